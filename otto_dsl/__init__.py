@@ -1,0 +1,3 @@
+"""otto turns websites into commands."""
+
+__version__ = "0.1.0"

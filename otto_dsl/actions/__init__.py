@@ -1,0 +1,1 @@
+"""The one table behind the CLI, MCP and the Python API."""

@@ -1,0 +1,1 @@
+"""Tools for writing commands and keeping them working."""

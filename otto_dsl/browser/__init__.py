@@ -1,0 +1,1 @@
+"""The Selenium session, the BiDi connection and the page runtime."""

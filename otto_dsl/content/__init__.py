@@ -1,0 +1,1 @@
+"""HTML as markdown, clean HTML and text."""

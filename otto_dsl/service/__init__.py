@@ -1,0 +1,1 @@
+"""The warm process, its socket and its client."""
