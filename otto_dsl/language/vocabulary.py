@@ -82,6 +82,11 @@ class Verb:
     options: Mapping[str, Option] = field(default_factory=dict)
     # Whether the step is taken as the commit of a command that marks none.
     may_change_world: Callable[[Step], bool] = never
+    # The verb calls `run.about_to_act()` (as `Page.before_input` does) at the last moment before it acts,
+    # so that a step that fails earlier has not committed.
+    announces_action: bool = False
+    # `timeout` bounds the verb's own wait, and not the steps inside it.
+    timeout_is_wait: bool = False
     # Whether the tab must show the site before the step runs.
     needs_page: Callable[[Step], bool] = always
 

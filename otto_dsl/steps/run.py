@@ -11,7 +11,19 @@ if TYPE_CHECKING:
     from otto_dsl.browser.session import Session
     from otto_dsl.browser.tab import Tab
     from otto_dsl.deadline import Deadline
+    from otto_dsl.language.expressions import Environment
     from otto_dsl.language.program import Command, Step
+
+# How long one wait lasts when its step has no `timeout`.
+WAIT_SECONDS = 10
+LOAD_SECONDS = 30
+
+
+class Returned(BaseException):
+    """Carries the result of `return` out of the steps around it."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
 
 
 class Run(Protocol):
@@ -22,7 +34,14 @@ class Run(Protocol):
     def session(self) -> Session: ...
 
     @property
-    def tab(self) -> Tab: ...
+    def tab(self) -> Tab:
+        """The run's tab. If nothing has been loaded in it yet, it first opens the site's home page."""
+
+    def bare_tab(self, *, to_navigate: bool) -> Tab:
+        """The tab, loaded or not. A row that is about to navigate gets a tab of its own here."""
+
+    def visit(self, url: str) -> None:
+        """Load a page, and fail if it is the site's block page."""
 
     @property
     def page(self) -> Page:
@@ -36,19 +55,26 @@ class Run(Protocol):
     def deadline(self) -> Deadline:
         """The end of this step: its `timeout`, else the command's."""
 
-    def patience(self) -> Deadline:
-        """The end of one wait that starts now: the step's `timeout`, else the default for a wait."""
+    def patience(self, default: float = WAIT_SECONDS) -> Deadline:
+        """The end of one wait that starts now: the step's `timeout`, else `default` seconds."""
 
     def evaluate(self, value: Any, names: Mapping[str, Any] | None = None) -> Any:
         """A compiled value as plain data, with `names` in scope besides the run's own."""
 
     def option(self, step: Step, name: str, default: Any = None) -> Any:
-        """An option, evaluated and checked against its kind. A duration comes back in seconds."""
+        """An option, or the main argument under the verb's name, evaluated and checked against its kind.
+
+        A duration comes back in seconds.
+        """
+
+    def apply_shape(self, shape: str, value: Any, names: Mapping[str, Any]) -> Any: ...
 
     def save(self, name: str, value: Any) -> None: ...
 
-    def run_steps(self, steps: list[Step]) -> Any:
-        """Run steps in this scope, and give the last one's value."""
+    def run_steps(self, steps: list[Step], names: Mapping[str, Any] | None = None) -> Any:
+        """Run steps in this scope, with `names` besides, and give the last one's value."""
+
+    def may_commit(self, steps: list[Step]) -> bool: ...
 
     def run_for_row(self, steps: list[Step], names: Mapping[str, Any], *, own_tab: bool) -> Any:
         """Run steps in a scope of their own. With `own_tab`, navigating happens in a new tab."""
@@ -56,6 +82,21 @@ class Run(Protocol):
     def call(self, command_id: str, inputs: Mapping[str, Any] | None) -> Any: ...
 
     def call_hook(self, name: str, arguments: Mapping[str, Any]) -> Any: ...
+
+    @property
+    def environment(self) -> Environment: ...
+
+    @property
+    def current_url(self) -> str:
+        """The page's address, or the site's home while no page is loaded."""
+
+    def raise_if_blocked(self) -> None: ...
+
+    def about_to_act(self) -> None:
+        """If this step is the commit, it happens now. A dry run ends here."""
+
+    def keep_secret(self, value: Any) -> None:
+        """Keep a value out of errors, reports and logs."""
 
     def warn(self, message: str) -> None: ...
 

@@ -1,0 +1,233 @@
+"""A run as one step sees it: the `Run` that verbs are given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl import limits
+from otto_dsl.browser.dom import Page
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+from otto_dsl.language import expressions
+from otto_dsl.language.program import Command, Step
+from otto_dsl.language.vocabulary import COMMON_OPTIONS
+from otto_dsl.runtime import commits, interpreter, secrets
+from otto_dsl.runtime.inputs import check_inputs
+from otto_dsl.runtime.scope import Names, Scope
+from otto_dsl.runtime.state import RunState
+from otto_dsl.runtime.tabs import TabSlot
+from otto_dsl.steps import conditions, values
+from otto_dsl.steps.run import LOAD_SECONDS, WAIT_SECONDS, Returned
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.session import Session
+    from otto_dsl.browser.tab import Tab
+
+_NO_NAMES: Mapping[str, Any] = {}
+
+
+@dataclass(slots=True)
+class Frame:
+    """Frames are copied, never changed, as steps nest; so rows can run at once."""
+
+    state: RunState
+    command: Command
+    scope: Scope
+    slot: TabSlot
+    deadline: Deadline
+    presumes_commit: bool
+    step_timeout: float | None = None
+    on_action: Callable[[], None] | None = None
+    depth: int = 0
+    calls: int = 0
+
+    @classmethod
+    def start(cls, state: RunState, command: Command, inputs: dict[str, Any], slot: TabSlot) -> Frame:
+        scope = _command_scope(state, command, inputs)
+        return cls(state, command, scope, slot, state.deadline, commits.presumes_commit(command))
+
+    # The browser
+
+    @property
+    def session(self) -> Session:
+        return self.state.tabs.session
+
+    @property
+    def tab(self) -> Tab:
+        slot = self.slot.in_use
+        with slot.loading:
+            if not slot.loaded:
+                replace(self, slot=slot, step_timeout=None).visit(self.command.site.home)
+            return slot.open(self.deadline)
+
+    def bare_tab(self, *, to_navigate: bool) -> Tab:
+        return (self.slot if to_navigate else self.slot.in_use).open(self.state.deadline)
+
+    def visit(self, url: str) -> None:
+        self.bare_tab(to_navigate=True).navigate(url, self.patience(LOAD_SECONDS))
+        self.slot.loaded = True
+        self.raise_if_blocked()
+
+    @property
+    def page(self) -> Page:
+        signs = [sign for sign in self.command.site.blocked_when if not conditions.is_expression(sign)]
+        page = Page(self.tab, [conditions.for_page(self, sign) for sign in signs])
+        page.before_input = self.about_to_act
+        return page
+
+    def raise_if_blocked(self) -> None:
+        site = self.command.site
+        if site.blocked_when:
+            self.page.raise_if_blocked(self.deadline)
+        if any(self.evaluate(sign) for sign in site.blocked_when if conditions.is_expression(sign)):
+            raise CommandError("site_blocked", f"{site.name} shows a block page.")
+
+    @property
+    def current_url(self) -> str:
+        return str(self._location()["url"]) if self.slot.in_use.loaded else self.command.site.home
+
+    def _location(self) -> dict[str, Any]:
+        return self.tab.location(self.state.deadline.within(WAIT_SECONDS))
+
+    def patience(self, default: float = WAIT_SECONDS) -> Deadline:
+        return self.deadline.within(default if self.step_timeout is None else self.step_timeout)
+
+    # Values
+
+    @property
+    def environment(self) -> expressions.Environment:
+        return expressions.Environment(
+            shapes=self.command.shapes,
+            locale=self.command.site.locale,
+            now=self.state.now,
+            base_url=lambda: self.current_url,
+            extra_filters={"text": _text, "markdown": _markdown},
+        )
+
+    def evaluate(self, value: Any, names: Mapping[str, Any] | None = None) -> Any:
+        if value is None or isinstance(value, str):
+            return value
+        return expressions.evaluate(value, self._names(names), self.environment)
+
+    def apply_shape(self, shape: str, value: Any, names: Mapping[str, Any]) -> Any:
+        return expressions.apply_shape(shape, value, self.environment, self._names(names))
+
+    def _names(self, row: Mapping[str, Any] | None) -> Names:
+        return Names(row or _NO_NAMES, self.scope, self._location)
+
+    def option(self, step: Step, name: str, default: Any = None) -> Any:
+        is_main = name == step.verb.name
+        value = self.evaluate(step.main if is_main else step.options.get(name))
+        if value is None:
+            return default
+        option = step.verb.main if is_main else step.verb.options.get(name) or COMMON_OPTIONS[name]
+        try:
+            return values.checked(name, option, value)
+        except CommandError as error:
+            error.source = step.source_of(name)
+            raise
+
+    def save(self, name: str, value: Any) -> None:
+        self.scope.save(name, value)
+
+    # Other steps
+
+    def run_steps(self, steps: list[Step], names: Mapping[str, Any] | None = None) -> Any:
+        return interpreter.run_steps(
+            self._nested(scope=self.scope.beside(names) if names else self.scope), steps
+        )
+
+    def run_for_row(self, steps: list[Step], names: Mapping[str, Any], *, own_tab: bool) -> Any:
+        scope = self.scope.inner(names, private=own_tab)
+        if not own_tab:
+            return interpreter.run_steps(self._nested(scope=scope), steps)
+        slot = TabSlot(self.state.tabs, self.slot)
+        value = self._nested(scope=scope, slot=slot).run_to_return(steps)
+        slot.release()
+        return value
+
+    def run_to_return(self, steps: list[Step]) -> Any:
+        try:
+            return interpreter.run_steps(self, steps)
+        except Returned as returned:
+            return returned.value
+
+    def call(self, command_id: str, inputs: Mapping[str, Any] | None) -> Any:
+        if self.calls >= limits.CALL_DEPTH:
+            raise limits.exceeded("The chain of calls", limits.CALL_DEPTH, "commands")
+        if command_id == "execute" and command_id not in self.command.callees:
+            callee, inputs = self.command, {**self.scope.lookup("input"), **(inputs or {})}
+        else:
+            callee = self._callee(command_id)
+        given = {name: value for name, value in (inputs or {}).items() if value is not None}
+        return self._nested(
+            command=callee,
+            scope=_command_scope(self.state, callee, check_inputs(callee, given)),
+            presumes_commit=commits.presumes_commit(callee, self.presumes_commit),
+            calls=self.calls + 1,
+        ).run_to_return(callee.steps)
+
+    def _callee(self, command_id: str) -> Command:
+        if callee := self.command.callees.get(command_id):
+            return callee
+        # Only a hook can name a command that the file's own steps do not.
+        return self.state.library.command(self.command.site.name, command_id)
+
+    def call_hook(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        from otto_dsl.runtime.hooks import call_hook
+
+        return call_hook(self._nested(), name, arguments, before=self.about_to_act)
+
+    def _nested(self, **changes: Any) -> Frame:
+        return replace(self, step_timeout=None, on_action=None, depth=self.depth + 1, **changes)
+
+    def may_commit(self, steps: list[Step]) -> bool:
+        return commits.may_commit(steps, self.command, self.presumes_commit)
+
+    def about_to_act(self) -> None:
+        if self.on_action:
+            self.on_action()
+
+    # The caller
+
+    @property
+    def folder(self) -> Path:
+        return self.state.request.folder
+
+    def keep_secret(self, value: Any) -> None:
+        secrets.add_token(self.state.caller.secrets, value)
+
+    def warn(self, message: str) -> None:
+        self.state.caller.warn(secrets.redact(message, self.state.caller.secrets))
+
+    def progress(self, message: str) -> None:
+        self.state.caller.notify(
+            {"type": "progress", "message": secrets.redact(message, self.state.caller.secrets)}
+        )
+
+    def emit(self, event: Any) -> None:
+        self.state.caller.notify({"type": "stream", "event": event})
+
+    def slow_down(self, seconds: float) -> None:
+        self.state.caller.notify({"type": "slowDown", "seconds": seconds})
+
+
+def _command_scope(state: RunState, command: Command, inputs: dict[str, Any]) -> Scope:
+    secrets.add_inputs(state.caller.secrets, command, inputs)
+    now = state.now.strftime("%Y-%m-%dT%H:%M:%SZ")
+    return Scope({"input": inputs, "authMode": state.request.auth_mode, "now": now})
+
+
+def _text(html: str) -> str:
+    from otto_dsl.content.convert import to_text
+
+    return to_text(html)
+
+
+def _markdown(html: str) -> str:
+    from otto_dsl.content.convert import to_markdown
+
+    return to_markdown(html)

@@ -1,0 +1,72 @@
+"""The tabs of one run. None is opened, and no browser started, until a step needs one."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from otto_dsl.deadline import Deadline
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.session import Session
+    from otto_dsl.browser.tab import Tab
+
+
+class Tabs:
+    """Opens a run's tabs, lends them to rows, and closes them at the end."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.preparations: list[Callable[[Tab, Deadline], object]] = []
+        self._opened: list[Tab] = []
+        self._idle: list[Tab] = []
+        self._lock = threading.Lock()
+
+    def prepare(self, tab: Tab, deadline: Deadline) -> None:
+        for preparation in self.preparations:
+            preparation(tab, deadline)
+
+    def take(self, deadline: Deadline) -> Tab:
+        with self._lock:
+            if self._idle:
+                return self._idle.pop()
+        tab = self.session.open_tab(deadline)
+        self._opened.append(tab)
+        self.prepare(tab, deadline)
+        return tab
+
+    def give_back(self, tab: Tab) -> None:
+        self._idle.append(tab)
+
+    def leave_open(self, tab: Tab) -> None:
+        self._opened.remove(tab)
+
+    def close(self) -> None:
+        while self._opened:
+            self._opened.pop().close()
+
+
+class TabSlot:
+    """Where a command, or one row of it, finds its tab. A row uses its parent's until it navigates."""
+
+    def __init__(self, tabs: Tabs, parent: TabSlot | None = None) -> None:
+        self._tabs = tabs
+        self._parent = parent
+        self.tab: Tab | None = None
+        self.loaded = False
+        # Rows that run at once must not each load the home page into the tab that they share.
+        self.loading = threading.RLock()
+
+    @property
+    def in_use(self) -> TabSlot:
+        return self if self.tab or not self._parent else self._parent.in_use
+
+    def open(self, deadline: Deadline) -> Tab:
+        with self.loading:
+            self.tab = self.tab or self._tabs.take(deadline)
+            return self.tab
+
+    def release(self) -> None:
+        if self.tab:
+            self._tabs.give_back(self.tab)

@@ -1,0 +1,68 @@
+"""Conditions: an expression, a target or {url: pattern}."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+from otto_dsl.language.expressions import Template
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.targets import resolve_target
+
+Names = Mapping[str, Any] | None
+
+# How a wait says that its time ran out.
+NOT_THERE = ("target_not_found", "condition_not_met")
+
+
+def is_expression(condition: Any) -> bool:
+    return isinstance(condition, bool) or (isinstance(condition, Template) and condition.is_expression)
+
+
+def for_page(run: Run, condition: Any, names: Names = None, state: str = "visible") -> dict[str, Any]:
+    """A target or URL condition in the form that `Page` takes."""
+    if isinstance(condition, dict) and condition.keys() == {"url"}:
+        return {"url": run.evaluate(condition["url"], names)}
+    return {"target": resolve_target(run, condition, names), "state": state}
+
+
+def holds(run: Run, condition: Any, names: Names = None) -> bool:
+    """Whether the condition is true now, without waiting."""
+    if is_expression(condition):
+        return bool(run.evaluate(condition, names))
+    return run.page.first_holding([for_page(run, condition, names)], run.patience()) is not None
+
+
+def first_holding(run: Run, conditions: Sequence[Any]) -> int | None:
+    return next((index for index, condition in enumerate(conditions) if holds(run, condition)), None)
+
+
+def can_change(condition: Any) -> bool:
+    """Whether waiting could make a difference: saved values stay as they are, the page does not."""
+    return not is_expression(condition) or "page" in getattr(condition, "names", ())
+
+
+def wait_for_any(run: Run, conditions: Sequence[Any], deadline: Deadline) -> int:
+    """Wait for the conditions together, and give the index of the first that holds."""
+    expressions = [condition for condition in conditions if is_expression(condition)]
+    if not any(can_change(expression) or holds(run, expression) for expression in expressions):
+        on_page = [index for index, condition in enumerate(conditions) if not is_expression(condition)]
+        if on_page:
+            return on_page[run.page.wait_for_any([for_page(run, conditions[i]) for i in on_page], deadline)]
+    while (index := first_holding(run, conditions)) is None:
+        if deadline.expired or not any(map(can_change, conditions)):
+            raise CommandError("condition_not_met", "What this step waits for did not come true.")
+        run.raise_if_blocked()
+        run.page.wait_for_change(deadline)
+    return index
+
+
+def wait_for_any_or_none(run: Run, conditions: Sequence[Any], deadline: Deadline) -> int | None:
+    try:
+        return wait_for_any(run, conditions, deadline)
+    except CommandError as error:
+        if error.code not in NOT_THERE:
+            raise
+        return None

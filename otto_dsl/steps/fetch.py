@@ -1,0 +1,132 @@
+"""fetch."""
+
+from __future__ import annotations
+
+from typing import Any
+from urllib.parse import urljoin
+
+from otto_dsl.errors import CommandError
+from otto_dsl.language.program import Step
+from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.steps.addresses import site_url, with_query
+from otto_dsl.steps.conditions import holds
+from otto_dsl.steps.http import READING_METHODS, request
+from otto_dsl.steps.rows import DATA_ROW_OPTIONS, Rows, listed_items
+from otto_dsl.steps.run import Run
+
+DEFAULT_MAX_PAGES = 100
+_REPLY_NAMES = ("body", "response")
+
+
+def _fetch(run: Run, step: Step) -> Any:
+    url = site_url(run, run.evaluate(step.main), run.option(step, "query"))
+    if step.options.keys().isdisjoint(("items", "next", *DATA_ROW_OPTIONS)):
+        response = request(run, step, url)
+        return response if run.option(step, "full") else response["body"]
+    with Rows(run, step) as rows:
+        _read_pages(run, step, url, rows)
+        return rows.result()
+
+
+def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
+    max_pages = run.option(step, "maxPages")
+    visited = set()
+    while True:
+        visited.add(url)
+        response = request(run, step, url)
+        names = {"body": response["body"], "response": response}
+        rows.add(_items(run, step, names))
+        if rows.full or ("until" in step.options and holds(run, step.options["until"], names)):
+            return
+        following = _next_url(run, run.evaluate(step.options.get("next"), names), url)
+        if following is None or following in visited:
+            return
+        if len(visited) >= (max_pages or DEFAULT_MAX_PAGES):
+            if not max_pages:
+                run.warn(
+                    f"Stopped after {DEFAULT_MAX_PAGES} pages, with more to come. Set `maxPages` to go on."
+                )
+            return
+        url = following
+        run.progress(f"page {len(visited) + 1}, {len(rows)} rows")
+
+
+def _items(run: Run, step: Step, names: dict[str, Any]) -> list[Any]:
+    items = run.evaluate(step.options["items"], names) if "items" in step.options else names["body"]
+    try:
+        return listed_items(items, "items")
+    except CommandError as error:
+        raise CommandError(
+            "target_not_found",
+            f"The reply has no list of items. {error.message}",
+            hint="`items` must pick the list out of `body`. If it may be absent, add `| default([])`.",
+            source=step.source_of("items"),
+        ) from error
+
+
+def _next_url(run: Run, following: Any, url: str) -> str | None:
+    if isinstance(following, dict):
+        ended = any(value is None or value is False or value == "" for value in following.values())
+        return None if ended else with_query(url, following)
+    if not following:
+        return None
+    if not isinstance(following, str):
+        raise CommandError(
+            "invalid_step_value", "`next` must give query values, such as {page: 2}, or a URL."
+        )
+    return site_url(run, urljoin(url, following))
+
+
+def _writes(step: Step) -> bool:
+    if "method" not in step.options:
+        return "json" in step.options or "form" in step.options
+    return str(step.options["method"]).upper() not in READING_METHODS
+
+
+VERBS = [
+    Verb(
+        "fetch",
+        "Request an address with the browser's cookies, and save the reply: data if it is JSON, else text.",
+        "- fetch: /api/orders\n  items: ${{ body.orders }}\n  next: {after: ${{ body.cursor }}}\n  limit: 200",
+        Option(Kind.URL, "The address.", required=True),
+        _fetch,
+        {
+            "method": Option(
+                Kind.TEXT, "The HTTP method. The default is GET, or POST with `json` or `form`."
+            ),
+            "query": Option(
+                Kind.TEXT_MAP, "Values to put after the `?`. They are encoded; nulls are left out."
+            ),
+            "headers": Option(Kind.TEXT_MAP, "Request headers, besides those of site.yaml."),
+            "json": Option(Kind.DATA, "Data to send as JSON.", excludes=("form",)),
+            "form": Option(Kind.TEXT_MAP, "Values to send as a form."),
+            "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
+            "redirects": Option(Kind.BOOLEAN, "With false, a redirect is the reply, and is not followed."),
+            "full": Option(
+                Kind.BOOLEAN,
+                "Save `status`, `url`, `headers` and `body`, not the body alone.",
+                excludes=("items", "next", "fields", "shape"),
+            ),
+            "items": Option(
+                Kind.EXPRESSION, "The list in the reply, taken from `body`.", provides=_REPLY_NAMES
+            ),
+            "next": Option(
+                Kind.DATA,
+                "The next page, from `body`: query values, or a URL. A null ends the paging.",
+                provides=_REPLY_NAMES,
+            ),
+            "until": Option(
+                Kind.CONDITION,
+                "Stop after the page for which this holds.",
+                provides=_REPLY_NAMES,
+                needs=("next",),
+            ),
+            "maxPages": Option(
+                Kind.NUMBER, f"The most pages to read. The default is {DEFAULT_MAX_PAGES}.", needs=("next",)
+            ),
+            **DATA_ROW_OPTIONS,
+        },
+        may_change_world=_writes,
+        announces_action=True,
+    )
+]

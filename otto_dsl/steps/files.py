@@ -1,0 +1,126 @@
+"""download and screenshot."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from otto_dsl.errors import CommandError
+from otto_dsl.language.expressions import Template
+from otto_dsl.language.program import Step
+from otto_dsl.language.vocabulary import Kind, Option, Verb, never
+from otto_dsl.steps.addresses import site_url
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.targets import resolve_target
+
+_DOWNLOAD_SECONDS = 300
+
+
+def _download(run: Run, step: Step) -> str:
+    from otto_dsl.browser import downloads
+
+    destination = _destination(run, step)
+    url = _url(run, step.main)
+
+    def click() -> None:
+        run.page.click(resolve_target(run, step.main), run.patience())
+
+    tab = run.tab
+    if url:
+        run.about_to_act()
+    fetched = downloads.download(tab, url or click, run.patience(_DOWNLOAD_SECONDS))
+    with fetched.open("rb") as content, _new_file(run, destination, fetched.name) as file:
+        shutil.copyfileobj(content, file)
+    fetched.unlink()
+    return file.name
+
+
+def _screenshot(run: Run, step: Step) -> str:
+    destination = _destination(run, step)
+    clip = None
+    if url := _url(run, step.main):
+        run.visit(url)
+    elif step.main not in (None, "page"):
+        clip = run.page.box(resolve_target(run, step.main), run.patience())
+    image = run.tab.screenshot(
+        run.patience(),
+        full_page=run.option(step, "fullPage", False),
+        format="jpeg" if destination.lower().endswith((".jpg", ".jpeg")) else "png",
+        clip=clip,
+    )
+    with _new_file(run, destination, "screenshot.png") as file:
+        file.write(image)
+    return file.name
+
+
+def _url(run: Run, main: Any) -> str | None:
+    value = run.evaluate(main)
+    whole_expression = isinstance(main, Template) and main.is_expression
+    if isinstance(value, str) and (whole_expression or re.match(r"https?://|/", value)):
+        return site_url(run, value)
+    return None
+
+
+def _destination(run: Run, step: Step) -> str:
+    to: str = run.option(step, "to", "./")
+    if not (run.folder / to).resolve().is_relative_to(run.folder.resolve()):
+        raise CommandError(
+            "unsafe_path", f'"{to}" is outside the folder that otto was run in.', source=step.source_of("to")
+        )
+    return to
+
+
+@contextmanager
+def _new_file(run: Run, destination: str, own_name: str) -> Iterator[BinaryIO]:
+    """Open a file that did not exist before: "a (2).pdf" if "a.pdf" is taken."""
+    path = run.folder / destination
+    if destination.endswith(("/", "\\")) or path.is_dir() or not path.suffix:
+        path /= own_name.lstrip(".") or "download"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _first_free(path) as file:
+            yield file
+    except OSError as error:
+        raise CommandError("file_not_written", f"Could not write {path}: {error.strerror}.") from error
+
+
+def _first_free(wanted: Path) -> BinaryIO:
+    copies = (wanted.with_stem(f"{wanted.stem} ({number})") for number in itertools.count(2))
+    path = wanted
+    while True:
+        try:
+            return path.open("xb")
+        except FileExistsError:
+            path = next(copies)
+
+
+_TO = Option(
+    Kind.PATH,
+    "A file name, or a folder, under the folder that otto was run in. An existing file is never replaced.",
+)
+
+VERBS = [
+    Verb(
+        "download",
+        "Download a file, and save its path.",
+        "- download: {text: Invoice (PDF)}\n  to: invoices/",
+        Option(Kind.TARGET_OR_URL, "What to click, or the file's address.", required=True),
+        _download,
+        {"to": _TO},
+        announces_action=True,
+    ),
+    Verb(
+        "screenshot",
+        "Take a picture of the page or of one element, and save its path.",
+        "- screenshot: page\n  to: basket.png",
+        Option(Kind.TARGET_OR_URL, "An element, an address to open, or `page`.", words=("page",)),
+        _screenshot,
+        {"to": _TO, "fullPage": Option(Kind.BOOLEAN, "Take the whole page, not just what fits the window.")},
+        needs_page=never,
+    ),
+]

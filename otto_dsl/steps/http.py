@@ -1,0 +1,149 @@
+"""One request of a `fetch` step: building it, waiting out a rate limit, and reading the reply."""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from otto_dsl.errors import CommandError
+from otto_dsl.language.conversions import to_text
+from otto_dsl.language.program import Step
+from otto_dsl.steps import conditions
+from otto_dsl.steps.addresses import encoded
+from otto_dsl.steps.run import LOAD_SECONDS, Run
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.requests import Response
+
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_BUSY = (429, 503)
+_RETRIES = 3
+
+
+def request(run: Run, step: Step, url: str) -> dict[str, Any]:
+    """The reply's `status`, `url`, `headers` and parsed `body`."""
+    from otto_dsl.browser import requests
+
+    content_type, body = _body(run, step)
+    method = str(run.option(step, "method", "GET" if body is None else "POST")).upper()
+    headers = _headers(run, step, content_type)
+    follow = run.option(step, "redirects", True)
+    tab = run.tab
+    run.about_to_act()
+    for attempt in range(_RETRIES + 1):
+        deadline = run.patience(LOAD_SECONDS)
+        response = requests.fetch(tab, url, method, headers, body, deadline, follow_redirects=follow)
+        _raise_if_block_page(run, response)
+        if response.status not in _BUSY:
+            break
+        pause = _pause_asked(response.headers, otherwise=2**attempt / 2)
+        run.slow_down(pause)
+        if method != "GET" or attempt == _RETRIES or pause >= run.deadline.remaining:
+            break
+        run.progress(f"the site asked for a pause of {pause:g} s")
+        run.deadline.sleep(pause)
+    if response.status >= 400:
+        raise _status_error(run, step, method, response)
+    return {
+        "status": response.status,
+        "url": response.url,
+        "headers": {name: value for name, value in response.headers.items() if name != "set-cookie"},
+        "body": _parsed(response),
+    }
+
+
+def _body(run: Run, step: Step) -> tuple[str | None, str | None]:
+    if "json" in step.options:
+        return "application/json", json.dumps(run.option(step, "json"))
+    if "form" in step.options:
+        return "application/x-www-form-urlencoded", encoded(run.option(step, "form", {}))
+    return None, None
+
+
+def _headers(run: Run, step: Step, content_type: str | None) -> dict[str, str]:
+    given = {
+        name.lower(): value
+        for headers in (run.evaluate(run.command.site.headers), run.option(step, "headers", {}))
+        for name, value in headers.items()
+    }
+    headers = {
+        name: str(to_text(value))
+        for name, value in {"content-type": content_type, **given}.items()
+        if value is not None
+    }
+    for name, value in headers.items():
+        if re.search(r"[^\t\x20-\x7e\xa0-\xff]", value):
+            raise CommandError(
+                "invalid_step_value",
+                f'The header "{name}" holds a line break or another character that a header cannot carry.',
+                source=step.source_of("headers"),
+            )
+        if re.search("authorization|token|key|[cx]srf", name):
+            run.keep_secret(value.removeprefix("Bearer "))
+    return headers
+
+
+def _pause_asked(headers: dict[str, str], otherwise: float) -> float:
+    from email.utils import parsedate_to_datetime
+
+    asked = headers.get("retry-after") or headers.get("x-ratelimit-reset") or ""
+    if re.fullmatch(r"\d+(\.\d+)?", asked):
+        seconds = float(asked)
+        # Some sites give the time of the reset, and not the time until it.
+        return max(0, seconds - time.time()) if seconds > 1e9 else seconds
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(asked).timestamp() - time.time())
+    return otherwise
+
+
+def _raise_if_block_page(run: Run, response: Response) -> None:
+    from otto_dsl.browser.rows import html_matches
+    from otto_dsl.language.conversions import search
+
+    site = run.command.site
+    if not site.blocked_when or "html" not in response.headers.get("content-type", ""):
+        return
+    signs = [
+        conditions.for_page(run, sign) for sign in site.blocked_when if not conditions.is_expression(sign)
+    ]
+    targets = [sign["target"] for sign in signs if "target" in sign]
+    if any(search(sign["url"], response.url) for sign in signs if "url" in sign) or (
+        targets and html_matches(run.session, response.text, targets, run.patience())
+    ):
+        raise CommandError(
+            "site_blocked", f"{site.name} answered with a block page.", details={"status": response.status}
+        )
+
+
+def _status_error(run: Run, step: Step, method: str, response: Response) -> CommandError:
+    codes = {str(status): code for status, code in run.option(step, "errors", {}).items()}
+    address = urlsplit(response.url)._replace(query="", fragment="").geturl()
+    details: dict[str, Any] = {"status": response.status, "url": address, "body": response.text[:500]}
+    if response.status in _BUSY and (pause := _pause_asked(response.headers, otherwise=0)):
+        details["retryAfterMs"] = round(pause * 1000)
+    return CommandError(
+        codes.get(str(response.status), "http_error"),
+        f"{method} {address} was answered with status {response.status}.",
+        retryable=response.status in (408, 429) or response.status >= 500,
+        details=details,
+    )
+
+
+def _parsed(response: Response) -> Any:
+    declared_json = "json" in response.headers.get("content-type", "")
+    if not response.text:
+        return None
+    if not declared_json and not response.text.lstrip().startswith(("{", "[")):
+        return response.text
+    try:
+        return json.loads(response.text)
+    except (ValueError, RecursionError) as error:
+        if declared_json:
+            raise CommandError(
+                "invalid_response", f"The reply says that it is JSON, but is not: {error}."
+            ) from error
+        return response.text

@@ -1,0 +1,88 @@
+"""intercept."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from otto_dsl.errors import CommandError
+from otto_dsl.language.program import Step, walk
+from otto_dsl.language.vocabulary import Kind, Option, Verb, never
+from otto_dsl.steps.navigation import opens_address
+from otto_dsl.steps.run import Run
+
+_INTERCEPTION_OPTIONS = {
+    "requestHostAllowlist": Option(Kind.TEXTS, "Only responses from these hosts."),
+    "mimeTypes": Option(Kind.TEXTS, "Only responses of these types, such as application/json."),
+    "mode": Option(
+        Kind.TEXT,
+        "`network` observes; `fetch` holds each response until its body is read; `hybrid` does both.",
+        words=("network", "fetch", "hybrid"),
+    ),
+    "includeBody": Option(Kind.BOOLEAN, "Read each response's body. The default is true."),
+    "includeHeaders": Option(Kind.BOOLEAN, "Include headers, with credentials redacted."),
+    "maxBodyBytes": Option(
+        Kind.NUMBER, "Cut longer bodies, and mark them `truncated`. The default is 256000."
+    ),
+}
+
+
+def _intercept(run: Run, step: Step) -> list[dict[str, Any]]:
+    from otto_dsl.browser.interception import Interception
+
+    options = {name: run.option(step, name) for name in _INTERCEPTION_OPTIONS}
+    options["urlPatterns"] = patterns = run.evaluate(step.main)
+    for name in ("urlPatterns", "requestHostAllowlist", "mimeTypes"):
+        if isinstance(options[name], str):
+            options[name] = [options[name]]
+    given = {name: value for name, value in options.items() if value is not None}
+    body = step.options.get("do", [])
+    count = run.option(step, "count", 1)
+    tab = run.bare_tab(to_navigate=True) if any(map(opens_address, walk(body))) else run.tab
+    interception = Interception(tab, given, run.patience())
+    try:
+        run.run_steps(body)
+        deadline = run.patience()
+        responses = _responses(interception.take_updates())
+        while len(responses) < count:
+            updates = interception.wait_for_updates(deadline)
+            if not updates:
+                raise CommandError(
+                    "response_not_seen",
+                    f"Saw {len(responses)} of the {count} expected responses from {patterns}.",
+                    details={"partial": responses},
+                )
+            responses += _responses(updates)
+    finally:
+        interception.stop()
+    if any(response.get("truncated") for response in responses):
+        run.warn("An intercepted body was cut short. Raise `maxBodyBytes` to get all of it.")
+    return responses
+
+
+def _responses(updates: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    responses = [update["data"] for update in updates if update["updateType"] != "network.detached"]
+    for response in responses:
+        if "json" in (response.get("mimeType") or "") and not response.get("base64Encoded"):
+            with suppress(ValueError, RecursionError):
+                response["json"] = json.loads(response.get("body") or "")
+    return responses
+
+
+VERBS = [
+    Verb(
+        "intercept",
+        "Save the responses that the page gets while some steps run: `url`, `status`, `body`, and `json` "
+        "where the body is JSON. A request that failed has `error`.",
+        '- intercept: "*/api/prices*"\n  do:\n    - click: {text: Show prices}\n  as: responses',
+        Option(Kind.TEXTS, "URL patterns, in which `*` stands for anything.", required=True),
+        _intercept,
+        {
+            "do": Option(Kind.STEPS, "The steps that make the page send its requests."),
+            "count": Option(Kind.NUMBER, "How many responses to wait for. The default is 1."),
+            **_INTERCEPTION_OPTIONS,
+        },
+        needs_page=never,
+    )
+]

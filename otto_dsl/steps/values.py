@@ -1,0 +1,49 @@
+"""An option's value at run time: lint cannot know what an expression will give."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from otto_dsl.errors import CommandError
+from otto_dsl.language import conversions, durations
+from otto_dsl.language.vocabulary import Kind, Option
+
+_KINDS_OF_VALUE = (
+    (type(None), "null"),
+    (bool, "true or false"),
+    (int | float, "a number"),
+    (str, "text"),
+    (list, "a list"),
+    (dict, "a mapping"),
+)
+
+
+def kind_of(value: Any) -> str:
+    return next((name for kind, name in _KINDS_OF_VALUE if isinstance(value, kind)), type(value).__name__)
+
+
+def checked(name: str, option: Option, value: Any) -> Any:
+    """`value` as the verb needs it; a duration in seconds."""
+
+    def refuse(wanted: str) -> CommandError:
+        got = repr(value) if isinstance(value, int | float) else kind_of(value)
+        return CommandError("invalid_step_value", f"`{name}` needs {wanted}, but got {got}.")
+
+    match option.kind:
+        case Kind.NUMBER:
+            if isinstance(value, bool) or not isinstance(value, int | float) or value < 0 or value % 1:
+                raise refuse("a whole number, 0 or more")
+            return int(value)
+        case Kind.BOOLEAN if not isinstance(value, bool):
+            raise refuse("true or false")
+        case Kind.DURATION:
+            if not durations.is_duration(value):
+                raise refuse("a length of time, such as 10s")
+            return durations.seconds(value)
+        case Kind.TEXT_MAP | Kind.DATA_MAP if not isinstance(value, dict):
+            raise refuse("names and values")
+        case Kind.TEXT if option.words and value not in option.words:
+            raise refuse(f"one of {', '.join(option.words)}")
+        case Kind.TEXT | Kind.PATH:
+            return conversions.to_text(value)
+    return value
