@@ -24,6 +24,12 @@ _BUSY = (429, 503)
 _RETRIES = 3
 
 
+class FetchedText(str):
+    """Text that knows its address, so that `extract` with `from` can make its links absolute."""
+
+    url: str
+
+
 def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     """The reply's `status`, `url`, `headers` and parsed `body`."""
     from otto_dsl.browser import requests
@@ -137,8 +143,10 @@ def _parsed(response: Response) -> Any:
     declared_json = "json" in response.headers.get("content-type", "")
     if not response.text:
         return None
+    text = FetchedText(response.text)
+    text.url = response.url
     if not declared_json and not response.text.lstrip().startswith(("{", "[")):
-        return response.text
+        return text
     try:
         return json.loads(response.text)
     except (ValueError, RecursionError) as error:
@@ -146,4 +154,4 @@ def _parsed(response: Response) -> Any:
             raise CommandError(
                 "invalid_response", f"The reply says that it is JSON, but is not: {error}."
             ) from error
-        return response.text
+        return text
