@@ -1,0 +1,149 @@
+"""Fixtures for all tests. A test process shares one server, one browser and one service."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.cli import Otto  # noqa: E402
+from tests.support.running import CommandRunner  # noqa: E402
+
+CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+HOUSEKEEPING_SECONDS = 60
+
+
+@pytest.fixture(scope="session")
+def server():
+    from tests.support.server import Server
+
+    server = Server()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def web(server):
+    web = server.reset()
+    yield web
+    errors = web.errors.copy()
+    server.reset()
+    if errors:
+        raise errors[0]
+
+
+@pytest.fixture(scope="session")
+def make_launch_options(server, tmp_path_factory):
+    """Makes options with a new, empty profile."""
+    from otto_dsl.browser.launch import LaunchOptions
+
+    def make():
+        home = tmp_path_factory.mktemp("browser")
+        browser = os.environ.get("OTTO_BROWSER")
+        return LaunchOptions(home / "profile", home / "state", browser, server.browser_args, headless=True)
+
+    return make
+
+
+@pytest.fixture
+def launch_options(make_launch_options):
+    """For a test that starts a browser of its own."""
+    return make_launch_options()
+
+
+@pytest.fixture(scope="session")
+def shared_session(make_launch_options):
+    from otto_dsl.browser.session import Session
+
+    session = Session(make_launch_options())
+    yield session
+    session.close()
+
+
+@pytest.fixture
+def session(shared_session, web):
+    """The shared browser. What a test leaves in it (cookies, storage, tab sessions) goes afterwards."""
+    yield shared_session
+    for tab in list(shared_session.tabs().values()):
+        tab.close()
+    if web.requests:
+        _forget_site_data(shared_session, web)
+
+
+def _forget_site_data(session, web):
+    from otto_dsl.deadline import Deadline
+
+    deadline = Deadline(HOUSEKEEPING_SECONDS)
+    tab = session.open_tab(deadline)
+    tab.send("storage.deleteCookies", {}, deadline)
+    for origin in _origins(web):
+        data = {"origin": origin, "storageTypes": "local_storage,service_workers"}
+        tab.cdp("Storage.clearDataForOrigin", data, deadline)
+    tab.close()
+
+
+def _origins(web):
+    return {"{}://{}".format(*urlsplit(request.url)) for request in web.requests}
+
+
+@pytest.fixture
+def deadline():
+    """Far enough off for a busy machine."""
+    from otto_dsl.deadline import Deadline
+
+    return Deadline(HOUSEKEEPING_SECONDS)
+
+
+@pytest.fixture
+def tab(session, deadline):
+    tab = session.open_tab(deadline)
+    yield tab
+    tab.close()
+
+
+@pytest.fixture
+def run(session, tmp_path):
+    return CommandRunner(session, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared_home(server, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    yield home
+    Otto(home, tmp_path_factory.mktemp("stop"), server.browser_args).stop()
+
+
+@pytest.fixture
+def otto(shared_home, server, web, tmp_path):
+    """The CLI, on a warm service that tests share. Cookies that the server set go afterwards."""
+    otto = Otto(shared_home, tmp_path, server.browser_args)
+    yield otto
+    if web.has_set_cookies:
+        web.page("*/forget-me", "Forgotten", headers={"clear-site-data": '"cookies", "storage"'})
+        for host in {request.host for request in web.requests}:
+            otto.run(f"- navigate: https://{host}/forget-me", site=host)
+
+
+@pytest.fixture
+def own_otto(server, web, tmp_path, tmp_path_factory):
+    """The CLI with a new home, for a test that stops, kills or restarts the service."""
+    otto = Otto(tmp_path_factory.mktemp("home"), tmp_path, server.browser_args)
+    yield otto
+    otto.stop()
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real captures, which is no part of the repository."""
+    if not CORPUS.is_dir():
+        pytest.skip(f"the captures of real sites are not at {CORPUS}")
+    return CORPUS
+
+
+@pytest.fixture
+def editors(web):
+    from tests.support.editors import Editors
+
+    return Editors(web)
