@@ -1,0 +1,193 @@
+"""A tab's elements: reading them, and using the mouse and keyboard on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from otto_dsl.browser import input_events, keyboard, obstacles, places
+from otto_dsl.browser.obstacles import NotYet, Target
+from otto_dsl.browser.places import Place
+from otto_dsl.browser.tab import DocumentChanged, Tab
+from otto_dsl.browser.waiting import Condition, Watcher
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+__all__ = ["Element", "NotYet", "Page"]
+
+# What the page's guard saw of some input, when the page left before it could say.
+_LEFT = {"verdict": "delivered", "leaving": True}
+
+
+class Element(dict[str, Any]):
+    """Data about an element, which also serves as a target. `frame` is the target of its frame, if any."""
+
+    def __init__(self, data: dict[str, Any], ref: str, frame: Target | None = None) -> None:
+        super().__init__(data)
+        self.ref = ref
+        self.frame = frame
+
+    def __bool__(self) -> bool:
+        return True
+
+
+class Page(Watcher):
+    """Targets here are those that `steps.targets.resolve_target` gives.
+
+    An action waits for its target until `deadline`, and for a page that it opens until `loading`.
+    """
+
+    def __init__(self, tab: Tab, blocked_when: Sequence[Condition] = ()) -> None:
+        super().__init__(tab, blocked_when)
+        # Called once a target is ready, just before the input is sent. It may raise.
+        self.before_input: Callable[[], None] = lambda: None
+
+    def enter(self, target: Target, deadline: Deadline) -> Place:
+        """The target's document, to call the page runtime in. Raises NotYet while its frame is missing."""
+        return places.enter(self.tab, target, deadline)
+
+    def call_with(self, target: Target, function: str, *arguments: Any, deadline: Deadline) -> Any:
+        """Call `function(target, *arguments)` in the target's document."""
+        place = self.enter(target, deadline)
+        return place.call(function, place.target, *arguments)
+
+    def nothing_matched(self, target: Target, deadline: Deadline) -> CommandError:
+        """The error for a target that finds nothing, with the nearest candidates."""
+        try:
+            return self.enter(target, deadline).nothing_matched()
+        except NotYet as no_frame:
+            return no_frame.error()
+
+    def query(self, target: Target, deadline: Deadline, all: bool = False) -> Element | list[Element] | None:
+        def look() -> list[Element]:
+            place = self.enter(target, deadline)
+            found = place.ask("conditions.query", all)
+            return [Element(each["data"], each["ref"], place.frame_target) for each in found]
+
+        try:
+            elements = self.now(look, deadline)
+        except NotYet:
+            elements = []
+        return elements if all else next(iter(elements), None)
+
+    def box(self, target: Target, deadline: Deadline) -> dict[str, float]:
+        """The target's `x`, `y`, `width` and `height` in the top document, once it is scrolled to."""
+
+        def attempt() -> dict[str, float]:
+            place = self.enter(target, deadline)
+            box: dict[str, float] = place.ask("viewing.boxOf")
+            origins = [outer.call("viewing.originOf", ref) for outer, ref in place.frames]
+            origins.append(self.enter({}, deadline).call("viewing.originOf", None))
+            return box | {axis: box[axis] + sum(origin[axis] for origin in origins) for axis in "xy"}
+
+        return self.wait(attempt, deadline)
+
+    def scroll_to(self, target: Target, deadline: Deadline) -> None:
+        self.wait(lambda: self.enter(target, deadline).ask("viewing.scrollToTarget"), deadline)
+
+    def scroll_to_end(self, end: str, deadline: Deadline) -> None:
+        self.now(lambda: self.enter({}, deadline).call("viewing.scrollToEnd", end), deadline)
+
+    def click(
+        self,
+        target: Target,
+        deadline: Deadline,
+        loading: Deadline | None = None,
+        *,
+        button: str = "left",
+        count: int = 1,
+    ) -> None:
+        def attempt() -> None:
+            place = self.enter(target, deadline)
+            self.click_at(place, place.ask("pointer.aimClick")["point"], loading, button, count)
+
+        self.wait(attempt, deadline)
+
+    def hover(self, target: Target, deadline: Deadline) -> None:
+        def attempt() -> None:
+            place = self.enter(target, deadline)
+            point = place.through_frames(place.ask("pointer.aimHover")["point"])
+            self.before_input()
+            input_events.move(self.tab, point, places.with_time_to_answer(deadline))
+
+        self.wait(attempt, deadline)
+
+    def press(
+        self, chord: str, on: Target | None, deadline: Deadline, loading: Deadline | None = None
+    ) -> None:
+        held = keyboard.codes(chord)
+
+        def attempt() -> None:
+            place = self.enter(on or {}, deadline)
+            aim = place.call("typing.aimKeys", on and place.target, keyboard.types_text(held))
+            place.unless_obstacle(aim)
+            self.deliver(
+                place, lambda end: input_events.press(self.tab, held, end), loading, aim.get("point")
+            )
+
+        self.wait(attempt, deadline)
+
+    def click_at(
+        self,
+        place: Place,
+        point: dict[str, int],
+        loading: Deadline | None,
+        button: str = "left",
+        count: int = 1,
+    ) -> None:
+        """Click where the page runtime has aimed."""
+        guarded = [place, *(outer for outer, _ in place.frames)]
+        try:
+            in_window = place.through_frames(point, guarded=True)
+        except NotYet:
+            _release(guarded)
+            raise
+        self.deliver(place, lambda end: input_events.click(self.tab, in_window, button, count, end), loading)
+
+    def deliver(
+        self,
+        place: Place,
+        send: Callable[[Deadline], object],
+        loading: Deadline | None,
+        point: dict[str, int] | None = None,
+        outcome: tuple[Any, ...] = ("guard.outcome",),
+    ) -> dict[str, Any]:
+        """Send input that the page is guarding, and see it through any navigation that it starts.
+
+        Raises NotYet only if the guard stopped the input, so that nothing is ever done twice.
+        """
+        guarded = [place, *(outer for outer, _ in place.frames)]
+        loading = places.with_time_to_answer(loading or place.deadline)
+        try:
+            if point:
+                place.through_frames(point)
+            self.before_input()
+        except BaseException:
+            _release(guarded)
+            raise
+        mark = self.tab.navigation_mark()
+        with suppress(DocumentChanged):
+            send(loading)
+        outcomes = [self._outcome(place, outcome, loading)]
+        outcomes += [self._outcome(outer, ("guard.outcome",), loading) for outer in guarded[1:]]
+        for each, seen in zip(guarded, outcomes, strict=True):
+            if seen["leaving"]:
+                self.tab.await_navigation(mark, loading, each.context)
+        if any(seen["verdict"] == "stopped" for seen in outcomes):
+            raise NotYet(obstacles.in_the_way(place.target, {"problem": "stopped"}), look_again_in=0)
+        return outcomes[0]
+
+    def _outcome(self, place: Place, call: tuple[Any, ...], loading: Deadline) -> dict[str, Any]:
+        try:
+            seen: dict[str, Any] = self.tab.call(*call, deadline=loading, context=place.context)
+        except DocumentChanged:
+            return _LEFT
+        return seen
+
+
+def _release(guarded: list[Place]) -> None:
+    """A guard left behind would stop the person's own next click."""
+    for place in guarded:
+        with suppress(DocumentChanged, CommandError):
+            place.call("guard.release")

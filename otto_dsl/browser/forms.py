@@ -1,0 +1,132 @@
+"""Filling in forms: text, lists, boxes and files."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from otto_dsl.browser import obstacles
+from otto_dsl.browser.dom import Page
+from otto_dsl.browser.obstacles import NotYet, Target
+from otto_dsl.browser.places import Place, with_time_to_answer
+from otto_dsl.browser.tab import DocumentChanged
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+_QUOTED_CHARACTERS = 200
+# How long a page may take to show that a box was ticked.
+_TICK_SECONDS = 2
+
+
+def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Deadline) -> None:
+    """Replace what the field holds, in one insertion and with no Enter key, and read it back."""
+    text = re.sub(r"\r\n?", "\n", text)
+
+    def attempt() -> None:
+        place = page.enter(target, deadline)
+        aim = place.ask("typing.aimFill", text)
+
+        def insert(end: Deadline) -> None:
+            if aim["typed"] and page.tab.has_cdp:
+                page.tab.cdp("Input.insertText", {"text": text}, end)
+            else:
+                place.call("typing.insert", text)
+
+        seen = page.deliver(place, insert, loading, aim["point"], ("typing.readBack", text))
+        if "holds" in seen:
+            raise CommandError(
+                "fill_failed",
+                f'{seen["what"]} did not keep the text: it holds "{seen["holds"][:_QUOTED_CHARACTERS]}".',
+                details={"holds": seen["holds"]},
+            )
+
+    page.wait(attempt, deadline)
+
+
+def select(page: Page, target: Target, options: list[str], deadline: Deadline, loading: Deadline) -> None:
+    def attempt() -> None:
+        place = page.enter(target, deadline)
+        aim = place.ask("choosing.aimSelect", options)
+        if "custom" in aim:
+            _select_by_clicks(page, place, options, aim["open"], loading)
+        else:
+            page.deliver(
+                place, lambda end: place.call("choosing.choose", aim["ref"], options), loading, aim["point"]
+            )
+
+    page.wait(attempt, deadline)
+
+
+def _select_by_clicks(page: Page, place: Place, options: list[str], is_open: bool, loading: Deadline) -> None:
+    """A list that the page draws itself is opened, and its options clicked."""
+    frame = {"frame": place.frame_target} if place.frame else {}
+    for option in options:
+        wanted = {"role": "option", "name": option} | frame
+        if not is_open:
+            page.click(place.target | frame, place.deadline, loading)
+        page.click(wanted, place.deadline, loading)
+        is_open = page.first_holding([{"target": {"role": "option"} | frame}], place.deadline) is not None
+
+
+def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading: Deadline) -> None:
+    def attempt() -> Place | None:
+        place = page.enter(target, deadline)
+        aim = place.ask("pointer.aimCheck", wanted)
+        if "radio" in aim:
+            raise CommandError("check_failed", "A radio button cannot be cleared.", hint="Check another one.")
+        if "done" in aim:
+            return None
+        page.click_at(place, aim["point"], loading)
+        return place
+
+    def confirm(place: Place) -> None:
+        try:
+            state = place.call("pointer.checkedNow")
+        except DocumentChanged:
+            return
+        if state not in (wanted, None):
+            outcome = "ticked" if wanted else "cleared"
+            raise NotYet(
+                CommandError("check_failed", f"{obstacles.show(target)} was clicked, but is not {outcome}.")
+            )
+
+    if clicked := page.wait(attempt, deadline):
+        page.wait(lambda: confirm(clicked), deadline.renewed(min(_TICK_SECONDS, deadline.seconds)))
+
+
+def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, loading: Deadline) -> None:
+    def attempt() -> None:
+        place = page.enter(target, deadline)
+        aim = place.ask("choosing.aimUpload", len(files))
+        if "button" in aim:
+            dialog = _open_file_dialog(page, target, deadline)
+            if len(files) > 1 and not dialog["multiple"]:
+                raise CommandError("upload_failed", f"The page asks for one file, and not {len(files)}.")
+            _give(page, files, dialog["context"], dialog["element"], loading)
+            return
+        element = place.call_for_handle("refs.elementOf", aim["ref"])
+        if "sharedId" not in element:
+            raise NotYet(place.nothing_matched)
+        context = place.context or page.tab.context
+        page.deliver(place, lambda end: _give(page, files, context, element, end), loading)
+
+    page.wait(attempt, deadline)
+
+
+def _open_file_dialog(page: Page, button: Target, deadline: Deadline) -> dict[str, Any]:
+    """While otto listens for it, the dialog is reported and not shown."""
+    opened: list[dict[str, Any]] = []
+    with page.tab.listening({"input.fileDialogOpened": opened.append}, with_time_to_answer(deadline)):
+        page.click(button, deadline)
+        page.tab.window.wait_until(lambda: opened, with_time_to_answer(deadline))
+    if not opened or "element" not in opened[0]:
+        raise CommandError("upload_failed", f"{obstacles.show(button)} was clicked, but asked for no file.")
+    return opened[0]
+
+
+def _give(page: Page, files: list[Path], context: str, field: dict[str, Any], deadline: Deadline) -> None:
+    element = {"sharedId": field["sharedId"]}
+    page.tab.send(
+        "input.setFiles", {"context": context, "element": element, "files": list(map(str, files))}, deadline
+    )

@@ -1,0 +1,30 @@
+"""Real mouse and keyboard events, sent by the browser itself."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from otto_dsl.browser.tab import Tab
+from otto_dsl.deadline import Deadline
+
+BUTTONS = ("left", "middle", "right")
+
+
+def move(tab: Tab, point: dict[str, int], deadline: Deadline) -> None:
+    _perform(tab, "pointer", [{"type": "pointerMove", **point}], deadline)
+
+
+def click(tab: Tab, point: dict[str, int], button: str, count: int, deadline: Deadline) -> None:
+    press = [{"type": kind, "button": BUTTONS.index(button)} for kind in ("pointerDown", "pointerUp")]
+    _perform(tab, "pointer", [{"type": "pointerMove", **point}, *press * count], deadline)
+
+
+def press(tab: Tab, held: list[str], deadline: Deadline) -> None:
+    down = [{"type": "keyDown", "value": key} for key in held]
+    up = [{"type": "keyUp", "value": key} for key in reversed(held)]
+    _perform(tab, "key", down + up, deadline)
+
+
+def _perform(tab: Tab, device: str, actions: list[dict[str, Any]], deadline: Deadline) -> None:
+    source = {"type": device, "id": device, "actions": actions}
+    tab.send("input.performActions", {"context": tab.context, "actions": [source]}, deadline)

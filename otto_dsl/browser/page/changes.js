@@ -1,0 +1,74 @@
+// Waiting for the page. Every wait has a timer too: a window in the background draws no frames.
+
+import { shadowRootsIn } from "./tree.js";
+
+const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
+const EVENTS = ["transitionend", "animationend", "readystatechange", "load", "input", "toggle"];
+const FRAME_MS = 50;
+
+/** @type {Promise<void> | null} */
+let sinceLastAsked = null;
+
+/**
+ * True as soon as the page changes, false if it has not after `maxMs`.
+ * @param {number} maxMs
+ */
+export async function nextChange(maxMs) {
+  const watching = new AbortController();
+  const changed = await within(maxMs, watch(watching));
+  watching.abort();
+  return changed;
+}
+
+/**
+ * Like `nextChange`, for a caller that looks at the page between calls: what changed meanwhile counts.
+ * @param {number} maxMs
+ */
+export async function changeSinceLastAsked(maxMs) {
+  if (sinceLastAsked && !(await within(maxMs, sinceLastAsked))) return false;
+  sinceLastAsked = watch(new AbortController());
+  return true;
+}
+
+/** @returns {Promise<unknown>} */
+export function nextFrame() {
+  return within(FRAME_MS, new Promise(requestAnimationFrame));
+}
+
+/**
+ * Let the work that the page has already queued run first.
+ * @returns {Promise<unknown>}
+ */
+export function nextTask() {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/**
+ * Whether the promise settles in time.
+ * @param {number} maxMs
+ * @param {Promise<unknown>} promise
+ * @returns {Promise<boolean>}
+ */
+export function within(maxMs, promise) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, maxMs, false);
+    promise.then(() => {
+      clearTimeout(timer);
+      resolve(true);
+    });
+  });
+}
+
+/**
+ * Watches for one change only, so that a busy page pays next to nothing.
+ * @param {AbortController} watching
+ * @returns {Promise<void>}
+ */
+function watch(watching) {
+  const { signal } = watching;
+  const stop = () => watching.abort();
+  const observer = new MutationObserver(stop);
+  for (const root of [document, ...shadowRootsIn(document)]) observer.observe(root, MUTATIONS);
+  for (const type of EVENTS) document.addEventListener(type, stop, { capture: true, signal });
+  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(observer.disconnect())));
+}

@@ -1,0 +1,89 @@
+// Drop-down lists and file inputs, whose windows are the browser's own and out of the mouse's reach.
+
+import { actionable, theOne } from "./actionable.js";
+import { describe } from "./describing.js";
+import { Failure } from "./failure.js";
+import { controlFor } from "./fields.js";
+import { guard, reportStopped } from "./guard.js";
+import { elementOf, refOf } from "./refs.js";
+import { findAll } from "./targets.js";
+import { normalise } from "./text.js";
+import { announceChange, isFree } from "./typing.js";
+import { isEnabled, isVisible } from "./visibility.js";
+
+/** @typedef {import("./targets.js").Target} Target */
+
+const OPTIONS_LISTED = 20;
+
+/**
+ * @param {Target} target
+ * @param {string[]} wanted the options' texts, or their values
+ */
+export async function aimSelect(target, wanted) {
+  const find = () => theOne(target, (match) => controlFor(match, "select") ?? match);
+  const ready = await actionable(find, isFree, { aimed: false });
+  if ("problem" in ready) return ready;
+  const list = ready.element;
+  if (!(list instanceof HTMLSelectElement))
+    return { custom: true, open: list.matches("[role=listbox], [aria-expanded=true]") };
+  if (wanted.length !== 1 && !list.multiple) {
+    throw new Failure("select_failed", `${describe(list)} takes one option, and not ${wanted.length}.`);
+  }
+  const absent = wanted.find((text) => !optionFor(list, text));
+  if (absent !== undefined) {
+    const offered = [...list.options].filter(isEnabled).map(({ label }) => `"${normalise(label)}"`);
+    const more = offered.length > OPTIONS_LISTED ? ` and ${offered.length - OPTIONS_LISTED} more` : "";
+    return {
+      problem: "no option",
+      what: absent,
+      by: offered.slice(0, OPTIONS_LISTED).join(", ") + more || "nothing",
+    };
+  }
+  guard([], () => true);
+  return { point: ready.point, ref: refOf(list) };
+}
+
+/**
+ * @param {string} ref
+ * @param {string[]} wanted
+ */
+export function choose(ref, wanted) {
+  const list = /** @type {HTMLSelectElement | null} */ (elementOf(ref));
+  const chosen = wanted.map((text) => list && optionFor(list, text));
+  if (!list || chosen.some((option) => !option)) return reportStopped();
+  list.focus({ preventScroll: true });
+  if (list.multiple) for (const option of list.options) option.selected = false;
+  for (const option of chosen) if (option) option.selected = true;
+  announceChange(list);
+}
+
+/**
+ * Pages hide their file inputs behind buttons, so a hidden one will do.
+ * @param {Target} target
+ * @param {number} count how many files there are
+ */
+export function aimUpload(target, count) {
+  const found = findAll(target);
+  const inputs = [...new Set(found.flatMap((match) => controlFor(match, "input[type=file]") ?? []))];
+  if (!inputs.length) return found.length ? { button: true } : { problem: "missing" };
+  const [input, another] = inputs.length > 1 && inputs.some(isVisible) ? inputs.filter(isVisible) : inputs;
+  if (another) return { problem: "ambiguous" };
+  if (!isEnabled(input)) return { problem: "disabled", what: describe(input) };
+  if (count > 1 && !input.hasAttribute("multiple")) {
+    throw new Failure("upload_failed", `${describe(input)} takes one file, and not ${count}.`);
+  }
+  guard([], () => true);
+  return { ref: refOf(input) };
+}
+
+/**
+ * @param {HTMLSelectElement} list
+ * @param {string} text
+ */
+function optionFor(list, text) {
+  const options = [...list.options].filter((option) => !option.matches(":disabled"));
+  return (
+    options.find(({ label }) => normalise(label) === normalise(text)) ??
+    options.find(({ value }) => value === text)
+  );
+}

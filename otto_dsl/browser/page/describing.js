@@ -1,0 +1,44 @@
+// An element as a command's author sees it.
+
+import { refOf } from "./refs.js";
+import { abridge, visibleText } from "./text.js";
+
+/**
+ * A few words for a message: `<div id="cookies"> "We use cookies"`.
+ * @param {Element} element
+ */
+export function describe(element) {
+  const attribute = ["id", "class", "name"].find((name) => element.getAttribute(name));
+  const detail = attribute ? ` ${attribute}="${abridge(element.getAttribute(attribute) ?? "", 40)}"` : "";
+  const text = element.matches("input, textarea") ? "" : abridge(visibleText(element), 40);
+  return `<${element.localName}${detail}>${text && ` "${text}"`}`;
+}
+
+/**
+ * What `deep-query` saves.
+ * @param {Element} element
+ */
+export function snapshot(element) {
+  const isPassword = element.matches("input[type=password]");
+  const attributes = [...element.attributes].filter(({ name }) => !(isPassword && name === "value"));
+  const hasValue = element.matches("input, textarea, select, option, button") && !isPassword;
+  const field = /** @type {HTMLInputElement} */ (element);
+  const data = {
+    tag: element.localName,
+    text: visibleText(element),
+    value: hasValue ? field.value : null,
+    checked: isChecked(element),
+    attributes: Object.fromEntries(attributes.map(({ name, value }) => [name, value])),
+  };
+  return { data, ref: refOf(element) };
+}
+
+/**
+ * Null for what cannot be ticked.
+ * @param {Element} element
+ */
+export function isChecked(element) {
+  if (element.matches("input:is([type=checkbox], [type=radio])")) return element.matches(":checked");
+  const stated = element.getAttribute("aria-checked");
+  return stated === null ? null : stated === "true";
+}

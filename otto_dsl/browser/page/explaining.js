@@ -1,0 +1,166 @@
+// What to tell a person whose target found nothing, or too much. Loaded only once a step has failed.
+
+import { visibleMatches } from "./actionable.js";
+import { select } from "./css.js";
+import { describe } from "./describing.js";
+import { INTERACTIVE } from "./inspect.js";
+import { targetFor } from "./naming.js";
+import { labelsOf, nameOf, roleOf } from "./roles.js";
+import { findAll } from "./targets.js";
+import { abridge, visibleText } from "./text.js";
+import { contains } from "./tree.js";
+import { isDisplayed, isVisible } from "./visibility.js";
+
+/** @typedef {import("./targets.js").Target} Target */
+/** @typedef {import("./targets.js").Query} Query */
+/** @typedef {{element: Element, score: number}} Scored */
+
+const NEAREST = 3;
+const LISTED = 10;
+const LEAST_LIKENESS = 0.45;
+const MOST_COMPARED = 5000;
+
+/**
+ * The visible matches, each with a target of its own.
+ * @param {Target} target
+ */
+export function matches(target) {
+  const found = findAll(target);
+  const visible = visibleMatches(target, found);
+  const listed = visible.length ? visible : found;
+  const displayed = found.filter(isDisplayed);
+  return {
+    count: listed.length,
+    matches: listed
+      .slice(0, LISTED)
+      .map((element) => ({ ...candidate(element), nth: displayed.indexOf(element) + 1 })),
+  };
+}
+
+/**
+ * The part of the target that found nothing, and what comes nearest to it.
+ * @param {Target} target
+ * @returns {{part: Target, without?: string, count?: number, candidates: ReturnType<typeof candidate>[]}}
+ */
+export function nearest(target) {
+  const query = typeof target === "string" ? { css: target } : target;
+  if (query.in && !findAll(query.in).length) return nearest(query.in);
+  for (const key of /** @type {const} */ (["nth", "has", "hasNot", "in"])) {
+    const { [key]: removed, ...rest } = query;
+    const found = removed !== undefined && Object.keys(rest).length ? findAll(rest) : [];
+    if (found.length)
+      return {
+        part: target,
+        without: key,
+        count: found.length,
+        candidates: found.slice(0, NEAREST).map(candidate),
+      };
+  }
+  const scored = [query, ...(query.anyOf ?? [])].flatMap((each) =>
+    resembling(typeof each === "string" ? { css: each } : each),
+  );
+  /** @type {Element[]} */
+  const best = [];
+  for (const { element } of scored.sort((a, b) => b.score - a.score)) {
+    if (best.length === NEAREST) break;
+    if (isVisible(element) && !best.some((each) => contains(each, element) || contains(element, each)))
+      best.push(element);
+  }
+  return { part: target, candidates: best.map(candidate) };
+}
+
+/** @param {Element} element */
+function candidate(element) {
+  return { target: targetFor(element), element: describe(element) };
+}
+
+/**
+ * @param {Query} query
+ * @returns {Scored[]}
+ */
+function resembling({ css, role, text, contains: part, name, label, placeholder, testId }) {
+  const words = [text, part, name, label, placeholder, testId].flatMap((each) => each ?? []);
+  const sameRole = (/** @type {Element} */ element) => (role && roleOf(element) === role ? 0.1 : 0);
+  const byWords = words.length
+    ? speakers().map((element) => ({
+        element,
+        score: bestLikeness(words, wordsOf(element)) + sameRole(element),
+      }))
+    : [];
+  const near = [...byWords, ...(css ? resemblingCss(css) : [])].filter(
+    ({ score }) => score >= LEAST_LIKENESS,
+  );
+  if (near.length) return near;
+  const ofKind = role
+    ? findAll({ role })
+    : css && words.length
+      ? findAll(css)
+      : label || placeholder
+        ? findAll("input, textarea, select")
+        : [];
+  return ofKind.map((element) => ({ element, score: 0 }));
+}
+
+/** Controls first, so that a button wins over the text inside it. */
+function speakers() {
+  const withText = select("body *", document).filter((element) =>
+    [...element.childNodes].some((node) => node instanceof Text && node.data.trim() && node.length < 300),
+  );
+  return [...select(`:is(${INTERACTIVE}, [data-testid])`, document), ...withText].slice(0, MOST_COMPARED);
+}
+
+/** @param {Element} element */
+function wordsOf(element) {
+  const attributes = ["placeholder", "data-testid"].map((name) => element.getAttribute(name) ?? "");
+  const names = element.matches(INTERACTIVE) ? [nameOf(element), ...labelsOf(element)] : [];
+  return [abridge(visibleText(element), 200), ...names, ...attributes].filter(Boolean);
+}
+
+/**
+ * The first element of each class or id that is like one in the selector.
+ * @param {string} css
+ * @returns {Scored[]}
+ */
+function resemblingCss(css) {
+  const wanted = css.match(/(?<=[.#]|=["']?)[\w-]+|[a-z]+(-\w+)+/gi) ?? [];
+  /** @type {Map<string, Element>} */
+  const firstWith = new Map();
+  for (const element of select("body *", document)) {
+    const names = [
+      element.id,
+      ...element.classList,
+      element.getAttribute("name"),
+      element.localName.includes("-") && element.localName,
+    ];
+    for (const name of names)
+      if (name && !firstWith.has(name) && isVisible(element)) firstWith.set(name, element);
+  }
+  // The names that the page lacks are the ones to replace.
+  const lacking = wanted.filter((name) => !firstWith.has(name));
+  const sought = lacking.length ? lacking : wanted.slice(-1);
+  return [...firstWith].map(([name, element]) => ({ element, score: bestLikeness(sought, [name]) }));
+}
+
+/**
+ * @param {string[]} these
+ * @param {string[]} those
+ */
+function bestLikeness(these, those) {
+  return Math.max(0, ...these.flatMap((a) => those.map((b) => likeness(a, b))));
+}
+
+/**
+ * From 0 to 1: the share of neighbouring pairs of letters that two texts have in common.
+ * @param {string} a
+ * @param {string} b
+ */
+export function likeness(a, b) {
+  const [these, those] = [pairs(a), pairs(b)];
+  return (2 * [...these].filter((pair) => those.has(pair)).length) / (these.size + those.size);
+}
+
+/** @param {string} text */
+function pairs(text) {
+  const padded = ` ${text.toLowerCase().replace(/[-_]/g, " ")} `;
+  return new Set(Array.from({ length: padded.length - 1 }, (_, index) => padded.slice(index, index + 2)));
+}

@@ -1,0 +1,44 @@
+// What can be done on the page, and the target for each thing.
+
+import { select } from "./css.js";
+import { isChecked } from "./describing.js";
+import { RICH_EDITOR } from "./fields.js";
+import { targetFor } from "./naming.js";
+import { surfacesOf } from "./reach.js";
+import { nameOf, roleOf } from "./roles.js";
+import { abridge, visibleText } from "./text.js";
+import { isEnabled, isVisible } from "./visibility.js";
+
+const ROLES =
+  "button link checkbox radio switch tab menuitem option combobox textbox searchbox slider treeitem";
+
+export const INTERACTIVE = `:is(a[href], button, summary, select, textarea, input:not([type=hidden]), [onclick], ${RICH_EDITOR}, ${ROLES.split(
+  " ",
+).map((role) => `[role=${role}]`)})`;
+
+/**
+ * The visible links, buttons and fields, in page order.
+ * @param {number} limit
+ */
+export function interactiveElements(limit = 200) {
+  const visible = select(INTERACTIVE, document).filter((element) => surfacesOf(element).some(isVisible));
+  const elements = visible.slice(0, limit).map((element) => ({
+    target: targetFor(element),
+    tag: element.localName,
+    role: roleOf(element),
+    name: abridge(nameOf(element), 100),
+    enabled: isEnabled(element),
+    ...stateOf(element),
+  }));
+  return { elements, total: visible.length };
+}
+
+/** @param {Element} element */
+function stateOf(element) {
+  const checked = isChecked(element);
+  if (checked !== null) return { checked };
+  if (element instanceof HTMLAnchorElement) return { href: element.href };
+  return element.matches(`input, textarea, select, ${RICH_EDITOR}`)
+    ? { value: abridge(visibleText(element), 100) }
+    : {};
+}

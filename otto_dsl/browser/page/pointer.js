@@ -1,0 +1,121 @@
+// Getting ready for the mouse.
+
+import { actionable, theOne } from "./actionable.js";
+import { describe, isChecked } from "./describing.js";
+import { controlFor } from "./fields.js";
+import { guard, reportStopped } from "./guard.js";
+import { bringIntoView, elementAt, reaches } from "./reach.js";
+import { elementOf } from "./refs.js";
+import { isEnabled } from "./visibility.js";
+
+/** @typedef {import("./targets.js").Target} Target */
+/** @typedef {() => Element | import("./actionable.js").Obstacle} Find */
+
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+const TICKABLE = "input[type=checkbox], input[type=radio], [aria-checked]";
+
+/** @type {Find | null} */
+let findBox = null;
+
+/** @param {Target} target */
+export function aimClick(target) {
+  return aimPress(() => theOne(target));
+}
+
+/** @param {Target} target */
+export async function aimHover(target) {
+  const ready = await actionable(() => theOne(target), reaches, { aimed: true, evenIfDisabled: true });
+  return "problem" in ready ? ready : { point: ready.point };
+}
+
+/**
+ * @param {Target} target
+ * @param {boolean} wanted
+ */
+export async function aimCheck(target, wanted) {
+  const find = () => theOne(target, (match) => controlFor(match, TICKABLE));
+  const box = find();
+  if (!(box instanceof Element)) return box;
+  if (isChecked(box) === wanted) return { done: true };
+  if (!wanted && box.matches("[type=radio], [role=radio]")) return { radio: true };
+  findBox = () => (box.isConnected ? box : find());
+  return aimPress(find);
+}
+
+/** The state of the box that was last aimed at; null if it has gone. */
+export function checkedNow() {
+  const box = findBox?.();
+  return box instanceof Element ? isChecked(box) : null;
+}
+
+/**
+ * From a point in a frame to the same point in this document, which must not cover it.
+ * @param {string} ref the frame's element
+ * @param {import("./reach.js").Point} inside
+ * @param {boolean} guarded
+ */
+export function throughFrame(ref, inside, guarded) {
+  const frame = elementOf(ref);
+  if (!(frame instanceof HTMLElement)) return { problem: "missing" };
+  const style = getComputedStyle(frame);
+  const box = frame.getBoundingClientRect();
+  const scale = box.width / frame.offsetWidth;
+  const point = {
+    x: Math.round(box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inside.x) * scale),
+    y: Math.round(box.top + (frame.clientTop + parseFloat(style.paddingTop) + inside.y) * scale),
+  };
+  const hit = elementAt(point);
+  if (hit !== frame) {
+    bringIntoView(frame);
+    scrollBy({ top: point.y - box.top - box.height / 2, behavior: "instant" });
+    return { problem: hit ? "covered" : "outside", what: describe(frame), by: hit ? describe(hit) : "" };
+  }
+  // A press that this document hears has missed the frame.
+  if (guarded) guard(PRESS_EVENTS, () => false);
+  return { point };
+}
+
+/** @param {Find} find */
+async function aimPress(find) {
+  const ready = await actionable(find, reaches, { aimed: true });
+  if ("problem" in ready) return ready;
+  let { element } = ready;
+  /** @param {MouseEvent} event */
+  function isOnTarget(event) {
+    // A page that draws itself again replaces the element with its twin.
+    const now = element.isConnected ? element : find();
+    if (!(now instanceof Element)) return false;
+    element = now;
+    return isEnabled(element) && reaches(element, elementAt({ x: event.clientX, y: event.clientY }));
+  }
+  noticeLostClick(() => element, guard(PRESS_EVENTS, isOnTarget), isOnTarget);
+  return { point: ready.point };
+}
+
+/**
+ * An element that is replaced while the button is down never gets its click. That is safe to try again,
+ * unless it was the press itself that replaced it.
+ * @param {() => Element} pressed
+ * @param {AbortSignal} signal
+ * @param {(event: MouseEvent) => boolean} isOnTarget
+ */
+function noticeLostClick(pressed, signal, isOnTarget) {
+  let survivedPress = false;
+  addEventListener("mousedown", () => void (survivedPress = pressed().isConnected), { signal });
+  addEventListener(
+    "pointerup",
+    (event) => {
+      if (survivedPress && event.detail < 2 && !pressed().isConnected && isOnTarget(event)) reportStopped();
+    },
+    { capture: true, once: true, signal },
+  );
+}

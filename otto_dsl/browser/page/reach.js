@@ -1,0 +1,114 @@
+// Where the pointer must be to reach an element.
+
+import { closest, contains, shadowRootOf } from "./tree.js";
+import { boxesOf } from "./visibility.js";
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ["center", "end", "start"];
+
+/** Places in a box, as shares of its width and height. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.03, 0.5],
+];
+
+const CONTROLS = "button, a[href], label, [role=button], [role=link]";
+
+/**
+ * The innermost element at a point.
+ * @param {Point} point
+ */
+export function elementAt({ x, y }) {
+  let element = document.elementFromPoint(x, y);
+  for (let root; element && (root = shadowRootOf(element));) {
+    const scope = root;
+    const top = scope.elementFromPoint(x, y);
+    // Text in a slot answers with the host, and not with the element that it is shown in.
+    const inner = top === element ? scope.elementsFromPoint(x, y).find((each) => scope.contains(each)) : top;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+/**
+ * Whether a click on `hit` is a click on `element`: on it, on the button that it is part of, or on its label.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+export function reaches(element, hit) {
+  if (contains(element, hit)) return true;
+  const control = closest(hit, CONTROLS);
+  if (!control) return false;
+  if (control instanceof HTMLLabelElement && control.control === element) return true;
+  return control === closest(element, CONTROLS);
+}
+
+/**
+ * What a person would click: styled checkboxes hide behind their labels.
+ * @param {Element} element
+ */
+export function surfacesOf(element) {
+  const isBox = element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type);
+  return isBox ? [element, ...(element.labels ?? [])] : [element];
+}
+
+/**
+ * Scroll until some point of the element is free. Failing that, tell what was on top of it.
+ * @param {Element} element
+ * @param {(element: Element, hit: Element | null) => boolean} counts
+ * @returns {{point: Point | null, cover: Element | null}}
+ */
+export function expose(element, counts) {
+  const surfaces = surfacesOf(element);
+  /** @type {Element | null} */
+  let cover = null;
+  const isFree = (/** @type {Point} */ point) => {
+    const hit = elementAt(point);
+    if (counts(element, hit)) return true;
+    cover ??= hit;
+    return false;
+  };
+  const freePoint = () => surfaces.flatMap(boxesOf).flatMap(spotsInWindow).find(isFree) ?? null;
+  let point = freePoint();
+  for (const block of ALIGNMENTS) {
+    if (point) break;
+    // Before any scrolling, the element may just be outside its own scrolling box.
+    if (block === ALIGNMENTS[0]) cover = null;
+    for (const surface of surfaces) bringIntoView(surface, block);
+    point = freePoint();
+  }
+  return { point, cover };
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} block
+ */
+export function bringIntoView(element, block = "center") {
+  if (getComputedStyle(element).display === "contents") {
+    const inside = shadowRootOf(element)?.lastElementChild ?? element.firstElementChild;
+    if (inside) return void bringIntoView(inside, block);
+  }
+  element.scrollIntoView({ block, inline: "center", behavior: "instant" });
+}
+
+/**
+ * @param {DOMRect} box
+ * @returns {Point[]}
+ */
+function spotsInWindow(box) {
+  const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+  const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+  if (width <= 0 || height <= 0) return [];
+  return SPOTS.map(([across, down]) => ({
+    x: Math.floor(left + width * across),
+    y: Math.floor(top + height * down),
+  }));
+}

@@ -1,0 +1,122 @@
+// The text that a person sees.
+
+import { isPlain, shownChildren } from "./tree.js";
+
+const UNSPOKEN = new Set(["script", "style", "template", "noscript", "title", "desc", "select", "textarea"]);
+
+// Layout marks in text being gathered: a space that may collapse, a line's end, a paragraph's, a cell's.
+const [SPACE, LINE, PARAGRAPH, CELL] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3"];
+const MARKS = /[\uFDD0-\uFDD3]+/g;
+
+/**
+ * What the element shows, with its line breaks, through shadow roots and slots. A field shows its value,
+ * though never a password. An element that is not displayed at all gives the text that it holds.
+ * @param {Element} element
+ * @param {Set<Element> | null} without descendants to leave out
+ * @returns {string}
+ */
+export function visibleText(element, without = null) {
+  switch (element.localName) {
+    case "input":
+    case "textarea": {
+      const field = /** @type {HTMLInputElement} */ (element);
+      return field.type === "password" ? "" : field.value;
+    }
+    case "select":
+      return [.../** @type {HTMLSelectElement} */ (element).selectedOptions]
+        .map(({ label }) => label)
+        .join("\n");
+  }
+  if (!without && isPlain(element)) {
+    // innerText is missing from SVG, and empty for what `content-visibility` has yet to lay out.
+    const text = /** @type {HTMLElement} */ (element).innerText?.trim();
+    if (text || !element.textContent?.trim()) return text ?? "";
+  }
+  return gather(element, getComputedStyle(element), without)
+    .replace(MARKS, (marks) => {
+      if (marks.includes(PARAGRAPH)) return "\n\n";
+      if (marks.includes(LINE)) return "\n";
+      return marks.includes(CELL) ? "\t" : " ";
+    })
+    .trim();
+}
+
+/**
+ * The text as written, hidden or not, through shadow roots and slots.
+ * @param {Node} node
+ * @returns {string}
+ */
+export function sourceText(node) {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || UNSPOKEN.has(node.localName)) return "";
+  return isPlain(node) ? (node.textContent ?? "") : [...shownChildren(node)].map(sourceText).join("");
+}
+
+/**
+ * With single spaces, and without the characters that have no width.
+ * @param {string} text
+ */
+export function normalise(text) {
+  return text
+    .replace(/[\u00AD\u200B\u200E\u200F\uFEFF]/g, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .normalize();
+}
+
+/**
+ * On one line, and cut to a length that fits in a message.
+ * @param {string} text
+ */
+export function abridge(text, length = 60) {
+  const characters = [...normalise(text.slice(0, length * 20))];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Set<Element> | null} without
+ * @returns {string}
+ */
+function gather(element, style, without) {
+  if (style.contentVisibility === "hidden") return "";
+  const folded = element instanceof HTMLDetailsElement && !element.open;
+  let text = "";
+  for (const child of shownChildren(element)) {
+    if (folded && child.nodeName !== "SUMMARY") continue;
+    if (child instanceof Text) text += asStyled(child.data, style);
+    else if (child instanceof Element && !UNSPOKEN.has(child.localName) && !without?.has(child)) {
+      text += laidOut(child, without);
+    }
+  }
+  return text;
+}
+
+/**
+ * @param {Element} element
+ * @param {Set<Element> | null} without
+ */
+function laidOut(element, without) {
+  const style = getComputedStyle(element);
+  const { display } = style;
+  if (display === "none") return "";
+  if (element.localName === "br") return "\n";
+  const text = gather(element, style, without);
+  if (display === "table-cell") return text + CELL;
+  if (/^(inline|contents|ruby)/.test(display)) return text;
+  const edge = element.localName === "p" ? PARAGRAPH : LINE;
+  return edge + text + edge;
+}
+
+/**
+ * @param {string} text
+ * @param {CSSStyleDeclaration} style
+ */
+function asStyled(text, style) {
+  if (style.visibility !== "visible") return "";
+  if (style.textTransform === "uppercase") text = text.toUpperCase();
+  if (style.textTransform === "lowercase") text = text.toLowerCase();
+  if (style.whiteSpace === "pre-line") return text.replace(/[ \t]+/g, SPACE);
+  return /^(pre|break)/.test(style.whiteSpace) ? text : text.replace(/[ \t\r\n]+/g, SPACE);
+}
