@@ -1,0 +1,116 @@
+"""Everything that only Chromium can do: calls of its DevTools protocol, carried by the BiDi socket."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from otto_dsl.browser import linker
+from otto_dsl.browser.connection import Connection, Json, Refused, Reply
+from otto_dsl.browser.window import Window
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+_COMMAND = "goog:cdp.sendCommand"
+_CRASHED = "goog:cdp.Inspector.targetCrashed"
+_STOPPED_LOADING = "goog:cdp.Page.frameStoppedLoading"
+_FOCUS = ("Emulation.setFocusEmulationEnabled", {"enabled": True})
+
+
+def is_chromium(capabilities: Json) -> bool:
+    return any(name.startswith(("goog:", "ms:")) for name in capabilities)
+
+
+def post(window: Window, method: str, params: Json | None = None) -> Reply:
+    return window.post(_COMMAND, {"method": method, "params": params or {}, "session": window.cdp_session})
+
+
+def send(window: Window, method: str, params: Json, deadline: Deadline) -> Any:
+    command = {"method": method, "params": params, "session": window.cdp_session}
+    return window.send(_COMMAND, command, deadline)["result"]
+
+
+def _post_to_browser(connection: Connection, method: str, params: Json) -> Reply:
+    return connection.post(_COMMAND, {"method": method, "params": params})
+
+
+def watch(connection: Connection, crashed: Callable[[str], None], stopped: Callable[[str], None]) -> Reply:
+    """BiDi tells of neither a crash (by session) nor a navigation that brings no page (by context)."""
+    connection.on(_CRASHED, lambda event: crashed(event["session"]))
+    connection.on(_STOPPED_LOADING, lambda event: stopped(event["params"]["frameId"]))
+    return connection.post("session.subscribe", {"events": [_CRASHED, _STOPPED_LOADING]})
+
+
+def prepare(window: Window, deadline: Deadline) -> None:
+    """Make a window fit for runs. The browser takes commands in order, so none is waited for."""
+    window.cdp_session = window.send("goog:cdp.getSession", {"context": window.context}, deadline)["session"]
+    if window.opener:
+        # Without this, no script can be run in a popup of the opener's own origin.
+        post(window, "Runtime.disable")
+        send(window, "Runtime.enable", {}, deadline)
+    report_network(window, False)
+    post(window, *_FOCUS)
+    # Unlike a BiDi preload script, this is not sent again for each frame of another site.
+    preload = {"source": linker.installer(), "worldName": linker.SANDBOX}
+    post(window, "Page.addScriptToEvaluateOnNewDocument", preload)
+
+
+def report_network(window: Window, wanted: bool) -> Reply:
+    """Reporting makes a page of many requests load much more slowly, even when nobody listens."""
+    if not wanted:
+        return post(window, "Network.disable")
+    # Durable bodies can still be read after the page that asked for them has gone.
+    buffers = {"enableDurableMessages": True, "maxTotalBufferSize": 200_000_000}
+    return post(window, "Network.enable", buffers)
+
+
+def bypass_service_workers(window: Window) -> Reply:
+    return post(window, "Network.setBypassServiceWorker", {"bypass": True})
+
+
+def emulate_focus(window: Window, deadline: Deadline) -> None:
+    if window.cdp_session is None:
+        raise CommandError("debugger_focus_unavailable", "This browser has no way to emulate focus.")
+    try:
+        send(window, *_FOCUS, deadline)
+    except Refused as refusal:
+        code = focus_error_code(refusal.text)
+        raise CommandError(code, f"Focus could not be emulated: {refusal.text}") from refusal
+
+
+def focus_error_code(refusal: str) -> str:
+    signs = {
+        "unavailable": ("wasn't found", "not supported", "unknown command"),
+        "conflict": ("already attached", "another debugger"),
+        "permission_denied": ("not allowed", "denied", "policy"),
+        "attach_failed": ("session", "attach"),
+    }
+    causes = (cause for cause, words in signs.items() if any(word in refusal.lower() for word in words))
+    return f"debugger_focus_{next(causes, 'command_failed')}"
+
+
+def stop_loading(window: Window) -> None:
+    """While a navigation waits for its server, the browser holds back every call to the page."""
+    post(window, "Page.stopLoading")
+
+
+def forget_history(window: Window, deadline: Deadline) -> None:
+    send(window, "Page.resetNavigationHistory", {}, deadline)
+
+
+def cookies_for(window: Window, url: str, deadline: Deadline) -> list[Json]:
+    return list(send(window, "Network.getCookies", {"urls": [url]}, deadline)["cookies"])
+
+
+def save_cookies(window: Window) -> Reply:
+    """The browser writes cookies to disk twice a minute, but at once after a deletion, even of nothing."""
+    return post(
+        window, "Storage.clearDataForOrigin", {"origin": "https://otto.invalid", "storageTypes": "cookies"}
+    )
+
+
+def download_into(connection: Connection, folder: Path) -> Reply:
+    """Each file gets a name of its own, where BiDi would let two downloads overwrite each other."""
+    behaviour = {"behavior": "allowAndName", "downloadPath": str(folder), "eventsEnabled": True}
+    return _post_to_browser(connection, "Browser.setDownloadBehavior", behaviour)

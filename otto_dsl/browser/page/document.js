@@ -1,0 +1,58 @@
+// The document as a whole: its loading, its address, its storage and its failed requests.
+
+import { Failure } from "./failure.js";
+
+/** Wait until the document is parsed and its deferred scripts have run. */
+export async function parsed() {
+  if (document.readyState !== "complete" && !timing()?.domContentLoadedEventStart) {
+    await new Promise((resolve) => {
+      addEventListener("DOMContentLoaded", resolve, { capture: true });
+      // A load that is stopped has no DOMContentLoaded.
+      document.addEventListener("readystatechange", () => document.readyState === "complete" && resolve(null));
+    });
+  }
+  const isErrorPage = location.protocol === "chrome-error:";
+  const error = isErrorPage ? (document.querySelector(".error-code")?.textContent ?? "") : null;
+  return { status: timing()?.responseStatus || null, error };
+}
+
+export function address() {
+  return { url: location.protocol === "chrome-error:" ? timing()?.name : location.href, title: document.title };
+}
+
+/** @param {string} key */
+export function stored(key) {
+  try {
+    return localStorage.getItem(key);
+  } catch {
+    throw new Failure("script_failed", `The page at ${location.href} has no storage to read.`);
+  }
+}
+
+/** The browser keeps these timings anyway, so a run that passes pays nothing for them. */
+export function failedRequests() {
+  const resources = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
+  return [timing(), ...resources].flatMap((entry) => {
+    if (!entry?.name.startsWith("http")) return [];
+    // Another origin's images and scripts hide their status, so 0 says nothing about them.
+    const showsStatus = entry.name.startsWith(`${origin}/`) || /fetch|xmlhttprequest/.test(entry.initiatorType);
+    const failed = entry.responseStatus >= 400 || (showsStatus && !entry.responseStatus);
+    return failed ? [{ url: entry.name, status: entry.responseStatus || null }] : [];
+  });
+}
+
+/** A blank page that a page opens itself has that page's origin, and so can reach what it left behind. */
+export function leave() {
+  location.replace("about:blank");
+}
+
+/** Forget what outlives a page in its window, and say whose it was. */
+export function forget() {
+  window.name = "";
+  sessionStorage.clear();
+  return origin;
+}
+
+function timing() {
+  return /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+}

@@ -1,0 +1,80 @@
+"""Processes, known by pid and start time so that a pid that was used again is never taken for ours."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+import psutil
+
+_POLL_SECONDS = 0.01
+
+Identity = tuple[int, float]
+
+
+def identity(pid: int) -> Identity:
+    return pid, psutil.Process(pid).create_time()
+
+
+def find(pid: int, started: float | None = None) -> psutil.Process | None:
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if started in (None, process.create_time()) and is_alive(process):
+            return process
+    return None
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def with_descendants(processes: Iterable[psutil.Process | None]) -> list[psutil.Process]:
+    family = []
+    for process in filter(None, processes):
+        with suppress(psutil.Error):
+            family += [process, *process.children(recursive=True)]
+    return family
+
+
+def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, grace: float) -> None:
+    """A browser whose driver has gone saves its cookies and leaves. What stays past `grace` is killed."""
+    family = with_descendants([driver, browser])
+    _kill([driver] if driver else [])
+    if not _wait(family, grace):
+        _kill(family)
+        _wait(family, grace)
+
+
+def end_with_this_process(pid: int) -> subprocess.Popen[bytes] | None:
+    """Start a shell that ends `pid` once its pipe from us closes, which it does even if we are killed."""
+    if sys.platform == "win32":
+        return None
+    return subprocess.Popen(
+        ["/bin/sh", "-c", 'read line; kill -9 "$0"', str(pid)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _wait(processes: list[psutil.Process], seconds: float) -> bool:
+    """Unlike psutil's wait, this counts a zombie as ended: in a container nobody may ever reap it."""
+    end = time.monotonic() + seconds
+    while processes := list(filter(is_alive, processes)):
+        if time.monotonic() > end:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True

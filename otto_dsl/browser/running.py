@@ -1,0 +1,182 @@
+"""One running browser: its driver, its socket, its windows, and the watch on its life."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from otto_dsl.browser import chromium, dialogs, processes
+from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json, Refused
+from otto_dsl.browser.driver import Driver
+from otto_dsl.browser.window import CLOSED, CRASHED, Window
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+_HEARTBEAT_SECONDS = 0.5
+# A large reply holds up the socket, and with it the heartbeat.
+_SILENCE_SECONDS = 60
+_SETUP_SECONDS = 60
+_TOP_LEVEL = ("browsingContext.getTree", {"maxDepth": 0})
+
+
+class Browser:
+    def __init__(self, driver: Driver) -> None:
+        self.driver = driver
+        self.has_cdp = chromium.is_chromium(driver.capabilities)
+        # Called with each heartbeat.
+        self.chores: list[Callable[[], object]] = []
+        # By the context of the window itself, and of each frame in it.
+        self._windows: dict[str, Window] = {}
+        self._ended = threading.Event()
+        self._quit = threading.Event()
+        self._asked_to_quit = False
+        try:
+            self.connection = Connection(driver.capabilities.get("webSocketUrl", ""), self._on_lost)
+        except CommandError:
+            driver.quit(gently=True)
+            raise
+        threading.Thread(target=self._watch, name="otto-heartbeat", daemon=True).start()
+        try:
+            self.first_window = self._set_up(Deadline(_SETUP_SECONDS))
+        except CommandError:
+            self.quit()
+            raise
+
+    @property
+    def windows(self) -> list[Window]:
+        return [window for context, window in self._windows.copy().items() if context == window.context]
+
+    def window_of(self, context: str | None) -> Window | None:
+        return self._windows.get(context or "")
+
+    def open_window(self, deadline: Deadline, user_context: str = "default") -> Window:
+        """A window, not a tab: a tab in the background draws two frames a second."""
+        wanted = {"type": "window", "background": True, "userContext": user_context}
+        return self._adopt(
+            self.connection.send("browsingContext.create", wanted, deadline)["context"], deadline
+        )
+
+    def prepare(self, window: Window, deadline: Deadline) -> None:
+        if self.has_cdp:
+            chromium.prepare(window, deadline)
+
+    def close_window(self, window: Window) -> None:
+        for member in reversed(window.family):
+            member.fail(CLOSED)
+            self.connection.post("browsingContext.close", {"context": member.context})
+
+    def quit(self) -> None:
+        """Returns once every process has ended, and the profile is free."""
+        self._asked_to_quit = not self.connection.lost
+        self.connection.close(("browser_crashed", "The browser was stopped."))
+        self._quit.wait()
+
+    def _set_up(self, deadline: Deadline) -> Window:
+        handlers = {
+            "browsingContext.contextCreated": self._on_created,
+            "browsingContext.contextDestroyed": self._on_destroyed,
+            "browsingContext.navigationStarted": self._on_navigation(Window.navigation_started),
+            "browsingContext.navigationCommitted": self._on_navigation(Window.navigation_committed),
+            "browsingContext.downloadWillBegin": lambda event: self._on_stopped(event["context"]),
+            "browsingContext.userPromptOpened": self._on_dialog,
+        }
+        for event, handler in handlers.items():
+            self.connection.on(event, handler)
+        replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
+        if self.has_cdp:
+            replies.append(chromium.watch(self.connection, self._on_crashed, self._on_stopped))
+        if self.driver.downloads:
+            replies.append(chromium.download_into(self.connection, self.driver.downloads))
+        contexts = self.connection.send(*_TOP_LEVEL, deadline)["contexts"]
+        for reply in replies:
+            reply.result(deadline)
+        return self._adopt(contexts[0]["context"], deadline)
+
+    def _adopt(self, context: str, deadline: Deadline) -> Window:
+        window = self._windows[context] = Window(self.connection, context)
+        self.prepare(window, deadline)
+        return window
+
+    def _on_created(self, event: Json) -> None:
+        context = event["context"]
+        if around := self.window_of(event.get("parent")):
+            self._windows[context] = around
+            around.frames[context].url = event["url"]
+        elif opener := self.window_of(event.get("originalOpener")):
+            self._windows[context] = popup = Window(self.connection, context, opener)
+            opener.popups.append(popup)
+            opener.spoiled = True
+            opener.notify()
+
+    def _on_destroyed(self, event: Json) -> None:
+        context = event["context"]
+        window = self._windows.pop(context, None)
+        if window and context == window.context:
+            window.fail(CLOSED)
+        elif window:
+            window.navigation_ended(context)
+            del window.frames[context]
+        for child in event.get("children") or ():
+            self._on_destroyed(child)
+
+    def _on_navigation(self, note: Callable[[Window, str, str], None]) -> Callable[[Json], None]:
+        def handle(event: Json) -> None:
+            if window := self.window_of(event["context"]):
+                note(window, event["context"], event["url"])
+
+        return handle
+
+    def _on_stopped(self, context: str) -> None:
+        if window := self.window_of(context):
+            window.navigation_ended(context)
+
+    def _on_crashed(self, cdp_session: str) -> None:
+        for window in self.windows:
+            if window.cdp_session == cdp_session:
+                window.fail(CRASHED)
+
+    def _on_dialog(self, dialog: Json) -> None:
+        """A window that otto does not know is the person's own, and so are its dialogs."""
+        if window := self.window_of(dialog["context"]):
+            if window.root.on_dialog:
+                window.root.on_dialog(dialog)
+            else:
+                dialogs.answer(self.connection, dialog)
+
+    def _on_lost(self) -> None:
+        self._ended.set()
+        for window in self.windows:
+            window.notify()
+
+    def _watch(self) -> None:
+        """The socket stays open when the browser dies, and a Grid ends a session that says nothing."""
+        try:
+            self._beat_until_ended()
+        finally:
+            self.connection.close(BROWSER_ENDED)
+            try:
+                self.driver.quit(gently=self._asked_to_quit)
+            finally:
+                self._quit.set()
+
+    def _beat_until_ended(self) -> None:
+        beat, sent_at = None, 0.0
+        while not self._ended.wait(_HEARTBEAT_SECONDS):
+            if self.driver.browser and not processes.is_alive(self.driver.browser):
+                return
+            if beat and not beat.arrived:
+                if time.monotonic() - sent_at > _SILENCE_SECONDS:
+                    return
+                continue
+            beat, sent_at = self.connection.post(*_TOP_LEVEL), time.monotonic()
+            try:
+                beat.result(Deadline(_HEARTBEAT_SECONDS))
+            except Refused:
+                return
+            except CommandError:
+                continue
+            for chore in self.chores.copy():
+                with suppress(CommandError):
+                    chore()

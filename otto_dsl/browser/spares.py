@@ -1,0 +1,140 @@
+"""Windows that are ready for a run. Opening one costs more than loading most pages, so they are reused."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from otto_dsl.browser import calls, chromium
+from otto_dsl.browser.calls import DocumentChanged
+from otto_dsl.browser.running import Browser
+from otto_dsl.browser.window import Window
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+# A page that takes longer to leave is closed instead.
+_CLEANING_SECONDS = 1
+_OPENING_SECONDS = 60
+# After this long without a run, one spare window is enough.
+_SURPLUS_SECONDS = 20
+
+
+class Spares:
+    """A window is reused only if nothing of its last run can be left in it. Any other is replaced."""
+
+    def __init__(self, browser: Browser, user_context: str = "default") -> None:
+        self.browser = browser
+        self.user_context = user_context
+        self._ready = [browser.first_window] if user_context == "default" else []
+        self._coming = 0
+        self._waiting = 0
+        self._lent: set[Window] = set()
+        self._last_taken = time.monotonic()
+        self._changed = threading.Condition()
+
+    def take(self, deadline: Deadline) -> Window:
+        self._last_taken = time.monotonic()
+        with deadline.on_cancel(self._notify), self._changed:
+            self._waiting += 1
+            try:
+                window = self._next_ready(deadline)
+            finally:
+                self._waiting -= 1
+        self._lent.add(window)
+        return window
+
+    def give_back(self, window: Window) -> None:
+        self._lent.discard(window)
+        self._in_background(lambda: self._cleaned_or_replaced(window))
+
+    def replenish(self) -> None:
+        """For when a window is taken for good."""
+        with self._changed:
+            if not self._ready and not self._coming:
+                self._in_background(self._open)
+
+    def tend(self) -> None:
+        """Close surplus windows, and save the cookies of a person who is signing in."""
+        with self._changed:
+            if len(self._ready) > 1 and time.monotonic() - self._last_taken > _SURPLUS_SECONDS:
+                self.browser.close_window(self._ready.pop(0))
+        for window in list(self._lent)[:1]:
+            self._save_cookies(window)
+
+    def _next_ready(self, deadline: Deadline) -> Window:
+        failures: list[CommandError] = []
+        while True:
+            while self._ready:
+                window = self._ready.pop()
+                # The person may have closed a spare window, or gone somewhere in it.
+                if not window.failure and not window.origins:
+                    return window
+            if failures:
+                raise failures[0]
+            deadline.check("opening a window")
+            if self._coming < self._waiting:
+                self._in_background(self._open, failures.append)
+            self._changed.wait(deadline.remaining)
+
+    def _in_background(
+        self,
+        make: Callable[[], Window | None],
+        on_failure: Callable[[CommandError], object] = lambda error: None,
+    ) -> None:
+        def work() -> None:
+            window = None
+            try:
+                window = make()
+            except CommandError as error:
+                on_failure(error)
+            finally:
+                with self._changed:
+                    self._coming -= 1
+                    self._ready += [window] if window else []
+                    self._changed.notify_all()
+
+        with self._changed:
+            self._coming += 1
+        threading.Thread(target=work, name="otto-spare", daemon=True).start()
+
+    def _notify(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def _open(self) -> Window:
+        return self.browser.open_window(Deadline(_OPENING_SECONDS), self.user_context)
+
+    def _cleaned_or_replaced(self, window: Window) -> Window | None:
+        self._save_cookies(window)
+        with suppress(CommandError):
+            if _clean(window, Deadline(_CLEANING_SECONDS)):
+                return window
+        # The session ends with its last window, so that one stays until there is another.
+        others = [each for each in self._ready.copy() if not each.failure]
+        try:
+            return None if others else self._open()
+        finally:
+            self.browser.close_window(window)
+
+    def _save_cookies(self, window: Window) -> None:
+        if window.cdp_session and self.user_context == "default":
+            chromium.save_cookies(window)
+
+
+def _clean(window: Window, deadline: Deadline) -> bool:
+    """Session storage can be cleared only from inside its origin, so the window must have seen just one."""
+    if window.spoiled or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
+        return False
+    window.post("input.releaseActions", {"context": window.context})
+    documents = window.top.documents
+    with suppress(DocumentChanged):
+        calls.call(window, window.context, "document.leave", (), deadline)
+    window.wait_until(lambda: window.top.documents > documents, deadline)
+    origin = calls.call(window, window.context, "document.forget", (), deadline)
+    chromium.forget_history(window, deadline)
+    if window.spoiled or window.top.url != "about:blank" or window.origins != {origin}:
+        return False
+    window.origins.clear()
+    return True
