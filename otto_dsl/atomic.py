@@ -1,0 +1,50 @@
+"""Writing a file so that a reader sees all of the old one or all of the new one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from otto_dsl.errors import CommandError
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block ends well. An old file's permissions are kept."""
+    try:
+        if path.exists() and not path.is_file():
+            with path.open("wb") as device:  # /dev/stdout or a named pipe, which cannot be replaced
+                yield device
+            return
+        with _draft_of(path.resolve(), mode) as file:
+            yield file
+    except OSError as error:
+        raise not_written(path, error) from error
+
+
+def not_written(path: Path, error: OSError) -> CommandError:
+    locked = isinstance(error, PermissionError) and path.exists()
+    return CommandError(
+        "file_not_written",
+        f"Could not write {path}: {error.strerror}.",
+        hint="If the file is open in Excel or another program, close it first." if locked else None,
+    )
+
+
+@contextmanager
+def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".otto-{os.urandom(6).hex()}.tmp")
+    with suppress(FileNotFoundError):
+        mode &= path.stat().st_mode
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

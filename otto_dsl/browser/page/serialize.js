@@ -1,0 +1,165 @@
+// The page as HTML: as it is written, or as it is shown.
+
+import { Failure } from "./failure.js";
+import { findAll } from "./targets.js";
+import { shadowRootsIn, shownChildren } from "./tree.js";
+
+const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
+const NEVER_SHOWN = new Set("script style template noscript link meta svg canvas object source".split(" "));
+// What says what an element is; the rest would only make the answer longer.
+const TELLING =
+  /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(src|lang|language))$/;
+// Out of sight until asked for, but content all the same.
+const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(> math)";
+const METADATA = 'title, meta[property="og:type"], script[type="application/ld+json"]';
+
+/**
+ * The document, or the first match. Each open shadow root is a `<template shadowrootmode>` in its host.
+ * @param {string | null} selector
+ */
+export function pageHtml(selector) {
+  const element = chosen(selector) ?? document.documentElement;
+  const inner = element.getHTML({ shadowRoots: shadowRootsIn(element) });
+  const attributes = [...element.attributes].map(({ name, value }) => attribute(name, value)).join("");
+  return (selector ? "" : "<!DOCTYPE html>") + tag(element.localName, attributes, inner);
+}
+
+/**
+ * What a reader gets: nothing hidden, slots filled, frames of the same origin in place, addresses absolute.
+ * Where styles decide how text flows, `data-flow` says so.
+ * @param {string | null} selector
+ */
+export function shownHtml(selector) {
+  const element = chosen(selector);
+  if (element) return new Reading(element).html();
+  const head = [...document.querySelectorAll(METADATA)].map((each) => each.outerHTML).join("");
+  const body = new Reading(document.body ?? document.documentElement).html();
+  return `<html><head>${head}</head>${body}</html>`;
+}
+
+/** @param {string | null} selector */
+function chosen(selector) {
+  if (!selector) return null;
+  const [element] = findAll({ css: selector });
+  if (!element) throw new Failure("target_not_found", `Nothing on the page matches ${selector}.`, { selector });
+  return element;
+}
+
+class Reading {
+  /** @param {Element} top */
+  constructor(top) {
+    this.top = top;
+    this.skipsHidden = true;
+    this.hasText = false;
+  }
+
+  html() {
+    const shown = this.element(this.top, "");
+    if (this.hasText) return shown;
+    // Some pages stay hidden until a script has run.
+    this.skipsHidden = false;
+    return this.element(this.top, "");
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} outerSpacing the parent's `white-space-collapse`
+   * @returns {string}
+   */
+  element(element, outerSpacing) {
+    const name = element.localName;
+    if (NEVER_SHOWN.has(name)) return "";
+    const style = getComputedStyle(element);
+    const { display, whiteSpaceCollapse: spacing } = style;
+    if (this.skipsHidden && (display === "none" || style.visibility !== "visible")) {
+      return element.matches(ON_REQUEST) ? this.withHidden(element, outerSpacing) : "";
+    }
+    const framed = /** @type {HTMLIFrameElement} */ (element).contentDocument?.body;
+    if (framed) return this.children(framed, "");
+    const inner = this.children(element, spacing);
+    const flow = flowOf(element, display, spacing !== outerSpacing && spacing !== "collapse");
+    return tag(name === "slot" ? "span" : name, attributesOf(element) + flow, inner);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} outerSpacing
+   */
+  withHidden(element, outerSpacing) {
+    this.skipsHidden = false;
+    const html = this.element(element, outerSpacing);
+    this.skipsHidden = true;
+    return html;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} spacing
+   */
+  children(element, spacing) {
+    let html = "";
+    for (const child of shownChildren(element)) {
+      if (child.nodeType === Node.ELEMENT_NODE) html += this.element(/** @type {Element} */ (child), spacing);
+      if (child.nodeType !== Node.TEXT_NODE) continue;
+      const text = child.nodeValue ?? "";
+      this.hasText ||= /\S/.test(text);
+      html += escape(text);
+    }
+    return html;
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {string} display
+ * @param {boolean} keepsLineBreaks
+ */
+function flowOf(element, display, keepsLineBreaks) {
+  if (keepsLineBreaks) return ' data-flow="lines"';
+  if (display === "contents" || display.startsWith("table")) return "";
+  const isBlock = !/^(inline|ruby|math)/.test(display);
+  if (element.localName === "div") return isBlock ? "" : ' data-flow="apart"';
+  if (display === "inline") return "";
+  return isBlock && !inRow(element) ? ' data-flow="block"' : ' data-flow="apart"';
+}
+
+/** @param {Element} element */
+function inRow(element) {
+  const style = getComputedStyle(element.parentElement ?? element);
+  return style.display.endsWith("flex") && style.flexDirection.startsWith("row");
+}
+
+/** @param {Element} element */
+function attributesOf(element) {
+  let text = /** @type {HTMLInputElement} */ (element).checked ? " checked" : "";
+  for (const name of element.getAttributeNames()) {
+    const isAddress = name === "href" || name === "src";
+    if (!isAddress && !TELLING.test(name)) continue;
+    const value = element.getAttribute(name) ?? "";
+    if (!isAddress || value.startsWith("#")) text += attribute(name, value);
+    else if (!value.startsWith("data:")) text += attribute(name, URL.parse(value, element.baseURI)?.href ?? value);
+  }
+  return text;
+}
+
+/**
+ * @param {string} name
+ * @param {string} attributes
+ * @param {string} inner
+ */
+function tag(name, attributes, inner) {
+  return VOID.has(name) ? `<${name}${attributes}>` : `<${name}${attributes}>${inner}</${name}>`;
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+function attribute(name, value) {
+  return ` ${name}="${escape(value).replaceAll('"', "&quot;")}"`;
+}
+
+/** @param {string} text */
+function escape(text) {
+  return /[&<]/.test(text) ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;") : text;
+}

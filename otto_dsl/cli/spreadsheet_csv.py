@@ -1,0 +1,31 @@
+"""CSV: exact in a pipe, and in a file written so that Excel shows what was meant."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from otto_dsl.cli.flatten import Columns, Record
+from otto_dsl.excel import shield
+
+
+class _Echo:
+    """Makes `writerow` give its line back."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def csv_lines(records: Iterable[Record], for_excel: bool) -> Iterator[str]:
+    writer = csv.writer(_Echo())
+
+    def line(cells: list[Any]) -> str:
+        spelt = [str(cell).lower() if isinstance(cell, bool) else cell for cell in cells]
+        text: str = writer.writerow(map(shield, spelt) if for_excel else spelt)
+        return text if for_excel else text.removesuffix("\r\n") + "\n"
+
+    columns = Columns(records)
+    if columns.names:
+        yield ("\N{BYTE ORDER MARK}" if for_excel else "") + line(columns.names)
+        yield from (line(columns.cells(record)) for record in records)

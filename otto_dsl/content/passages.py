@@ -1,0 +1,100 @@
+"""A page as passages: each block's own text, with what is known about it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from otto_dsl.content.tree import BLOCKS, Element
+
+_LEAST_PROSE = 50
+_FRAME = ("nav", "footer", "aside", "dialog")
+_LEAST_ENTRIES = 3
+
+
+@dataclass(eq=False)
+class Passage:
+    element: Element
+    is_in_frame: bool
+    is_in_listing: bool = False
+    letters: str = ""
+    linked: int = 0  # how many of the letters are in links
+    _places: list[tuple[Element, str]] = field(default_factory=list)
+
+    @property
+    def is_mostly_links(self) -> bool:
+        return self.linked > len(self.letters) / 2
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.letters) - self.linked >= _LEAST_PROSE
+
+    def add(self, element: Element, place: str, is_link: bool) -> None:
+        if text := getattr(element, place):
+            added = letters(text)
+            self.letters += added
+            self.linked += len(added) * is_link
+            self._places.append((element, place))
+
+    def erase(self) -> None:
+        for element, place in self._places:
+            setattr(element, place, None)
+            if element.tag == "a" and place == "text":
+                element.attrib.clear()
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).lower()
+
+
+def passages_of(body: Element) -> list[Passage]:
+    """Those with something to read, in the page's order."""
+    passages: list[Passage] = []
+    open_passages: list[Passage] = []
+    links = 0
+    for event, element in etree.iterwalk(body, ("start", "end")):
+        step = 1 if event == "start" else -1
+        links += step * (element.tag == "a" and "href" in element.attrib)
+        if element.tag in BLOCKS and event == "start":
+            is_in_frame = element.tag in _FRAME or (bool(open_passages) and open_passages[-1].is_in_frame)
+            passages.append(Passage(element, is_in_frame))
+            open_passages.append(passages[-1])
+        elif element.tag in BLOCKS:
+            open_passages.pop()
+        if open_passages:
+            open_passages[-1].add(element, "text" if event == "start" else "tail", links > 0)
+    passages = [each for each in passages if each.letters]
+    _mark_listings(passages)
+    return passages
+
+
+def _mark_listings(passages: list[Passage]) -> None:
+    """A listing is several like siblings, each of several passages, with a link to another page near its top.
+
+    Search results, feeds, products and comments are all made so; an article's sections are not.
+    """
+    held: dict[Element, list[Passage]] = defaultdict(list)
+    for passage in passages:
+        for element in (passage.element, *passage.element.iterancestors()):
+            held[element].append(passage)
+    entries: dict[tuple[object, ...], list[Element]] = defaultdict(list)
+    for element, own in held.items():
+        if len(own) > 1 and any(map(_leads_elsewhere, own[:3])):
+            entries[element.getparent(), element.tag, *element.get("class", "").split()[:1]].append(element)
+    for alike in entries.values():
+        sizes = [sum(len(passage.letters) for passage in held[entry]) for entry in alike]
+        # A page's header, content and footer are siblings too, but one of them outweighs the rest.
+        if len(alike) >= _LEAST_ENTRIES and max(sizes) < sum(sizes) / 2:
+            for entry in alike:
+                for passage in held[entry]:
+                    passage.is_in_listing = True
+
+
+def _leads_elsewhere(passage: Passage) -> bool:
+    if not passage.is_mostly_links:
+        return False
+    anchors = (*passage.element.iter("a"), *passage.element.iterancestors("a"))
+    return any(not anchor.get("href", "#").startswith("#") for anchor in anchors)

@@ -1,0 +1,27 @@
+"""Keeping Excel from changing a CSV file's values, and reading such a file back."""
+
+import re
+from typing import Any
+
+# Excel keeps 15 digits of a number.
+LARGEST_EXACT = 10**15 - 1
+
+# Text that Excel would take for a number and respell: 007, a long id, 12e3, +4930123.
+_NUMBER_LIKE = r"0\d{1,250}|-?\d{12,250}|\d{1,99}[eE]\d{1,99}|[+-]\d[\d .()-]{0,99}"
+_FORMULA_LIKE = r"'*\s*[=+\-@]"
+
+
+def shield(value: Any) -> Any:
+    if isinstance(value, int) and abs(value) > LARGEST_EXACT:
+        value = str(value)
+    if not isinstance(value, str):
+        return value
+    if re.fullmatch(_NUMBER_LIKE, value):
+        return f'="{value}"'
+    return f"'{value}" if re.match(_FORMULA_LIKE, value) else value
+
+
+def unshield(text: str) -> str:
+    if quoted := re.fullmatch(r'="([^"]*)"', text):
+        return quoted[1]
+    return text[1:] if re.match(f"'{_FORMULA_LIKE}", text) else text
