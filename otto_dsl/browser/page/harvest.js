@@ -1,0 +1,312 @@
+// Reading a list while scrolling through it.
+//
+// A list may load more rows, fill them in late, drop those out of sight or reuse their elements, and two rows
+// may look alike. So rows are not told apart by content: each step finds the last row taken, the bookmark, and
+// takes what follows it.
+
+import { nextChange, nextFrame } from "./changes.js";
+import { Failure } from "./failure.js";
+import { showsLoading } from "./loading.js";
+import { refOf } from "./refs.js";
+import { findList } from "./rows.js";
+import { Scroller } from "./scroller.js";
+import { sourceText } from "./text.js";
+
+/** @typedef {import("./targets.js").Target} Target */
+/** @typedef {import("./values.js").Field} Field */
+
+const STEP_MS = 100;
+const FRAMES_MS = 40;
+// How long a row in view is given to fill in, and how long while the page has a request under way.
+const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
+const LONGEST_LINGER_MS = 3000;
+const BOOKMARKS = 8;
+
+/** @type {Map<string, Harvest>} */
+const harvests = new Map();
+
+/**
+ * Scroll on, and give the rows that this brings: none, if they take a while.
+ * @param {Target} target
+ * @param {Field[]} fields
+ * @param {{id: string, begun: boolean, requesting: boolean}} progress
+ */
+export async function step(target, fields, { id, begun, requesting }) {
+  let harvest = harvests.get(id);
+  if (!harvest) {
+    if (begun) throw lost("The page was replaced");
+    harvests.set(id, (harvest = new Harvest(target, fields)));
+    await harvest.rewind();
+  }
+  const rows = await harvest.step(requesting);
+  return {
+    headers: harvest.headers,
+    values: rows.map((row) => row.values),
+    refs: rows.map((row) => refOf(row.element)),
+    loaded: rows.length > 0 && harvest.hadToLoad,
+    ended: !rows.length && harvest.atEnd,
+    loading: !rows.length && showsLoading(),
+    fixedLength: harvest.hasFixedLength,
+  };
+}
+
+/** A row as it was in one look at the list. Its values are read only if they are needed. */
+class Row {
+  /** @type {unknown[] | undefined} */
+  #values;
+
+  /**
+   * @param {Element} element
+   * @param {import("./scroller.js").Place} place
+   * @param {(row: Element) => unknown[]} read
+   */
+  constructor(element, place, read) {
+    this.element = element;
+    this.place = place;
+    this.read = read;
+  }
+
+  get values() {
+    return (this.#values ??= this.read(this.element));
+  }
+
+  get print() {
+    return JSON.stringify(this.values);
+  }
+
+  get isBlank() {
+    if (this.values.every((value) => value === false || isMissing(value))) return true;
+    return this.element.ariaBusy === "true" || /^\s*loading[\s.…]*$/i.test(sourceText(this.element));
+  }
+
+  /** @param {Row} other */
+  distanceTo(other) {
+    return Math.abs(this.place.top - other.place.top) + Math.abs(this.place.left - other.place.left);
+  }
+}
+
+class Harvest {
+  /** @type {Row[]} the last rows taken, the latest first */
+  #bookmarks = [];
+  /** @type {WeakMap<Element, string>} */
+  #printWhenTaken = new WeakMap();
+  /** @type {Set<string>} */
+  #prints = new Set();
+  /** @type {Scroller | null} */
+  #scroller = null;
+  #taken = 0;
+  #drawn = 0;
+  #firstLength = 0;
+  #lengthWhenExhausted = Infinity;
+  #reusesElements = false;
+  #movedAt = 0;
+  #lingerMs = FRAMES_MS;
+  #hasTakenHere = false;
+  /** @type {string[] | null} */
+  headers = null;
+  atEnd = false;
+  /** Whether the list grew longer to hold the rows last taken. */
+  hadToLoad = false;
+
+  /**
+   * @param {Target} target
+   * @param {Field[]} fields
+   */
+  constructor(target, fields) {
+    this.target = target;
+    this.fields = fields;
+    // A picture's address is often a stand-in until the picture comes into view.
+    this.readsPictures = /"attr":"src(set)?"/.test(JSON.stringify(fields));
+  }
+
+  /** Whether the list made room for all its rows from the start, and so has no more to load. */
+  get hasFixedLength() {
+    return this.#taken > 2 * this.#drawn && this.#scroller?.length === this.#firstLength;
+  }
+
+  async rewind() {
+    this.#look();
+    this.#firstLength = this.#scroller?.length ?? 0;
+    if (!this.#moveTo(-this.#firstLength)) return;
+    await nextFrame();
+    // Until it has redrawn, a list that draws only what is in view still shows its middle.
+    const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
+    while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
+  }
+
+  /** @param {boolean} requesting */
+  async step(requesting) {
+    const started = performance.now();
+    if (this.#hasTakenHere) this.#moveToBookmark();
+    this.#hasTakenHere = false;
+    do {
+      const fresh = this.#following(this.#look());
+      const { ready, waiting } = this.#readyOf(fresh ?? [], requesting);
+      if (ready.length) return this.#take(ready, ready.length === fresh?.length);
+      if (!waiting && this.#idleMs >= this.#lingerMs) {
+        if (fresh) this.#moveOn();
+        else this.#moveBack();
+      }
+      if (waiting) this.atEnd = false;
+      await nextChange(FRAMES_MS / 2);
+    } while (performance.now() - started < STEP_MS);
+    return [];
+  }
+
+  get #idleMs() {
+    return performance.now() - this.#movedAt;
+  }
+
+  /** The rows that are drawn now, as a person reads them. */
+  #look() {
+    const { elements, headers, values } = findList(this.target, this.fields);
+    if (!elements.length) return [];
+    this.headers = headers;
+    this.#drawn = elements.length;
+    this.#scroller = new Scroller(elements[elements.length - 1]);
+    const rows = this.#scroller.placesOf(elements).map((place, at) => new Row(elements[at], place, values));
+    const shuffled = rows.some((row, at) => at > 0 && row.place.bottom <= rows[at - 1].place.top + 1);
+    if (!shuffled) return rows;
+    return rows.sort((a, b) => Math.round(a.place.top - b.place.top) || a.place.left - b.place.left);
+  }
+
+  /**
+   * The rows not yet taken, or null when no bookmark is among them.
+   * @param {Row[]} rows
+   */
+  #following(rows) {
+    if (!this.#bookmarks.length) return rows;
+    for (const bookmark of this.#bookmarks) {
+      const found = this.#find(bookmark, rows);
+      if (!found) continue;
+      bookmark.place = found.place;
+      const at = rows.indexOf(found);
+      // Columns of unequal length grow above the bookmark too.
+      const beside = rows
+        .slice(0, at)
+        .filter((row) => row.place.left !== found.place.left && !this.#printWhenTaken.has(row.element))
+        .filter((row) => !this.#prints.has(row.print));
+      return [...beside, ...rows.slice(at + 1).filter((row) => !this.#isTakenAndMoved(row))];
+    }
+    return null;
+  }
+
+  /**
+   * @param {Row} bookmark
+   * @param {Row[]} rows
+   */
+  #find(bookmark, rows) {
+    const { print } = bookmark;
+    const inPlace = rows.find((row) => row.distanceTo(bookmark) < 2);
+    if (inPlace?.print === print) return inPlace;
+    const same = this.#reusesElements ? undefined : rows.find((row) => row.element === bookmark.element);
+    if (same?.print === print) return same;
+    const reach = this.#prints.size === this.#taken ? Infinity : bookmark.place.bottom - bookmark.place.top;
+    const alike = rows.filter((row) => row.distanceTo(bookmark) < reach && row.print === print);
+    // Failing those, the row is where it was and has changed what it says.
+    return alike.sort((a, b) => a.distanceTo(bookmark) - b.distanceTo(bookmark))[0] ?? inPlace;
+  }
+
+  /**
+   * A pinned row travels with the scroll, and rows in columns overtake one another as pictures load.
+   * @param {Row} row
+   */
+  #isTakenAndMoved(row) {
+    if (this.#printWhenTaken.get(row.element) !== row.print) return false;
+    const keepsItsRows = this.#drawn >= this.#taken && this.#scroller?.length !== this.#firstLength;
+    const isPinned = /sticky|fixed/.test(getComputedStyle(row.element).position);
+    return isPinned || (keepsItsRows && this.#prints.size === this.#taken);
+  }
+
+  /**
+   * The leading rows that are whole, or have had their time in view to become so.
+   * @param {Row[]} fresh
+   * @param {boolean} requesting
+   */
+  #readyOf(fresh, requesting) {
+    let count = 0;
+    for (const [at, row] of fresh.entries()) {
+      const doubt = this.#doubtAbout(row);
+      if (doubt && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
+      if (doubt && this.#idleMs < WAIT_MS[doubt][Number(requesting)]) {
+        return { ready: fresh.slice(0, count), waiting: true };
+      }
+      // Blanks at the end are room kept for rows, and no rows.
+      if (doubt !== "blank") count = at + 1;
+    }
+    return { ready: fresh.slice(0, count), waiting: false };
+  }
+
+  /** @param {Row} row */
+  #doubtAbout(row) {
+    if (row.isBlank) return "blank";
+    if (this.#printWhenTaken.get(row.element) === row.print) return "stale";
+    return this.readsPictures || row.values.some(isMissing) ? "partial" : null;
+  }
+
+  /**
+   * @param {Row[]} rows
+   * @param {boolean} allDrawn
+   */
+  #take(rows, allDrawn) {
+    const length = this.#scroller?.length ?? 0;
+    this.hadToLoad = length > this.#lengthWhenExhausted;
+    this.#lengthWhenExhausted = allDrawn ? length : this.hadToLoad ? Infinity : this.#lengthWhenExhausted;
+    for (const { element, print } of rows) {
+      this.#reusesElements ||= this.#printWhenTaken.has(element);
+      this.#printWhenTaken.set(element, print);
+      this.#prints.add(print);
+    }
+    this.#taken += rows.length;
+    const lowest = this.#bookmarks[0]?.place.top ?? -Infinity;
+    const onward = rows.filter((row) => row.place.bottom > lowest);
+    this.#bookmarks = [...onward.slice(-BOOKMARKS).reverse(), ...this.#bookmarks].slice(0, BOOKMARKS);
+    this.#hasTakenHere = true;
+    this.atEnd = false;
+    return rows;
+  }
+
+  /** As far down as keeps the bookmark in view, so that the list keeps it drawn. */
+  #moveToBookmark(evenUpwards = false) {
+    if (!this.#scroller) return;
+    const top = this.#bookmarks[0].place.bottom - Math.min(this.#scroller.height / 5, 120);
+    if (evenUpwards || top > this.#scroller.top) this.#moveTo(top);
+  }
+
+  #moveOn() {
+    if (!this.#scroller) return;
+    this.atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
+    // A feed that was still busy when the end was reached waits to be told again.
+    if (this.atEnd) this.#scroller.announce();
+  }
+
+  /** We outran the list: go back, and give it longer from now on. */
+  #moveBack() {
+    if (this.#lingerMs >= LONGEST_LINGER_MS) throw lost("The list changed");
+    this.#lingerMs = Math.min(this.#lingerMs * 3, LONGEST_LINGER_MS);
+    this.#moveToBookmark(true);
+    this.#movedAt = performance.now();
+    this.atEnd = false;
+  }
+
+  /** @param {number} top */
+  #moveTo(top) {
+    const moved = this.#scroller?.moveTo(top) ?? false;
+    if (moved || !this.#movedAt) this.#movedAt = performance.now();
+    return moved;
+  }
+}
+
+/** @param {unknown} value */
+function isMissing(value) {
+  return value === null || (Array.isArray(value) && !value.length);
+}
+
+/** @param {string} cause */
+function lost(cause) {
+  return new Failure(
+    "target_not_found",
+    `${cause} while otto scrolled, and it lost its place among the rows.`,
+    {},
+  );
+}

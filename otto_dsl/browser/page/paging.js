@@ -1,0 +1,78 @@
+// The link or button that brings the next page.
+
+import { describe } from "./describing.js";
+import { Failure } from "./failure.js";
+import { elementOf, refOf } from "./refs.js";
+import { findAll } from "./targets.js";
+import { normalise, visibleText } from "./text.js";
+import { closest, innermost } from "./tree.js";
+import { isEnabled, isVisible } from "./visibility.js";
+
+/**
+ * Null when there is none that can be used. A button has no `href`.
+ * @param {import("./targets.js").Target} target
+ */
+export function inspectNext(target) {
+  const usable = innermost(findAll(target).filter(isVisible)).map(controlOf).filter(isUsable);
+  if (!usable.length) return null;
+  // A pager above the list and its copy below are one choice.
+  if (new Set(usable.map((each) => addressOf(each) ?? normalise(visibleText(each)))).size > 1) {
+    const matches = usable.slice(0, 10).map(describe);
+    throw new Failure(
+      "ambiguous_target",
+      `\`next\` matches ${usable.length} things: ${matches.join(", ")}.`,
+      {
+        matches,
+      },
+    );
+  }
+  return { ref: refOf(usable[0]), href: addressOf(usable[0]) };
+}
+
+/**
+ * Let the page's scripts take a click on the link, as those that page in place do. False if they leave it to
+ * the browser: then nothing has happened, and the caller loads the address.
+ * @param {string} ref
+ * @param {boolean} inFrame there the browser follows the link itself
+ */
+export function offerClick(ref, inFrame) {
+  const link = elementOf(ref);
+  let taken = link !== null;
+  const heard = new AbortController();
+  const last = (/** @type {Event} */ event) => {
+    taken = event.defaultPrevented;
+    event.preventDefault();
+  };
+  if (!inFrame) addEventListener("click", last, { signal: heard.signal });
+  link?.dispatchEvent(
+    new MouseEvent("click", { bubbles: true, cancelable: true, composed: true, view: window }),
+  );
+  heard.abort();
+  return taken;
+}
+
+/**
+ * A target may name the item around the link, or the arrow inside it.
+ * @param {Element} element
+ */
+function controlOf(element) {
+  const inside = findAll("a[href], button", element);
+  return closest(element, "a[href], button") ?? (inside.length === 1 ? inside[0] : element);
+}
+
+/** @param {Element} element */
+function isUsable(element) {
+  const looksDisabled = (/** @type {Element | null} */ each) =>
+    [...(each?.classList ?? [])].some((name) => /(^|[-_])disabled$/i.test(name));
+  const item = element.parentElement?.childElementCount === 1 ? element.parentElement : null;
+  return isEnabled(element) && !element.hasAttribute("disabled") && ![element, item].some(looksDisabled);
+}
+
+/**
+ * Null unless the element is a link to another page.
+ * @param {Element} element
+ */
+function addressOf(element) {
+  if (!(element instanceof HTMLAnchorElement) || !/^https?:/.test(element.href)) return null;
+  return element.href.split("#")[0] === location.href.split("#")[0] ? null : element.href;
+}

@@ -1,0 +1,122 @@
+// A whole list, read in one call.
+
+import { Failure } from "./failure.js";
+import { isMarkedBusy, secondsSinceLoading } from "./loading.js";
+import { inspectNext } from "./paging.js";
+import { elementOf, refOf } from "./refs.js";
+import { Tables, isTable, isTableRow } from "./tables.js";
+import { findAll } from "./targets.js";
+import { sourceText, visibleText } from "./text.js";
+import { isShown, valueOf } from "./values.js";
+
+/** @typedef {import("./targets.js").Target} Target */
+/** @typedef {import("./values.js").Field} Field */
+
+/**
+ * @typedef {object} List
+ * @property {Element[]} elements the rows that are shown
+ * @property {Element[]} matched what the target matches, shown or not
+ * @property {string[] | null} headers of the table, when the rows are read by its columns
+ * @property {(row: Element) => unknown[]} values one for each field or header, or else the row's text alone
+ */
+
+/**
+ * @param {Target} target
+ * @param {Field[]} fields
+ * @param {{paged?: boolean, next?: Target, from?: string}} paging `from` is a row; those before it are known
+ */
+export function read(target, fields, { paged, next, from } = {}) {
+  const quiet = secondsSinceLoading();
+  const { elements, matched, headers, values } = findList(target, fields);
+  const known = from ? elementOf(from) : null;
+  const start = known ? Math.max(elements.indexOf(known), 0) : 0;
+  const rows = elements.slice(start);
+  return {
+    url: location.href,
+    document: performance.timeOrigin,
+    headers,
+    values: rows.map(values),
+    refs: rows.map(refOf),
+    words: paged ? rows.map(wordsOf) : [],
+    start,
+    matched: matched.length,
+    held: matched.length === elements.length ? 0 : matched.filter(isHeldBack).length,
+    busy: isMarkedBusy(elements[0]),
+    parsed: document.readyState !== "loading",
+    quiet,
+    next: next ? inspectNext(next) : null,
+  };
+}
+
+/**
+ * @param {Target} target
+ * @param {Field[]} fields
+ * @returns {List}
+ */
+export function findList(target, fields) {
+  const matched = findAll(target);
+  const shown = matched.filter(isShown);
+  const tables = new Tables();
+  const byColumns = fields.length
+    ? fields.some((field) => field.column !== undefined)
+    : shown.length > 0 && shown.every((each) => tables.around(each) && (isTable(each) || isTableRow(each)));
+  if (!byColumns) {
+    const textAlone = (/** @type {Element} */ row) => [visibleText(row) || null];
+    const values = (/** @type {Element} */ row) => fields.map((field) => valueOf(field, row, tables));
+    return { elements: shown, matched, headers: null, values: fields.length ? values : textAlone };
+  }
+  const elements = [...new Set(shown.flatMap((element) => rowsOfData(element, tables)))].filter(isShown);
+  const headers = elements.length ? (tables.around(elements[0])?.names ?? []) : [];
+  const columns = fields.length ? fields : headers.map((name) => ({ name, column: name }));
+  if (!fields.length) refuseUnlikeTables(elements, tables);
+  return { elements, matched, headers, values: (row) => columns.map((field) => valueOf(field, row, tables)) };
+}
+
+/**
+ * A number that stands for what the row says besides its fields, so that rows with equal fields can be told
+ * apart. Figures are left out, since clocks and counters change by themselves.
+ * @param {Element} row
+ */
+export function wordsOf(row) {
+  const words = sourceText(row).replace(/[\d\s]+/g, "");
+  let hash = 0;
+  for (let index = 0; index < words.length; index++)
+    hash = (Math.imul(hash, 31) + words.charCodeAt(index)) | 0;
+  return hash;
+}
+
+/**
+ * A table stands for its rows, and a header row for nothing.
+ * @param {Element} element
+ * @param {Tables} tables
+ */
+function rowsOfData(element, tables) {
+  const table = tables.around(element);
+  if (!table) return [element];
+  if (isTable(element)) return table.body;
+  return table.cells.has(element) ? [element] : [];
+}
+
+/**
+ * @param {Element[]} rows
+ * @param {Tables} tables
+ */
+function refuseUnlikeTables(rows, tables) {
+  const found = [...new Set(rows.map((row) => tables.around(row)))];
+  const matches = [...new Set(found.map((table) => table?.names.join(", ")))];
+  if (matches.length < 2) return;
+  const listed = matches.slice(0, 10).map((names) => `(${names})`);
+  throw new Failure(
+    "ambiguous_target",
+    `${found.length} tables match, and their columns differ: ${listed.join(", ")}. Choose one with \`nth\` or \`has\`.`,
+    { matches },
+  );
+}
+
+/**
+ * Laid out but invisible, as pages keep what they are about to show.
+ * @param {Element} element
+ */
+function isHeldBack(element) {
+  return element.checkVisibility() && !element.checkVisibility({ visibilityProperty: true });
+}

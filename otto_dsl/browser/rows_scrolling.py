@@ -1,0 +1,70 @@
+"""Harvesting a list by scrolling: page/harvest.js does the steps, and this tells when the list has ended."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from otto_dsl.browser.rows import Reading
+from otto_dsl.browser.rows_traffic import Traffic
+from otto_dsl.browser.rows_waiting import Listing, ListWait, Stillness
+from otto_dsl.browser.tab import DocumentChanged
+from otto_dsl.deadline import Deadline
+
+# Seconds at the end with nothing on its way: of a feed, and of a list that gives some sign of being whole.
+END_OF_FEED = 2
+END_OF_PAGE = 0.3
+LONGEST_LOAD = 20
+
+
+class Harvest:
+    """`paged` says that the list goes on through `next`, and so is unlikely to load more by itself."""
+
+    def __init__(self, listing: Listing, traffic: Traffic, deadline: Deadline, *, paged: bool) -> None:
+        self._listing = listing
+        self._traffic = traffic
+        self._deadline = deadline
+        self._paged = paged
+        self._progress = {"id": os.urandom(6).hex(), "begun": False}
+
+    def batches(self, *, scripted: bool) -> Iterator[tuple[Reading, bool]]:
+        """Rows in order, each batch with whether the list had to load more to give it."""
+        self._traffic.begin()
+        while batch := self._next_batch(scripted):
+            yield batch
+
+    def _next_batch(self, scripted: bool) -> tuple[Reading, bool] | None:
+        listing = self._listing
+        wait, idleness = ListWait(listing, LONGEST_LOAD), Stillness()
+        while True:
+            self._deadline.check("scrolling through the list")
+            try:
+                place = listing.page.enter(listing.plan.target, self._deadline)
+                progress = self._progress | {"requesting": self._traffic.pending}
+                step = place.call("harvest.step", place.target, listing.plan.fields, progress)
+            except DocumentChanged:
+                continue
+            self._progress["begun"] = True
+            if step["values"]:
+                if step["loaded"]:
+                    self._traffic.forget_failures()
+                return Reading(step["values"], step["refs"], step["headers"], place.frame_target), step[
+                    "loaded"
+                ]
+            listing.page.raise_if_blocked(self._deadline)
+            at_end = idleness.note(step["ended"])
+            if not step["ended"]:
+                continue
+            if not scripted:
+                return None
+            if step["loading"] or self._traffic.pending:
+                if not wait.overdue:
+                    continue
+                listing.warn(
+                    "The page was still loading when otto stopped scrolling, so rows may be missing."
+                )
+                return None
+            needed = END_OF_PAGE if step["fixedLength"] or self._paged else END_OF_FEED
+            if at_end >= needed and self._traffic.idle >= END_OF_PAGE:
+                self._traffic.raise_if_failed()
+                return None

@@ -1,0 +1,229 @@
+"""extract."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from otto_dsl.browser import rows as reader
+from otto_dsl.browser.dom import Element
+from otto_dsl.browser.rows import Plan, Reading
+from otto_dsl.browser.rows_paging import Pager
+from otto_dsl.browser.rows_scrolling import Harvest
+from otto_dsl.browser.rows_traffic import Traffic
+from otto_dsl.browser.rows_waiting import GROWING, HELD_BACK, Listing
+from otto_dsl.errors import CommandError
+from otto_dsl.language.program import Step, walk
+from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.steps.addresses import site_url
+from otto_dsl.steps.conditions import for_page, holds, is_expression
+from otto_dsl.steps.extract_plan import plan_fields, source_of_field
+from otto_dsl.steps.fields import parse_fields
+from otto_dsl.steps.rows import ROW_NAMES, ROW_OPTIONS, Rows
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.targets import resolve_target
+
+DEFAULT_MAX_PAGES = 100
+DEFAULT_MAX_LOADS = 250
+
+
+def _extract(run: Run, step: Step) -> Any:
+    written = step.options.get("fields", {})
+    fields = parse_fields(written, from_page=True)
+    plan = Plan(resolve_target(run, step.main), plan_fields(run, fields, written))
+    one = run.option(step, "one")
+    try:
+        with Rows(run, step, from_page=True, limit=1 if one else None) as rows:
+            extraction = _Extraction(run, step, plan, rows)
+            if "from" in step.options:
+                extraction.from_html()
+            else:
+                extraction.from_page()
+            result = rows.result()
+    except CommandError as error:
+        if error.details.get("reason") == "field":
+            error.source = error.source or source_of_field(fields, error.details["field"])
+        raise
+    return next(iter(result), None) if one else result
+
+
+class _Extraction:
+    """Feeds rows to the pipeline until the list ends, or the step has had enough."""
+
+    def __init__(self, run: Run, step: Step, plan: Plan, rows: Rows) -> None:
+        self._run = run
+        self._step = step
+        self._plan = plan
+        self._rows = rows
+        self._scrolls = bool(run.option(step, "scroll"))
+        self._pages = 1
+        self._stopped = False
+
+    def from_html(self) -> None:
+        run, step = self._run, self._step
+        html = run.evaluate(step.options["from"])
+        if not isinstance(html, str):
+            message = f"`from` needs HTML as text, and it is {'null' if html is None else 'data'}."
+            raise CommandError("invalid_step_value", message, source=step.source_of("from"))
+        url = getattr(html, "url", None) or run.current_url
+        reading = reader.read_html(run.session, html, url, self._plan, run.deadline)
+        fault = reader.fault_in(reading, self._plan)
+        if fault is None:
+            self._take_page(reading)
+        elif "empty" not in step.options or not self._holds_in_html(step.options["empty"], html):
+            raise fault
+
+    def from_page(self) -> None:
+        run, empty = self._run, self._step.options.get("empty", False)
+        listing = Listing(
+            run.page,
+            self._plan,
+            run.patience,
+            run.warn,
+            is_empty=lambda: holds(run, empty),
+            empty_after=HELD_BACK if is_expression(empty) else GROWING,
+            every_field=not self._scrolls,
+        )
+        with Traffic(run.tab, run.command.site.has_host, run.deadline) as traffic:
+            if "next" in self._step.options:
+                self._read_pages(listing, traffic)
+            elif self._scrolls:
+                self._scroll(Harvest(listing, traffic, run.deadline, paged=False), listing.wait())
+            else:
+                self._take_page(listing.wait())
+
+    def _read_pages(self, listing: Listing, traffic: Traffic) -> None:
+        run = self._run
+        target = resolve_target(run, self._step.options["next"])
+        pager = Pager(listing, target, traffic, lambda url: site_url(run, url), run.visit)
+        # Steps and scrolling take time and may change the page, so it needs another look before it is left.
+        disturbs = self._scrolls or any(walk(self._step.options.get("fields")))
+        reading: Reading | None = pager.first()
+        harvest = None
+        while reading and reading.values:
+            if self._scrolls:
+                if harvest is None or not reading.start:
+                    harvest = Harvest(listing, traffic, run.deadline, paged=True)
+                self._scroll(harvest, reading)
+            else:
+                self._take_page(reading)
+            if self._stopped or self._pages == run.option(self._step, "maxPages"):
+                return
+            if self._scrolls:
+                reading = pager.first()
+            if disturbs or reading.next is None:
+                reading, grown = pager.before_leaving(reading)
+                if grown:
+                    continue
+            if reading.next is None or not self._may_turn(DEFAULT_MAX_PAGES):
+                return
+            reading = pager.turn(reading)
+
+    def _scroll(self, harvest: Harvest, first: Reading) -> None:
+        if not first.values:
+            return
+        values: list[list[Any]] = []
+        for batch, loaded in harvest.batches(scripted=first.quiet is not None):
+            if loaded and "next" not in self._step.options and not self._may_turn(DEFAULT_MAX_LOADS):
+                break
+            values += batch.values
+            self._take(batch)
+            self._run.progress(f"{len(self._rows)} rows")
+            if self._stopped:
+                break
+        # When the step stops early, the rows that were drawn but not reached are evidence too.
+        for path, missing in reader.missing_fields([*values, *first.values], self._plan.fields):
+            raise reader.missing_field(path, missing, len(values), first.headers)
+        self._rows.end_page()
+
+    def _may_turn(self, default: int) -> bool:
+        max_pages = self._run.option(self._step, "maxPages")
+        if self._pages >= (max_pages or default):
+            if not max_pages:
+                self._run.warn(f"Stopped after {default} pages, with more to come. Set `maxPages` to go on.")
+            return False
+        self._pages += 1
+        self._run.progress(f"page {self._pages}, {len(self._rows)} rows")
+        return True
+
+    def _take_page(self, reading: Reading) -> None:
+        self._take(reading)
+        self._rows.end_page()
+
+    def _take(self, reading: Reading) -> None:
+        items = self._items(reading)
+        self._rows.add(items)
+        self._stopped = self._rows.full or self._has_reached_until(items)
+
+    def _items(self, reading: Reading) -> list[Any]:
+        names = [each["name"] for each in self._plan.fields] or reading.headers
+        if names is None and self._step.options.keys().isdisjoint(("fields", "shape")):
+            return [text for (text,) in reading.values]
+        return [
+            Element(dict(zip(names or ["text"], values, strict=True)), ref, reading.frame)
+            for values, ref in zip(reading.values, reading.refs, strict=True)
+        ]
+
+    def _has_reached_until(self, items: list[Any]) -> bool:
+        until = self._step.options.get("until")
+        if until is None:
+            return False
+        if not is_expression(until):
+            return holds(self._run, until)
+        names = {"rows": self._rows.result()} if "rows" in getattr(until, "names", ()) else {}
+        return any(
+            holds(
+                self._run,
+                until,
+                {**(item if isinstance(item, dict) else {}), **names, "item": item, "index": index},
+            )
+            for index, item in enumerate(items, self._rows.items_seen - len(items) + 1)
+        )
+
+    def _holds_in_html(self, condition: Any, html: str) -> bool:
+        target = None if is_expression(condition) else for_page(self._run, condition).get("target")
+        if target is None:
+            return holds(self._run, condition)
+        return reader.html_matches(self._run.session, html, [target], self._run.deadline)
+
+
+VERBS = [
+    Verb(
+        "extract",
+        "Read a list or a table into rows of data.",
+        "- extract: .product\n  fields:\n    name: h2\n    price: {css: .price, type: number}\n"
+        "    link: {css: a, attr: href}\n  next: {text: Next}",
+        Option(Kind.TARGET, "The rows: each element that matches is one. Or a whole table.", required=True),
+        _extract,
+        {
+            "fields": Option(
+                Kind.PAGE_FIELDS,
+                "What to read in each row. Without it, a table is read by its headers and other rows as text.",
+                provides=ROW_NAMES,
+                sees_row=True,
+                excludes=("shape",),
+            ),
+            "one": Option(Kind.BOOLEAN, "Give the first row alone, not a list.", excludes=("limit",)),
+            "from": Option(Kind.TEXT, "HTML to read in place of the page.", excludes=("next", "scroll")),
+            "empty": Option(
+                Kind.CONDITION, "What shows that the list is rightly empty. Else no rows is an error."
+            ),
+            "next": Option(
+                Kind.TARGET, "The link or button that brings more. It is followed to the last page."
+            ),
+            "scroll": Option(Kind.BOOLEAN, "Scroll to the end of the list, and read it on the way."),
+            "until": Option(
+                Kind.CONDITION,
+                "Stop after the page on which this holds, for any of its rows. `rows` is the result so far.",
+                provides=(*ROW_NAMES, "rows"),
+                sees_row=True,
+            ),
+            "maxPages": Option(
+                Kind.NUMBER,
+                f"The most pages to read: {DEFAULT_MAX_PAGES} by default. With `scroll` alone, each batch that"
+                f" the list loads is a page, and the default is {DEFAULT_MAX_LOADS}.",
+            ),
+            **ROW_OPTIONS,
+        },
+        needs_page=lambda step: "from" not in step.options,
+    )
+]

@@ -1,0 +1,59 @@
+"""From the fields of `extract` to what the page is asked to read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from otto_dsl.browser.rows import FieldPlan
+from otto_dsl.errors import CommandError, Source
+from otto_dsl.language import conversions
+from otto_dsl.steps.fields import Field
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.targets import KEYS, resolve_target
+
+
+def plan_fields(run: Run, fields: list[Field], written: Mapping[str, Any]) -> list[FieldPlan]:
+    plans = []
+    for field in fields:
+        try:
+            if field.from_page:
+                plans.append(_plan(run, field, written[field.name]))
+        except CommandError as error:
+            error.source = error.source or field.source
+            raise
+    return plans
+
+
+def source_of_field(fields: list[Field], path: str) -> Source | None:
+    """Where the field with this dotted name is written."""
+    for field in fields:
+        if field.name == path:
+            return field.source
+        if path.startswith(f"{field.name}.") and field.children:
+            return source_of_field(field.children, path.removeprefix(f"{field.name}."))
+    return None
+
+
+def _plan(run: Run, field: Field, written: Any) -> FieldPlan:
+    options = field.options
+    plan: dict[str, Any] = {"name": field.name, "optional": "default" in options}
+    target = {key: options[key] for key in KEYS if key in options} if isinstance(written, dict) else written
+    if target != {}:
+        plan["target"] = resolve_target(run, target)
+        if "frame" in plan["target"]:
+            raise CommandError(
+                "invalid_step_value", "A field cannot look into a frame. Use a field with `do`."
+            )
+    for key in ("attr", "column"):
+        if key in options:
+            plan[key] = conversions.to_text(run.evaluate(options[key])) or ""
+    for key in ("html", "exists", "all"):
+        if run.evaluate(options.get(key)):
+            plan[key] = True
+    if "without" in options:
+        parts = options["without"] if isinstance(options["without"], list) else [options["without"]]
+        plan["without"] = [resolve_target(run, part) for part in parts]
+    if field.children:
+        plan["fields"] = plan_fields(run, field.children, options["fields"])
+    return plan
