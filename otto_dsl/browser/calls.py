@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from otto_dsl.browser import linker
+from otto_dsl.browser import chromium, linker
 from otto_dsl.browser.connection import Json, Refused
 from otto_dsl.browser.window import CLOSED, Window
 from otto_dsl.deadline import Deadline
@@ -60,33 +60,20 @@ def call_in_page_world(
     window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline, more: str = ""
 ) -> Any:
     """`more` is the source of one last argument."""
-    declaration = declaration_of(function, in_page_world=True, more=more)
+    declaration = linker.caller(function, "answer", carrying=True, in_page_world=True, more=more)
     return _decoded(_run(window, {"context": context}, declaration, arguments, deadline)["value"])
-
-
-def declaration_of(function: str, *, in_page_world: bool, more: str = "") -> str:
-    """A function that carries the modules with it, for a realm that has no runtime yet."""
-    if in_page_world:
-        return _declaration("answer", function, linker.private_loader(function.partition(".")[0]), more=more)
-    return _declaration("answer", function, linker.LOADER, first=linker.installer())
-
-
-def _declaration(entry: str, function: str, loader: str, first: str = "", more: str = "") -> str:
-    return (
-        f"(...given) => {{ {first} const $load = {loader}; if (typeof $load === 'function') "
-        f"return $load('calling').{entry}($load, {json.dumps(function)}, [...given, {more}]); }}"
-    )
 
 
 def _in_sandbox(
     window: Window, context: str, entry: str, function: str, arguments: Sequence[Any], deadline: Deadline
 ) -> Json:
+    if window.cdp_session:
+        chromium.preload(window, linker.needed_by(function))
     target = {"context": context, "sandbox": linker.SANDBOX}
-    answer = _run(window, target, _declaration(entry, function, linker.LOADER), arguments, deadline)
+    answer = _run(window, target, linker.caller(function, entry, carrying=False), arguments, deadline)
     if answer["type"] != "undefined":
         return answer
-    installing = _declaration(entry, function, linker.LOADER, first=linker.installer())
-    return _run(window, target, installing, arguments, deadline)
+    return _run(window, target, linker.caller(function, entry, carrying=True), arguments, deadline)
 
 
 def _run(

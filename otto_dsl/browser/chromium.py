@@ -17,6 +17,9 @@ _CRASHED = "goog:cdp.Inspector.targetCrashed"
 _STOPPED_LOADING = "goog:cdp.Page.frameStoppedLoading"
 _FOCUS = ("Emulation.setFocusEmulationEnabled", {"enabled": True})
 
+# A new window gets these while it is still a spare.
+_modules_in_use: set[str] = set()
+
 
 def is_chromium(capabilities: Json) -> bool:
     return any(name.startswith(("goog:", "ms:")) for name in capabilities)
@@ -51,9 +54,25 @@ def prepare(window: Window, deadline: Deadline) -> None:
         send(window, "Runtime.enable", {}, deadline)
     report_network(window, False)
     post(window, *_FOCUS)
-    # Unlike a BiDi preload script, this is not sent again for each frame of another site.
-    preload = {"source": linker.installer(), "worldName": linker.SANDBOX}
-    post(window, "Page.addScriptToEvaluateOnNewDocument", preload)
+    preload(window, linker.needed_by("document") | _modules_in_use)
+
+
+def preload(window: Window, modules: frozenset[str]) -> None:
+    """Have the modules in each document of the window, so that a call need not bring them.
+
+    Unlike a BiDi preload script, these are not sent again for each frame of another site.
+    """
+    if missing := modules - window.modules:
+        script = {"source": linker.installer(missing), "worldName": linker.SANDBOX, "runImmediately": True}
+        post(window, "Page.addScriptToEvaluateOnNewDocument", script)
+        window.modules |= missing
+        _modules_in_use.update(missing)
+
+
+def let_sandbox_connect(window: Window) -> None:
+    """Give the sandbox a content security policy of its own. The page keeps the one that protects it."""
+    world = {"frameId": window.context, "worldName": linker.SANDBOX, "contentSecurityPolicy": "connect-src *"}
+    post(window, "Page.createIsolatedWorld", world)
 
 
 def report_network(window: Window, wanted: bool) -> Reply:

@@ -8,11 +8,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from copy import copy
 from typing import Any
-
-from websockets.exceptions import ConnectionClosed, WebSocketException
-from websockets.sync.client import connect
 
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -45,8 +41,11 @@ class Reply:
         self._arrived = threading.Event()
 
     @property
-    def arrived(self) -> bool:
-        return bool(self._message)
+    def succeeded(self) -> bool:
+        return "result" in self._message
+
+    def arrives_within(self, seconds: float) -> bool:
+        return self._arrived.wait(seconds)
 
     def settle(self, message: Json) -> None:
         self._message = message
@@ -63,6 +62,10 @@ class Reply:
 
 class Connection:
     def __init__(self, url: str, on_lost: Callable[[], object]) -> None:
+        from websockets.exceptions import ConnectionClosed, WebSocketException
+        from websockets.sync.client import connect
+
+        self._if_open = suppress(ConnectionClosed)
         self.lost: Reason | None = None
         self._on_lost = on_lost
         self._ids = itertools.count(1)
@@ -98,7 +101,7 @@ class Connection:
                 reply.settle({"reason": self.lost})
                 return reply
             self._waiting[number] = reply
-        with suppress(ConnectionClosed):
+        with self._if_open:
             self._socket.send(message, text=True)
         return reply
 
@@ -121,7 +124,7 @@ class Connection:
     def abandon(self, owner: object, reason: Reason) -> None:
         """Fail the commands of a page that will never answer them."""
         with self._lock:
-            for number, reply in copy(self._waiting).items():
+            for number, reply in self._waiting.copy().items():
                 if owner in (self, reply.owner):
                     self._waiting.pop(number).settle({"reason": reason})
 
@@ -136,7 +139,7 @@ class Connection:
 
     def _read(self) -> None:
         try:
-            with suppress(ConnectionClosed):
+            with self._if_open:
                 for text in self._socket:
                     self._receive(json.loads(text))
         finally:

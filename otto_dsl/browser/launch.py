@@ -54,6 +54,8 @@ PREFERENCES = {
     # As in Chrome: a site that spans two domains keeps its cookies.
     "profile.cookie_controls_mode": 0,
     "profile.default_content_setting_values.automatic_downloads": 1,
+    # A request on a connection that was opened ahead of need is sent again if the server drops it.
+    "net.network_prediction_options": 2,
     "plugins.always_open_pdf_externally": True,
 }
 

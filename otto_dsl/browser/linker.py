@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 SANDBOX = "otto"
-# The one global that the runtime has in the sandbox: a function from a module's name to its exports.
-LOADER = "globalThis.ottoModule"
+# Where a sandbox keeps its modules. Under a symbol, no element's id can stand in for it.
+_STORE = '(globalThis[Symbol.for("otto")] ??= {})'
 
 _FOLDER = Path(__file__).with_name("page")
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "\./([\w-]+)\.js";', re.MULTILINE)
@@ -18,26 +20,36 @@ _COMMENT = re.compile(r"^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
 
 
 @cache
-def installer() -> str:
-    """A statement that puts every module in the sandbox. A module's code runs when it is first used."""
-    names = sorted(path.stem for path in _FOLDER.glob("*.js"))
-    return f'if (typeof {LOADER} !== "function") {LOADER} = {_loader(names)};'
+def needed_by(function: str) -> frozenset[str]:
+    """The modules that a call of "module.function" needs."""
+    return _with_imports("calling") | _with_imports(function.partition(".")[0])
+
+
+def installer(modules: Iterable[str]) -> str:
+    """A script that puts modules in the sandbox. A module's code runs when it is first used."""
+    return f"{{ const $modules = {_STORE}; {_definitions(modules)} }}"
+
+
+def caller(function: str, entry: str, *, carrying: bool, in_page_world: bool = False, more: str = "") -> str:
+    """A function that calls `function` through `entry` of calling.js, with `more` as its last argument.
+
+    Unless it is carrying the modules, it gives undefined where one is missing. It leaves nothing in the
+    page's own world.
+    """
+    needed = sorted(needed_by(function))
+    return f"""(...$given) => {{
+const $modules = {"{}" if in_page_world else _STORE};
+{_definitions(needed) if carrying else f"if (!{needed}.every((name) => $modules[name])) return;"}
+const $load = (name) => ($modules[name].exports ??= $modules[name]($load));
+return $load("calling").{entry}($load, {json.dumps(function)}, [...$given, {more}]);
+}}"""
+
+
+def _definitions(modules: Iterable[str]) -> str:
+    return "\n".join(f'$modules["{name}"] ??= {_factory(name)};' for name in sorted(modules))
 
 
 @cache
-def private_loader(module: str) -> str:
-    """An expression that gives a loader for one module, and leaves no global behind."""
-    return _loader(sorted(_with_imports("calling") | _with_imports(module)))
-
-
-def _loader(names: list[str]) -> str:
-    factories = ",\n".join(f'"{name}": {_factory(name)}' for name in names)
-    return (
-        f"((factories, made) => function load(name) {{ return made[name] ??= factories[name](load); }})"
-        f"({{{factories}}}, Object.create(null))"
-    )
-
-
 def _factory(name: str) -> str:
     source = _source(name)
     exports = ", ".join(exported for _, exported in _EXPORT.findall(source))
@@ -48,8 +60,11 @@ def _factory(name: str) -> str:
     return f'($load) => {{ "use strict";\n{body}\nreturn {{{exports}}}; }}'
 
 
-def _with_imports(name: str) -> set[str]:
-    return {name}.union(*(_with_imports(imported) for _, imported in _IMPORT.findall(_source(name))))
+@cache
+def _with_imports(name: str) -> frozenset[str]:
+    return frozenset({name}).union(
+        *(_with_imports(imported) for _, imported in _IMPORT.findall(_source(name)))
+    )
 
 
 @cache

@@ -30,7 +30,6 @@ class Network:
         self._window: Window = tab.window
         self._listeners = 0
         self._holders: dict[Phase, list[Holder]] = {}
-        self._intercepts: dict[Phase, Json] = {}
         self._lock = threading.RLock()
 
     @contextmanager
@@ -40,19 +39,19 @@ class Network:
             yield
 
     @contextmanager
-    def holding(self, phase: Phase, holder: Holder, deadline: Deadline) -> Iterator[None]:
-        """Offer each request to `holder`, before those who began to hold earlier."""
-        with self._reporting(deadline):
-            with self._lock:
+    def holding(
+        self, phase: Phase, holder: Holder, deadline: Deadline, *, last: bool = False
+    ) -> Iterator[None]:
+        """Offer each request to `holder`: before the others, or only if none of them takes it."""
+        with self._lock:
+            if phase not in self._holders:
                 self._intercept(phase, deadline)
-                self._holders[phase].insert(0, holder)
-            try:
-                yield
-            finally:
-                with self._lock:
-                    self._holders[phase].remove(holder)
-                    if not self._holders[phase]:
-                        self._window.post("network.removeIntercept", self._intercepts.pop(phase))
+            holders = self._holders.setdefault(phase, [])
+            holders.insert(len(holders) if last else 0, holder)
+        try:
+            yield
+        finally:
+            holders.remove(holder)
 
     def go_on(self, phase: Phase, event: Json, **changes: object) -> None:
         self._window.post(_GO_ON[phase], {"request": event["request"]["request"], **changes})
@@ -94,14 +93,14 @@ class Network:
                 chromium.report_network(self._window, False)
 
     def _intercept(self, phase: Phase, deadline: Deadline) -> None:
-        if phase not in self._holders:
-            # This outlasts the holders, since a request can be held just as the last of them leaves.
-            offer: dict[str, Handler] = {f"network.{phase}": lambda event: self._offer(phase, event)}
-            self._tab.closing.enter_context(self._tab.listening(offer, deadline))
-            self._holders[phase] = []
-        if phase not in self._intercepts:
-            wanted = {"phases": [phase], "contexts": [self._window.context]}
-            self._intercepts[phase] = self._tab.send("network.addIntercept", wanted, deadline)
+        """Until the tab closes: the driver can lose an intercept that is added just after a removal."""
+        offer: dict[str, Handler] = {f"network.{phase}": lambda event: self._offer(phase, event)}
+        wanted = {"phases": [phase], "contexts": [self._window.context]}
+        with ExitStack() as stack:
+            stack.enter_context(self.watching(offer, deadline))
+            intercept = self._window.set_up("network.addIntercept", wanted, deadline)
+            stack.callback(self._window.post, "network.removeIntercept", intercept)
+            self._tab.closing.push(stack.pop_all())
 
     def _offer(self, phase: Phase, event: Json) -> None:
         if event["isBlocked"] and not any(holder(event) for holder in self._holders.get(phase, []).copy()):

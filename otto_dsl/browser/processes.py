@@ -42,6 +42,13 @@ def with_descendants(processes: Iterable[psutil.Process | None]) -> list[psutil.
     return family
 
 
+def busiest_renderer(browser: psutil.Process | None) -> psutil.Process | None:
+    with suppress(psutil.Error):
+        renderers = [each for each in with_descendants([browser]) if "--type=renderer" in str(each.cmdline())]
+        return max(renderers, key=lambda each: each.cpu_times().user, default=None)
+    return None
+
+
 def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, grace: float) -> None:
     """A browser whose driver has gone saves its cookies and leaves. What stays past `grace` is killed."""
     family = with_descendants([driver, browser])

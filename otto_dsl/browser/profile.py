@@ -125,8 +125,8 @@ def _refuse_everyday_profile(wanted: Path) -> None:
         if wanted.resolve().is_relative_to(Path(os.path.expandvars(place)).expanduser().resolve()):
             raise CommandError(
                 "profile_refused",
-                f"{wanted} is your everyday browser profile, and Chrome does not let a program drive that one.",
-                hint="Leave OTTO_PROFILE unset, and sign in once in otto's own profile with `otto login SITE`.",
+                f"{wanted} is your everyday browser profile, which Chrome lets no program drive.",
+                hint="Leave OTTO_PROFILE unset, and sign in to otto's own profile with `otto login SITE`.",
             )
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from otto_dsl.browser import chromium, dialogs, processes
-from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json, Refused
+from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json
 from otto_dsl.browser.driver import Driver
 from otto_dsl.browser.window import CLOSED, CRASHED, Window
 from otto_dsl.deadline import Deadline
@@ -162,21 +160,18 @@ class Browser:
                 self._quit.set()
 
     def _beat_until_ended(self) -> None:
-        beat, sent_at = None, 0.0
+        # The driver answers BiDi from a hidden page, and says nothing if that crashes. So far no other
+        # page has done any work.
+        answerer = processes.busiest_renderer(self.driver.browser)
         while not self._ended.wait(_HEARTBEAT_SECONDS):
-            if self.driver.browser and not processes.is_alive(self.driver.browser):
-                return
-            if beat and not beat.arrived:
-                if time.monotonic() - sent_at > _SILENCE_SECONDS:
+            beat, silence = self.connection.post(*_TOP_LEVEL), Deadline(_SILENCE_SECONDS)
+            while not beat.arrives_within(_HEARTBEAT_SECONDS):
+                needed = filter(None, (self.driver.browser, answerer))
+                if silence.expired or not all(map(processes.is_alive, needed)):
                     return
-                continue
-            beat, sent_at = self.connection.post(*_TOP_LEVEL), time.monotonic()
-            try:
-                beat.result(Deadline(_HEARTBEAT_SECONDS))
-            except Refused:
+            if not beat.succeeded:
                 return
-            except CommandError:
-                continue
+            if answerer and not processes.is_alive(answerer):
+                answerer = None
             for chore in self.chores.copy():
-                with suppress(CommandError):
-                    chore()
+                chore()

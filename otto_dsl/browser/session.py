@@ -147,7 +147,7 @@ class _Start:
         if not self._done:
             self._waiters.append(done := threading.Event())
             # While the browser starts, this thread has nothing better to do.
-            import_module("otto_dsl.browser.linker").installer()
+            import_module("websockets.sync.client")
             if not self._done:
                 deadline.wait(done, "downloading a browser" if self.news else "starting the browser")
         if self.spares:

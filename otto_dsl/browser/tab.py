@@ -129,7 +129,7 @@ class Tab:
             for event, handler in handlers.items():
                 stack.enter_context(connection.handling(event, if_ours(handler)))
             wanted = {"events": list(handlers), "contexts": [window.context]}
-            subscription = window.send("session.subscribe", wanted, deadline)["subscription"]
+            subscription = window.set_up("session.subscribe", wanted, deadline)["subscription"]
             stack.callback(connection.post, "session.unsubscribe", {"subscriptions": [subscription]})
             yield
 
@@ -190,7 +190,9 @@ class Tab:
                 on_message(calls.parse(event["data"]["value"]))
 
         script = {
-            "functionDeclaration": calls.declaration_of(function, in_page_world=in_page_world),
+            "functionDeclaration": linker.caller(
+                function, "answer", carrying=True, in_page_world=in_page_world
+            ),
             "arguments": [calls.encoded(channel)],
             "contexts": [window.context],
         } | ({} if in_page_world else {"sandbox": linker.SANDBOX})

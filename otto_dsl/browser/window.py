@@ -41,6 +41,7 @@ class Window:
         self.navigations = 0
         self.origins: set[str] = set()
         self.cdp_session: str | None = None
+        self.modules: frozenset[str] = frozenset()
         self.failure: Reason | None = None
         # Set once something was changed that cleaning does not undo.
         self.spoiled = False
@@ -73,6 +74,14 @@ class Window:
             return self.post(method, params).result(deadline, doing)
         except Refused:
             self.raise_if_failed()
+            raise
+
+    def set_up(self, method: str, params: Json, deadline: Deadline) -> Any:
+        """Send a command that must be undone later. Without its reply it cannot be, and the window goes."""
+        try:
+            return self.send(method, params, deadline)
+        except CommandError:
+            self.spoiled = True
             raise
 
     def fail(self, reason: Reason) -> None:
