@@ -1,0 +1,1 @@
+"""otto's benchmarks. docs/benchmarks.md gives the method and the figures."""
