@@ -1,0 +1,76 @@
+"""The function that compiles each form: every `Kind`, and the forms that the grammar adds."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from otto_dsl.language import fields, insertion, scalars, steps, targets
+from otto_dsl.language.nodes import Node
+from otto_dsl.language.reader import Form, Reader
+from otto_dsl.language.scalars import inserting, matching, one_or_list, or_expression
+from otto_dsl.language.schema import entity_kinds
+
+
+def _mapping_of(form: Form) -> Form:
+    return lambda reader, node, name: reader.mapping(node, name, form)
+
+
+def _shapes(reader: Reader, node: Node, name: str) -> Any:
+    with reader.scope(("item", "index")):
+        return reader.mapping(node, name, scalars.data)
+
+
+def _url_or_query(reader: Reader, node: Node, name: str) -> Any:
+    if isinstance(node.value, dict):
+        return scalars.text_map(reader, node, name)
+    return scalars.template(reader, node, name, insertion.NEXT_URL, "an address or query values")
+
+
+FORMS: dict[str, Form] = {
+    "text": scalars.text,
+    "texts": one_or_list(scalars.text),
+    "text_map": or_expression(scalars.text_map),
+    "fill": inserting(insertion.FILL),
+    "url": scalars.url,
+    "url_or_query": _url_or_query,
+    "path": inserting(insertion.PATH),
+    "pattern": scalars.pattern,
+    "name": scalars.identifier,
+    "code": scalars.code,
+    "number": or_expression(scalars.number),
+    "boolean": or_expression(scalars.flag),
+    "duration": scalars.duration,
+    "data": scalars.data,
+    "data_map": or_expression(_mapping_of(scalars.data)),
+    "names": steps.names,
+    "expression": scalars.expression,
+    "row_key": one_or_list(scalars.text),
+    "target": targets.target,
+    "target_or_url": targets.target_or_url,
+    "condition": targets.condition,
+    "condition_or_duration": targets.condition_or_duration,
+    "steps": steps.steps,
+    "branches": steps.branches,
+    "page_fields": fields.page_fields,
+    "data_fields": fields.data_fields,
+    "shape": steps.shape,
+    "command": matching(r"[\w-][\w.-]*", "the name of a command of this site, without .yaml"),
+    "hook": scalars.identifier,
+    # The grammar's own.
+    "literal": scalars.literal,
+    "literal_pattern": partial(scalars.pattern, fixed=True),
+    "literal_duration": scalars.literal_duration,
+    "flag": scalars.flag,
+    "position": or_expression(scalars.position),
+    "xpath": targets.xpath,
+    "inner_target": targets.inner_target,
+    "inner_targets": one_or_list(targets.inner_target),
+    "conditions": one_or_list(targets.condition),
+    "host": scalars.host,
+    "address": matching(r"https?://[^\s/?#{}\[\]]+[^\s{}]*", "an address that starts with https://"),
+    "locale": matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,4})*", "a language, such as en-GB, en-US or de"),
+    "shapes": _shapes,
+    "aliases": _mapping_of(scalars.literal),
+    "entities": _mapping_of(lambda reader, node, name: reader.word(node, name, entity_kinds())),
+}
