@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from otto_dsl.browser.connection import Connection, Json, Refused, Reply
 from otto_dsl.browser.window import Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
+
+PAUSED = "goog:cdp.Fetch.requestPaused"
 
 _COMMAND = "goog:cdp.sendCommand"
 _CRASHED = "goog:cdp.Inspector.targetCrashed"
@@ -34,10 +37,6 @@ def send(window: Window, method: str, params: Json, deadline: Deadline) -> Any:
     return window.send(_COMMAND, command, deadline)["result"]
 
 
-def _post_to_browser(connection: Connection, method: str, params: Json) -> Reply:
-    return connection.post(_COMMAND, {"method": method, "params": params})
-
-
 def watch(connection: Connection, crashed: Callable[[str], None], stopped: Callable[[str], None]) -> Reply:
     """BiDi tells of neither a crash (by session) nor a navigation that brings no page (by context)."""
     connection.on(_CRASHED, lambda event: crashed(event["session"]))
@@ -52,7 +51,8 @@ def prepare(window: Window, deadline: Deadline) -> None:
         # Without this, no script can be run in a popup of the opener's own origin.
         post(window, "Runtime.disable")
         send(window, "Runtime.enable", {}, deadline)
-    report_network(window, False)
+    else:
+        report_network(window, False)
     post(window, *_FOCUS)
     preload(window, linker.needed_by("document") | _modules_in_use)
 
@@ -72,7 +72,9 @@ def preload(window: Window, modules: frozenset[str]) -> None:
 def let_sandbox_connect(window: Window) -> None:
     """Give the sandbox a content security policy of its own. The page keeps the one that protects it."""
     world = {"frameId": window.context, "worldName": linker.SANDBOX, "contentSecurityPolicy": "connect-src *"}
-    post(window, "Page.createIsolatedWorld", world)
+    if window.connecting_document != window.top.documents:
+        post(window, "Page.createIsolatedWorld", world)
+        window.connecting_document = window.top.documents
 
 
 def report_network(window: Window, wanted: bool) -> Reply:
@@ -84,8 +86,47 @@ def report_network(window: Window, wanted: bool) -> Reply:
     return post(window, "Network.enable", buffers)
 
 
-def bypass_service_workers(window: Window) -> Reply:
-    return post(window, "Network.setBypassServiceWorker", {"bypass": True})
+def go_direct(window: Window, deadline: Deadline, *, past_cache: bool) -> None:
+    if past_cache:
+        post(window, "Network.setCacheDisabled", {"cacheDisabled": True})
+    send(window, "Network.setBypassServiceWorker", {"bypass": True}, deadline)
+
+
+def sent_text(request: Json) -> str | None:
+    """The body of an event's request. None if it holds a file, which the event leaves out."""
+    text: str | None = request.get("goog:postData")
+    return text if request.get("goog:hasPostData") else ""
+
+
+def paused_request_id(paused: Json) -> str:
+    return str(paused["params"].get("networkId"))
+
+
+def paused_headers(paused: Json) -> list[tuple[str, str]]:
+    return [(header["name"], header["value"]) for header in paused["params"].get("responseHeaders", ())]
+
+
+def paused_body(window: Window, paused: Json, deadline: Deadline) -> bytes:
+    wanted = {"method": "Fetch.getResponseBody", "params": {"requestId": paused["params"]["requestId"]}}
+    found = window.send(_COMMAND, {**wanted, "session": paused["session"]}, deadline)["result"]
+    return base64.b64decode(found["body"]) if found["base64Encoded"] else str(found["body"]).encode()
+
+
+def context_of(event: Json) -> str | None:
+    """Of a BiDi event, or one of the browser's own."""
+    context: str | None = event.get("source", event).get("context")
+    return context or event.get("params", {}).get("frameId")
+
+
+def open_sockets_page(window: Window, deadline: Deadline) -> None:
+    """Only the browser's own page for network trouble can close its idle connections."""
+    wanted = {"context": window.context, "url": "chrome://net-internals/#sockets", "wait": "interactive"}
+    window.send("browsingContext.navigate", wanted, deadline)
+
+
+def close_idle_connections(page: Window, deadline: Deadline) -> None:
+    script = {"expression": "chrome.send('closeIdleSockets')", "awaitPromise": False}
+    page.send("script.evaluate", {**script, "target": {"context": page.context}}, deadline)
 
 
 def emulate_focus(window: Window, deadline: Deadline) -> None:
@@ -122,6 +163,10 @@ def cookies_for(window: Window, url: str, deadline: Deadline) -> list[Json]:
     return list(send(window, "Network.getCookies", {"urls": [url]}, deadline)["cookies"])
 
 
+def set_cookie(window: Window, url: str, name: str, value: str) -> Reply:
+    return post(window, "Network.setCookie", {"url": url, "name": name, "value": value})
+
+
 def save_cookies(window: Window) -> Reply:
     """The browser writes cookies to disk twice a minute, but at once after a deletion, even of nothing."""
     return post(
@@ -129,7 +174,8 @@ def save_cookies(window: Window) -> Reply:
     )
 
 
-def download_into(connection: Connection, folder: Path) -> Reply:
+def download_into(connection: Connection, folder: Path, user_context: str | None = None) -> Reply:
     """Each file gets a name of its own, where BiDi would let two downloads overwrite each other."""
     behaviour = {"behavior": "allowAndName", "downloadPath": str(folder), "eventsEnabled": True}
-    return _post_to_browser(connection, "Browser.setDownloadBehavior", behaviour)
+    behaviour |= {"browserContextId": user_context} if user_context else {}
+    return connection.post(_COMMAND, {"method": "Browser.setDownloadBehavior", "params": behaviour})

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 # A login and a run must agree on these, or the run cannot read the login's cookies.
@@ -74,6 +75,17 @@ class LaunchOptions:
     @property
     def runs_headless(self) -> bool:
         return not has_display() if self.headless is None else self.headless
+
+
+def offline(options: LaunchOptions, profile: Path) -> LaunchOptions:
+    """For a browser that finds no host, not even by its number, and asks no proxy."""
+    kept = (flag for flag in options.args if not re.match(r"-*(host-(resolver-)?rules|proxy-)", flag))
+    flags = (*kept, "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND")
+    return replace(options, profile=profile, args=flags, headless=True)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def has_display() -> bool:

@@ -1,14 +1,14 @@
-"""Hearing a tab's requests, and holding them. Fetching, interception and recordings share a tab this way."""
+"""Hearing a tab's requests, and holding them. Fetches, interceptions and recordings share a tab this way."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from otto_dsl.browser import chromium
-from otto_dsl.browser.connection import Handler, Json
+from otto_dsl.browser.connection import Handler, Json, Reply
 from otto_dsl.browser.window import Window
 from otto_dsl.deadline import Deadline
 
@@ -16,20 +16,26 @@ if TYPE_CHECKING:
     from otto_dsl.browser.tab import Tab
 
 Phase = Literal["beforeRequestSent", "responseStarted"]
+Headers = list[tuple[str, str]]
 # Says whether it takes the held request. Whoever takes one must answer it, or let it go on.
 Holder = Callable[[Json], bool]
+
+REDIRECTS = (301, 302, 303, 307, 308)
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
 
 _GO_ON = {"beforeRequestSent": "network.continueRequest", "responseStarted": "network.continueResponse"}
 
 
 class Network:
-    """The network of one window. Handlers and holders run on the socket's thread, and must never wait."""
+    """Handlers and holders run on the socket's thread, and must never wait."""
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, root: Window) -> None:
         self._tab = tab
-        self._window: Window = tab.window
+        self._root = root
         self._listeners = 0
         self._holders: dict[Phase, list[Holder]] = {}
+        self._intercepted: set[tuple[Phase, str | None]] = set()
+        self._held_responses: dict[str, Json] = {}
         self._lock = threading.RLock()
 
     @contextmanager
@@ -40,90 +46,144 @@ class Network:
 
     @contextmanager
     def holding(
-        self, phase: Phase, holder: Holder, deadline: Deadline, *, last: bool = False
+        self, phase: Phase, holder: Holder, deadline: Deadline, *, last: bool = False, popups: bool = False
     ) -> Iterator[None]:
-        """Offer each request to `holder`: before the others, or only if none of them takes it."""
+        """Offer each request to `holder`: before the other holders, or only if none of them takes it.
+
+        To catch a popup's first request, every window of the browser is held, so each needs a holder.
+        """
         with self._lock:
-            if phase not in self._holders:
-                self._intercept(phase, deadline)
-            holders = self._holders.setdefault(phase, [])
+            holders = self._holders_at(phase, deadline)
+            self._intercept(phase, None if popups else self._tab.context, deadline)
             holders.insert(len(holders) if last else 0, holder)
         try:
             yield
         finally:
             holders.remove(holder)
 
-    def go_on(self, phase: Phase, event: Json, **changes: object) -> None:
-        self._window.post(_GO_ON[phase], {"request": event["request"]["request"], **changes})
+    def go_on(self, phase: Phase, event: Json, headers: Headers | None = None) -> None:
+        changes = {} if headers is None else {"headers": _header_list(headers)}
+        self._root.post(_GO_ON[phase], {"request": request_id(event), **changes})
 
-    def answer(self, event: Json, status: int, headers: list[tuple[str, str]], base64_body: str = "") -> None:
+    def answer(self, event: Json, status: int, headers: Headers, base64_body: str = "") -> None:
         """Answer a held request in the server's place."""
         response = {
-            "request": event["request"]["request"],
+            "request": request_id(event),
             "statusCode": status,
-            "reasonPhrase": _phrase(status),
-            "headers": header_list(headers),
+            "reasonPhrase": "Answered",
+            "headers": _header_list(headers),
             "body": {"type": "base64", "value": base64_body},
         }
-        self._window.post("network.provideResponse", response)
+        self._root.post("network.provideResponse", response)
 
     def fail(self, event: Json) -> None:
-        self._window.post("network.failRequest", {"request": event["request"]["request"]})
+        self._root.post("network.failRequest", {"request": request_id(event)})
 
-    def bypass_service_workers(self, deadline: Deadline) -> None:
-        """For the rest of the tab's life. What a service worker asks for can be neither heard nor held."""
-        self._window.spoiled = True
+    @contextmanager
+    def keeping_bodies(self, most_bytes: int, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
+        """Gives a function that asks for the "request" or "response" body of an event, as a Reply."""
+        wanted = {"dataTypes": ["request", "response"], "maxEncodedDataSize": most_bytes}
+        collector = self._root.set_up("network.addDataCollector", wanted, deadline)
+        try:
+            yield lambda event, kind: self._root.connection.post(
+                "network.getData", {"request": request_id(event), "dataType": kind, **collector}
+            )
+        finally:
+            self._root.connection.post("network.removeDataCollector", collector)
+
+    def go_direct(self, deadline: Deadline, *, past_cache: bool = False) -> None:
+        """From now on, pass by service workers: what they ask for can be neither heard nor held."""
+        self._root.spoiled = True
         self._tab.closing.enter_context(self._reporting(deadline))
-        chromium.bypass_service_workers(self._window).result(deadline)
+        chromium.go_direct(self._root, deadline, past_cache=past_cache)
 
     @contextmanager
     def _reporting(self, deadline: Deadline) -> Iterator[None]:
-        with ExitStack() as stack:
-            stack.callback(self._stop_reporting)
+        try:
             with self._lock:
                 self._listeners += 1
-                if self._listeners == 1 and self._window.cdp_session:
-                    chromium.report_network(self._window, True).result(deadline)
+                if self._listeners == 1:
+                    chromium.report_network(self._root, True).result(deadline)
             yield
+        finally:
+            with self._lock:
+                self._listeners -= 1
+                if not self._listeners:
+                    chromium.report_network(self._root, False)
 
-    def _stop_reporting(self) -> None:
-        with self._lock:
-            self._listeners -= 1
-            if not self._listeners and self._window.cdp_session:
-                chromium.report_network(self._window, False)
+    def _holders_at(self, phase: Phase, deadline: Deadline) -> list[Holder]:
+        if phase not in self._holders:
+            handlers: dict[str, Handler] = (
+                {"network.beforeRequestSent": lambda event: self._offer(phase, event)}
+                if phase == "beforeRequestSent"
+                else {"network.responseStarted": self._on_response, chromium.PAUSED: self._on_paused}
+            )
+            self._tab.closing.enter_context(self.watching(handlers, deadline))
+        return self._holders.setdefault(phase, [])
 
-    def _intercept(self, phase: Phase, deadline: Deadline) -> None:
+    def _intercept(self, phase: Phase, context: str | None, deadline: Deadline) -> None:
         """Until the tab closes: the driver can lose an intercept that is added just after a removal."""
-        offer: dict[str, Handler] = {f"network.{phase}": lambda event: self._offer(phase, event)}
-        wanted = {"phases": [phase], "contexts": [self._window.context]}
-        with ExitStack() as stack:
-            stack.enter_context(self.watching(offer, deadline))
-            intercept = self._window.set_up("network.addIntercept", wanted, deadline)
-            stack.callback(self._window.post, "network.removeIntercept", intercept)
-            self._tab.closing.push(stack.pop_all())
+        if (phase, context) not in self._intercepted:
+            wanted = {"phases": [phase]} | ({"contexts": [context]} if context else {})
+            intercept = self._root.set_up("network.addIntercept", wanted, deadline)
+            self._tab.closing.callback(self._root.connection.post, "network.removeIntercept", intercept)
+            self._intercepted.add((phase, context))
+
+    def _on_response(self, event: Json) -> None:
+        if event["isBlocked"]:
+            self._held_responses[request_id(event)] = event
+
+    def _on_paused(self, paused: Json) -> None:
+        """BiDi's event for a held response lacks its headers. The browser's own follows it."""
+        if event := self._held_responses.pop(chromium.paused_request_id(paused), None):
+            event["response"]["headers"] = _header_list(chromium.paused_headers(paused))
+            self._offer("responseStarted", event | {"paused": paused})
 
     def _offer(self, phase: Phase, event: Json) -> None:
         if event["isBlocked"] and not any(holder(event) for holder in self._holders.get(phase, []).copy()):
             self.go_on(phase, event)
 
 
-def header_pairs(message: Json) -> list[tuple[str, str]]:
-    """The headers of an event's request or response, with names in lower case, each header once."""
+def request_id(event: Json) -> str:
+    return str(event["request"]["request"])
+
+
+def headers_of(message: Json) -> Headers:
+    """Of an event's request or response: names in lower case, and each header once."""
     pairs = (
         (header["name"].lower(), line)
         for header in message.get("headers", ())
         for line in header["value"]["value"].split("\n")
+        if not header["name"].startswith(":")
     )
     return list(dict.fromkeys(pairs))
 
 
-def header_list(pairs: list[tuple[str, str]]) -> list[Json]:
-    return [{"name": name, "value": {"type": "string", "value": value}} for name, value in pairs]
+def header(message: Json, name: str) -> str:
+    return dict(headers_of(message)).get(name, "")
 
 
-def _phrase(status: int) -> str:
-    from http import HTTPStatus
+def is_redirect(response: Json) -> bool:
+    return response["status"] in REDIRECTS and bool(header(response, "location"))
 
-    with suppress(ValueError):
-        return HTTPStatus(status).phrase
-    return "Unknown"
+
+def is_preflight(request: Json) -> bool:
+    return request["method"] == "OPTIONS" and bool(header(request, "access-control-request-method"))
+
+
+def open_to_page(request: Json, headers: Headers) -> Headers:
+    """The headers of a response, or of a preflight's, with all that lets the page's origin read it."""
+    kept = [(name, value) for name, value in headers if not name.startswith("access-control-")]
+    allowances = {
+        "allow-origin": header(request, "origin"),
+        "allow-credentials": "true",
+        "allow-methods": header(request, "access-control-request-method"),
+        "allow-headers": header(request, "access-control-request-headers"),
+        "expose-headers": ", ".join(dict(kept)),
+        "max-age": "0" if is_preflight(request) else "",
+    }
+    return kept + [(f"access-control-{name}", value) for name, value in allowances.items() if value]
+
+
+def _header_list(headers: Headers) -> list[Json]:
+    return [{"name": name, "value": {"type": "string", "value": value}} for name, value in headers]

@@ -16,6 +16,7 @@ _HEARTBEAT_SECONDS = 0.5
 # A large reply holds up the socket, and with it the heartbeat.
 _SILENCE_SECONDS = 60
 _SETUP_SECONDS = 60
+_BACKGROUND_TAB = {"type": "tab", "background": True}
 _TOP_LEVEL = ("browsingContext.getTree", {"maxDepth": 0})
 
 
@@ -27,6 +28,8 @@ class Browser:
         self.chores: list[Callable[[], object]] = []
         # By the context of the window itself, and of each frame in it.
         self._windows: dict[str, Window] = {}
+        self._sockets_page: Window | None = None
+        self._opening_sockets_page = threading.Lock()
         self._ended = threading.Event()
         self._quit = threading.Event()
         self._asked_to_quit = False
@@ -55,6 +58,23 @@ class Browser:
         return self._adopt(
             self.connection.send("browsingContext.create", wanted, deadline)["context"], deadline
         )
+
+    def new_user_context(self, deadline: Deadline) -> str:
+        """Cookies and storage that no other window shares, and that never reach the disk."""
+        user_context: str = self.connection.send("browser.createUserContext", {}, deadline)["userContext"]
+        if self.driver.downloads:
+            chromium.download_into(self.connection, self.driver.downloads, user_context).result(deadline)
+        return user_context
+
+    def close_idle_connections(self, deadline: Deadline) -> None:
+        with self._opening_sockets_page:
+            page = self._sockets_page
+            if not page or page.failure:
+                context = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)["context"]
+                page = self._windows[context] = Window(self.connection, context)
+                chromium.open_sockets_page(page, deadline)
+                self._sockets_page = page
+        chromium.close_idle_connections(page, deadline)
 
     def prepare(self, window: Window, deadline: Deadline) -> None:
         if self.has_cdp:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from importlib import import_module
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from otto_dsl.browser import launch
 from otto_dsl.browser.launch import LaunchOptions
+from otto_dsl.browser.starting import Start
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
@@ -19,17 +21,15 @@ if TYPE_CHECKING:
     from otto_dsl.browser.tab import Tab
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr)
-
-
 class Session:
     """Safe to share among threads. `announce` tells the person when a browser has to be downloaded."""
 
-    def __init__(self, options: LaunchOptions, announce: Callable[[str], object] = _say) -> None:
+    def __init__(self, options: LaunchOptions, announce: Callable[[str], object] = launch.say) -> None:
         self.options = options
         self._announce = announce
-        self._start: _Start | None = None
+        self._start: Start | None = None
+        self._offline: Session | None = None
+        self._closing = ExitStack()
         self._kept: dict[str, Tab] = {}
         self._blank: Tab | None = None
         self._lock = threading.Lock()
@@ -50,37 +50,35 @@ class Session:
         return spares.browser.driver.browser.pid if spares and spares.browser.driver.browser else None
 
     def start(self, deadline: Deadline) -> None:
-        self._started(deadline)
+        self._spares(deadline)
 
     def close(self) -> None:
         with self._lock:
-            start, self._start = self._start, None
-        if start:
-            start.undo()
+            start, self._start, self._offline = self._start, None, None
+        with self._closing:
+            if start:
+                start.undo()
 
     def open_tab(self, deadline: Deadline) -> Tab:
+        spares = self._spares(deadline)
         from otto_dsl.browser.tab import Tab
 
-        start = self._started(deadline)
-        spares = start.wait(deadline)
         tab = Tab(spares.browser, spares.take(deadline), spares.give_back)
-        while start.news:
-            tab.warn(start.news.pop())
+        for message in self._start.take_news() if self._start else ():
+            tab.warn(message)
         return tab
 
-    @contextmanager
-    def blank_tab(self, deadline: Deadline) -> Iterator[Tab]:
+    def blank_tab(self, deadline: Deadline) -> AbstractContextManager[Tab]:
         """One empty page for all callers, that has never shown a site."""
         from otto_dsl.browser.tab import Tab
 
-        browser = self._started(deadline).wait(deadline).browser
+        browser = self._spares(deadline).browser
         with self._making_blank:
             if not self._blank or not self._blank.is_open:
                 if self._blank:
                     self._blank.close()
                 self._blank = Tab(browser, browser.open_window(deadline), browser.close_window)
-            tab = self._blank
-        yield tab
+            return nullcontext(self._blank)
 
     def keep(self, tab: Tab) -> str:
         """Make a tab session of the tab. It lasts until the tab is closed."""
@@ -109,81 +107,53 @@ class Session:
         if not self.headless:
             tab.dialogs.leave_to_person()
 
-    def _started(self, deadline: Deadline) -> _Start:
+    @contextmanager
+    def for_replay(self) -> Iterator[Session]:
+        """A session that can reach no network, with cookies and storage of its own that end with it.
+
+        Replays share one second browser, which ends with this session.
+        """
+        with self._lock:
+            if not self._offline:
+                folder = tempfile.TemporaryDirectory(prefix="otto-replay-", ignore_cleanup_errors=True)
+                options = launch.offline(self.options, Path(self._closing.enter_context(folder)))
+                self._offline = Session(options, self._announce)
+                self._closing.callback(self._offline.close)
+            private = _PrivateSession(self._offline)
+        try:
+            yield private
+        finally:
+            private.close()
+
+    def _spares(self, deadline: Deadline) -> Spares:
         with self._lock:
             if not self._start or self._start.is_over:
-                self._start = _Start(self.options, self._announce, self._start)
+                self._start = Start(self.options, self._announce, self._start)
             start = self._start
-        start.wait(deadline)
-        return start
+        return start.wait(deadline)
 
 
-class _Start:
-    """One start of the browser. It has a thread of its own, and so outlasts a caller whose time runs out."""
+class _PrivateSession(Session):
+    """Private windows in another session's browser."""
 
-    def __init__(
-        self, options: LaunchOptions, announce: Callable[[str], object], last: _Start | None
-    ) -> None:
-        self.spares: Spares | None = None
-        self.news: list[str] = []
-        self._announce = announce
-        self._error: CommandError | None = None
-        self._done = False
-        self._waiters: list[threading.Event] = []
-        self._thread = threading.Thread(
-            target=self._run, args=(options, last), name="otto-start", daemon=True
-        )
-        self._thread.start()
+    def __init__(self, host: Session) -> None:
+        super().__init__(host.options)
+        self._host = host
+        self._own: Spares | None = None
 
-    @property
-    def is_running(self) -> bool:
-        return bool(self.spares and not self.spares.browser.connection.lost)
+    def blank_tab(self, deadline: Deadline) -> AbstractContextManager[Tab]:
+        return self._host.blank_tab(deadline)
 
-    @property
-    def is_over(self) -> bool:
-        return self._done and not self.is_running
+    def close(self) -> None:
+        for tab in self.tabs().values():
+            tab.close()
+        if self._own:
+            self._own.close()
 
-    def wait(self, deadline: Deadline) -> Spares:
-        if not self._done:
-            self._waiters.append(done := threading.Event())
-            # While the browser starts, this thread has nothing better to do.
-            import_module("websockets.sync.client")
-            if not self._done:
-                deadline.wait(done, "downloading a browser" if self.news else "starting the browser")
-        if self.spares:
-            return self.spares
-        error = self._error or CommandError("browser_start_failed", "The browser did not start.")
-        raise CommandError.from_json(error.to_json())
-
-    def undo(self) -> None:
-        self._thread.join()
-        if self.spares:
-            self.spares.browser.quit()
-
-    def _run(self, options: LaunchOptions, last: _Start | None) -> None:
-        try:
-            if last:
-                last.undo()
-            self.spares = self._launch(options)
-        except CommandError as error:
-            self._error = error
-        finally:
-            self._done = True
-            for waiter in self._waiters:
-                waiter.set()
-
-    def _launch(self, options: LaunchOptions) -> Spares:
-        from otto_dsl.browser.driver import Driver
-
-        driver = Driver(options, self._tell)
-        from otto_dsl.browser.running import Browser
+    def _spares(self, deadline: Deadline) -> Spares:
         from otto_dsl.browser.spares import Spares
 
-        spares = Spares(Browser(driver))
-        spares.browser.chores.append(spares.tend)
-        return spares
-
-    def _tell(self, message: str) -> None:
-        self.news.append(message)
-        with suppress(OSError):
-            self._announce(message)
+        browser = self._host._spares(deadline).browser
+        with self._lock:
+            self._own = self._own or Spares(browser, browser.new_user_context(deadline))
+            return self._own

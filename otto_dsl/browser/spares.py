@@ -55,6 +55,10 @@ class Spares:
             if not self._ready and not self._coming:
                 self._in_background(self._open)
 
+    def close(self) -> None:
+        """Only for private windows: they go, and their cookies with them."""
+        self.browser.connection.post("browser.removeUserContext", {"userContext": self.user_context})
+
     def tend(self) -> None:
         """Close surplus windows, and save the cookies of a person who is signing in."""
         with self._changed:
@@ -112,9 +116,9 @@ class Spares:
             if _clean(window, Deadline(_CLEANING_SECONDS)):
                 return window
         # The session ends with its last window, so that one stays until there is another.
-        others = [each for each in self._ready.copy() if not each.failure]
+        is_needed = self.user_context == "default" and all(each.failure for each in self._ready.copy())
         try:
-            return None if others else self._open()
+            return self._open() if is_needed else None
         finally:
             self.browser.close_window(window)
 

@@ -14,7 +14,7 @@ from otto_dsl.browser.calls import Channel, DocumentChanged, Handle
 from otto_dsl.browser.connection import Handler, Json
 from otto_dsl.browser.dialogs import Dialogs
 from otto_dsl.browser.network import Network
-from otto_dsl.browser.window import CLOSED, Window
+from otto_dsl.browser.window import CLOSED, Window, origin_of
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
@@ -34,6 +34,8 @@ class Tab:
         self.browser = browser
         self.status: int | None = None
         self.dialogs = Dialogs(browser.connection, self.warn)
+        # By origin and key, for a recording.
+        self.storage_read: dict[str, dict[str, str]] = {}
         # What must be undone when the tab closes.
         self.closing = ExitStack()
         self._window = window
@@ -57,10 +59,6 @@ class Tab:
     @property
     def context(self) -> str:
         return self.window.context
-
-    @property
-    def network(self) -> Network:
-        return self._networks.setdefault(self.window, Network(self))
 
     @property
     def is_open(self) -> bool:
@@ -221,7 +219,10 @@ class Tab:
         return next((cookie["value"] for cookie in cookies if cookie["name"] == name), None)
 
     def read_storage(self, key: str, deadline: Deadline) -> Any:
-        return self._read(lambda: self.call("document.stored", key, deadline=deadline))
+        value = self._read(lambda: self.call("document.stored", key, deadline=deadline))
+        if value is not None:
+            self.storage_read.setdefault(origin_of(self.window.top.url) or "", {}).setdefault(key, value)
+        return value
 
     def read_window(self, path: str, deadline: Deadline) -> Any:
         return self._read(lambda: self.run_in_page_world("world.valueAt", path, deadline=deadline))

@@ -42,6 +42,7 @@ class Window:
         self.origins: set[str] = set()
         self.cdp_session: str | None = None
         self.modules: frozenset[str] = frozenset()
+        self.connecting_document: int | None = None
         self.failure: Reason | None = None
         # Set once something was changed that cleaning does not undo.
         self.spoiled = False

@@ -1,0 +1,53 @@
+"""Signing in: the same browser and profile as for runs, but with no driver, and the person in charge."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import sys
+
+from otto_dsl.browser import finding, launch, navigation
+from otto_dsl.browser.launch import LaunchOptions
+from otto_dsl.browser.profile import Profile
+from otto_dsl.errors import CommandError
+
+
+def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launch.say) -> None:
+    """Returns when the person has closed the browser."""
+    navigation.require_web_address(url)
+    if options.remote or not launch.has_display():
+        lack = "The browser is on a Grid" if options.remote else "This computer has no display"
+        raise CommandError(
+            "display_unavailable",
+            f"{lack}, so otto cannot open a window for you to sign in.",
+            hint="Run `otto login` on a desktop (`ssh -X` will do), with OTTO_REMOTE unset.",
+        )
+    browser = finding.find_browser(options.browser, announce)
+    profile = Profile(options.profile, browser)
+    profile.claim()
+    try:
+        flags = [*launch.local_flags(profile.folder), "--disable-background-mode", *options.args]
+        _run_until_closed([str(browser), *flags, url])
+    finally:
+        profile.release()
+
+
+def _run_until_closed(command: list[str]) -> None:
+    quiet = subprocess.DEVNULL
+    try:
+        browser = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    except OSError as error:
+        raise CommandError(
+            "browser_start_failed", f"{command[0]} did not start: {error.strerror}."
+        ) from error
+    try:
+        status = browser.wait()
+    except KeyboardInterrupt:
+        # On SIGINT the browser saves the new cookies. On SIGTERM it loses them.
+        browser.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
+        browser.wait()
+        raise
+    if status:
+        raise CommandError(
+            "browser_start_failed", f"The browser ended with status {status}.", hint="Run `otto doctor`."
+        )
