@@ -1,0 +1,2 @@
+home: https://www.linkedin.com/feed/
+pace: 2s

@@ -1,0 +1,1 @@
+home: https://news.ycombinator.com/

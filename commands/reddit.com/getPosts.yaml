@@ -1,0 +1,70 @@
+displayName: Posts
+description: Posts from your home feed, a subreddit or a user, each with its tree of comments.
+tags: [posts, read]
+requiresAuth: true
+readOnly: true
+preloadHost: www.reddit.com
+inputFields:
+  - {name: source, type: string, default: home, enum: [home, subreddit, user], description: Which feed to read.}
+  - name: subreddit
+    type: string
+    requiredWhen: ${{ input.source == 'subreddit' }}
+    pattern: '^\s*(/?[rR]/)?[\w+.-]*\w/?\s*$'
+    description: The subreddit's name, with or without r/.
+  - name: username
+    type: string
+    requiredWhen: ${{ input.source == 'user' }}
+    pattern: '^\s*(/?([uU]|user)/)?[\w-]+/?\s*$'
+    description: The user's name, with or without u/.
+  - {name: sort, type: string, default: best, enum: [best, hot, new, top, rising], description: The order.}
+  - {name: t, type: string, default: day, enum: [hour, day, week, month, year, all], description: The period for top.}
+  - {name: minReturnedPosts, type: number, default: 20, clamp: [1, 100], description: How many posts.}
+timeoutPolicy:
+  defaultMs: 85000
+  scaling: {inputField: minReturnedPosts, baseMs: 45000, perUnitMs: 2000, minMs: 45000, maxMs: 245000}
+returns:
+  posts: content.post
+
+steps:
+  - set:
+      feeds:
+        home: /${{ input.sort }}.json
+        subreddit: /r/${{ input.subreddit | match('([\\w+.-]+)/?\\s*$') }}/${{ input.sort }}.json
+        user: /user/${{ input.username | match('([\\w-]+)/?\\s*$') }}/submitted.json
+  - fetch: ${{ feeds[input.source] }}
+    query:
+      raw_json: 1
+      limit: ${{ input.minReturnedPosts }}
+      sort: ${{ input.sort if input.source == 'user' else none }}
+      t: ${{ input.t if input.sort == 'top' else none }}
+    errors: {429: reddit_rate_limited}
+    items: ${{ body.data.children | selectattr('kind', 'eq', 't3') | map(attribute='data') }}
+    next: {after: ${{ body.data.after }}}
+    uniqueBy: id
+    limit: ${{ input.minReturnedPosts }}
+    parallel: 4
+    fields:
+      kind: content.post
+      id: ${{ item.id }}
+      title: ${{ item.title }}
+      url: https://www.reddit.com${{ item.permalink }}
+      author: ${{ item | shape('author') }}
+      publishedAt: ${{ item.created_utc | date }}
+      editedAt: ${{ item.edited | date if item.edited is number else none }}
+      content: ${{ item.selftext }}
+      community: ${{ item.subreddit }}
+      score: ${{ item.score }}
+      commentCount: ${{ item.num_comments }}
+      comments:
+        do:
+          - fetch: /comments/${{ item.id }}.json
+            query: {raw_json: 1, limit: 500}
+            items: ${{ body[1].data.children | selectattr('kind', 'eq', 't1') | map(attribute='data') }}
+            shape: comment
+            optional: true
+        default: []
+      meta: {site: reddit.com, source: ${{ input.source }}}
+      originalEntity: ${{ item }}
+    as: posts
+  - return:
+      posts: ${{ posts }}

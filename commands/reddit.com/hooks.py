@@ -1,0 +1,275 @@
+"""Reddit's chat, which is Matrix: its history, and its live events."""
+
+from __future__ import annotations
+
+import heapq
+import json
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+from urllib.parse import parse_qsl, quote, urlsplit
+
+from otto_dsl import CommandError, Context
+
+Json = dict[str, Any]
+
+API = "https://matrix.redditspace.com/_matrix/client/v3"
+CHAT_PAGES = ("https://chat.reddit.com/", "https://www.reddit.com/chat/")
+TOKEN_KEYS = ("chat:matrix-access-token", "chat:access-token")
+START_OF_ROOM = "t0_0"
+PAGE_SIZE = 100
+ROOMS_AT_ONCE = 4
+REMEMBERED = 10_000
+SECONDS_BETWEEN_RETRIES = 2
+
+
+def history(ctx: Context, room_id: str | None, limit: int) -> Json:
+    """Each room's latest messages, oldest first."""
+    matrix = Matrix(ctx)
+
+    def read(room: str) -> Json:
+        latest = islice(filter(_is_message, matrix.events_backwards(room)), int(limit))
+        messages = [
+            {
+                "eventId": event["event_id"],
+                "roomId": room,
+                "text": event["content"]["body"],
+                "sender": event["sender"],
+                "createdAt": _time_of(event),
+            }
+            for event in latest
+        ]
+        return {"roomId": room, "count": len(messages), "messages": messages[::-1]}
+
+    # /sync stops at 20 rooms.
+    room_ids = [room_id] if room_id else matrix.get("/joined_rooms")["joined_rooms"]
+    with ThreadPoolExecutor(ROOMS_AT_ONCE) as pool:
+        rooms = list(pool.map(read, room_ids))
+    return {
+        "scope": "room" if room_id else "all_rooms",
+        "totalCount": sum(room["count"] for room in rooms),
+        "roomCount": len(rooms),
+        "rooms": rooms,
+    }
+
+
+def position(ctx: Context) -> str:
+    """Where the stream of events stands now."""
+    return str(Matrix(ctx).sync(since=None, events=1)["next_batch"])
+
+
+def follow(ctx: Context, updates: list[Json], state: Json, room_id: str | None, since: str) -> None:
+    """Emit each event after `since`, once."""
+    if not state:
+        state["follower"] = Follower(Matrix(ctx), room_id, since)
+    state["follower"].advance(ctx, updates)
+
+
+class Matrix:
+    """Reddit's Matrix server, asked with the token that the chat page holds."""
+
+    def __init__(self, ctx: Context) -> None:
+        self.ctx = ctx
+        self._renewal = threading.Lock()
+        on_chat_page = ctx.url.startswith(CHAT_PAGES)
+        self._token = (on_chat_page and next(self._tokens_on_page(), None)) or self._load_token()
+
+    def get(self, path: str, accept: tuple[int, ...] = (), **query: Any) -> Json:
+        for may_renew in (True, False):
+            token = self._token
+            reply = self.ctx.fetch(
+                API + path,
+                query=query,
+                headers={"Authorization": f"Bearer {token}"},
+                accept=[401, *accept],
+                errors={429: "reddit_rate_limited"},
+                full=True,
+            )
+            if reply["status"] != 401:
+                return dict(reply["body"]) if reply["status"] == 200 else {}
+            with self._renewal:
+                if may_renew and self._token == token:
+                    self._token = self._load_token(expired=token)
+        raise CommandError(
+            "reddit_matrix_token_rejected",
+            "Reddit's chat server no longer accepts your sign-in.",
+            hint="Run `otto login reddit.com`, and open the chat once.",
+        )
+
+    def sync(self, since: str | None, events: int = PAGE_SIZE) -> Json:
+        wanted = json.dumps({"room": {"timeline": {"limit": events}}})
+        return self.get("/sync", since=since, timeout=0, filter=wanted)
+
+    def events_backwards(
+        self, room: str, start: str | None = None, stop: str | None = None
+    ) -> Iterator[Json]:
+        visited = set()
+        while start != START_OF_ROOM and start not in visited:
+            visited.add(start)
+            query = {"dir": "b", "limit": PAGE_SIZE, "from": start, "to": stop}
+            page = self.get(f"/rooms/{quote(room, safe='')}/messages", (), **query)
+            yield from page.get("chunk", ())
+            if not (start := page.get("end")):
+                return
+
+    def members(self, room: str) -> dict[str, str | None]:
+        """Names by user id; none where Reddit does not tell."""
+        joined = self.get(f"/rooms/{quote(room, safe='')}/joined_members", (400, 403, 404)).get("joined", {})
+        return {user: profile.get("display_name") for user, profile in joined.items()}
+
+    def _load_token(self, expired: str | None = None) -> str:
+        for page in CHAT_PAGES:
+            self.ctx.navigate(page)
+            if fresh := next((token for token in self._tokens_on_page() if token != expired), None):
+                return fresh
+        if expired:
+            return expired
+        raise CommandError(
+            "reddit_matrix_token_missing",
+            "Reddit's chat page holds no sign-in for the chat server.",
+            hint="Run `otto login reddit.com`, and open the chat once.",
+        )
+
+    def _tokens_on_page(self) -> Iterator[str]:
+        stored = [self.ctx.read({"storage": key}) for key in TOKEN_KEYS]
+        app = self.ctx.deep_query("rs-app[token]")
+        for token in (*stored, app and app["attributes"]["token"]):
+            with suppress(TypeError, ValueError):
+                token = json.loads(token)
+            token = token.get("token") if isinstance(token, dict) else token
+            if token and isinstance(token, str):
+                self.ctx.keep_secret(token)
+                yield token
+
+
+class Follower:
+    """Moves through the stream without gaps.
+
+    A reply to the page's own /sync is used if it starts exactly where we stand. Otherwise, and when the page
+    is silent, we ask the server ourselves.
+    """
+
+    def __init__(self, matrix: Matrix, only_room: str | None, since: str) -> None:
+        self._matrix = matrix
+        self._only_room = only_room
+        self._since = since
+        self._passed = {since: None}  # positions and event ids, oldest first
+        self._asked_at = 0.0
+        self._typing: dict[str, set[str]] = {}
+        self._members: dict[str, dict[str, str | None]] = {}
+
+    def advance(self, ctx: Context, updates: list[Json]) -> None:
+        self._matrix.ctx = ctx
+        behind = not updates
+        for response in (update["data"] for update in updates):
+            if response.get("status") != 200:
+                # Our own failed requests come back as updates too, and must not start a race.
+                behind |= time.monotonic() - self._asked_at > SECONDS_BETWEEN_RETRIES
+            elif not (sync := _whole_body(response)):
+                behind |= _since_of(response) == self._since
+            elif _since_of(response) == self._since:
+                self._apply(sync)
+            else:
+                behind |= sync["next_batch"] not in self._passed
+        if behind:
+            self._asked_at = time.monotonic()
+            self._apply(self._matrix.sync(self._since))
+
+    def _apply(self, sync: Json) -> None:
+        rooms = {
+            room: news
+            for membership in ("invite", "leave", "join")
+            for room, news in sync.get("rooms", {}).get(membership, {}).items()
+            if self._only_room in (None, room)
+        }
+        # Every request comes before the first event goes out, so a failed one loses and repeats nothing.
+        timelines = [[(room, event) for event in self._timeline(room, news)] for room, news in rooms.items()]
+        self._members |= {room: self._matrix.members(room) for room in rooms.keys() - self._members.keys()}
+        for room, event in heapq.merge(*timelines, key=lambda pair: pair[1].get("origin_server_ts", 0)):
+            if self._is_new(event.get("event_id")):
+                self._emit_event(room, event)
+        for room, news in rooms.items():
+            for event in news.get("ephemeral", {}).get("events", ()):
+                if event.get("type") == "m.typing":
+                    self._emit_typing(room, set(event["content"]["user_ids"]))
+        self._since = sync["next_batch"]
+        self._is_new(self._since)
+
+    def _timeline(self, room: str, news: Json) -> list[Json]:
+        stripped = news.get("invite_state", {}).get("events", ())
+        invites = [event for event in stripped if event["content"].get("membership") == "invite"]
+        timeline = news.get("timeline", {})
+        missed = []
+        if timeline.get("limited") and timeline.get("prev_batch"):
+            missed = list(self._matrix.events_backwards(room, timeline["prev_batch"], stop=self._since))
+        return [*invites, *reversed(missed), *timeline.get("events", ())]
+
+    def _is_new(self, key: str | None) -> bool:
+        if key is None or key in self._passed:
+            return key is None
+        self._passed[key] = None
+        if len(self._passed) > REMEMBERED:
+            del self._passed[next(iter(self._passed))]
+        return True
+
+    def _emit_event(self, room: str, event: Json) -> None:
+        content, sender, members = event.get("content", {}), event["sender"], self._members[room]
+        if _is_message(event):
+            others = members.keys() - {sender}
+            to = self._person(room, others.pop()) if len(others) == 1 else None
+            fields = {"from": self._person(room, sender), "to": to, "message": content["body"]}
+            self._emit("chat.message", room, event, fields)
+        elif event["type"] == "m.room.redaction":
+            deleted = event.get("redacts") or content.get("redacts")
+            self._emit("chat.message_deleted", room, event, {"messageId": deleted})
+        elif event["type"] == "m.room.member":
+            user, membership = event["state_key"], content["membership"]
+            members[user] = content.get("displayname") or members.get(user)
+            # A new name or picture repeats the membership.
+            if membership != event.get("unsigned", {}).get("prev_content", {}).get("membership"):
+                fields = {"participant": self._person(room, user), "event": membership}
+                self._emit("chat.participant", room, event, fields)
+            if membership in ("leave", "ban"):
+                del members[user]
+
+    def _emit_typing(self, room: str, typing: set[str]) -> None:
+        for user in sorted(typing ^ self._typing.get(room, set())):
+            self._emit(
+                "chat.typing", room, {}, {"from": self._person(room, user), "isTyping": user in typing}
+            )
+        self._typing[room] = typing
+
+    def _emit(self, kind: str, room: str, event: Json, fields: Json) -> None:
+        common = {"conversation": room, "datetime": _time_of(event), "eventId": event.get("event_id")}
+        self._matrix.ctx.emit({"kind": kind, **common, **fields})
+
+    def _person(self, room: str, user: str) -> Json:
+        account, name = user.removeprefix("@").partition(":")[0], self._members[room].get(user)
+        return {"id": account, "username": name, "displayName": name, "platform": "reddit"}
+
+
+def _is_message(event: Json) -> bool:
+    """A deleted message stays in the room, without its content."""
+    return event.get("type") == "m.room.message" and isinstance(event.get("content", {}).get("body"), str)
+
+
+def _time_of(event: Json) -> str:
+    """Typing and invites carry no time, so they get the present."""
+    moment = datetime.fromtimestamp(event.get("origin_server_ts", time.time() * 1000) / 1000, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _since_of(response: Json) -> str | None:
+    return dict(parse_qsl(urlsplit(response["url"]).query)).get("since")
+
+
+def _whole_body(response: Json) -> Json | None:
+    with suppress(TypeError, ValueError):
+        body = json.loads(response.get("body"))  # type: ignore[arg-type]
+        return body if "next_batch" in body else None
+    return None
