@@ -11,20 +11,26 @@ from typing import Any, NamedTuple
 from otto_dsl import limits
 from otto_dsl.errors import did_you_mean
 
-_ELEMENTS = """a abbr acronym address area article aside audio b base bdi bdo big blockquote body br button canvas
-caption center cite code col colgroup data datalist dd del details dfn dialog dir div dl dt em embed fieldset
-figcaption figure font footer form frame frameset h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe img input
-ins kbd label legend li link main map mark marquee menu meta meter nav nobr noscript object ol optgroup option
-output p param picture pre progress q rp rt ruby s samp script search section select selectedcontent slot small
-source span strike strong style sub summary sup table tbody td template textarea tfoot th thead time title tr track
-tt u ul var video wbr svg circle clippath defs desc ellipse foreignobject g image line lineargradient marker mask
-path pattern polygon polyline radialgradient rect stop symbol text textpath tspan use math annotation mfrac mi mn mo
-mrow msqrt msub msup mtext semantics"""
-_STATES = """active active-view-transition any-link autofill checked current default defined disabled empty enabled
-first-child first-of-type focus focus-visible focus-within fullscreen future host hover in-range indeterminate
-interest-source interest-target invalid last-child last-of-type link modal only-child only-of-type open optional
-out-of-range past picture-in-picture placeholder-shown popover-open read-only read-write required root scope target
-target-current user-invalid user-valid valid visited xr-overlay"""
+_ELEMENTS = """
+    a abbr acronym address area article aside audio b base bdi bdo big blockquote body br button canvas
+    caption center cite code col colgroup data datalist dd del details dfn dialog dir div dl dt em embed
+    fieldset figcaption figure font footer form frame frameset h1 h2 h3 h4 h5 h6 head header hgroup hr
+    html i iframe img input ins kbd label legend li link main map mark marquee menu meta meter nav nobr
+    noscript object ol optgroup option output p param picture pre progress q rp rt ruby s samp script
+    search section select selectedcontent slot small source span strike strong style sub summary sup table
+    tbody td template textarea tfoot th thead time title tr track tt u ul var video wbr svg circle
+    clippath defs desc ellipse foreignobject g image line lineargradient marker mask path pattern polygon
+    polyline radialgradient rect stop symbol text textpath tspan use math annotation mfrac mi mn mo mrow
+    msqrt msub msup mtext semantics
+"""
+_STATES = """
+    active active-view-transition any-link autofill checked current default defined disabled empty enabled
+    first-child first-of-type focus focus-visible focus-within fullscreen future host hover in-range
+    indeterminate interest-source interest-target invalid last-child last-of-type link modal only-child
+    only-of-type open optional out-of-range past picture-in-picture placeholder-shown popover-open
+    read-only read-write required root scope target target-current user-invalid user-valid valid visited
+    xr-overlay
+"""
 ELEMENTS, _PSEUDO_CLASSES = frozenset(_ELEMENTS.split()), frozenset(_STATES.split())
 _TAKE_SELECTORS = ("is", "where", "not", "has", "host", "host-context", "-webkit-any")
 _TAKE_POSITIONS = ("nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type")

@@ -147,7 +147,7 @@ class Document:
             place = unclosed._replace(column=mask(unclosed.text).index("${{") + 1, length=3)
             self.report(place, "invalid_expression", "This ${{ is never closed", "End it with }}.")
         else:
-            hint = "Line up the keys of a step, close each quote and bracket, and quote text that has : or # in it."
+            hint = "Line up each step's keys, close each quote and bracket, and quote text with : or # in it."
             self.report(
                 place, "invalid_yaml", f"This is not valid YAML: {getattr(error, 'problem', error)}", hint
             )

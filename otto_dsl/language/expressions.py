@@ -98,8 +98,7 @@ class Template:
         self._insertion = into
         self._expressions = [(each, compile_expression(each)) for each in parts[1::2]]
         compiled = [expression for _, expression in self._expressions]
-        # A block scalar (`>` or `|`) leaves a line break after its expression.
-        self._only = compiled[0].run if self.texts in (["", ""], ["", "\n"]) else None
+        self._only = compiled[0].run if self.texts == ["", ""] else None
         self.names = frozenset(name for each in compiled for name in each.names)
         self.inputs = frozenset(name for each in compiled for name in each.inputs)
         self.shapes = frozenset(name for each in compiled for name in each.shapes)

@@ -74,7 +74,7 @@ def _type(reader: Reader, node: Node) -> str | None:
 
 
 def _value(reader: Reader, node: Node, name: str, input_type: str | None) -> Any:
-    """A fixed value of the input's type. `${{ '${{' }}` is allowed, as it is how those characters are written."""
+    """A fixed value of the input's type. Expressions without names are allowed, for `${{ '${{' }}`."""
     compile_value = {"string": scalars.text, "boolean": scalars.flag}.get(input_type or "", scalars.data)
     value, known = None, len(reader.unknown_names)
     outer, reader.names = reader.names, set()

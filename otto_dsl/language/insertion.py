@@ -1,4 +1,4 @@
-"""How values join the text around them, so that data never becomes part of a URL's, selector's or path's form."""
+"""How values join the text around them, so that data never changes the form of a URL, selector or path."""
 
 from __future__ import annotations
 

@@ -44,7 +44,7 @@ def _is_one_value(text: str, start: int, end: int) -> bool:
 
 
 def unmask(value: str, style: str = "") -> str:
-    """A scalar as it was written. Escapes of a quoted scalar work in its expressions too, if they are used."""
+    """A scalar as it was written. A quoted scalar's escapes work in its expressions too."""
     if value.isascii():
         return value
     single, double, backslash = _MASKS["'"], _MASKS['"'], _MASKS["\\"]

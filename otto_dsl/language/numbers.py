@@ -16,7 +16,8 @@ _NUMBER = re.compile(
       | (?<![\w.]) \.\d+
     )
     (?: [eE] (?P<exponent> [-+]?\d{1,3} ) \b
-      | (?P<scale> \s?[kKM] | B | m(?!\ ago) | \s?(?i: bn | thousand | million | billion | mio | mrd ) ) (?![\w/])
+      | (?P<scale> \s?[kKM] | B | m(?!\ ago) | \s?(?i: bn | thousand | million | billion | mio | mrd ) )
+        (?![\w/])
       | (?P<myriad> [万萬億亿] )
     )?
     """,

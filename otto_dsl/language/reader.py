@@ -205,7 +205,7 @@ class Reader:
 
     def _hint_for_key(self, key: str, keys: Collection[str]) -> str:
         if key in self.step_options:
-            return f"`{key}` belongs to the step. Put it on a line of its own, lined up with the step's first word."
+            return f"`{key}` belongs to the step: give it a line of its own, lined up with the verb."
         if key in self.verbs:
             return f"A step goes under `steps`, and starts with a dash: - {key}: ..."
         if re.match(r"\w+:\S", key):

@@ -13,7 +13,25 @@ from otto_dsl.language.nodes import Node, plain_value
 from otto_dsl.language.reader import Form, Reader
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_KEYWORDS = frozenset(["input", "true", "false", "none", "null", "True", "False", "None", "and", "or", "not", "in", "is", "if", "else"])
+_KEYWORDS = frozenset(
+    [
+        "input",
+        "true",
+        "false",
+        "none",
+        "null",
+        "True",
+        "False",
+        "None",
+        "and",
+        "or",
+        "not",
+        "in",
+        "is",
+        "if",
+        "else",
+    ]
+)
 # {{ x }} without its $, or ${ x } as JavaScript has it.
 NEAR_EXPRESSION = re.compile(r"(?:\$ ?)?\{\{ *([A-Za-z_][^{}]*?) *\}\}|\$\{ *((?:input|item)\.[^{}]*?) *\}")
 
@@ -49,7 +67,8 @@ def _is_misread(reader: Reader, node: Node) -> bool:
     if not lost or (node.value.startswith(OPEN) and node.value.endswith("}}")):
         return False
     whole = Node("", node.start + (0 if node.value else lost[0].index("#")), node.end + lost.end())
-    hint = f"{reader.rewrite(whole, quoted(reader.written(whole)))}\nIf it is a comment, put a space after the #."
+    hint = reader.rewrite(whole, quoted(reader.written(whole)))
+    hint += "\nIf it is a comment, put a space after the #."
     reader.report(
         whole, "misread_yaml", "Without quotes, a # and all after it is a comment, and is lost", hint
     )
@@ -61,6 +80,8 @@ def template(reader: Reader, node: Node, name: str, into: insertion.Insertion, w
     text = literal(reader, node, name, wanted)
     if text is None or "{" not in text:
         return text
+    if reader.written(node)[:1] in ">|" and text.startswith(OPEN) and text.endswith("}}\n"):
+        text = text[:-1]  # the block's own line break would turn one expression into text
     try:
         compiled = Template(text, into, reader.source(node)) if OPEN in text else None
     except BadExpression as bad:
@@ -158,7 +179,7 @@ def pattern(reader: Reader, node: Node, name: str, *, fixed: bool = False) -> An
 
 
 def check_name(reader: Reader, node: Node) -> bool:
-    if node.value in _KEYWORDS:
+    if _KEYWORDS.fullmatch(node.value):
         reader.report(node, "invalid_name", f'"{node.value}" already has a meaning', "Choose another name.")
     elif not node.value.isidentifier():
         mend = re.sub(r"^(?=\d|$)", "_", "_".join(re.findall(r"\w+", node.value)))

@@ -143,7 +143,7 @@ def _step_forms(verbs: Verbs) -> dict[str, Schema]:
     common = {name: _option(option) for name, option in COMMON_OPTIONS.items()}
     has_verb = _any_of(*({"required": [name]} for name in verbs))
     cases = [{"if": _is(verb, verbs), "then": _step(verb)} for verb in verbs.values()]
-    without_verb = record(named | dict.fromkeys(common, {}))
+    without_verb = record(named | {name: {} for name in common})
     step = {"type": "object", "properties": common, "allOf": [*cases, {"if": has_verb, "else": without_verb}]}
     return {"step": step}
 
@@ -159,7 +159,7 @@ def _step(verb: Verb) -> Schema:
         main = _any_of(main, {"type": "null"}) | {"description": main["description"]}
     options = {name: _option(option) for name, option in verb.options.items()}
     required = [name for name, option in verb.options.items() if option.required]
-    return record({verb.name: main, **dict.fromkeys(COMMON_OPTIONS, {}), **options}, *required)
+    return record({verb.name: main, **{name: {} for name in COMMON_OPTIONS}, **options}, *required)
 
 
 def _explained(verb: Verb) -> str:

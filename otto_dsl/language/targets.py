@@ -14,9 +14,12 @@ from otto_dsl.language.nodes import Node
 from otto_dsl.language.reader import Reader
 
 _WANTED = "CSS, or a target such as {text: Save}"
-_XPATH_FUNCTIONS = frozenset(
-    ["last", "position", "count", "id", "local-name", "namespace-uri", "name", "string", "concat", "starts-with", "contains", "substring-before", "substring-after", "substring", "string-length", "normalize-space", "translate", "boolean", "not", "true", "false", "lang", "number", "sum", "floor", "ceiling", "round", "node", "text", "comment", "processing-instruction", "and", "or", "div", "mod"]
-)
+_XPATH_WORDS = """
+    last position count id local-name namespace-uri name string concat starts-with contains
+    substring-before substring-after substring string-length normalize-space translate boolean not true
+    false lang number sum floor ceiling round node text comment processing-instruction and or div mod
+"""
+_XPATH_FUNCTIONS = frozenset(_XPATH_WORDS.split())
 
 
 def target(reader: Reader, node: Node, name: str, *, relative: bool = False) -> Any:
