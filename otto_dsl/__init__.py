@@ -1,3 +1,21 @@
 """otto turns websites into commands."""
 
 __version__ = "0.1.0"
+__all__ = ["CommandError", "Context", "Otto"]
+
+# Every `otto` command imports this module, so it imports nothing, not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from otto_dsl.api import Otto
+    from otto_dsl.errors import CommandError
+    from otto_dsl.runtime.context import Context
+
+_MODULES = {"CommandError": "errors", "Context": "runtime.context", "Otto": "api"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,124 @@
+"""What an action is given: its payload, its caller, and the ways to a page."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from otto_dsl.actions.action import Field
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+from otto_dsl.runtime.request import Caller
+
+if TYPE_CHECKING:
+    from otto_dsl.actions.workspace import Workspace
+    from otto_dsl.browser.session import Session
+    from otto_dsl.browser.tab import Tab
+    from otto_dsl.language.library import Library
+
+# A year: more would overflow the system's timers.
+MOST_MS = 365 * 24 * 3600 * 1000
+
+TIMEOUT = {"timeoutMs": Field("integer", "The most time it may take.", 60_000, minimum=1, maximum=MOST_MS)}
+TAB = {"tabSessionId": Field("string", "The id of an open tab, from primitive.tab.open."), **TIMEOUT}
+PAGE = {"url": Field("string", "A page to open in a temporary tab, in place of tabSessionId."), **TAB}
+
+
+@dataclass
+class Call:
+    name: str
+    payload: dict[str, Any]
+    caller: Caller
+    workspace: Workspace
+    folder: Path  # the caller's current folder
+    command_folders: list[Path]
+
+    @cached_property
+    def deadline(self) -> Deadline:
+        """The caller's, shortened by the payload's `timeoutMs`."""
+        return self.caller.deadline.within(self.payload.get("timeoutMs", math.inf) / 1000)
+
+    @property
+    def session(self) -> Session:
+        return self.workspace.session
+
+    @property
+    def library(self) -> Library:
+        return library_of(self.command_folders)
+
+    def path(self, field: str) -> Path | None:
+        return self.folder / self.payload[field] if self.payload[field] is not None else None
+
+    @contextmanager
+    def tab(self) -> Iterator[Tab]:
+        """The tab of `tabSessionId`, once it is this call's turn."""
+        if not self.payload["tabSessionId"]:
+            raise CommandError("missing_tab_session", f"{self.name} needs a tab, and got none.")
+        with self.using(self.session.tab(self.payload["tabSessionId"])) as tab:
+            yield tab
+
+    @contextmanager
+    def page(self) -> Iterator[Tab]:
+        """The tab of `tabSessionId`, or a temporary one that shows `url`."""
+        if self.payload["url"] is None:
+            with self.tab() as tab:
+                yield tab
+            return
+        if self.payload["tabSessionId"]:
+            raise CommandError(
+                "invalid_payload",
+                "Give a URL or a tab session, not both.",
+                hint="To move the tab to another page first, use primitive.tab.navigate.",
+            )
+        url = web_address(self.payload["url"])
+        with closing(self.session.open_tab(self.deadline)) as tab, self.using(tab):
+            self.visit(tab, url)
+            yield tab
+
+    @contextmanager
+    def using(self, tab: Tab) -> Iterator[Tab]:
+        with tab.in_turn(self.deadline):
+            try:
+                yield tab
+            finally:
+                for warning in tab.take_warnings():
+                    self.caller.warn(warning)
+
+    def visit(self, tab: Tab, url: str) -> None:
+        tab.navigate(url, self.deadline)
+        if tab.status and tab.status >= 400:
+            self.caller.warn(f"The site answered with status {tab.status}, so this may be an error page.")
+
+
+def library_of(folders: list[Path]) -> Library:
+    from otto_dsl.language.library import Library
+    from otto_dsl.steps.table import VERBS
+
+    return Library(folders, VERBS)
+
+
+def web_address(text: str) -> str:
+    """An http or https URL, as given or made from a bare host. Files and the browser's own pages are refused."""
+    url = text.strip()
+    try:
+        scheme, _, after = url.partition(":")
+        if "://" not in url and (scheme == url or "/" in scheme or after.partition("/")[0].isdigit()):
+            is_local = urlsplit(f"//{url}").hostname in ("localhost", "127.0.0.1")
+            url = f"{'http' if is_local else 'https'}://{url}"
+        parts = urlsplit(url)
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and " " not in parts.netloc
+            and parts.port != 0
+        ):
+            return url
+    except ValueError:
+        pass
+    raise CommandError("invalid_url", f'"{text}" is not a web address.', details={"url": text})

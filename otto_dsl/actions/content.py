@@ -1,0 +1,69 @@
+"""A page's content, as text, HTML or markdown."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl.actions.action import Action, Field
+from otto_dsl.actions.call import PAGE, Call
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.tab import Tab
+
+_SELECTOR_SECONDS = 10
+_FIELDS = {
+    **PAGE,
+    "selector": Field("string", "CSS for the one element to read, in place of the whole page."),
+    "maxChars": Field(
+        "integer", "Longer content is cut off, and flagged as `truncated`.", 500_000, minimum=1
+    ),
+}
+
+
+def _extract(format: str, call: Call) -> dict[str, Any]:
+    from otto_dsl.content.page import read
+
+    selector, most = call.payload["selector"] or None, call.payload["maxChars"]
+    with call.page() as tab:
+        if selector:
+            _wait_for(selector, tab, call)
+        content = read(tab, format, selector, call.deadline)
+        location = tab.location(call.deadline)
+    if truncated := len(content) > most:
+        call.caller.warn(f"The content was cut off after {most:,} of its {len(content):,} characters.")
+    return {
+        "text" if format == "text" else "content": content[:most],
+        "contentLength": min(len(content), most),
+        "truncated": truncated,
+        "title": location["title"],
+        "sourceUrl": location["url"],
+    }
+
+
+def _wait_for(selector: str, tab: Tab, call: Call) -> None:
+    from otto_dsl.browser.dom import Page
+
+    attached = {"target": {"css": selector}, "state": "attached"}
+    Page(tab, []).wait_for_any([attached], call.deadline.within(_SELECTOR_SECONDS))
+
+
+def _action(name: str, format: str, summary: str) -> Action:
+    return Action(
+        f"primitive.dom.extract_{name}", summary, partial(_extract, format), _FIELDS, read_only=True
+    )
+
+
+ACTIONS = [
+    _action("text", "text", "The visible text of a page, as `text`."),
+    _action(
+        "markdown", "markdown", "A page as markdown, without its boilerplate, as `content`. Best for reading."
+    ),
+    _action(
+        "clean_html",
+        "clean_html",
+        "HTML without scripts and styles, as `content`. Best for writing selectors.",
+    ),
+    _action("distilled_html", "distilled_html", "The HTML of a page's main content, as `content`."),
+    _action("html", "raw_html", "The whole HTML of a page, as `content`."),
+]

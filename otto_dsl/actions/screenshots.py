@@ -1,0 +1,86 @@
+"""A picture of a page, kept within a size."""
+
+from __future__ import annotations
+
+import base64
+import math
+import struct
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl.actions.action import Action, Field
+from otto_dsl.actions.call import PAGE, Call
+from otto_dsl.errors import CommandError
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.tab import Tab
+
+_LOWEST_QUALITY = 40
+_SMALLEST_SCALE = 0.1
+_JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
+
+
+def _screenshot(call: Call) -> dict[str, Any]:
+    with call.page() as tab:
+        tab.call("control.loaded", deadline=call.deadline)
+        image = _within_size(tab, call)
+    width, height = _dimensions(image)
+    return {
+        "contentBase64": base64.b64encode(image).decode(),
+        "mimeType": f"image/{call.payload['format']}",
+        "width": width,
+        "height": height,
+        "byteLength": len(image),
+    }
+
+
+def _within_size(tab: Tab, call: Call) -> bytes:
+    """A JPEG gives up some quality first; then the picture is made smaller, but never cropped."""
+    format, quality, most = (call.payload[key] for key in ("format", "quality", "maxBytes"))
+    full_page, scale = call.payload["mode"] == "full_page", 1.0
+    while True:
+        image = tab.screenshot(call.deadline, full_page, format, quality, scale=scale)
+        if most is None or len(image) <= most:
+            break
+        if format == "jpeg" and quality > _LOWEST_QUALITY:
+            quality = _LOWEST_QUALITY
+        elif scale > _SMALLEST_SCALE:
+            scale = max(_SMALLEST_SCALE, scale * 0.9 * math.sqrt(most / len(image)))
+        else:
+            raise CommandError(
+                "screenshot_too_large",
+                f"Even at a tenth of its size, the picture takes {len(image):,} bytes, and {most:,} are allowed.",
+                hint="Raise maxBytes, or take the viewport as jpeg.",
+            )
+    if scale < 1:
+        call.caller.warn(f"The picture was scaled to {scale:.0%} to fit in {most:,} bytes.")
+    elif quality != call.payload["quality"]:
+        call.caller.warn(f"The picture's quality was lowered to {quality} to fit in {most:,} bytes.")
+    return image
+
+
+def _dimensions(image: bytes) -> tuple[int, ...]:
+    if image.startswith(b"\x89PNG"):
+        return struct.unpack_from(">II", image, 16)
+    segment = 2
+    while image[segment + 1] not in _JPEG_FRAME_MARKERS:
+        segment += 2 + int.from_bytes(image[segment + 2 : segment + 4])
+    return struct.unpack_from(">HH", image, segment + 5)[::-1]
+
+
+ACTIONS = [
+    Action(
+        "primitive.page.screenshot",
+        "A picture of a page. Gives `contentBase64`, `mimeType`, `width`, `height` and `byteLength`.",
+        _screenshot,
+        {
+            **PAGE,
+            "mode": Field(
+                "string", "What the window shows, or all.", "viewport", choices=("viewport", "full_page")
+            ),
+            "format": Field("string", "The kind of image.", "png", choices=("png", "jpeg")),
+            "quality": Field("integer", "Of a jpeg.", 80, minimum=1, maximum=100),
+            "maxBytes": Field("integer", "A larger picture is made smaller until it fits.", minimum=1),
+        },
+        read_only=True,
+    )
+]

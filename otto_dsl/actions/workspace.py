@@ -1,0 +1,81 @@
+"""What outlives one action: the browser, its listeners, and what the person has allowed."""
+
+from __future__ import annotations
+
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl import envelope
+from otto_dsl.actions.action import Action
+from otto_dsl.actions.call import Call, library_of
+from otto_dsl.actions.table import ACTIONS
+from otto_dsl.browser.session import Session
+from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.runtime.request import Caller
+from otto_dsl.runtime.secrets import redact
+from otto_dsl.settings import Settings
+
+if TYPE_CHECKING:
+    from otto_dsl.actions.listeners import Subscription
+    from otto_dsl.envelope import Envelope
+    from otto_dsl.runtime.stages import Runner
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.session = Session(settings.launch_options, self._announce)
+        self.subscriptions: dict[str, Subscription] = {}
+        self.callers: dict[str, Caller] = {}
+        # Only `otto dev` sets these three.
+        self.watched_folders: list[str] = []
+        self.allows_control = False
+        self.eval_token: str | None = None
+        self.control_tab: str | None = None
+        self._runner: Runner | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def runner(self) -> Runner:
+        from otto_dsl.runtime.stages import Runner
+
+        with self._lock:
+            self._runner = self._runner or Runner(self.session, self.settings.runs_folder)
+            return self._runner
+
+    def perform(self, name: str, payload: Any, caller: Caller, folder: str, commands: list[str]) -> Envelope:
+        """Never raises. `folder` is the caller's current folder, and `commands` are its further folders."""
+        started, value, error = time.monotonic(), None, None
+        self.callers[caller.run_id] = caller
+        try:
+            values = self.settings.values | {"commands": [*commands, *self.watched_folders]}
+            folders = Settings(values).command_folders
+            action = _find(name, folders)
+            value = action.run(Call(name, action.checked(payload), caller, self, Path(folder), folders))
+        except BaseException as problem:
+            error = envelope.as_command_error(problem)
+            error.message = redact(error.message, caller.secrets)
+        finally:
+            del self.callers[caller.run_id]
+        return envelope.make(
+            name, started, value, error, status=caller.status, run_id=caller.run_id, warnings=caller.warnings
+        )
+
+    def close(self) -> None:
+        self.session.close()
+
+    def _announce(self, message: str) -> None:
+        for caller in self.callers.copy().values():
+            caller.notify({"type": "notice", "message": message})
+
+
+def _find(name: str, folders: list[Path]) -> Action:
+    if action := ACTIONS.get(name):
+        return action
+    if target := library_of(folders).alias(name):
+        from otto_dsl.actions.commands import alias
+
+        return alias(name, *target)
+    raise CommandError("unknown_action", f'"{name}" is not an action.', hint=did_you_mean(name, ACTIONS))

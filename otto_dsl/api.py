@@ -1,0 +1,139 @@
+"""otto from Python.
+
+with Otto() as otto:
+    rows = otto.run("shop.example", "search", query="boots")["rows"]
+"""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from otto_dsl import envelope, settings
+from otto_dsl.service import client
+
+PathLike = str | os.PathLike[str]
+
+
+class OttoWarning(UserWarning):
+    """A run succeeded, but has something to say: it stopped at a limit, say."""
+
+
+class Otto:
+    """Arguments are the settings of the same names. Threads may share one. Failures raise CommandError."""
+
+    def __init__(
+        self,
+        *,
+        home: PathLike | None = None,
+        commands: PathLike | Sequence[PathLike] | None = None,
+        profile: PathLike | None = None,
+        browser: PathLike | None = None,
+        browser_args: str | Sequence[str] | None = None,
+        headless: bool | None = None,
+        remote: str | None = None,
+        service: bool | None = None,
+    ) -> None:
+        self._settings = settings.load(
+            {
+                "home": home,
+                "commands": commands,
+                "profile": profile,
+                "browser": browser,
+                "browser_args": browser_args,
+                "headless": headless,
+                "remote": remote,
+                "service": service,
+            }
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """With `service=False`, ends the browser. The shared service stays warm, and leaves when idle."""
+        if not self._settings.service:
+            from otto_dsl.service import in_process
+
+            in_process.close(self._settings)
+
+    def run(self, site: str, command: str, /, **inputs: Any) -> Any:
+        """The command's result. Every keyword is an input; `execute` takes options too."""
+        return self.execute(site, command, inputs)
+
+    def run_file(self, file: PathLike, /, **inputs: Any) -> Any:
+        return self._perform("command.run", {"file": os.fspath(file), "input": inputs})
+
+    def execute(
+        self,
+        site: str,
+        command: str,
+        inputs: Mapping[str, Any] | None = None,
+        *,
+        dry_run: bool = False,
+        test: bool = False,
+        auth_mode: Literal["auto", "strict_fail", "skip"] = "auto",
+        timeout_ms: int | None = None,
+        tab: Tab | None = None,
+        follow_ms: int | None = None,
+        on_event: Callable[[Any], object] | None = None,
+    ) -> Any:
+        """`on_event` gets what the command emits, and the events of a stream that `follow_ms` follows."""
+        payload = {
+            "site": site,
+            "command": command,
+            "input": dict(inputs or {}),
+            "dryRun": dry_run,
+            "authMode": auth_mode,
+            "timeoutMs": timeout_ms,
+            "tabSessionId": tab and tab.id,
+            "streamFollowMs": follow_ms,
+        }
+        return self._perform("command.test" if test else "command.run", payload, on_event)
+
+    def commands(self, site: str | None = None) -> list[dict[str, Any]]:
+        return list(self._perform("command.list", {"site": site})["commands"])
+
+    def action(self, name: str, /, **payload: Any) -> Any:
+        """Any action of `otto cmd`."""
+        return self._perform(name, payload)
+
+    @contextmanager
+    def tab(self, url: str | None = None) -> Iterator[Tab]:
+        """A tab that keeps its page from one command to the next, until the block ends."""
+        tab = Tab(self, self.action("primitive.tab.open", url=url)["tabSessionId"])
+        try:
+            yield tab
+        finally:
+            client.call("primitive.tab.close", {"tabSessionId": tab.id}, self._settings, starts=False)
+
+    def _perform(
+        self, action: str, payload: dict[str, Any], on_event: Callable[[Any], object] | None = None
+    ) -> Any:
+        def hear(event: dict[str, Any]) -> None:
+            if on_event and event["type"] == "stream":
+                on_event(event["event"])
+
+        answer = client.call(action, payload, self._settings, hear)
+        for warning in answer["warnings"]:
+            warnings.warn(warning, OttoWarning, stacklevel=3)
+        return envelope.value_of(answer)
+
+
+@dataclass(frozen=True)
+class Tab:
+    otto: Otto
+    id: str
+
+    def run(self, site: str, command: str, /, **inputs: Any) -> Any:
+        return self.otto.execute(site, command, inputs, tab=self)
+
+    def action(self, name: str, /, **payload: Any) -> Any:
+        return self.otto.action(name, tabSessionId=self.id, **payload)

@@ -1,0 +1,90 @@
+"""`otto commands list` and `otto commands show`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from otto_dsl import fast_json
+from otto_dsl.cli import catalogue, suggestions, tables
+from otto_dsl.cli.invocation import Invocation
+from otto_dsl.cli.rendering import short_path
+from otto_dsl.errors import CommandError
+
+_RULES = ("enum", "pattern", "min", "max", "clamp")
+
+
+@click.group()
+def command() -> None:
+    """List the commands, or show one with its inputs."""
+
+
+@command.command("list")
+@click.option("--site", metavar="SITE", help="Only this site's commands.", shell_complete=suggestions.sites)
+@click.pass_obj
+def list_commands(otto: Invocation, site: str | None) -> None:
+    """List every command. A file that does not load is listed with its error."""
+    found = catalogue.of_site(otto.settings, site) if site else catalogue.descriptors(otto.settings)
+    otto.finish({"commands": found}, _listing)
+
+
+@command.command()
+@click.argument("site", shell_complete=suggestions.sites)
+@click.argument("name", metavar="COMMAND", shell_complete=suggestions.commands)
+@click.pass_obj
+def show(otto: Invocation, site: str, name: str) -> None:
+    """Show what a command does, and its inputs."""
+    from otto_dsl.actions.call import library_of
+
+    found = next((each for each in catalogue.of_site(otto.settings, site) if each["id"] == name), None)
+    if found is None:
+        # The library knows the other spellings of a command, and how to refuse one.
+        name = library_of(otto.settings.command_folders).command(site, name).id
+        found = next(each for each in catalogue.of_site(otto.settings, site) if each["id"] == name)
+    if found.get("error"):
+        raise CommandError.from_json(found["error"])
+    otto.finish(found, _description)
+
+
+def _listing(value: dict[str, Any]) -> str:
+    rows = [
+        [
+            each["site"],
+            each["id"],
+            f"DOES NOT LOAD: {each['error']['message']}" if each.get("error") else each["description"],
+        ]
+        for each in value["commands"]
+    ]
+    return tables.table(["site", "command", "description"], rows)
+
+
+def _description(descriptor: dict[str, Any]) -> str:
+    fields = descriptor.get("inputFields") or []
+    needed = [f"{field['name']}=..." for field in fields if _need(field) == "needed"]
+    lines = [
+        descriptor["description"].strip(),
+        "",
+        " ".join(["  otto run", descriptor["site"], descriptor["id"], *needed]),
+    ]
+    if fields:
+        lines += ["", "Inputs"]
+    for field in fields:
+        rules = [f"{rule} {fast_json.dumps(field[rule])}" for rule in _RULES if rule in field]
+        lines.append(f"  {field['name']} ({', '.join([field['type'], _need(field), *rules])})")
+        if field.get("description"):
+            lines.append(f"      {field['description'].strip()}")
+    lines.append("")
+    if names := descriptor.get("inputAtLeastOneOf"):
+        lines.append(f"Give at least one of: {', '.join(names)}.")
+    if descriptor.get("requiresAuth"):
+        lines.append(f"Sign in first: otto login {descriptor['site']}")
+    return "\n".join([*lines, f"File: {short_path(descriptor['file'])}"])
+
+
+def _need(field: dict[str, Any]) -> str:
+    if "default" in field:
+        return "optional" if field.get("secret") else f"default {fast_json.dumps(field['default'])}"
+    if "requiredWhen" in field:
+        return f"needed when {field['requiredWhen']}"
+    return "optional" if field.get("optional") else "needed"

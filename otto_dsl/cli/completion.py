@@ -1,0 +1,73 @@
+"""`otto completion`, and the answers to the script that it prints."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+
+import click
+from click import shell_completion
+
+from otto_dsl.cli import options, terminal
+from otto_dsl.cli.group import root
+from otto_dsl.cli.invocation import Invocation
+from otto_dsl.errors import CommandError
+
+VARIABLE = "_OTTO_COMPLETE"
+
+
+class Bash(shell_completion.BashComplete):
+    """Bash makes three words of `name=value`, and puts a space after `name=`."""
+
+    source_template = r"""
+%(complete_func)s() {
+    local kind word line="${COMP_LINE:0:COMP_POINT}"
+    COMPREPLY=()
+    while IFS=, read -r kind word; do
+        if [[ $kind == plain ]]; then
+            [[ $word == *= ]] && compopt -o nospace 2>/dev/null
+            [[ ${line##* } == *=* && $COMP_WORDBREAKS == *=* ]] && word="${word#*=}"
+            [[ $word ]] && printf -v word %%q "$word" && COMPREPLY+=("$word")
+        else
+            compopt -o default 2>/dev/null
+        fi
+    done < <(COMP_WORDS="$line" %(complete_var)s=bash_complete "$1")
+}
+complete -F %(complete_func)s %(prog_name)s
+"""
+
+    def source(self) -> str:
+        return self.source_template.lstrip() % self.source_vars()
+
+    def get_completion_args(self) -> tuple[list[str], str]:
+        line = os.environ["COMP_WORDS"]
+        words = shell_completion.split_arg_string(line)[1:]
+        return (words, "") if line.endswith(" ") or not words else (words[:-1], words[-1])
+
+
+_SHELLS = {"bash": Bash, "zsh": shell_completion.ZshComplete, "fish": shell_completion.FishComplete}
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(list(_SHELLS)))
+@click.pass_obj
+def command(otto: Invocation, shell: str) -> None:
+    """Print the script that makes Tab complete sites, commands and input names.
+
+    \b
+      bash   echo 'eval "$(otto completion bash)"' >> ~/.bashrc
+      zsh    echo 'eval "$(otto completion zsh)"' >> ~/.zshrc
+      fish   otto completion fish > ~/.config/fish/completions/otto.fish
+    """
+    script = _SHELLS[shell](root(), {}, "otto", VARIABLE).source()
+    otto.finish({"shell": shell, "script": script}, lambda _: script.strip())
+
+
+def complete(instruction: str) -> None:
+    """An error here would land in the middle of the person's line, so it only means no suggestions."""
+    with suppress(CommandError, KeyError):
+        shell = _SHELLS[instruction.removesuffix("_complete")](root(), {}, "otto", VARIABLE)
+        words, typed = shell.get_completion_args()
+        items = shell.get_completions(options.take_global(words)[1], typed)
+        terminal.write("\n".join(map(shell.format_completion, items)), sys.stdout)

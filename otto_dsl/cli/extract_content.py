@@ -1,0 +1,44 @@
+"""`otto extract-content`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from otto_dsl.cli import out_files, running
+from otto_dsl.cli.group import given, with_options
+from otto_dsl.cli.invocation import Invocation
+
+_ACTIONS = {
+    "markdown": "extract_markdown",
+    "clean_html": "extract_clean_html",
+    "distilled_html": "extract_distilled_html",
+    "raw_html": "extract_html",
+    "text": "extract_text",
+}
+
+
+@click.command()
+@click.argument("url", required=False)
+@click.option("--format", type=click.Choice(list(_ACTIONS)), default="markdown", help="markdown by default.")
+@click.option("--selector", metavar="CSS", help="Read this one element, in place of the whole page.")
+@click.option(
+    "--max-chars", "maxChars", type=click.IntRange(1), metavar="N", help="Cut off after N; 500,000."
+)
+@click.option("--out", type=click.Path(), metavar="FILE", help="Save the content in this file.")
+@with_options(running.TAB_SESSION, running.TIMEOUT)
+@click.pass_obj
+def command(otto: Invocation, /, format: str, out: str | None, **fields: Any) -> None:
+    """Give a page, or an open tab, as markdown, HTML or text.
+
+    markdown and distilled_html leave out menus and other boilerplate. clean_html drops scripts and
+    styles, and keeps what selectors need.
+    """
+    if out is not None:
+        out_files.check_writable(out)
+    value = otto.ask(f"primitive.dom.{_ACTIONS[format]}", given(fields))
+    content = value["text" if format == "text" else "content"]
+    if out is not None:
+        out_files.save_bytes(otto, content.encode(errors="replace"), out)
+    otto.finish(value, lambda _: content if out is None else None)

@@ -1,0 +1,148 @@
+"""The click group behind `otto`. Its usage errors become errors like any other."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import Any, TypeVar
+
+import click
+
+from otto_dsl import __version__
+from otto_dsl.cli import options
+from otto_dsl.cli.command_table import SECTIONS, SUMMARIES, module_of
+from otto_dsl.cli.invocation import Invocation, usage_error
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUMMARIES:
+            return None
+        command: click.Command = import_module(module_of(cmd_name)).command
+        command.name, command.short_help = cmd_name, SUMMARIES[cmd_name]
+        command.help = command.help or SUMMARIES[cmd_name]
+        command.epilog = command.epilog or "`otto --help` lists the options that every command takes."
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in SUMMARIES and not ctx.resilient_parsing:
+            from otto_dsl.errors import did_you_mean
+
+            raise usage_error(f'"{args[0]}" is not a command of otto.', did_you_mean(args[0], SUMMARIES))
+        return super().resolve_command(ctx, args)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, summaries in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(15), summary) for name, summary in summaries.items()])
+        with formatter.section("Options, before or after the command"):
+            formatter.write_dl([row for each in self.get_params(ctx) if (row := each.get_help_record(ctx))])
+
+
+def with_options(*declared: options.Option) -> Callable[[Function], Function]:
+    """Each becomes a keyword argument under its key: None, or False, if it is not given."""
+
+    def decorate(function: Function) -> Function:
+        for option in reversed(declared):
+            function = click.option(option.flag, option.key, **_as_click(option))(function)
+        return function
+
+    return decorate
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None and value is not False}
+
+
+def _as_click(option: options.Option) -> dict[str, Any]:
+    if option.metavar is None:
+        return {"help": option.description, "is_flag": True}
+    types: dict[str, Any] = {
+        options.MILLISECONDS: click.IntRange(0),
+        "FILE": click.Path(),
+        "DIR": click.Path(),
+    }
+    return {"help": option.description, "metavar": option.metavar, "type": types.get(option.metavar)}
+
+
+def root() -> Commands:
+    return Commands(
+        "otto",
+        help="otto turns websites into commands. New here? Try `otto demo`.",
+        params=[
+            *_described(options.GLOBAL),
+            click.Option(["--version"], is_flag=True, help="Show the version."),
+        ],
+        callback=_without_command,
+        invoke_without_command=True,
+        subcommand_metavar="COMMAND [ARGUMENTS]...",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def _described(declared: Iterable[options.Option]) -> list[click.Parameter]:
+    """For help and completion only: the entry point has taken these out of the line."""
+    return [click.Option([each.flag], expose_value=False, **_as_click(each)) for each in declared]
+
+
+@click.pass_context
+def _without_command(context: click.Context, /, version: bool) -> None:
+    otto: Invocation = context.obj
+    if version:
+        otto.finish({"version": __version__}, lambda _: f"otto {__version__}")
+        context.exit()
+    if context.invoked_subcommand is None:
+        raise click.exceptions.NoArgsIsHelpError(context)
+
+
+def dispatch(otto: Invocation, words: list[str]) -> None:
+    group = root()
+    if instruction := os.environ.get("_OTTO_COMPLETE"):
+        from otto_dsl.cli.completion import complete
+
+        complete(instruction)
+        return
+    try:
+        if _asks_for_help(words) and otto.prints_envelopes:
+            otto.finish({"help": _help_for(group, words)})
+            return
+        with group.make_context("otto", words, obj=otto) as context:
+            if not _asks_for_help(words):
+                _ = otto.settings  # A wrong setting is refused whatever the command.
+            group.invoke(context)
+    except click.exceptions.Exit as leaving:
+        otto.exit_status = otto.exit_status or leaving.exit_code
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except click.exceptions.NoArgsIsHelpError as error:
+        if otto.prints_envelopes:
+            raise usage_error("Name a command.", f"See `{error.ctx.command_path} --help`.") from None
+        otto.say(error.format_message())
+        otto.exit_status = 2
+    except click.ClickException as error:
+        where = getattr(error, "ctx", None)
+        raise usage_error(
+            error.format_message(), f"See `{where.command_path if where else 'otto'} --help`."
+        ) from None
+
+
+def _asks_for_help(words: list[str]) -> bool:
+    return "--help" in words or "-h" in words
+
+
+def _help_for(group: click.Group, words: list[str]) -> str:
+    context = click.Context(group, info_name="otto", **group.context_settings)
+    for word in words:
+        if isinstance(context.command, click.Group) and (
+            command := context.command.get_command(context, word)
+        ):
+            context = click.Context(command, context, word)
+    return context.get_help()

@@ -1,0 +1,170 @@
+"""One run of the program: its settings, its way to the service, and its one answer."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from otto_dsl import envelope, fast_json, settings
+from otto_dsl.cli import terminal
+from otto_dsl.cli.progress import Progress
+from otto_dsl.service.client import Request
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from otto_dsl.envelope import Envelope
+    from otto_dsl.errors import CommandError
+    from otto_dsl.service.channel import Message
+
+    # The value as a person should see it, as plain text. None or "" prints nothing.
+    Pretty = Callable[[Any], str | None]
+
+USAGE_CODES = ("invalid_usage", "invalid_setting")
+# How long a run that was interrupted has to say how it ended.
+_CANCEL_SECONDS = 5
+
+
+class Invocation:
+    """Commands get this from `click.pass_obj`. They end by calling `finish`, or by raising CommandError."""
+
+    def __init__(self, flags: dict[str, Any], words: list[str]) -> None:
+        self.flags = flags
+        self.name = words[0] if words and not words[0].startswith("-") else "otto"
+        self.run_id = envelope.new_id()
+        self.warnings: list[str] = []
+        self.status = "completed"
+        self.exit_status = 0
+        self.interrupted = False
+        # With json or ndjson, a command that streams prints only envelopes, one a line.
+        self.streams = False
+        self.default_output = "json" if self.name == "capabilities" else "pretty"
+        self._settings: settings.Settings | None = None
+        self._started = time.monotonic()
+        self._progress = Progress()
+
+    @property
+    def settings(self) -> settings.Settings:
+        if self._settings is None:
+            self._settings = settings.load(
+                {key: value for key, value in self.flags.items() if key != "ai_help"}
+            )
+            if not self._settings.service:
+                terminal.keep_stdout_for_results()
+        return self._settings
+
+    @property
+    def output(self) -> str:
+        """Known even when the settings are wrong, since the error must be printed somehow."""
+        chosen = self.flags.get("output") or os.environ.get("OTTO_OUTPUT", "")
+        if self._settings:
+            chosen = self._settings.values.get("output", "")
+        return chosen.lower() if chosen.lower() in settings.OUTPUTS else self.default_output
+
+    @property
+    def prints_envelopes(self) -> bool:
+        return self.output == "json" or (self.streams and self.output == "ndjson")
+
+    def ask(
+        self,
+        action: str,
+        payload: Any,
+        on_event: Callable[[Message], object] | None = None,
+        starts: bool = True,
+    ) -> Any:
+        """The action's value, or its error raised. Ctrl-C cancels it, and it may still give a value."""
+
+        def hear(event: Message) -> None:
+            if event["type"] == "progress":
+                self._progress.show(event["message"])
+            elif event["type"] == "notice":
+                self.say(event["message"])
+            elif on_event:
+                on_event(event)
+            elif event["type"] == "stream":
+                self.stream(event["event"])
+
+        request = Request(action, payload, self.settings, hear, starts)
+        self.run_id = request.run_id
+        try:
+            answer = self._answer_to(request)
+        finally:
+            request.close()
+        self.warnings += answer["warnings"]
+        if answer["ok"]:
+            self.status = answer["status"]
+        return envelope.value_of(answer)
+
+    def say(self, text: str) -> None:
+        """Prose for a person. It goes to stderr, so that stdout always parses."""
+        self._progress.clear()
+        terminal.write(terminal.safe(text), sys.stderr)
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+    def stream(self, value: Any, status: str = "streaming", pretty: Pretty | None = None) -> None:
+        """One event of a command that goes on."""
+        self.streams = True
+        self._progress.clear()
+        if self.prints_envelopes:
+            self._print_envelope(value, None, status, [])
+        elif text := (pretty or fast_json.dumps)(value):
+            terminal.write(terminal.safe(text), sys.stdout)
+
+    def finish(
+        self,
+        value: Any,
+        pretty: Pretty | None = None,
+        *,
+        out: str | os.PathLike[str] | None = None,
+        error: CommandError | None = None,
+    ) -> None:
+        """Print the answer, or write it to the file `out`. A command may fail and still have a value."""
+        self._progress.clear()
+        if out is not None:
+            from otto_dsl.cli.out_files import save
+
+            if unsaved := save(self, value, out):
+                error, out = error or unsaved, None
+        if error:
+            self.exit_status = 2 if error.code in USAGE_CODES else 130 if error.code == "cancelled" else 1
+        if self.prints_envelopes:
+            self._print_envelope(value, error, self.status, self.warnings)
+            return
+        from otto_dsl.cli import rendering
+
+        if out is None and (value is not None or not error):
+            rendering.show_value(value, self.output, pretty)
+        rendering.show_remarks(self.warnings, error.to_json() if error else None)
+
+    def fail(self, problem: BaseException) -> None:
+        self.finish(None, error=envelope.as_command_error(problem))
+
+    def _print_envelope(
+        self, value: Any, error: CommandError | None, status: str, warnings: list[str]
+    ) -> None:
+        made = envelope.make(
+            self.name, self._started, value, error, status=status, run_id=self.run_id, warnings=warnings
+        )
+        terminal.write(terminal.safe(fast_json.dumps(made)), sys.stdout)
+
+    def _answer_to(self, request: Request) -> Envelope:
+        try:
+            return request.wait()
+        except KeyboardInterrupt:
+            self.interrupted = True
+            request.cancel()
+        try:
+            return request.wait(_CANCEL_SECONDS)
+        except KeyboardInterrupt as again:
+            return request.failure(again)
+
+
+def usage_error(message: str, hint: str | None = None) -> CommandError:
+    from otto_dsl.errors import CommandError
+
+    return CommandError("invalid_usage", message, hint=hint)

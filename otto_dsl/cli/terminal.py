@@ -1,0 +1,90 @@
+"""Writing to the terminal. Text from a page is shown, and never obeyed."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TextIO
+
+# Control characters but tab and line feed, line separators, and the marks that reorder the text around them.
+_UNSAFE = (*range(9), *range(11, 32), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+_ESCAPES = {chr(code): f"\\u{code:04x}" for code in _UNSAFE}
+_STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "blue": "34"}
+
+
+def prepare() -> None:
+    streams: tuple[Any, ...] = (sys.stdout, sys.stderr)
+    for stream in filter(None, streams):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def safe(text: str) -> str:
+    """With each character that could control a terminal spelt out, as JSON would spell it."""
+    if text.isprintable():
+        return text
+    text = text.replace("\r\n", "\n")
+    for character, escape in _ESCAPES.items():
+        text = text.replace(character, escape)
+    return text
+
+
+def styled(text: str, style: str, stream: TextIO | None = None) -> str:
+    """Safe text, coloured if it is going to a terminal (stderr, unless `stream` says otherwise)."""
+    if os.environ.get("NO_COLOR") or not is_terminal(stream or sys.stderr):
+        return safe(text)
+    return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m"
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    """Whether it takes colours and cursor moves. Of Windows' consoles, only Windows Terminal is sure to."""
+    if stream is None or not stream.isatty() or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.platform != "win32" or "WT_SESSION" in os.environ
+
+
+def columns(stream: TextIO) -> int | None:
+    """None for a pipe or a file, which has room for everything."""
+    if not stream.isatty():
+        return None
+    chosen = os.environ.get("COLUMNS", "")
+    return (int(chosen) if chosen.isdecimal() else os.get_terminal_size(stream.fileno()).columns) or 80
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    import unicodedata
+
+    marks = sum(unicodedata.category(character) in ("Mn", "Me", "Cf") for character in text)
+    return len(text) - marks + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+
+
+def shortened(text: str, most: int) -> str:
+    if width(text) <= most:
+        return text
+    text = text[:most]
+    while text and width(text) >= most:
+        text = text[:-1]
+    return f"{text}…"
+
+
+def write(text: str, stream: TextIO | None) -> None:
+    """A line that is safe already."""
+    if stream:
+        stream.write(f"{text}\n")
+        stream.flush()
+
+
+def keep_stdout_for_results() -> None:
+    """When hooks run in this process, what they print goes to stderr, so that stdout still parses."""
+    import threading
+
+    class Stdout:
+        def __getattr__(self, name: str) -> Any:
+            is_run = threading.current_thread() is not threading.main_thread()
+            return getattr(sys.__stderr__ if is_run else sys.__stdout__, name)
+
+    sys.stdout = Stdout()

@@ -1,0 +1,46 @@
+"""`--no-service`: the same conversation, with a thread of this process."""
+
+from __future__ import annotations
+
+import atexit
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from otto_dsl.actions.workspace import Workspace
+from otto_dsl.service.channel import Channel, pair
+from otto_dsl.service.conversation import Conversation
+
+if TYPE_CHECKING:
+    from otto_dsl.settings import Settings
+
+_workspaces: dict[str, Workspace] = {}
+_lock = threading.Lock()
+
+
+def connect(settings: Settings) -> Channel:
+    with _lock:
+        if (key := _key(settings)) not in _workspaces:
+            _workspaces[key] = Workspace(settings)
+            atexit.register(close, settings)
+        workspace = _workspaces[key]
+    near, far = pair()
+    threading.Thread(target=_serve, args=(far, workspace), name="otto-run", daemon=True).start()
+    return near
+
+
+def close(settings: Settings) -> None:
+    """End the browser that these settings started in this process, if they did."""
+    if workspace := _workspaces.pop(_key(settings), None):
+        workspace.close()
+
+
+def _key(settings: Settings) -> str:
+    return f"{settings.state} {settings.launch}"
+
+
+def _serve(channel: Channel, workspace: Workspace) -> None:
+    with suppress(OSError):
+        conversation = Conversation(channel, channel.receive() or {})
+        conversation.answer(conversation.perform(workspace))
+        conversation.close()

@@ -1,0 +1,116 @@
+"""ready.json: how far the service has come. schemas/ready.schema.json describes it."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl import __version__, envelope, private_files
+from otto_dsl.errors import CommandError
+from otto_dsl.service.logs import Logs, timestamp
+
+if TYPE_CHECKING:
+    import psutil
+
+    from otto_dsl.browser.session import Session
+    from otto_dsl.settings import Settings
+
+
+def path_of(settings: Settings) -> Path:
+    return settings.state_folder / "ready.json"
+
+
+class ReadyFile:
+    """Each change is also an event. A full disk stops neither the service nor its runs."""
+
+    def __init__(self, settings: Settings, run_id: str, logs: Logs, foreground: bool) -> None:
+        from otto_dsl.browser import processes
+
+        self._path = path_of(settings)
+        self._logs = logs
+        self._lock = threading.RLock()
+        self._is_saved = False
+        pid, process_started = processes.identity(os.getpid())
+        self.contents: dict[str, Any] = {
+            "schemaVersion": envelope.READY_SCHEMA,
+            "runId": run_id,
+            "version": __version__,
+            "mode": "dev" if foreground else "background",
+            "pid": pid,
+            "processStartTime": process_started,
+            "browserPid": None,
+            "startedAt": timestamp(),
+            "ts": None,
+            "status": None,
+            "runtime": "detached",
+            "executorAttachedAt": None,
+            "error": None,
+        }
+        self.update(status="starting")
+
+    def update(self, **changes: Any) -> None:
+        with self._lock:
+            events = [
+                new
+                for key in ("status", "runtime")
+                if (new := changes.get(key)) not in (None, self.contents[key])
+            ]
+            self.contents |= changes | {"ts": timestamp()}
+            self._save()
+            for event in events:
+                self._logs.event(event)
+
+    def observe(self, session: Session) -> None:
+        """Note whether the browser can be driven."""
+        with self._lock:
+            runtime, pid = "attached" if session.running else "detached", session.browser_pid
+            if (runtime, pid) != (self.contents["runtime"], self.contents["browserPid"]):
+                since = timestamp() if runtime == "attached" else None
+                self.update(runtime=runtime, browserPid=pid, executorAttachedAt=since)
+            elif not self._is_saved:
+                self._save()
+
+    def _save(self) -> None:
+        try:
+            private_files.write(self._path, json.dumps(self.contents, indent=2).encode())
+            self._is_saved = True
+        except CommandError:
+            self._is_saved = False
+
+
+def read(settings: Settings) -> dict[str, Any]:
+    """The file's contents, with its `path`. One that its service did not live to close is `stale`."""
+    contents = _contents(settings)
+    stale = contents.get("status") not in (None, "stopped") and not _process_of(contents)
+    if stale or "status" not in contents:
+        contents |= {
+            "status": "stopped",
+            "runtime": "detached",
+            "browserPid": None,
+            "executorAttachedAt": None,
+        }
+    return {**contents, "stale": stale, "path": str(path_of(settings))}
+
+
+def live_process(settings: Settings) -> psutil.Process | None:
+    contents = _contents(settings)
+    return None if contents.get("status") == "stopped" else _process_of(contents)
+
+
+def _contents(settings: Settings) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path_of(settings).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _process_of(contents: dict[str, Any]) -> psutil.Process | None:
+    from otto_dsl.browser import processes
+
+    match contents:
+        case {"pid": int(pid), "processStartTime": float(started)} if pid > 0:
+            return processes.find(pid, started)
+    return None
