@@ -1,4 +1,4 @@
-"""What a page copies. It is caught in the page, so no permission is needed and the real clipboard is spared."""
+"""What a page copies. Caught in the page, it needs no permission and spares the real clipboard."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ _START_SECONDS = 60
 
 
 def download(tab: Tab, start: Callable[[], object] | str, deadline: Deadline) -> Path:
-    """The finished file, under the name that the site suggests. `start` is a URL, or what makes the page begin."""
+    """The finished file, as the site names it. `start` is a URL, or what makes the page begin."""
     folder = tab.browser.driver.downloads
     if folder is None:
         raise CommandError("download_failed", "A browser on a Grid cannot download to this computer.")

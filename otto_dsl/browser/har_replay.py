@@ -24,7 +24,7 @@ _ORNAMENTS = ("image", "font", "audio", "video")
 
 
 class Replayer:
-    """For the tabs of `Session.for_replay`. `missed` has the `method` and `url` of each request not recorded."""
+    """For the tabs of `Session.for_replay`. `missed` has each unrecorded `method` and `url`."""
 
     def __init__(self, path: Path) -> None:
         self._recording = har_format.read(path)

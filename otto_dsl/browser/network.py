@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import base64
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Literal
 
 from otto_dsl.browser import chromium
@@ -161,6 +162,18 @@ def headers_of(message: Json) -> Headers:
 
 def header(message: Json, name: str) -> str:
     return dict(headers_of(message)).get(name, "")
+
+
+def bytes_of(collected: Json) -> bytes:
+    """A body that `keeping_bodies` asked for."""
+    body = collected["bytes"]
+    return base64.b64decode(body["value"]) if body["type"] == "base64" else str(body["value"]).encode()
+
+
+def as_text(body: bytes) -> str | None:
+    with suppress(UnicodeDecodeError):
+        return None if b"\0" in body else body.decode()
+    return None
 
 
 def is_redirect(response: Json) -> bool:

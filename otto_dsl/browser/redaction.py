@@ -175,12 +175,9 @@ def _is_token(value: str) -> bool:
     """Not a word, a name in a script, or an address."""
     if not re.fullmatch(r"[\w+/=.%:~|\\-]{8,}", value) or re.match(r"/\w+/|https?:", value):
         return False
-    return (
-        bool(re.search(r"\d", value))
-        or (len(value) >= 12 and "." not in value and not value.isalpha())
-        or (len(value) >= 20
-        and value.isalpha())
-    )
+    if re.search(r"\d", value):
+        return True
+    return "." not in value and len(value) >= (16 if value.isalpha() else 12)
 
 
 def _is_more_than_a_flag(value: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import json
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -34,6 +35,7 @@ class Tab:
         self.browser = browser
         self.status: int | None = None
         self.dialogs = Dialogs(browser.connection, self.warn)
+        self.network = Network(self, window)
         # By origin and key, for a recording.
         self.storage_read: dict[str, dict[str, str]] = {}
         # What must be undone when the tab closes.
@@ -42,7 +44,6 @@ class Tab:
         self._give_back = give_back
         self._closed = False
         self._warnings: list[str] = []
-        self._networks: dict[Window, Network] = {}
         self._turn = threading.RLock()
         self._lock = threading.Lock()
         window.on_dialog = self.dialogs.opened
@@ -112,12 +113,13 @@ class Tab:
 
     @contextmanager
     def listening(self, handlers: dict[str, Handler], deadline: Deadline) -> Iterator[None]:
-        """Hear BiDi events of this tab and its frames, by name. A handler must never wait."""
-        window, connection = self.window, self.browser.connection
+        """Hear BiDi events of this tab, its frames and its popups. A handler must never wait."""
+        root, connection = self.window.root, self.browser.connection
 
         def if_ours(handler: Handler) -> Handler:
             def handle(event: Json) -> None:
-                if self.browser.window_of(event.get("source", event).get("context")) is window:
+                window = self.browser.window_of(chromium.context_of(event))
+                if window and window.root is root:
                     handler(event)
                     window.notify()
 
@@ -126,8 +128,9 @@ class Tab:
         with ExitStack() as stack:
             for event, handler in handlers.items():
                 stack.enter_context(connection.handling(event, if_ours(handler)))
-            wanted = {"events": list(handlers), "contexts": [window.context]}
-            subscription = window.set_up("session.subscribe", wanted, deadline)["subscription"]
+            subscription = root.set_up("session.subscribe", {"events": list(handlers)}, deadline)[
+                "subscription"
+            ]
             stack.callback(connection.post, "session.unsubscribe", {"subscriptions": [subscription]})
             yield
 
@@ -177,19 +180,20 @@ class Tab:
         function: str,
         on_message: Callable[[Any], object],
         deadline: Deadline,
-        *,
+        *arguments: Any,
         in_page_world: bool = False,
     ) -> Iterator[None]:
-        """Call `function(send)` in each document of the tab, present and future. `send` takes JSON text."""
+        """Call `function(send, *arguments)` in each document, present and future. `send` takes JSON text."""
         window, channel = self.window, Channel(os.urandom(8).hex())
 
         def hear(event: Json) -> None:
             if event["channel"] == channel.name:
                 on_message(calls.parse(event["data"]["value"]))
 
+        more = ", ".join(json.dumps(json.dumps(argument)) for argument in arguments)
         script = {
             "functionDeclaration": linker.caller(
-                function, "answer", carrying=True, in_page_world=in_page_world
+                function, "answer", carrying=True, in_page_world=in_page_world, more=more
             ),
             "arguments": [calls.encoded(channel)],
             "contexts": [window.context],
@@ -197,7 +201,9 @@ class Tab:
         with self.listening({"script.message": hear}, deadline):
             added = self.send("script.addPreloadScript", script, deadline)
             try:
-                self.call_in_every_frame(function, channel, deadline=deadline, in_page_world=in_page_world)
+                self.call_in_every_frame(
+                    function, channel, *arguments, deadline=deadline, in_page_world=in_page_world
+                )
                 yield
             finally:
                 window.post("script.removePreloadScript", added)
@@ -264,7 +270,10 @@ class Tab:
             raise CommandError(
                 "popup_not_opened", "No new tab or window opened.", hint="Leave out `popup: true`."
             )
-        self._window = popup = popups[0]
+        self.drive(popups[0], deadline)
+
+    def drive(self, popup: Window, deadline: Deadline) -> None:
+        self._window = popup
         with self._unless_popup_closes():
             self.browser.prepare(popup, deadline)
             self.status = navigation.arrive(popup, popup.context, deadline)
