@@ -13,25 +13,7 @@ from otto_dsl.language.nodes import Node, plain_value
 from otto_dsl.language.reader import Form, Reader
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_KEYWORDS = frozenset(
-    [
-        "input",
-        "true",
-        "false",
-        "none",
-        "null",
-        "True",
-        "False",
-        "None",
-        "and",
-        "or",
-        "not",
-        "in",
-        "is",
-        "if",
-        "else",
-    ]
-)
+KEYWORDS = re.compile("input|[Tt]rue|[Ff]alse|[Nn]one|null|and|or|not|in|is|if|else")
 # {{ x }} without its $, or ${ x } as JavaScript has it.
 NEAR_EXPRESSION = re.compile(r"(?:\$ ?)?\{\{ *([A-Za-z_][^{}]*?) *\}\}|\$\{ *((?:input|item)\.[^{}]*?) *\}")
 
@@ -179,7 +161,7 @@ def pattern(reader: Reader, node: Node, name: str, *, fixed: bool = False) -> An
 
 
 def check_name(reader: Reader, node: Node) -> bool:
-    if _KEYWORDS.fullmatch(node.value):
+    if KEYWORDS.fullmatch(node.value):
         reader.report(node, "invalid_name", f'"{node.value}" already has a meaning', "Choose another name.")
     elif not node.value.isidentifier():
         mend = re.sub(r"^(?=\d|$)", "_", "_".join(re.findall(r"\w+", node.value)))
