@@ -1,4 +1,4 @@
-"""The `json` module's own C coder, for otto's own messages. Importing `json` adds a third to Python's start."""
+"""The C coder behind `json`, for otto's own messages. Importing `json` adds a third to Python's start."""
 
 from __future__ import annotations
 

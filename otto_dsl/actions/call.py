@@ -104,7 +104,7 @@ def library_of(folders: list[Path]) -> Library:
 
 
 def web_address(text: str) -> str:
-    """An http or https URL, as given or made from a bare host. Files and the browser's own pages are refused."""
+    """An http(s) URL, as given or made from a bare host. Files and the browser's own pages are refused."""
     url = text.strip()
     try:
         scheme, _, after = url.partition(":")

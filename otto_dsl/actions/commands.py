@@ -37,7 +37,11 @@ _HOW = {
 
 
 def _list(call: Call) -> dict[str, Any]:
-    return {"commands": call.library.descriptors(call.payload["site"])}
+    from otto_dsl.actions import listing
+
+    return {
+        "commands": listing.descriptors(call.workspace.settings, call.command_folders, call.payload["site"])
+    }
 
 
 def _run(call: Call) -> Any:

@@ -48,7 +48,7 @@ def _within_size(tab: Tab, call: Call) -> bytes:
         else:
             raise CommandError(
                 "screenshot_too_large",
-                f"Even at a tenth of its size, the picture takes {len(image):,} bytes, and {most:,} are allowed.",
+                f"At a tenth of its size, the picture still takes {len(image):,} bytes, not {most:,}.",
                 hint="Raise maxBytes, or take the viewport as jpeg.",
             )
     if scale < 1:

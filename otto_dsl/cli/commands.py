@@ -10,7 +10,7 @@ from otto_dsl import fast_json
 from otto_dsl.cli import catalogue, suggestions, tables
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.rendering import short_path
-from otto_dsl.errors import CommandError
+from otto_dsl.errors import CommandError, did_you_mean
 
 _RULES = ("enum", "pattern", "min", "max", "clamp")
 
@@ -25,8 +25,7 @@ def command() -> None:
 @click.pass_obj
 def list_commands(otto: Invocation, site: str | None) -> None:
     """List every command. A file that does not load is listed with its error."""
-    found = catalogue.of_site(otto.settings, site) if site else catalogue.descriptors(otto.settings)
-    otto.finish({"commands": found}, _listing)
+    otto.finish({"commands": catalogue.descriptors(otto.settings, site)}, _listing)
 
 
 @command.command()
@@ -35,13 +34,11 @@ def list_commands(otto: Invocation, site: str | None) -> None:
 @click.pass_obj
 def show(otto: Invocation, site: str, name: str) -> None:
     """Show what a command does, and its inputs."""
-    from otto_dsl.actions.call import library_of
-
-    found = next((each for each in catalogue.of_site(otto.settings, site) if each["id"] == name), None)
-    if found is None:
-        # The library knows the other spellings of a command, and how to refuse one.
-        name = library_of(otto.settings.command_folders).command(site, name).id
-        found = next(each for each in catalogue.of_site(otto.settings, site) if each["id"] == name)
+    of_site = {each["id"]: each for each in catalogue.descriptors(otto.settings, site)}
+    if not (found := of_site.get(name)):
+        raise CommandError(
+            "unknown_command", f'{site} has no command called "{name}".', hint=did_you_mean(name, of_site)
+        )
     if found.get("error"):
         raise CommandError.from_json(found["error"])
     otto.finish(found, _description)

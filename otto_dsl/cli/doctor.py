@@ -46,14 +46,14 @@ def _commands(settings: Settings) -> Check:
     return _check("commands", f"{len(found)} load")
 
 
-def _check(name: str, detail: str, hint: str | None = None) -> Check:
-    return {"name": name, "ok": hint is None, "detail": detail, "hint": hint}
+def _check(name: str, message: str, hint: str | None = None) -> Check:
+    return {"name": name, "ok": hint is None, "message": message, "hint": hint}
 
 
 def _report(value: dict[str, list[Check]]) -> str:
     lines = []
     for check in value["checks"]:
-        lines.append(f"{'ok' if check['ok'] else 'FAILED':7} {check['name']:9} {check['detail']}")
+        lines.append(f"{'ok' if check['ok'] else 'FAILED':7} {check['name']:9} {check['message']}")
         if check.get("hint"):
             lines.append(f"{'':17} {check['hint']}")
     return "\n".join(lines)

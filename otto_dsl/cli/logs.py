@@ -8,14 +8,14 @@ from contextlib import suppress
 import click
 
 from otto_dsl.cli.invocation import Invocation
-from otto_dsl.service.logs import Line, LogReader
+from otto_dsl.service.logs import CONTEXTS, Line, LogReader
 
 _POLL_SECONDS = 0.1
 
 
 @click.command()
 @click.option("--follow", "-f", is_flag=True, help="Go on printing new lines until Ctrl-C.")
-@click.option("--context", type=click.Choice(["service", "page"]), help="Only otto's lines, or only pages'.")
+@click.option("--context", type=click.Choice(CONTEXTS), help="Only otto's lines, or only pages'.")
 @click.option("--lines", type=click.IntRange(0), default=200, metavar="N", help="The last N; 200 by default.")
 @click.pass_obj
 def command(otto: Invocation, follow: bool, context: str | None, lines: int) -> None:

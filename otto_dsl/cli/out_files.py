@@ -15,7 +15,7 @@ from otto_dsl.errors import CommandError
 def check(otto: Invocation, out: str | os.PathLike[str]) -> None:
     """Before the work, so that a slip in the name does not cost a run."""
     check_writable(out)
-    _format_for(otto, Path(out))
+    format_for(otto, Path(out))
 
 
 def check_writable(out: str | os.PathLike[str]) -> None:
@@ -31,7 +31,7 @@ def save(otto: Invocation, value: Any, out: str | os.PathLike[str]) -> CommandEr
     """An error is returned, not raised, so that the value is printed instead of lost."""
     path = Path(out).expanduser()
     try:
-        formats.write(value, _format_for(otto, path), path)
+        formats.write(value, format_for(otto, path), path)
     except CommandError as error:
         error.message += " The command itself succeeded, and its result was printed instead."
         error.retryable = False
@@ -52,7 +52,7 @@ def _say_saved(otto: Invocation, path: Path) -> None:
         otto.say(f"Saved to {path}")
 
 
-def _format_for(otto: Invocation, path: Path) -> str:
+def format_for(otto: Invocation, path: Path) -> str:
     named = formats.format_of(path)
     # With json, `--output` is about the envelope on stdout.
     if otto.flags.get("output") and otto.output not in ("pretty", "json"):

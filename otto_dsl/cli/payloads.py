@@ -79,5 +79,5 @@ def _quotes_stripped(text: str) -> CommandError:
     return CommandError(
         "invalid_payload",
         f"The payload has no double quotes: {text}. PowerShell and cmd.exe strip them.",
-        hint=f"Give the inputs as name=value instead: {instead}\nOr put the JSON in a file: --payload '@inputs.json'",
+        hint=f"Give the inputs like this instead: {instead}\nOr use a file: --payload '@inputs.json'",
     )

@@ -92,7 +92,8 @@ class Dev:
         from otto_dsl.language.lint import lint
         from otto_dsl.steps.table import VERBS
 
-        problems = [problem.to_json() for problem in lint(self.folders, VERBS)]
+        roots = [*self.folders, *self.service.settings.command_folders]
+        problems = [problem.to_json() for problem in lint(self.folders, VERBS, roots)]
         errors = [problem for problem in problems if problem["severity"] == "error"]
         self.service.logs.event(
             "compile_error" if errors else "compiled", files=list(saved), problems=problems

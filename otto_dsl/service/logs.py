@@ -22,6 +22,19 @@ if TYPE_CHECKING:
 
 EVENTS_FILE = "events.ndjson"
 LOGS_FILE = "logs.ndjson"
+# Each status and runtime of ready.json, then the rest.
+EVENT_TYPES = [
+    "starting",
+    "ready",
+    "error",
+    "stopped",
+    "attached",
+    "detached",
+    "compiled",
+    "compile_error",
+    "action",
+]
+CONTEXTS = ["service", "page"]
 # Past this size a file becomes NAME.1, in place of the last one.
 ROTATE_BYTES = 2_000_000
 _MESSAGE_CHARACTERS = 4000
@@ -47,7 +60,9 @@ class Logs:
         self.on_event(self._append(EVENTS_FILE, {"type": event_type, **fields}))
 
     def log(self, level: str, message: str, context: str = "service", **fields: Any) -> None:
-        message = redact(message, self._secrets())[:_MESSAGE_CHARACTERS]
+        from otto_dsl.browser.redaction import scrub_url
+
+        message = scrub_url(redact(message, self._secrets())[:_MESSAGE_CHARACTERS])
         self._append(LOGS_FILE, {"context": context, "level": level, "message": message, **fields})
 
     def finished(self, request: Message, envelope: Envelope) -> None:

@@ -88,7 +88,7 @@ class _Tools:
 
 
 def _result(envelope: Envelope) -> types.CallToolResult:
-    """A run that fails is a result, so that the model can read why. Only an unknown tool is a protocol error."""
+    """A run that fails is a result, and no protocol error, so that the model can read why."""
     value = envelope["value"] if envelope["ok"] else {"error": envelope["error"]}
     # The SDK cannot write half of a surrogate pair.
     value = fast_json.decode(fast_json.dumps(value).encode(errors="replace"))

@@ -1,0 +1,31 @@
+"""The commands that there are. Listing them is quick, since it loads the YAML stack only after an edit."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl import private_files
+from otto_dsl.language import descriptor_cache
+
+if TYPE_CHECKING:
+    from otto_dsl.language.vocabulary import Verbs
+    from otto_dsl.settings import Settings
+
+Descriptor = dict[str, Any]
+
+
+def descriptors(settings: Settings, folders: list[Path], site: str | None) -> list[Descriptor]:
+    cache = settings.state_folder / "commands.json"
+    # Without its cache, the list is only slower.
+    with suppress(OSError):
+        private_files.make_folder(settings.state)
+        cache.touch(0o600)
+    return descriptor_cache.descriptors(folders, cache, _verbs, site)
+
+
+def _verbs() -> Verbs:
+    from otto_dsl.steps.table import VERBS
+
+    return VERBS
