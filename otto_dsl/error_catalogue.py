@@ -22,7 +22,9 @@ _REQUEST = {
 }
 
 _TABS = {
-    "missing_tab_session": Entry("The action needs a tab and got none.", "Give --tab-session ID, or a `url`."),
+    "missing_tab_session": Entry(
+        "The action needs a tab and got none.", "Give --tab-session ID, or a `url`."
+    ),
     "unknown_tab_session": Entry(
         "No open tab has this id.", "Open a tab with `otto cmd --action primitive.tab.open`."
     ),
@@ -55,20 +57,27 @@ _SITE = {
         "The command needs you to be signed in.", "Run `otto login SITE`, sign in, and run the command again."
     ),
     "preload_host_mismatch": Entry(
-        "Opening `preloadHost` led to another host.", "Open the site yourself with `otto login SITE` to see why."
+        "Opening `preloadHost` led to another host.",
+        "Open the site yourself with `otto login SITE` to see why.",
     ),
     "site_blocked": Entry(
         "The site showed a CAPTCHA or another block page.",
         "Open the site with `otto login SITE`, deal with the page yourself, and run the command again.",
     ),
-    "navigation_failed": Entry("The page could not be loaded.", "Check the address and your connection.", True),
+    "navigation_failed": Entry(
+        "The page could not be loaded.", "Check the address and your connection.", True
+    ),
     "network_error": Entry("A request got no answer.", "Check the address and your connection.", True),
     "http_error": Entry(
-        "A request was answered with a status of 400 or more.", "Check the address, and that you are signed in."
+        "A request was answered with a status of 400 or more.",
+        "Check the address, and that you are signed in.",
     ),
-    "invalid_response": Entry("A reply is not the JSON that it claims to be.", "Try again later.", True),
+    "invalid_response": Entry(
+        "A reply is broken JSON, or lacks its list of items.", "Check the address and `items`."
+    ),
     "response_not_seen": Entry(
-        "The page did not get the responses that `intercept` waits for.", "Check the URL patterns and `count`."
+        "The page did not get the responses that `intercept` waits for.",
+        "Check the URL patterns and `count`.",
     ),
     "clipboard_permission_prompt_pending": Entry(
         "The browser is asking whether the site may read the clipboard.",
@@ -85,18 +94,28 @@ _STEPS = {
         "Check the target. If the site has changed, try `otto repair`; if it is slow, raise the step's `timeout`.",
     ),
     "ambiguous_target": Entry(
-        "A target matched several visible elements.", "Narrow it with `in`, `text` or `has`, or pick one with `nth`."
+        "A target matched several visible elements.",
+        "Narrow it with `in`, `text` or `has`, or pick one with `nth`.",
     ),
     "condition_not_met": Entry("What a step waited for did not come true.", "Check the condition."),
     "assertion_failed": Entry("An `assert` did not hold.", "Check the condition against the page."),
-    "repeat_exhausted": Entry("`repeat` used all its turns before `until` held.", "Allow more turns, or check `until`."),
-    "expression_failed": Entry("An expression could not be worked out.", "Check the values that it uses."),
-    "invalid_step_value": Entry("A step was given a value that it cannot use.", "Check the value on this line."),
-    "invalid_url": Entry("An address is not a web address.", "Give an address that starts with https:// or http://."),
-    "unsafe_path": Entry(
-        "A command tried to write outside the caller's folder.", "Give `to` a path inside it, such as downloads/."
+    "repeat_exhausted": Entry(
+        "`repeat` used all its turns before `until` held.", "Allow more turns, or check `until`."
     ),
-    "file_not_written": Entry("A file could not be written.", "Check the folder's permissions and free space."),
+    "expression_failed": Entry("An expression could not be worked out.", "Check the values that it uses."),
+    "invalid_step_value": Entry(
+        "A step was given a value that it cannot use.", "Check the value on this line."
+    ),
+    "invalid_url": Entry(
+        "An address is not a web address.", "Give an address that starts with https:// or http://."
+    ),
+    "unsafe_path": Entry(
+        "A command tried to write outside the caller's folder.",
+        "Give `to` a path inside it, such as downloads/.",
+    ),
+    "file_not_written": Entry(
+        "A file could not be written.", "Check the folder's permissions and free space."
+    ),
     "script_failed": Entry("JavaScript in the page threw an error.", "Mend the script."),
     "hook_failed": Entry("A Python hook raised an exception, or could not be called.", "Mend the hook."),
     "command_timed_out": Entry(
@@ -111,7 +130,9 @@ _STEPS = {
 _BROWSER = {
     "browser_crashed": Entry("The browser or its driver ended.", "Try again: otto starts a new one.", True),
     "tab_crashed": Entry("The page crashed.", "Try again.", True),
-    "tab_closed": Entry("The tab was closed during the run.", "Try again, and leave otto's windows open.", True),
+    "tab_closed": Entry(
+        "The tab was closed during the run.", "Try again, and leave otto's windows open.", True
+    ),
 }
 
 CATALOGUE: dict[str, Entry] = {**_REQUEST, **_TABS, **_INPUTS, **_SITE, **_STEPS, **_BROWSER}

@@ -19,6 +19,8 @@ IMPORT_BYTES = 10_000_000
 RECORDING_BYTES = 200_000_000
 BATCH_FILE_BYTES = 50_000_000
 BATCH_ROWS = 100_000
+REPORTS_KEPT = 100
+REPORTS_BYTES = 100_000_000
 
 
 def exceeded(what: str, limit: int, unit: str) -> CommandError:

@@ -66,9 +66,6 @@ class Context:
         """Send an event to the caller at once."""
         self._run(VERBS["emit"], event, {})
 
-    def warn(self, message: str) -> None:
-        self._frame.warn(message)
-
     def keep_secret(self, token: str) -> None:
         """Keep a token out of errors, logs, reports and recordings."""
         self._frame.keep_secret(token)

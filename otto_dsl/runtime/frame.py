@@ -14,7 +14,7 @@ from otto_dsl.errors import CommandError
 from otto_dsl.language import expressions
 from otto_dsl.language.program import Command, Step
 from otto_dsl.language.vocabulary import COMMON_OPTIONS
-from otto_dsl.runtime import commits, interpreter, secrets
+from otto_dsl.runtime import block_pages, commits, interpreter, secrets
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.scope import Names, Scope
 from otto_dsl.runtime.state import RunState
@@ -75,15 +75,11 @@ class Frame:
     def page(self) -> Page:
         signs = [sign for sign in self.command.site.blocked_when if not conditions.is_expression(sign)]
         page = Page(self.tab, [conditions.for_page(self, sign) for sign in signs])
-        page.before_input = self.about_to_act
+        page.before_input = self.on_action
         return page
 
     def raise_if_blocked(self) -> None:
-        site = self.command.site
-        if site.blocked_when:
-            self.page.raise_if_blocked(self.deadline)
-        if any(self.evaluate(sign) for sign in site.blocked_when if conditions.is_expression(sign)):
-            raise CommandError("site_blocked", f"{site.name} shows a block page.")
+        block_pages.raise_if_blocked(self)
 
     @property
     def current_url(self) -> str:

@@ -127,7 +127,7 @@ def _recover(frame: Frame, step: Step, error: CommandError) -> None:
         _raise_if_blocked_meanwhile(frame)
     if not _is_final(frame, error) and error.code != "ambiguous_target" and frame.option(step, "optional"):
         state.timeline.failed_in = None
-        if error.code not in conditions.NOT_THERE:
+        if error.code not in conditions.NOT_THERE or "partial" in error.details:
             frame.warn(f"An optional `{step.verb.name}` step failed: {error.message}")
         return
     state.timeline.failed_in = state.timeline.failed_in or frame.slot.in_use.tab

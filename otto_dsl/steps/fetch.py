@@ -11,7 +11,7 @@ from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps.addresses import site_url, with_query
 from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.http import READING_METHODS, request
-from otto_dsl.steps.rows import DATA_ROW_OPTIONS, Rows, listed_items
+from otto_dsl.steps.rows import DATA_ROW_OPTIONS, Rows, required_list
 from otto_dsl.steps.run import Run
 
 DEFAULT_MAX_PAGES = 100
@@ -54,10 +54,10 @@ def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
 def _items(run: Run, step: Step, names: dict[str, Any]) -> list[Any]:
     items = run.evaluate(step.options["items"], names) if "items" in step.options else names["body"]
     try:
-        return listed_items(items, "items")
+        return required_list(items, "items")
     except CommandError as error:
         raise CommandError(
-            "target_not_found",
+            "invalid_response",
             f"The reply has no list of items. {error.message}",
             hint="`items` must pick the list out of `body`. If it may be absent, add `| default([])`.",
             source=step.source_of("items"),
@@ -101,6 +101,7 @@ VERBS = [
             "json": Option(Kind.DATA, "Data to send as JSON.", excludes=("form",)),
             "form": Option(Kind.TEXT_MAP, "Values to send as a form."),
             "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
+            "accept": Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 403]."),
             "redirects": Option(Kind.BOOLEAN, "With false, a redirect is the reply, and is not followed."),
             "full": Option(
                 Kind.BOOLEAN,

@@ -1,4 +1,4 @@
-"""set, choose, assert, fail, call, emit and return."""
+"""set, choose, assert, fail, call, warn, emit and return."""
 
 from __future__ import annotations
 
@@ -122,6 +122,14 @@ VERBS = [
         Option(Kind.COMMAND, "The command's id. In `test`, `execute` is this command's steps.", True),
         lambda run, step: run.call(step.main, run.option(step, "with")),
         {"with": Option(Kind.DATA_MAP, "The inputs to give it.")},
+        needs_page=never,
+    ),
+    Verb(
+        "warn",
+        "Add a warning to the result, and go on.",
+        "- warn: Some prices are estimates.",
+        Option(Kind.TEXT, "The warning.", required=True),
+        lambda run, step: run.warn(run.option(step, "warn", "")),
         needs_page=never,
     ),
     Verb(

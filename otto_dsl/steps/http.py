@@ -15,6 +15,7 @@ from otto_dsl.language.program import Step
 from otto_dsl.steps import conditions
 from otto_dsl.steps.addresses import encoded
 from otto_dsl.steps.run import LOAD_SECONDS, Run
+from otto_dsl.steps.values import listed
 
 if TYPE_CHECKING:
     from otto_dsl.browser.requests import Response
@@ -52,7 +53,7 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
             break
         run.progress(f"the site asked for a pause of {pause:g} s")
         run.deadline.sleep(pause)
-    if response.status >= 400:
+    if response.status >= 400 and str(response.status) not in map(str, listed(run.option(step, "accept"))):
         raise _status_error(run, step, method, response)
     return {
         "status": response.status,

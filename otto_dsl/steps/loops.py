@@ -9,13 +9,13 @@ from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option, Verb, never
 from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.parallel import in_order, workers_for
-from otto_dsl.steps.rows import DATA_ROW_OPTIONS, ROW_NAMES, Rows, listed_items
+from otto_dsl.steps.rows import DATA_ROW_OPTIONS, ROW_NAMES, Rows, required_list
 from otto_dsl.steps.run import Run
 
 
 def _each(run: Run, step: Step) -> list[Any]:
     with Rows(run, step) as rows:
-        rows.add(listed_items(run.evaluate(step.main), "each"))
+        rows.add(required_list(run.evaluate(step.main), "each"))
         items = rows.result()
     return _do_for_each(run, step, items) if "do" in step.options else items
 

@@ -11,13 +11,14 @@ from types import TracebackType
 from typing import Any
 
 from otto_dsl import limits
+from otto_dsl.browser.dom import Element
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option
 from otto_dsl.steps.fields import Field, fill_in, finish, names_used, parse_fields, remember
 from otto_dsl.steps.parallel import in_order, workers_for
 from otto_dsl.steps.run import Run
-from otto_dsl.steps.values import kind_of
+from otto_dsl.steps.values import kind_of, listed
 
 ROW_NAMES = ("item", "index")
 
@@ -85,7 +86,7 @@ class Rows:
         self._keep = "keep" in step.options and run.option(step, "keep")
         self._limit = run.option(step, "limit") if limit is None else limit
         self._required = [
-            *_listed(run.option(step, "skipIfMissing", [])),
+            *listed(run.option(step, "skipIfMissing")),
             *(field.name for field in self._fields if field.options.get("skipIfMissing")),
         ]
         self._rows: list[_Row] = []
@@ -168,7 +169,7 @@ class Rows:
         ]
 
     def _is_new(self, row: _Row) -> bool:
-        key = [self._key(row, part, "uniqueBy") for part in _listed(self._step.options["uniqueBy"])]
+        key = [self._key(row, part, "uniqueBy") for part in listed(self._step.options["uniqueBy"])]
         if all(part is None for part in key):
             return True  # rows without a key are not known to be the same
         text = json.dumps(key, sort_keys=True)
@@ -214,7 +215,7 @@ class Rows:
 
     def _sorted(self) -> list[_Row]:
         rows = self._rows
-        for key in reversed(_listed(self._step.options["sortBy"])):
+        for key in reversed(listed(self._step.options["sortBy"])):
             descending = isinstance(key, str) and key.startswith("-")
             keyed = [(self._key(row, key[1:] if descending else key, "sortBy"), row) for row in rows]
             known = [pair for pair in keyed if pair[0] is not None]
@@ -243,13 +244,11 @@ class Rows:
         if not self._from_page:
             return values
         # A row stays an element, so that a later step can click it or look inside it.
-        return [
-            type(row.names["item"])(value, row.names["item"].ref)
-            for row, value in zip(rows, values, strict=True)
-        ]
+        elements = [row.names["item"] for row in rows]
+        return [Element(value, each.ref, each.frame) for each, value in zip(elements, values, strict=True)]
 
 
-def listed_items(value: Any, option: str) -> list[Any]:
+def required_list(value: Any, option: str) -> list[Any]:
     if not isinstance(value, list):
         raise CommandError("invalid_step_value", f"`{option}` needs a list, but got {kind_of(value)}.")
     return value
@@ -266,7 +265,7 @@ def _split_at_do(fields: list[Field]) -> tuple[list[Field], list[Field]]:
 
 
 def _refuse_late_fields(step: Step, option: str, late: list[Field]) -> None:
-    keys = _listed(step.options.get(option))
+    keys = listed(step.options.get(option))
     for field in late:
         if field.name in keys or field.name in names_used(keys):
             raise CommandError(
@@ -275,10 +274,6 @@ def _refuse_late_fields(step: Step, option: str, late: list[Field]) -> None:
                 hint=f"Save the rows with `as`, and put `{option}` on an `each` step after this one.",
                 source=step.source_of(option),
             )
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _sort_key(value: Any) -> Any:

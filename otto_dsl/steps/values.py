@@ -22,6 +22,11 @@ def kind_of(value: Any) -> str:
     return next((name for kind, name in _KINDS_OF_VALUE if isinstance(value, kind)), type(value).__name__)
 
 
+def listed(value: Any) -> list[Any]:
+    """One value, or a list of them, as a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def checked(name: str, option: Option, value: Any) -> Any:
     """`value` as the verb needs it; a duration in seconds."""
 

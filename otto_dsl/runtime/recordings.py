@@ -1,0 +1,69 @@
+"""--record and --replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from otto_dsl.errors import CommandError
+from otto_dsl.runtime.state import RunState
+
+# A request that is missing from a recording cannot be the cause of these.
+_UNRELATED = ("cancelled", "browser_crashed", "hook_failed", "ambiguous_target", "site_blocked")
+_MOST_NAMED = 3
+
+
+@contextmanager
+def recorded_or_replayed(state: RunState) -> Iterator[None]:
+    request = state.request
+    if request.replay and (request.record or request.tab_session):
+        raise CommandError(
+            "invalid_payload", "A replay has a browser of its own: it takes no --record or --tab-session."
+        )
+    if request.replay:
+        yield from _replayed(state, request.replay)
+    elif request.record:
+        yield from _recorded(state, request.record)
+    else:
+        yield
+
+
+def _recorded(state: RunState, path: Path) -> Iterator[None]:
+    from otto_dsl.browser.har import Recorder
+
+    recorder = Recorder(state.caller.secrets)
+    state.tabs.preparations.append(recorder.attach)
+    try:
+        yield
+    except CommandError:
+        # A failure is worth recording, but not in the place of a good recording.
+        if state.tabs.used and not path.exists():
+            recorder.save(path, state.now)
+        raise
+    recorder.save(path, state.now)
+
+
+def _replayed(state: RunState, path: Path) -> Iterator[None]:
+    from otto_dsl.browser.har import Replayer
+
+    replayer = Replayer(path)
+    state.now, state.unrecorded = replayer.now, replayer.missed
+    with state.tabs.session.for_replay() as offline:
+        state.tabs.session = offline
+        state.tabs.preparations.append(replayer.attach)
+        yield
+
+
+def blame_unrecorded(state: RunState, error: CommandError) -> None:
+    """Name the requests that a failed replay made and its recording lacks."""
+    missed = state.unrecorded.copy()
+    if not missed or error.code in _UNRELATED or "unrecorded" in error.details:
+        return
+    # The request that the step itself made is the last one.
+    names = [f"{each['method']} {each['url']}" for each in reversed(missed)]
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    blamed = CommandError("unrecorded_request", "")
+    error.details |= {"unrecorded": missed, "cause": error.code}
+    error.message = f"The recording has no answer to {', '.join(names[:_MOST_NAMED])}{more}. {error.message}"
+    error.code, error.hint, error.retryable = blamed.code, blamed.hint, False

@@ -1,0 +1,45 @@
+"""What the page looked like when a run ended."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.tab import Tab
+
+# A page that hangs must not hold up its own error for long.
+_FIRST_ANSWER_SECONDS = 1
+_GATHERING_SECONDS = 5
+_HTML_CHARACTERS = 2_000_000
+
+
+@dataclass
+class Evidence:
+    url: str | None = None
+    title: str | None = None
+    screenshot: bytes | None = None
+    html: str | None = None
+    failed_requests: list[dict[str, Any]] = field(default_factory=list)
+
+
+def gather(tab: Tab | None, *, picture: bool) -> Evidence:
+    """As much as the tab still gives."""
+    from otto_dsl.content.convert import clean_html
+
+    evidence = Evidence()
+    if tab is None:
+        return evidence
+    with suppress(CommandError):
+        location = tab.location(Deadline(_FIRST_ANSWER_SECONDS))
+        evidence.url, evidence.title = location["url"], location["title"]
+        deadline = Deadline(_GATHERING_SECONDS)
+        evidence.failed_requests = tab.failed_requests(deadline)
+        if picture:
+            evidence.screenshot = tab.screenshot(deadline, format="jpeg", quality=70)
+        evidence.html = clean_html(tab.call("serialize.pageHtml", None, deadline=deadline)[:_HTML_CHARACTERS])
+    return evidence

@@ -1,0 +1,40 @@
+"""The folder of reports: private to the user, and of a bounded size."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from otto_dsl import limits
+from otto_dsl.errors import CommandError
+
+
+def save_report(folder: Path, run_id: str, html: str) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / f"{run_id}.html"
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(html.encode(errors="replace"))
+    _prune(folder)
+    return path
+
+
+def find_report(folder: Path, run_id: str | None) -> Path:
+    """The report of the run whose id starts with `run_id`, or the newest."""
+    found = next((path for path in _newest_first(folder) if path.stem.startswith(run_id or "")), None)
+    if found is None:
+        raise CommandError(
+            "unknown_run", f'There is no report of run "{run_id}".' if run_id else "There is no report yet."
+        )
+    return found
+
+
+def _newest_first(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.html"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+
+
+def _prune(folder: Path) -> None:
+    size = 0
+    for count, path in enumerate(_newest_first(folder), 1):
+        size += path.stat().st_size
+        if count > 1 and (count > limits.REPORTS_KEPT or size > limits.REPORTS_BYTES):
+            path.unlink(missing_ok=True)

@@ -1,0 +1,96 @@
+"""From a run's timeline and last page to its report."""
+
+from __future__ import annotations
+
+import base64
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, Template
+
+from otto_dsl.browser.obstacles import show
+from otto_dsl.browser.redaction import Redactor
+from otto_dsl.errors import CommandError
+from otto_dsl.runtime.frame import Frame
+from otto_dsl.runtime.report.evidence import Evidence, gather
+from otto_dsl.runtime.report.folder import save_report
+from otto_dsl.runtime.timeline import Entry
+
+_LINES_AROUND = 40
+
+
+def write_report(folder: Path, frame: Frame, error: CommandError | None) -> str | None:
+    """The report's path. A report that cannot be written must not hide the run's own outcome."""
+    state, command = frame.state, frame.command
+    timeline = state.timeline
+    page = gather(timeline.failed_in or frame.slot.tab, picture=not state.has_secret_inputs)
+    source = error.source if error else None
+    file = Path(source.file) if source else command.file
+    details = error.details if error else {}
+    redactor = _redactor(state.caller.secrets, page)
+    try:
+        html = _template().render(
+            hidden=redactor.apply,
+            command=f"{command.site.name} {command.id}",
+            when=datetime.now().astimezone().strftime("%d %B %Y, %H:%M"),
+            run_id=state.caller.run_id,
+            error=error,
+            file=str(file),
+            failing_line=source and source.line,
+            lines=_lines_around(file, source.line if source else 1),
+            looked_for=_looked_for(error),
+            saw=details.get("candidates") or details.get("matches"),
+            show=show,
+            page=page,
+            screenshot=_encoded(page.screenshot),
+            has_secret_inputs=state.has_secret_inputs,
+            steps=[_step(entry) for entry in timeline.entries.copy()],
+            steps_left_out=timeline.total - len(timeline.entries),
+        )
+        return str(save_report(folder, state.caller.run_id, html))
+    except OSError as problem:
+        frame.warn(f"The report could not be written: {problem.strerror}.")
+        return None
+
+
+def _redactor(secrets: list[str], page: Evidence) -> Redactor:
+    redactor = Redactor(secrets)
+    for url in (page.url or "", *(request["url"] for request in page.failed_requests)):
+        redactor.learn_from_request(url)
+    for cookie in page.cookies:
+        redactor.learn_credential(cookie["name"], cookie["value"])
+    redactor.learn_from_page(page.html or "")
+    return redactor
+
+
+def _looked_for(error: CommandError | None) -> str | None:
+    if error is None or error.source is None:
+        return None
+    about_target = {error.code, error.details.get("cause")} & {"target_not_found", "ambiguous_target"}
+    return error.source.text.strip().removeprefix("- ") if about_target else None
+
+
+def _lines_around(file: Path, line: int) -> list[tuple[int, str]]:
+    lines = list(enumerate(file.read_text("utf-8-sig", errors="replace").splitlines(), 1))
+    return lines[max(0, line - _LINES_AROUND) : line + _LINES_AROUND]
+
+
+def _step(entry: Entry) -> dict[str, Any]:
+    source = entry.step.source
+    return vars(entry) | {
+        "text": source.text.strip().removeprefix("- ") if source else entry.step.verb.name,
+        "line": source and source.line,
+        "screenshot": _encoded(entry.screenshot),
+    }
+
+
+def _encoded(image: bytes | None) -> str | None:
+    return base64.b64encode(image).decode() if image else None
+
+
+@cache
+def _template() -> Template:
+    text = Path(__file__).with_name("report.html.jinja").read_text("utf-8")
+    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(text)
