@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator
-from typing import Any
+from otto_dsl import fast_json
 
-Record = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+Record = dict[str, "Any"]
 KeyPath = tuple[str, ...]
 
 
@@ -94,5 +97,5 @@ def _cell(value: Any, path: KeyPath) -> Any:
             return None
         value = value.get(name)
     if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False)
+        return fast_json.dumps(value)
     return None if isinstance(value, dict) else value

@@ -108,7 +108,9 @@ def _write_workbook(records: Iterable[Record], target: Target) -> None:
             write_workbook(records, file)
     elif target.isatty():
         raise CommandError(
-            "file_not_written", "An Excel workbook cannot be shown in a terminal.", hint="Add --out FILE.xlsx."
+            "file_not_written",
+            "An Excel workbook cannot be shown in a terminal.",
+            hint="Add --out FILE.xlsx.",
         )
     else:
         write_workbook(records, _bytes_of(target))
@@ -121,7 +123,9 @@ def _write_text(pieces: Iterable[str], target: Target) -> None:
         with replacing(target) as file:
             return _write_text(pieces, file)
     if target.isatty():
-        pieces = (re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)", _escaped, each) for each in pieces)
+        pieces = (
+            re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)", _escaped, each) for each in pieces
+        )
     stream = _bytes_of(target)
     stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
     stream.flush()

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
 # YAML 1.1 reads No as false and 12:30 as a number.
-_NEEDS_QUOTES = re.compile(r"(?i)y|n|yes|no|on|off|=|[-+.\d][\d_:.]*|(?s:.*[\x85\u2028\u2029].*)")
+_NEEDS_QUOTES = re.compile(r"(?i)y|n|yes|no|on|off|=|[-+.\d][\d_:.]*")
 
 
 class _Representer(SafeRepresenter):
@@ -19,7 +19,8 @@ class _Representer(SafeRepresenter):
         return True
 
     def represent_text(self, text: str) -> Any:
-        style = '"' if _NEEDS_QUOTES.fullmatch(text) else "|" if "\n" in text.strip() else None
+        needs_quotes = _NEEDS_QUOTES.fullmatch(text) or not text.replace("\n", "").isprintable()
+        style = '"' if needs_quotes else "|" if "\n" in text.strip() else None
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

@@ -6,67 +6,59 @@ code and nesting. So it only votes: the page's own elements are kept or dropped.
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from dataclasses import dataclass
 
 from lxml import etree
 
-from otto_dsl.content.passages import Passage, letters, passages_of
+from otto_dsl.content.clutter import clutter_in, is_clutter, is_teaser
+from otto_dsl.content.passages import Passage, length, letters, passages_of
 from otto_dsl.content.reading import Page
-from otto_dsl.content.tree import HEADINGS, Element, names_of, remove, text_of
+from otto_dsl.content.tree import HEADINGS, Element, is_within, remove, text_of
 
 # Past this, trafilatura takes seconds, and what surrounds the content is too small a part to matter.
-_MOST_PASSAGES = 3000
+_MOST_ELEMENTS = 10_000
 _LEAST_PROSE = 200
-# How much of a page its prose must be, unless the page says that it is an article.
+# How much of a page its article must be, unless the page says that it is one.
 _LEAST_SHARE = 0.35
-# The article is the innermost element with this much of the prose that got the vote.
+# The article's core is the innermost element with this much of the prose that got the vote.
 _CORE_SHARE = 0.85
-_STRUCTURE = frozenset((*HEADINGS, "p", "li", "pre", "td", "th", "caption", "dt", "dd", "blockquote", "summary"))
-_CLUTTER_TAGS = ("nav", "aside", "footer", "form", "dialog", "button")
-_CLUTTER_NAMES = re.compile(
-    r"\b(ads?|advert\w*|author|banner|breadcrumbs?|byline|comments?|cookies?|editsection|footer|menu|meta|nav"
-    r"|navbox|newsletter|popular|promo\w*|recommend\w*|related\w*|share\w*|sharing|sidebar|signup|social"
-    r"|sponsor\w*|subscri\w+|tags|toc|toolbar|trending|widget)\b"
+_STRUCTURE = frozenset(
+    (*HEADINGS, "p", "li", "pre", "td", "th", "caption", "dt", "dd", "blockquote", "summary")
 )
-
-
-@dataclass
-class _Verdict:
-    root: Element
-    kept: set[Passage]
 
 
 def article_in(page: Page) -> Element | None:
     """The article under its headline, or None for another kind of page, which is then left unchanged."""
+    if page.kind == "other" or page.body.xpath(f"count(.//*) > {_MOST_ELEMENTS}"):
+        return None
     passages = passages_of(page.body)
     prose = [each for each in passages if each.is_prose and not each.is_in_listing]
-    if len(passages) > _MOST_PASSAGES or _length(prose) < _LEAST_PROSE:
-        return None
-    voted = _votes(page.body, passages)
+    voted = _votes(page.body, passages) if length(prose) >= _LEAST_PROSE else set()
     prose = [each for each in prose if each in voted]
-    if _length(prose) < _LEAST_PROSE:
+    if length(prose) < _LEAST_PROSE:
         return None
-    root = _core(prose)
-    inside = set(root.iter())
-    kept = _kept([each for each in passages if each.element in inside], voted, root)
-    if not _is_the_point_of(page, passages, kept):
+    core = _core(prose)
+    if page.kind != "article" and not _is_most_of_the_page(core, passages):
         return None
-    headline = _headline(page, root)
-    _prune(root, passages, kept)
+    if _introduces_a_listing(core, passages, prose):
+        return None
+    headline = _headline(page, core)
+    root = _widened(core, page, headline)
+    clutter, inside = clutter_in(root, prose), set(root.iter())
+    own = [each for each in passages if each.element in inside]
+    kept = [each for each in own if each.element not in clutter]
+    if page.kind == "article":
+        kept = _trimmed([each for each in kept if _belongs(each, voted) and not is_teaser(each, page)])
     article = etree.Element("article")
-    root.tag, root.tail = "div", None
     if headline is not None:
         remove([headline])
+        remove(filter(is_clutter, headline.iterdescendants()))
         headline.tag, headline.tail = "h1", None
         article.append(headline)
+    _prune(root, [each for each in own if each.element is not headline], set(kept), clutter)
+    root.tag, root.tail = "div", None
     article.append(root)
     return article
-
-
-def _length(passages: list[Passage]) -> int:
-    return sum(len(each.letters) for each in passages)
 
 
 def _votes(body: Element, passages: list[Passage]) -> set[Passage]:
@@ -88,82 +80,82 @@ def _core(prose: list[Passage]) -> Element:
     for passage in prose:
         for element in (passage.element, *passage.element.iterancestors()):
             held[element] += len(passage.letters)
-    least = _length(prose) * _CORE_SHARE
-    holders = [element for element, length in held.items() if length >= least and element.tag not in _STRUCTURE]
+    least = length(prose) * _CORE_SHARE
+    holders = [each for each in held if held[each] >= least and each.tag not in (*_STRUCTURE, "html")]
     core = max(holders, key=lambda element: len(list(element.iterancestors())))
-    # A short section is no less a part of the article than a long one beside it.
-    for outer in core.iterancestors():
-        if outer.tag in ("html", "body") or held[core] == _length(prose):
-            break
-        if held[outer] > held[core] and not _is_clutter(outer):
-            return outer
-    return core
+    # A short section is no less a part of the article than the long one beside it.
+    wider = next((outer for outer in core.iterancestors() if held[outer] > held[core]), None)
+    return core if wider is None or wider.tag == "body" or is_clutter(wider) else wider
 
 
-def _kept(passages: list[Passage], voted: set[Passage], root: Element) -> list[Passage]:
-    """What got the vote, and the structure among it that nothing marks as clutter."""
-    prose = [each for each in passages if each.is_prose and each in voted]
-    clutter = _clutter(root, prose)
-    kept = [
-        each
-        for each in passages
-        if each.element not in clutter and (each in voted or _is_structure(each.element, each))
-    ]
+def _is_most_of_the_page(core: Element, passages: list[Passage]) -> bool:
+    """A list of products with a paragraph about them is no article."""
+    inside = set(core.iter())
+    content = [each for each in passages if not each.is_in_frame]
+    own = (each for each in content if each.element in inside and not each.is_in_listing)
+    return length(own) >= _LEAST_SHARE * length(content)
+
+
+def _introduces_a_listing(core: Element, passages: list[Passage], prose: list[Passage]) -> bool:
+    """Some sites call every page an article."""
+    around = next(core.iterancestors())
+    listed = [each for each in passages if each.is_in_listing]
+    if length(listed) < 2 * length(prose):
+        return False
+    near = set(around.iter()) - clutter_in(around, prose)
+    return length(each for each in listed if each.element in near) >= 2 * length(prose)
+
+
+def _widened(core: Element, page: Page, headline: Element | None) -> Element:
+    """Prose is not all there is to a manual, a recipe or a reference page."""
+    outward = [core, *core.iterancestors()]
+    region = next((each for each in outward if each.tag == "main"), None)
+    if page.kind == "article":
+        region = next((each for each in outward if each.tag == "article"), region)
+        has_more = region is not None and _count_of_exhibits(region) > _count_of_exhibits(core)
+        return region if region is not None and has_more else core
+    if region is None and headline is not None:
+        around_headline = set(headline.iterancestors())
+        region = next(each for each in outward if each in around_headline)
+    return core if region is None or region.tag == "body" else region
+
+
+def _count_of_exhibits(element: Element) -> int:
+    return sum(not is_within(each, "aside", "nav") for each in element.iter("pre", "th"))
+
+
+def _belongs(passage: Passage, voted: set[Passage]) -> bool:
+    element = passage.element
+    if passage in voted or element.tag in ("pre", "td", "th"):
+        return True
+    if is_within(element, "pre", "td", "dd", "blockquote"):
+        return True
+    return element.tag in _STRUCTURE and not is_within(element, "figure")
+
+
+def _trimmed(kept: list[Passage]) -> list[Passage]:
+    """Without the trail of topics at the top, or headings at the end that have lost their content."""
+    while kept and kept[0].is_mostly_links:
+        kept.pop(0)
     while kept and kept[-1].element.tag in HEADINGS:
         kept.pop()
     return kept
 
 
-def _clutter(root: Element, prose: list[Passage]) -> set[Element]:
-    """Names mislead too ("post has-sidebar"), so what holds much of the prose is never clutter."""
-    clutter: set[Element] = set()
-    code = {inner for block in root.iter("pre", "code") for inner in block.iter()}
-    for element in root.iterdescendants():
-        if element in clutter or element in code or not _is_clutter(element):
-            continue
-        inside = set(element.iter())
-        if _length([each for each in prose if each.element in inside]) < _length(prose) * 0.3:
-            clutter |= inside
-    return clutter
-
-
-def _is_clutter(element: Element) -> bool:
-    if element.tag in _CLUTTER_TAGS:
-        return not re.search("note|admonition|callout", f"{names_of(element)} {element.get('role')}")
-    # A section's id is made from its heading, which may be about anything.
-    is_named_by_heading = element.tag in (*HEADINGS, "section") and "class" not in element.attrib
-    return not is_named_by_heading and bool(_CLUTTER_NAMES.search(names_of(element)))
-
-
-def _is_structure(element: Element, passage: Passage) -> bool:
-    if element.tag == "p" and passage.is_mostly_links:
-        return next(element.iterancestors("li", "td", "dd"), None) is not None
-    return element.tag in _STRUCTURE or next(element.iterancestors("pre", "td", "dd"), None) is not None
-
-
-def _is_the_point_of(page: Page, passages: list[Passage], kept: list[Passage]) -> bool:
-    """A list of products with a paragraph about them is no article."""
-    if page.says_it_is_an_article:
-        return True
-    return _length(kept) >= _LEAST_SHARE * _length([each for each in passages if not each.is_in_frame])
-
-
-def _headline(page: Page, root: Element) -> Element | None:
+def _headline(page: Page, core: Element) -> Element | None:
     title = letters(page.title)
     headings = [each for each in page.body.iter("h1", "h2") if letters(text_of(each))]
+    headings = [each for each in headings if each not in (core, *core.iterancestors())]
+    own = [each for each in headings if each.tag == "h1" and core in each.iterancestors()]
     in_title = [each for each in headings if letters(text_of(each)) in title]
     firsts = [each for each in headings if each.tag == "h1"]
-    own = [each for each in firsts if root in each.iterancestors()]
-    return own[0] if own else max(in_title + firsts, key=lambda each: len(text_of(each)), default=None)
+    if own:
+        return own[0]
+    return max(in_title, key=lambda each: len(text_of(each)), default=next(iter(firsts), None))
 
 
-def _prune(root: Element, passages: list[Passage], kept: list[Passage]) -> None:
-    wanted = {each.element for each in kept}
-    clutter = _clutter(root, [each for each in kept if each.is_prose])
-    pictures = [each for each in root.iter("img", "hr", "math") if each not in clutter]
-    holders = {outer for each in (*wanted, *pictures) for outer in (each, *each.iterancestors())}
-    inside = set(root.iterdescendants())
+def _prune(root: Element, passages: list[Passage], kept: set[Passage], clutter: set[Element]) -> None:
     for passage in passages:
-        if passage.element in inside and passage.element not in wanted:
+        if passage not in kept:
             passage.erase()
-    remove(each for each in clutter if each not in holders and each.getparent() not in clutter)
+    remove(each for each in root.iterdescendants() if each in clutter and each.getparent() not in clutter)

@@ -36,12 +36,16 @@ def _without_frame(body: Element) -> Element:
     content = max(body.iter("main"), key=length_of, default=body)
     if length_of(content) < length_of(body) / 10:
         content = body
-    named = [each for each in content.iterdescendants("div", "a") if _FRAME_NAMES.search(names_of(each))]
+    named = [each for each in select(content, ".//div[@class or @id]") if _is_named_as_frame(each)]
     whole = length_of(content)
     parts = [part for part in select(content, _FRAME) + named if not _leads_to_more_pages(part)]
     # What holds most of the page is its content, whatever its tag says.
     remove(part for part in parts if length_of(part) < whole * 0.6)
     return content
+
+
+def _is_named_as_frame(element: Element) -> bool:
+    return bool(_FRAME_NAMES.search(names_of(element)))
 
 
 def _leads_to_more_pages(part: Element) -> bool:

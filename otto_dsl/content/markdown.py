@@ -17,13 +17,16 @@ from otto_dsl.content.text import (
     is_line_numbers,
     on_one_line,
 )
-from otto_dsl.content.tree import BLOCKS, HEADINGS, Element, text_of
+from otto_dsl.content.tree import BLOCKS, HEADINGS, Element, is_within, text_of
 
 # Stands before text that needs a backslash if it turns out to begin a line.
 _RISKY = "\ufdd4"
 _BEGINS_A_BLOCK = re.compile(r"#{1,6}( |$)|>|[-+]( |$)|\d{1,9}[.)]( |$)|[-=]+$")
 _LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight-(?:source-|text-)?|brush: ?)([\w+#]+)")
-_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "strike": "~~"}
+# Emphasis is marked until the end, so that like neighbours can be joined: **a****b** is not markdown.
+_STRONG, _STRESSED, _STRUCK = "\ufdd5\ufdd6\ufdd7"
+_SPELLING = {_STRONG: "**", _STRESSED: "*", _STRUCK: "~~"}
+_EMPHASIS = {"b": _STRONG, "strong": _STRONG, "i": _STRESSED, "em": _STRESSED, "del": _STRUCK, "s": _STRUCK}
 _ICON_PIXELS = 32
 
 
@@ -48,7 +51,7 @@ class MarkdownWriter(TextWriter):
             "th": self._layout_cell,
             "div": self._division,
             "li": lambda item: LINE + self._item("- ", item) + LINE,
-            "dt": lambda term: PARAGRAPH + self._emphasis("**", term) + LINE,
+            "dt": lambda term: PARAGRAPH + self._emphasis(_STRONG, term) + LINE,
             "hr": lambda rule: f"{PARAGRAPH}---{PARAGRAPH}",
             "sup": self._superscript,
             "math": self._formula,
@@ -61,6 +64,8 @@ class MarkdownWriter(TextWriter):
 
     def settled(self, gathered: str) -> str:
         text = super().settled(gathered)
+        for mark, spelling in _SPELLING.items():
+            text = text.replace(mark * 2, "").replace(mark, spelling)
         return re.sub(rf"(?m)^{_RISKY}(\d*)", r"\1\\", text).replace(_RISKY, "") if _RISKY in text else text
 
     def _division(self, element: Element) -> str:
@@ -72,7 +77,7 @@ class MarkdownWriter(TextWriter):
                 del anchor.attrib["href"]
                 if not re.search(r"\w", text_of(anchor)):
                     anchor.clear(keep_tail=True)  # a permalink's ¶
-        text = on_one_line(self._without_emphasis("**", heading))
+        text = on_one_line(self._without_emphasis(_STRONG, heading))
         if text and heading in self._heading_links:
             text = syntax.link(text, self._heading_links[heading])
         return f"{PARAGRAPH}{'#' * int(heading.tag[1])} {text}{PARAGRAPH}" if text else ""
@@ -86,14 +91,16 @@ class MarkdownWriter(TextWriter):
             return self.inner(anchor)
         before, label, after = _edges(self.inner(anchor))
         label = " ".join(on_one_line(label).split())
-        label = label or syntax.escape(" ".join((anchor.get("aria-label") or anchor.get("title", "")).split()))
+        label = label or syntax.escape(
+            " ".join((anchor.get("aria-label") or anchor.get("title", "")).split())
+        )
         if not label:
             return before
         # "!" before a link would make a picture of it, and two links must not run together.
-        earlier = anchor.getprevious()
-        parent = anchor.getparent()
+        earlier, parent = anchor.getprevious(), anchor.getparent()
         text_before = earlier.tail if earlier is not None else None if parent is None else parent.text
-        if (text_before or "").endswith("!") or (earlier is not None and earlier.tag == "a" and not text_before):
+        touches_link = earlier is not None and not text_before and next(earlier.iter("a"), None) is not None
+        if touches_link or (text_before or "").endswith("!"):
             before += SPACE
         return before + syntax.link(label, url) + after
 
@@ -101,7 +108,7 @@ class MarkdownWriter(TextWriter):
         description = syntax.escape(" ".join(image.get("alt", "").split()))
         sizes = [image.get("width", ""), image.get("height", "")]
         is_icon = any(size.isdecimal() and len(size) < 3 and int(size) <= _ICON_PIXELS for size in sizes)
-        is_decoration = image.get("alt") == "" and next(image.iterancestors("figure", "p"), None) is None
+        is_decoration = image.get("alt") == "" and not is_within(image, "figure", "p")
         if is_icon or is_decoration or not image.get("src"):
             return SPACE + description + SPACE if description else ""
         return f"{SPACE}!{syntax.link(description, image.get('src', ''))}{SPACE}"
@@ -112,6 +119,9 @@ class MarkdownWriter(TextWriter):
         before, text, after = _edges(self._without_emphasis(mark, element))
         if LINE in text or PARAGRAPH in text or not re.search(r"\w", text):
             return before + text + after
+        # A mark between punctuation and a letter is not read as one.
+        if not after and not text[-1].isalnum() and (element.tail or "")[:1].isalnum():
+            after = SPACE
         return before + mark + text + mark + after
 
     def _without_emphasis(self, mark: str, element: Element) -> str:
@@ -174,7 +184,7 @@ class MarkdownWriter(TextWriter):
         return caption + PARAGRAPH + "\n".join(lines) + PARAGRAPH if header else caption
 
     def _cell(self, cell: Element) -> str:
-        gathered = self._without_emphasis("**", cell) if cell.tag == "th" else self.inner(cell)
+        gathered = self._without_emphasis(_STRONG, cell) if cell.tag == "th" else self.inner(cell)
         return self.settled(gathered.replace(_RISKY, ""))
 
     def _layout_cell(self, cell: Element) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lxml import etree
@@ -50,6 +51,10 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).lower()
 
 
+def length(passages: Iterable[Passage]) -> int:
+    return sum(len(each.letters) for each in passages)
+
+
 def passages_of(body: Element) -> list[Passage]:
     """Those with something to read, in the page's order."""
     passages: list[Passage] = []
@@ -85,7 +90,7 @@ def _mark_listings(passages: list[Passage]) -> None:
         if len(own) > 1 and any(map(_leads_elsewhere, own[:3])):
             entries[element.getparent(), element.tag, *element.get("class", "").split()[:1]].append(element)
     for alike in entries.values():
-        sizes = [sum(len(passage.letters) for passage in held[entry]) for entry in alike]
+        sizes = [length(held[entry]) for entry in alike]
         # A page's header, content and footer are siblings too, but one of them outweighs the rest.
         if len(alike) >= _LEAST_ENTRIES and max(sizes) < sum(sizes) / 2:
             for entry in alike:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -11,7 +12,8 @@ from lxml import etree
 from otto_dsl.content.tree import Element, length_of, parse, remove, select, text_of
 
 _UNREAD = re.split(
-    r"\s+", "script style template noscript svg canvas object embed select datalist textarea title rp noframes"
+    r"\s+",
+    "script style template noscript svg canvas object embed select datalist textarea title rp noframes",
 )
 _TAG_OF_ROLE = {
     "table": "table",
@@ -31,7 +33,15 @@ _TAG_OF_ROLE = {
     "alertdialog": "dialog",
 }
 _HIDING_STYLE = re.compile(r"(?i)(?<![\w-])display\s*:\s*none")
-_ARTICLE_TYPE = re.compile(r'(?:"@type"\s*:[\s\["]*|schema\.org/)\w*(?:Article|BlogPosting)')
+_SCHEMA_TYPE = re.compile(r'(?:"@type"\s*:[\s\["]*|schema\.org/)(\w+)')
+_OTHER_TYPES = {
+    "Product",
+    "ProductGroup",
+    "QAPage",
+    "DiscussionForumPosting",
+    "SearchResultsPage",
+    "CollectionPage",
+}
 # More than this under aria-hidden is no decoration: pages put it on everything behind a dialog.
 _DECORATION_LENGTH = 200
 
@@ -39,14 +49,16 @@ _DECORATION_LENGTH = 200
 @dataclass
 class Page:
     body: Element
+    url: str
     title: str
-    says_it_is_an_article: bool
+    kind: Literal["article", "other"] | None  # what the page says that it is
 
 
 def read(html: str, url: str | None = None) -> Page:
     root = parse(html)
     [body, *_] = root.findall("body")
-    page = Page(body, " ".join(root.findtext("head/title", "").split()), _says_it_is_an_article(root))
+    title = " ".join(root.findtext("head/title", "").split())
+    page = Page(body, url or "", title, _kind_of(root))
     _fill_slots(body)
     etree.strip_elements(body, *_UNREAD, with_tail=False)
     remove(filter(_is_hidden, select(body, ".//*[@hidden or @style or @aria-hidden='true']")))
@@ -56,19 +68,26 @@ def read(html: str, url: str | None = None) -> Page:
     return page
 
 
-def _says_it_is_an_article(root: Element) -> bool:
+def _kind_of(root: Element) -> Literal["article", "other"] | None:
     claims = [text_of(script) for script in root.iterfind(".//script[@type='application/ld+json']")]
     claims += [element.get("itemtype", "") for element in select(root, "//*[@itemtype]")]
-    og_type = select(root, "//meta[@property='og:type' and @content='article']")
-    return bool(og_type) or any(map(_ARTICLE_TYPE.search, claims))
+    types = set(_SCHEMA_TYPE.findall(" ".join(claims)))
+    if any(name.endswith(("Article", "BlogPosting")) for name in types):
+        return "article"
+    if types & _OTHER_TYPES:
+        return "other"
+    return "article" if select(root, "//meta[@property='og:type' and @content='article']") else None
 
 
 def _fill_slots(body: Element) -> None:
     """Show each declarative shadow root in its host, with the host's children in their slots."""
-    for shadow in select(body, ".//template[@shadowrootmode]"):
+    for shadow in reversed(select(body, ".//template[@shadowrootmode]")):
         host = shadow.getparent()
         assert host is not None
-        slots = {slot.get("name", ""): slot for slot in reversed(list(shadow.iter("slot")))}
+        slots: dict[str, Element] = {}
+        for slot in list(shadow.iter("slot")):
+            slots.setdefault(slot.get("name", ""), slot)
+            slot.tag = "span"  # no slot of an outer root, which comes later
         remove([shadow])
         given: dict[str, Element] = {}
         if (host.text or "").strip():
@@ -90,7 +109,9 @@ def _fill_slots(body: Element) -> None:
 def _is_hidden(element: Element) -> bool:
     if element.get("role") == "tabpanel" or element.find("math") is not None:
         return False
-    if element.get("hidden", "until-found") != "until-found" or _HIDING_STYLE.search(element.get("style", "")):
+    if element.get("hidden", "until-found") != "until-found" or _HIDING_STYLE.search(
+        element.get("style", "")
+    ):
         return True
     if element.get("aria-hidden") != "true" or (length := length_of(element)) > _DECORATION_LENGTH:
         return False
@@ -117,8 +138,10 @@ def _name_by_role(body: Element) -> None:
 def _make_absolute(body: Element, base: str) -> None:
     for element in body.iter("a", "img"):
         name = "href" if element.tag == "a" else "src"
-        address = (element.get("data-src") if name == "src" else None) or element.get(name, "")
-        address = re.sub(r"[\t\r\n]", "", address).strip()
+        address = element.get(name, "")
+        if name == "src" and re.fullmatch(r"[^\s{]+", lazy := element.get("data-src", "")):
+            address = lazy
+        address = re.sub(r"[\t\r\n]|#?:~:text=.*", "", address).strip()
         if address and not address.startswith(("https://", "http://", "#")):
             address = _joined(base, address)
         if address in ("", "#") or re.match(r"(?i)(javascript|vbscript|data|blob):", address):

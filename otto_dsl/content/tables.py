@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from otto_dsl.content.tree import HEADINGS, Element, length_of
+from otto_dsl.content.tree import HEADINGS, Element, is_within, length_of
 
 _LONGEST_UNHEADED_CELL = 500
 _WIDEST_SPAN = 100
@@ -53,7 +53,7 @@ def _rows_of(table: Element) -> list[list[Element]]:
 
 
 def _is_header(cells: list[Element]) -> bool:
-    if next(cells[0].iterancestors("thead"), None) is not None:
+    if is_within(cells[0], "thead"):
         return True
     tags = [cell.tag for cell in cells if length_of(cell)]
     return set(tags) == {"th"} and (len(tags) > 1 or cells[-1].tag == "th")

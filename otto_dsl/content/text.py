@@ -24,6 +24,7 @@ class TextWriter:
             "br": lambda element: BREAK,
             "pre": lambda element: PARAGRAPH + code_of(element) + PARAGRAPH,
             "tr": self._row,
+            **dict.fromkeys(("thead", "tbody", "tfoot"), self.inner),
             "li": self.line,
             "div": self.line,
             "dt": self.line,

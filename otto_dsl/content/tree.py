@@ -59,6 +59,10 @@ def length_of(element: Element) -> int:
     return len("".join(text_of(element).split()))
 
 
+def is_within(element: Element, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
 def remove(elements: Iterable[Element]) -> None:
     """Take elements out, but not the text that follows them."""
     for element in list(elements):

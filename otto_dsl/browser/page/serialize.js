@@ -4,6 +4,8 @@ import { Failure } from "./failure.js";
 import { findAll } from "./targets.js";
 import { shadowRootsIn, shownChildren } from "./tree.js";
 
+/** @typedef {{display: string, visible: boolean, keepsLines: boolean, isRow: boolean}} Look */
+
 const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
 const NEVER_SHOWN = new Set("script style template noscript link meta svg canvas object source".split(" "));
 // What says what an element is; the rest would only make the answer longer.
@@ -11,6 +13,7 @@ const TELLING =
   /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(src|lang|language))$/;
 // Out of sight until asked for, but content all the same.
 const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(> math)";
+const SECTION_PIXELS = 100;
 const METADATA = 'title, meta[property="og:type"], script[type="application/ld+json"]';
 
 /**
@@ -54,52 +57,51 @@ class Reading {
   }
 
   html() {
-    const shown = this.element(this.top, "");
+    const shown = this.element(this.top, null);
     if (this.hasText) return shown;
     // Some pages stay hidden until a script has run.
     this.skipsHidden = false;
-    return this.element(this.top, "");
+    return this.element(this.top, null);
   }
 
   /**
    * @param {Element} element
-   * @param {string} outerSpacing the parent's `white-space-collapse`
+   * @param {Look | null} outer
    * @returns {string}
    */
-  element(element, outerSpacing) {
+  element(element, outer) {
     const name = element.localName;
     if (NEVER_SHOWN.has(name)) return "";
-    const style = getComputedStyle(element);
-    const { display, whiteSpaceCollapse: spacing } = style;
-    if (this.skipsHidden && (display === "none" || style.visibility !== "visible")) {
-      return element.matches(ON_REQUEST) ? this.withHidden(element, outerSpacing) : "";
+    const look = lookOf(element);
+    if (this.skipsHidden && isHidden(element, look, outer)) {
+      return element.matches(ON_REQUEST) ? this.withHidden(element, outer) : "";
     }
     const framed = /** @type {HTMLIFrameElement} */ (element).contentDocument?.body;
-    if (framed) return this.children(framed, "");
-    const inner = this.children(element, spacing);
-    const flow = flowOf(element, display, spacing !== outerSpacing && spacing !== "collapse");
-    return tag(name === "slot" ? "span" : name, attributesOf(element) + flow, inner);
+    if (framed) return this.children(framed, null);
+    const flow = flowOf(name, look, outer);
+    const attributes = attributesOf(element) + (flow && attribute("data-flow", flow));
+    return tag(name === "slot" ? "span" : name, attributes, this.children(element, look));
   }
 
   /**
    * @param {Element} element
-   * @param {string} outerSpacing
+   * @param {Look | null} outer
    */
-  withHidden(element, outerSpacing) {
+  withHidden(element, outer) {
     this.skipsHidden = false;
-    const html = this.element(element, outerSpacing);
+    const html = this.element(element, outer);
     this.skipsHidden = true;
     return html;
   }
 
   /**
    * @param {Element} element
-   * @param {string} spacing
+   * @param {Look | null} look
    */
-  children(element, spacing) {
+  children(element, look) {
     let html = "";
     for (const child of shownChildren(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) html += this.element(/** @type {Element} */ (child), spacing);
+      if (child.nodeType === Node.ELEMENT_NODE) html += this.element(/** @type {Element} */ (child), look);
       if (child.nodeType !== Node.TEXT_NODE) continue;
       const text = child.nodeValue ?? "";
       this.hasText ||= /\S/.test(text);
@@ -111,22 +113,43 @@ class Reading {
 
 /**
  * @param {Element} element
- * @param {string} display
- * @param {boolean} keepsLineBreaks
+ * @returns {Look}
  */
-function flowOf(element, display, keepsLineBreaks) {
-  if (keepsLineBreaks) return ' data-flow="lines"';
-  if (display === "contents" || display.startsWith("table")) return "";
-  const isBlock = !/^(inline|ruby|math)/.test(display);
-  if (element.localName === "div") return isBlock ? "" : ' data-flow="apart"';
-  if (display === "inline") return "";
-  return isBlock && !inRow(element) ? ' data-flow="block"' : ' data-flow="apart"';
+function lookOf(element) {
+  const style = getComputedStyle(element);
+  const { display } = style;
+  return {
+    display,
+    visible: style.visibility === "visible",
+    keepsLines: style.whiteSpaceCollapse !== "collapse",
+    isRow: display.endsWith("flex") && style.flexDirection.startsWith("row"),
+  };
 }
 
-/** @param {Element} element */
-function inRow(element) {
-  const style = getComputedStyle(element.parentElement ?? element);
-  return style.display.endsWith("flex") && style.flexDirection.startsWith("row");
+/**
+ * A whole section that is invisible but keeps its room is waiting to be revealed, and counts as shown.
+ * @param {Element} element
+ * @param {Look} look
+ * @param {Look | null} outer
+ */
+function isHidden(element, look, outer) {
+  if (look.display === "none") return true;
+  if (look.visible || !outer?.visible) return false;
+  return element.clientHeight < SECTION_PIXELS || /absolute|fixed/.test(getComputedStyle(element).position);
+}
+
+/**
+ * @param {string} name
+ * @param {Look} look
+ * @param {Look | null} outer
+ */
+function flowOf(name, { display, keepsLines }, outer) {
+  if (keepsLines && !outer?.keepsLines) return "lines";
+  if (display === "contents" || display.startsWith("table")) return "";
+  const isBlock = !/^(inline|ruby|math)/.test(display);
+  if (name === "div") return isBlock ? "" : "apart";
+  if (display === "inline") return "";
+  return isBlock && !outer?.isRow ? "block" : "apart";
 }
 
 /** @param {Element} element */

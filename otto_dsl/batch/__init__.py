@@ -1,0 +1,1 @@
+"""One command, run for each row of a file."""

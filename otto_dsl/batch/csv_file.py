@@ -1,0 +1,48 @@
+"""Reading CSV, whichever separator it has."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from otto_dsl import limits
+from otto_dsl.batch.sheet import HEADER_WITHIN, Line, Sheet, fit, header_of, sheet_of, tidy, unreadable_file
+from otto_dsl.excel import unshield
+
+# Under a header of one column, a comma is part of the value.
+_NO_SEPARATOR = "\x1f"
+_SEPARATORS = (_NO_SEPARATOR, ",", ";", "\t", "|")
+
+
+def read_csv(text: str, inputs: Collection[str]) -> Sheet:
+    csv.field_size_limit(limits.BATCH_FILE_BYTES)
+    text = re.sub(r'(?m)(?<=[^"\n,;\t|])" +$', '"', text)
+
+    def fit_with(separator: str) -> tuple[int, int, int]:
+        header = header_of(islice(_lines(text, separator, strict=False), HEADER_WITHIN), inputs)
+        named, width = fit(header, inputs)
+        # Where no input is named, a lone column must not lose to a comma further down.
+        return (named, 0, width) if named else (0, -header.number, width)
+
+    separator = max(_SEPARATORS, key=fit_with)
+    sheet = sheet_of(list(islice(_lines(text, separator), limits.BATCH_ROWS + HEADER_WITHIN + 1)), inputs)
+    sheet.point_is_decimal = separator in (",", _NO_SEPARATOR)
+    return sheet
+
+
+def _lines(text: str, separator: str, strict: bool = True) -> Iterator[Line]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            values = [tidy(unshield(cell.strip())) for cell in cells]
+            if any(values) and not (len(values) == 1 and re.fullmatch(r"```\w*|sep=.?", values[0] or "")):
+                yield Line(number, values)
+    except csv.Error as error:
+        raise unreadable_file(
+            f"Row {number + 1} has a quotation mark that is never closed, or is closed too early.",
+            'Put quotes around the whole value, and double those inside it: "a ""quoted"" word".',
+        ) from error

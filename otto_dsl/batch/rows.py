@@ -1,0 +1,178 @@
+"""A file's rows as a command's inputs. Every row is checked before any runs."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from otto_dsl.batch import cells
+from otto_dsl.batch.files import InputFile, read_sheet
+from otto_dsl.batch.sheet import Line, Sheet, Unreadable, plain_name, unreadable_file
+from otto_dsl.errors import CommandError
+from otto_dsl.language.program import Command
+from otto_dsl.runtime.inputs import check_inputs, input_schema
+
+_PROBLEMS_SHOWN = 10
+_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|suma|итого|合计|合計):?")
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    number: int
+    # Made from the inputs, so that a row is still known after the file is sorted or added to.
+    key: str
+    inputs: dict[str, Any]
+    shown: dict[str, Any]  # its cells by column, but for secrets
+
+
+@dataclass
+class Rows:
+    rows: list[Row]
+    unused_columns: list[str]
+
+
+def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Rows:
+    """`for_all` are inputs, as text, that every row gets."""
+    fields = {field["name"]: field for field in command.input_fields or ()}
+    sheet = read_sheet(file, fields)
+    if not sheet.lines:
+        raise unreadable_file(
+            f"{file.path.name} has no rows{' under its header' if sheet.header else ''}.",
+            "The first row names the columns, and each row after it is one run.",
+        )
+    reader = _Reader(file, sheet, command, for_all)
+    rows, problems = [], []
+    for line in sheet.lines:
+        try:
+            rows.append(reader.row(line))
+        except CommandError as error:
+            problems.append({"row": line.number, "code": error.code, "message": error.message})
+    if problems:
+        raise _refusal(file, problems)
+    unused = [name for place, name in enumerate(sheet.header) if name and place not in reader.names]
+    return Rows(rows, unused)
+
+
+class _Reader:
+    def __init__(self, file: InputFile, sheet: Sheet, command: Command, for_all: dict[str, str]) -> None:
+        self._file, self._sheet, self._command, self._for_all = file, sheet, command, for_all
+        self._fields = {field["name"]: field for field in command.input_fields or ()}
+        self._seen: Counter[str] = Counter()
+        self.names = self._match_columns()
+        self._check_columns()
+        secret = [at for at, name in self.names.items() if self._fields.get(name, {}).get("secret")]
+        self._shown = {at: name for at, name in _distinct(sheet).items() if at not in secret}
+
+    def row(self, line: Line) -> Row:
+        values = {place: cell for place, cell in enumerate(line.cells) if cell is not None}
+        given = {name: values[place] for place, name in self.names.items() if place in values}
+        if self._file.is_json:
+            inputs = check_inputs(self._command, given, self._for_all)
+        else:
+            self._check_shape(line, values)
+            texts = {name: self._text(name, cell) for name, cell in given.items()}
+            inputs = check_inputs(self._command, {}, texts | self._for_all)
+        own = {name: inputs[name] for name in (*given, *self._for_all)}
+        shown = {
+            name: own.get(self.names.get(place, ""), None if isinstance(cell, Unreadable) else cell)
+            for place, name in self._shown.items()
+            for cell in [values.get(place)]
+        }
+        return Row(line.number, self._key(own), own, shown)
+
+    def _key(self, inputs: dict[str, Any]) -> str:
+        digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:24]
+        self._seen[digest] += 1
+        return f"{digest}-{self._seen[digest]}"
+
+    def _text(self, name: str, cell: Any) -> str:
+        field = self._fields.get(name, {})
+        try:
+            return cells.text_of(
+                cell, field.get("type", "string"), self._file.decimal, self._sheet.point_is_decimal
+            )
+        except cells.UnclearCell as unclear:
+            reason = "cannot be read" if field.get("secret") else unclear
+            raise CommandError("invalid_command_input", f'"{name}" {reason}.') from None
+
+    def _check_shape(self, line: Line, values: dict[int, Any]) -> None:
+        header = self._sheet.header
+        if max(values) >= len(header) and not self._file.path.suffix.lower().startswith(".xls"):
+            raise CommandError(
+                "invalid_batch_file",
+                f"It has {max(values) + 1} values for {len(header)} columns. "
+                "A value that holds the separator needs quotes around it.",
+            )
+        first, *others = map(str, values.values())
+        sums_up = others and all(re.fullmatch(r"[-\d.,\s]+", other) for other in others)
+        if line is self._sheet.lines[-1] and sums_up and _TOTAL.fullmatch(first):
+            raise CommandError(
+                "invalid_batch_file", "It looks like a row of totals. Delete it, or move it up."
+            )
+
+    def _match_columns(self) -> dict[int, str]:
+        """The input that each column gives, by its place."""
+        header = self._sheet.header
+        if self._command.input_fields is None:
+            names = {place: name for place, name in enumerate(header) if name}
+        else:
+            known = {plain_name(name): name for name in self._fields}
+            matches = (name if name in self._fields else known.get(plain_name(name)) for name in header)
+            names = {place: name for place, name in enumerate(matches) if name}
+        for name, count in Counter([*names.values(), *self._for_all]).items():
+            if count > 1:
+                where = "by a column and on the command line" if name in self._for_all else "by two columns"
+                raise unreadable_file(
+                    f'The input "{name}" is given {where}.', "Rename or remove one of them."
+                )
+        return names
+
+    def _check_columns(self) -> None:
+        header, file = self._sheet.header, self._file.path.name
+        absent = [name for name in self._fields if name not in (*self.names.values(), *self._for_all)]
+        for place, column in enumerate(header):
+            meant = get_close_matches(plain_name(column), map(plain_name, absent), n=1, cutoff=0.8)
+            if meant and place not in self.names:
+                name = next(name for name in absent if plain_name(name) == meant[0])
+                raise unreadable_file(
+                    f'The column "{column}" of {file} is nearly, but not quite, the input "{name}".',
+                    f'Rename it to "{name}", or to something quite different if it is not that input.',
+                )
+        required = input_schema(self._command.metadata).get("required", ())
+        missing = [name for name in absent if name in required]
+        if missing or not self.names:
+            wanted = (
+                ", ".join(f'"{name}"' for name in missing or absent) or "anything: the command has no inputs"
+            )
+            raise unreadable_file(
+                f"{file} has no column for {wanted}. Its columns are: {', '.join(filter(None, header))[:300]}.",
+                "The first row must name the columns. To give every row the same value, add name=value.",
+            )
+
+
+def _distinct(sheet: Sheet) -> dict[int, str]:
+    """A name for each column that has a heading or a value."""
+    used = {place for line in sheet.lines for place, cell in enumerate(line.cells) if cell is not None}
+    names: dict[int, str] = {}
+    for place in sorted(used | {place for place, name in enumerate(sheet.header) if name}):
+        name = "".join(sheet.header[place : place + 1])
+        names[place] = name if name and name not in names.values() else f"{name} (column {place + 1})".strip()
+    return names
+
+
+def _refusal(file: InputFile, problems: list[dict[str, Any]]) -> CommandError:
+    lines = [f"Row {each['row']}: {each['message']}" for each in problems[:_PROBLEMS_SHOWN]]
+    if len(problems) > len(lines):
+        lines.append(f"And {len(problems) - len(lines):,} more.")
+    count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
+    return CommandError(
+        "invalid_batch_rows",
+        "\n".join([f"Nothing was run, because {count} of {file.path.name} cannot be used.", *lines]),
+        hint="Mend the file, and run the batch again.",
+        details={"rows": problems},
+    )

@@ -1,0 +1,114 @@
+"""The person's side of a batch: asking first, showing progress, pausing, and Ctrl-C."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import time
+from contextlib import suppress
+
+from otto_dsl.batch.browsers import Run
+from otto_dsl.batch.journal import FAILED, UNCONFIRMED
+from otto_dsl.batch.rows import Row
+from otto_dsl.batch.schedule import NEEDS_THE_PERSON, Schedule
+from otto_dsl.cli import tables, terminal
+from otto_dsl.cli.invocation import Invocation
+from otto_dsl.cli.progress import Progress
+from otto_dsl.errors import CommandError
+from otto_dsl.language.program import Command
+
+_ROWS_PREVIEWED = 5
+_BAR_WIDTH = 20
+_REFRESH_SECONDS = 0.2
+_CANCEL_SECONDS = 5
+
+
+def confirm(otto: Invocation, command: Command, rows: list[Row], pace: float, agreed: bool) -> None:
+    secret = [field["name"] for field in command.input_fields or () if field.get("secret")]
+    first = rows[:_ROWS_PREVIEWED]
+    names = list(dict.fromkeys(name for row in first for name in row.inputs if name not in secret))
+    otto.say(f"{command.id} changes something on {command.site.name}: {command.metadata['description']}")
+    otto.say(f"It will run for {count(len(rows))}, one at a time, {pace:g} s apart.\n")
+    otto.say(tables.table(["row", *names], [[row.number, *map(row.inputs.get, names)] for row in first]))
+    if len(rows) > len(first):
+        otto.say(f"and {len(rows) - len(first):,} more")
+    if agreed:
+        return
+    if not _can_ask():
+        raise CommandError(
+            "confirmation_required",
+            f"Nothing was run: {command.id} changes something on {command.site.name}, and nobody confirmed it.",
+            hint="Add --yes to go ahead, or --dry-run to try each row without its last step.",
+            details={"rows": len(rows)},
+        )
+    if _answer("\nGo ahead? [y/N] ").strip().lower() not in ("y", "yes"):
+        raise CommandError("cancelled", "Nothing was run.", hint="Answer y to go ahead.")
+
+
+def watch(otto: Invocation, schedule: Schedule, run: Run, parallel: int, total: int) -> None:
+    """Run the schedule until it ends, or stops for a reason that waiting here will not mend."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    progress = Progress()
+    try:
+        while True:
+            started, before = time.monotonic(), schedule.ended.total()
+            schedule.start(run, parallel)
+            while not schedule.ends_within(_REFRESH_SECONDS):
+                rate = (schedule.ended.total() - before) / (time.monotonic() - started)
+                progress.show(_progress_line(schedule, total, rate))
+            progress.clear()
+            if not _goes_on_after_pause(otto, schedule.stopped_by):
+                return
+    except KeyboardInterrupt:
+        progress.clear()
+        _wind_down(otto, schedule)
+
+
+def count(rows: int) -> str:
+    return "1 row" if rows == 1 else f"{rows:,} rows"
+
+
+def _goes_on_after_pause(otto: Invocation, cause: CommandError | None) -> bool:
+    if not (cause and cause.code in NEEDS_THE_PERSON and _can_ask()):
+        return False
+    otto.say(f"Paused. {cause.message} {cause.hint}")
+    return _answer("Then press Enter here to go on, or Ctrl-C to stop. ") != ""
+
+
+def _wind_down(otto: Invocation, schedule: Schedule) -> None:
+    with suppress(KeyboardInterrupt):
+        if schedule.interrupt(even_commits=False):
+            otto.say("Stopping after the row that is being sent. Ctrl-C again stops at once.")
+            while not schedule.ends_within(_REFRESH_SECONDS):
+                pass
+    schedule.interrupt(even_commits=True)
+    schedule.ends_within(_CANCEL_SECONDS)
+
+
+def _progress_line(schedule: Schedule, total: int, rate: float) -> str:
+    ended = schedule.ended.total()
+    filled = _BAR_WIDTH * ended // total
+    parts = [f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {ended:,}/{total:,}"]
+    if rate:
+        parts.append(f"{rate:.1f} rows/s" if rate >= 1 else f"{rate * 60:.1f} rows/min")
+        parts.append(f"{_clock((total - ended) / rate)} left")
+    parts += [f"{schedule.ended[each]:,} {each}" for each in (FAILED, UNCONFIRMED) if schedule.ended[each]]
+    if schedule.pace.is_slowed:
+        parts.append(f"slowed by the site, next in {_clock(schedule.pace.wait)}")
+    return ", ".join(parts)
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def _can_ask() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _answer(question: str) -> str:
+    """Empty only at the end of input."""
+    sys.stderr.write(terminal.safe(question))
+    sys.stderr.flush()
+    return sys.stdin.readline()

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from benchmarks.content import f1_on_articles, ottos_text, trafilaturas_text
+from otto_dsl.content.convert import distilled_html, to_markdown
+
+URL = "https://news.test/story"
+PROSE = "".join(
+    f"<p>Ferns of kind {number} grow best in shade, and they want soil that never quite dries out in summer.</p>"
+    for number in range(8)
+)
+SAYS_ARTICLE = '<meta property="og:type" content="article">'
+CARDS = "".join(
+    f'<div class="card"><h3><a href="/p/{number}">Fern number {number}</a></h3>'
+    f"<p>A hardy plant of sort {number} that is happy in shade and will come back year after year.</p></div>"
+    for number in range(20)
+)
+
+
+def page(content, head=""):
+    return f"""<html><head><title>Ferns | Garden</title>{head}</head><body>
+        <header><a href="/">Garden</a></header><nav><a href="/shop">Shop</a></nav>
+        <div class="cookie-banner">We use cookies.</div><div>{content}</div>
+        <footer>All rights reserved.</footer></body></html>"""
+
+
+ARTICLE = f"""<article><h1>Ferns</h1><div class="share-bar"><a href="https://s.test/">Share this</a></div>{PROSE}
+    <h2>Water</h2><ul><li><a href="/rain">Rain</a></li><li>Tap</li></ul><pre>water(2)</pre>
+    <table><tr><th>Day</th><th>Litres</th></tr><tr><td>Mon</td><td>2</td></tr></table>
+    <p>Ask <span class="author">Ada</span> for more.</p>
+    <div class="related-posts"><h2>Also read</h2><a href="/moss">Moss</a></div></article>"""
+
+
+@pytest.mark.parametrize("head", [SAYS_ARTICLE, ""])
+def test_an_article_keeps_its_structure_and_loses_its_surroundings(head):
+    markdown = to_markdown(page(ARTICLE, head), URL, distil=True)
+    assert markdown.startswith("# Ferns\n\nFerns of kind 0")
+    assert markdown.endswith(
+        "## Water\n\n- [Rain](https://news.test/rain)\n- Tap\n\n```\nwater(2)\n```\n\n"
+        "| Day | Litres |\n| --- | --- |\n| Mon | 2 |\n\nAsk Ada for more."
+    )
+
+
+def test_distilled_html_is_the_same_content_in_bare_tags():
+    html = distilled_html(page(ARTICLE), URL)
+    assert to_markdown(html) == to_markdown(page(ARTICLE), URL, distil=True)
+    assert "class=" not in html
+
+
+@pytest.mark.parametrize("head", [SAYS_ARTICLE, ""])
+def test_a_list_under_an_introduction_keeps_every_entry_and_the_way_onward(head):
+    onward = '<nav class="pagination"><a href="?page=2">Next</a></nav>'
+    markdown = to_markdown(
+        page(f"<div>{PROSE[:420]}</div><div>{CARDS}</div>{onward}", head), URL, distil=True
+    )
+    assert all(f"(https://news.test/p/{number})" in markdown for number in range(20))
+    assert "?page=2" in markdown
+    assert not any(frame in markdown for frame in ("Shop", "cookies", "rights"))
+
+
+def test_a_product_keeps_its_price_beside_a_long_description():
+    markdown = to_markdown(page(f"<h1>Ferns</h1><div>£4.50</div><div>{PROSE}</div>"), URL, distil=True)
+    assert "£4.50" in markdown
+
+
+def test_articles_score_at_least_what_trafilatura_does(corpus):
+    assert f1_on_articles(corpus, ottos_text).f1 >= max(0.935, f1_on_articles(corpus, trafilaturas_text).f1)
+
+
+def test_every_story_of_a_front_page_keeps_its_link(corpus):
+    capture = corpus / "hackernews/front-with-job-row.html"
+    stories = json.loads(capture.with_suffix(".expected.json").read_text("utf-8"))["items"]
+    markdown = to_markdown(capture.read_text("utf-8"), "https://news.ycombinator.com/", distil=True)
+    assert [f"]({story['url']})" in markdown for story in stories] == [True] * 30

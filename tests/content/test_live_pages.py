@@ -1,0 +1,69 @@
+import parsel
+import pytest
+
+from otto_dsl.content.page import read
+from otto_dsl.errors import CommandError
+
+COMPONENT = """<x-card id="card"><b slot="name">Fern</b><i slot="nowhere">unshown</i></x-card><script>
+    card.attachShadow({mode: "open"}).innerHTML = `<h2 class="name"><slot name="name"></slot></h2><a href="buy">Buy</a>`
+    </script>"""
+
+
+@pytest.fixture
+def content_of(web, tab, deadline):
+    def content_of(html, format="markdown", selector=None):
+        tab.navigate(web.page("https://shop.test/a/", f"<!doctype html>{html}"), deadline)
+        return read(tab, format, selector, deadline)
+
+    return content_of
+
+
+def test_markdown_shows_shadow_roots_with_their_slots_filled(content_of):
+    assert content_of(COMPONENT) == "## Fern\n\n[Buy](https://shop.test/a/buy)"
+
+
+def test_a_selector_reaches_into_a_shadow_root(content_of):
+    assert content_of(COMPONENT, "text", "#card .name") == "Fern"
+
+
+def test_a_selector_that_matches_nothing_is_an_error(content_of):
+    with pytest.raises(CommandError, match=r"\.absent"):
+        content_of("<p>a</p>", "raw_html", ".absent")
+
+
+def test_styles_decide_what_is_shown_and_where_lines_end(content_of):
+    html = """<style>.gone { display: none } .line { display: block } .row { display: flex }</style>
+        <p class="gone">menu</p><span class="line">a</span><span class="line">b</span>
+        <p class="row"><span>c</span><span>d</span></p><p style="white-space: pre-wrap">e\nf</p>
+        <div role="tabpanel" class="gone">other tab</div>"""
+    assert content_of(html) == "a\nb\n\nc d\n\ne\nf\n\nother tab"
+
+
+def test_a_page_that_is_wholly_hidden_is_read_all_the_same(content_of):
+    assert content_of('<body style="display: none"><p>early</p>') == "early"
+
+
+def test_a_section_that_waits_to_be_revealed_is_read_but_a_closed_menu_is_not(content_of):
+    html = """<p>top</p><div style="visibility: hidden; height: 400px"><p>results</p></div>
+        <div style="visibility: hidden; height: 400px; position: fixed">menu</div>"""
+    assert content_of(html) == "top\n\nresults"
+
+
+def test_clean_html_keeps_what_selectors_need_and_no_code_or_secret(content_of):
+    form = """<style>p {}</style><p id="a" data-testid="t" aria-label="l" style="top: 0" onclick="go()">a</p>
+        <a href=" JavaScript:go()">b</a><input type="hidden" name="csrf" value="s3cret">
+        <input type="password" value="s3cret"><svg class="icon"><path d="M0 0"/></svg>"""
+    html = content_of(COMPONENT + form, "clean_html")
+    page = parsel.Selector(html)
+    assert page.css("p").attrib == {"id": "a", "data-testid": "t", "aria-label": "l"}
+    assert page.css("#card > template[shadowrootmode] > h2.name")
+    assert page.css("svg.icon")
+    assert not any(word in html.lower() for word in ("script", "<style", "s3cret", "<path"))
+
+
+def test_html_works_under_trusted_types(web, tab, deadline):
+    policy = {"content-security-policy": "default-src 'none'; require-trusted-types-for 'script'"}
+    tab.navigate(
+        web.page("https://shop.test/", "<table><tr id=r><td>1</td></tr></table>", headers=policy), deadline
+    )
+    assert read(tab, "clean_html", "#r", deadline) == '<tr id="r"><td>1</td></tr>'
