@@ -76,12 +76,11 @@ def _forget_site_data(session, web):
     from otto_dsl.deadline import Deadline
 
     deadline = Deadline(HOUSEKEEPING_SECONDS)
-    tab = session.open_tab(deadline)
-    tab.send("storage.deleteCookies", {}, deadline)
-    for origin in _origins(web):
-        data = {"origin": origin, "storageTypes": "local_storage,service_workers"}
-        tab.cdp("Storage.clearDataForOrigin", data, deadline)
-    tab.close()
+    with session.blank_tab(deadline) as tab:
+        tab.send("storage.deleteCookies", {}, deadline)
+        for origin in _origins(web):
+            data = {"origin": origin, "storageTypes": "local_storage,service_workers"}
+            tab.cdp("Storage.clearDataForOrigin", data, deadline)
 
 
 def _origins(web):
