@@ -58,7 +58,7 @@ def timed(work: Callable[[], Any]) -> Timed:
 
 
 def race(contestants: Mapping[str, Callable[[], Any]], expected: Any, runs: int) -> dict[str, list[float]]:
-    """Each contestant's seconds. They take turns, after one round to warm up, and must all give `expected`."""
+    """The seconds of each. They take turns, after one round to warm up, and must all give `expected`."""
     seconds: dict[str, list[float]] = {name: [] for name in contestants}
     for _ in range(runs + 1):
         for name, work in contestants.items():

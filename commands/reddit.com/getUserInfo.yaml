@@ -25,14 +25,16 @@ steps:
         do:
           - fetch: https://www.reddit.com/user/${{ username }}/about.json
             query: {raw_json: 1}
-            errors: {404: reddit_user_not_found, 429: reddit_rate_limited}
+            accept: [404]
+            errors: {429: reddit_rate_limited}
             as: reply
           - set: {by: username, user: ${{ reply.data }}}
       - when: ${{ id }}
         do:
           - fetch: https://www.reddit.com/api/user_data_by_account_ids.json
             query: {ids: t2_${{ id }}, raw_json: 1}
-            errors: {404: reddit_user_not_found, 429: reddit_rate_limited}
+            accept: [404]
+            errors: {429: reddit_rate_limited}
             as: reply
           - set: {by: id, user: ${{ reply['t2_' ~ id] }}}
     otherwise:

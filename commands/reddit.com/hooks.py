@@ -124,7 +124,7 @@ class Matrix:
 
     def _load_token(self, expired: str | None = None) -> str:
         for page in CHAT_PAGES:
-            self.ctx.navigate(page)
+            self.ctx.navigate(page, accept=[403, 404])
             if fresh := next((token for token in self._tokens_on_page() if token != expired), None):
                 return fresh
         if expired:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -106,11 +107,11 @@ def library_of(folders: list[Path]) -> Library:
 def web_address(text: str) -> str:
     """An http(s) URL, as given or made from a bare host. Files and the browser's own pages are refused."""
     url = text.strip()
+    if re.match(r"(localhost|127\.0\.0\.1)(:\d+)?([/?#]|$)", url):
+        url = f"http://{url}"
+    elif re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)", url):
+        url = f"https://{url}"
     try:
-        scheme, _, after = url.partition(":")
-        if "://" not in url and (scheme == url or "/" in scheme or after.partition("/")[0].isdigit()):
-            is_local = urlsplit(f"//{url}").hostname in ("localhost", "127.0.0.1")
-            url = f"{'http' if is_local else 'https'}://{url}"
         parts = urlsplit(url)
         if (
             parts.scheme in ("http", "https")

@@ -57,11 +57,8 @@ def joined(*parts: str) -> Written:
 
 def string_literal(text: str) -> str:
     """The text as it is written inside an expression."""
-    escaped = json.dumps(text, ensure_ascii=False)[1:-1].replace('\\"', '"').replace("'", "\\'")
-    escaped = re.sub(
-        r"\\[\\bf]", lambda found: {"b": r"\u0008", "f": r"\u000c"}.get(found[0][1], found[0]), escaped
-    )
-    return f"'{escaped}'"
+    escaped = re.sub(r"['\\]", r"\\\g<0>", text)
+    return "'" + "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in escaped) + "'"
 
 
 def target(value: Any) -> Any:
@@ -89,6 +86,11 @@ def to_yaml(command: Mapping[str, Any], comment: str = "") -> str:
     for key, value in command.items():
         lines += [""] * (key in ("steps", "test")) + list(_entry(key, value, "", ()))
     return "\n".join(lines) + "\n"
+
+
+def inline(value: Any) -> str:
+    """A value on one line, safe inside { } too."""
+    return _flow(value, ())
 
 
 def save(text: str, out: Path | None, folder: Path, name: str) -> Path:

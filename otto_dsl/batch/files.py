@@ -77,7 +77,9 @@ def _read_json(text: str) -> Sheet:
 
 
 def _json_values(text: str) -> list[tuple[int, Any]]:
-    decoder, start = json.JSONDecoder(object_pairs_hook=_without_repeats), re.compile(r"[^\s,]")
+    text = re.sub(r"(?m)^(```|#|//).*", "", text)  # a code fence or a comment
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+    start = re.compile(r"[^\s,]")
     values: list[tuple[int, Any]] = []
     number, begin, end = 1, 0, 0
     while (found := start.search(text, end)) and len(values) <= limits.BATCH_ROWS:
@@ -91,6 +93,10 @@ def _json_values(text: str) -> list[tuple[int, Any]]:
             ) from None
         values.append((number, value))
     return list(enumerate(values[0][1], 1)) if len(values) == 1 and isinstance(values[0][1], list) else values
+
+
+def _refuse_constant(word: str) -> None:
+    raise ValueError(f"{word} is not a number")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

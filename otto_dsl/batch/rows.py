@@ -18,6 +18,7 @@ from otto_dsl.language.program import Command
 from otto_dsl.runtime.inputs import check_inputs, input_schema
 
 _PROBLEMS_SHOWN = 10
+_UNIT = re.compile(r"[-–%$€£]|[(\[][^\d\"()\[\]]{1,12}[)\]]|[kmc]?[gml]|pcs|USD|EUR|GBP")
 _TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|suma|итого|合计|合計):?")
 
 
@@ -61,7 +62,7 @@ def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Row
 class _Reader:
     def __init__(self, file: InputFile, sheet: Sheet, command: Command, for_all: dict[str, str]) -> None:
         self._file, self._sheet, self._command, self._for_all = file, sheet, command, for_all
-        self._fields = {field["name"]: field for field in command.input_fields or ()}
+        self._fields: dict[str, dict[str, Any]] = {each["name"]: each for each in command.input_fields or ()}
         self._seen: Counter[str] = Counter()
         self.names = self._match_columns()
         self._check_columns()
@@ -109,6 +110,9 @@ class _Reader:
                 "A value that holds the separator needs quotes around it.",
             )
         first, *others = map(str, values.values())
+        is_first = line is self._sheet.lines[0] and len(header) > 1
+        if is_first and all(_UNIT.fullmatch(cell) for cell in (first, *others)):
+            raise CommandError("invalid_batch_file", "It looks like a row of units. Delete it.")
         sums_up = others and all(re.fullmatch(r"[-\d.,\s]+", other) for other in others)
         if line is self._sheet.lines[-1] and sums_up and _TOTAL.fullmatch(first):
             raise CommandError(
@@ -146,11 +150,12 @@ class _Reader:
         required = input_schema(self._command.metadata).get("required", ())
         missing = [name for name in absent if name in required]
         if missing or not self.names:
+            present = ", ".join(filter(None, header))
             wanted = (
                 ", ".join(f'"{name}"' for name in missing or absent) or "anything: the command has no inputs"
             )
             raise unreadable_file(
-                f"{file} has no column for {wanted}. Its columns are: {', '.join(filter(None, header))[:300]}.",
+                f"{file} has no column for {wanted}. Its columns are: {present[:300]}.",
                 "The first row must name the columns. To give every row the same value, add name=value.",
             )
 

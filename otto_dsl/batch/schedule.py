@@ -134,14 +134,16 @@ class Schedule:
             return self._end(attempt, {"status": status, "result": answer["value"]})
         if error["code"] in _STOPS_ALL:
             self._stop(CommandError.from_json(error))
-        if error["committed"]:
+        was_called_off = error["code"] == "cancelled" and not error["committed"]
+        if attempt.has_committed and not was_called_off:
+            error |= {"committed": True, "retryable": False}
             return self._end(attempt, {"status": UNCONFIRMED, "error": error})
         if error["code"] not in _STOPS_ALL:
             self._attempts[row] += 1
             deserves_another = attempt.was_slowed or error["code"] in _LOST_ITS_BROWSER
             if not deserves_another or self._attempts[row] >= _MOST_ATTEMPTS:
                 return self._end(attempt, {"status": FAILED, "error": error})
-        if attempt.has_committed:  # announced, but called off before it began
+        if attempt.has_committed:
             self._journal.write(row.key, {"status": PENDING})
         return self._waiting.appendleft(row)
 

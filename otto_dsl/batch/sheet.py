@@ -38,7 +38,8 @@ def plain_name(name: object) -> str:
 
 
 def tidy(text: str) -> str | None:
-    return unicodedata.normalize("NFC", text.strip()) or None
+    """Without what nobody sees in a cell, and so nobody means."""
+    return unicodedata.normalize("NFC", text.replace("\N{NO-BREAK SPACE}", " ").strip()) or None
 
 
 def fit(line: Line, inputs: Collection[str]) -> tuple[int, int]:

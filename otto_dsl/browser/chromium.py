@@ -150,6 +150,23 @@ def focus_error_code(refusal: str) -> str:
     return f"debugger_focus_{next(causes, 'command_failed')}"
 
 
+def screenshot(
+    window: Window, kind: Json, deadline: Deadline, *, full_page: bool, clip: Json | None, scale: float
+) -> bytes:
+    """BiDi's own screenshot cannot be scaled."""
+    metrics = send(window, "Page.getLayoutMetrics", {}, deadline)
+    seen = metrics["cssVisualViewport"]
+    in_view = {
+        "x": seen["pageX"],
+        "y": seen["pageY"],
+        "width": seen["clientWidth"],
+        "height": seen["clientHeight"],
+    }
+    box = clip or (metrics["cssContentSize"] if full_page else in_view)
+    wanted = {**kind, "clip": {**box, "scale": scale}, "captureBeyondViewport": box is not in_view}
+    return base64.b64decode(send(window, "Page.captureScreenshot", wanted, deadline)["data"])
+
+
 def stop_loading(window: Window) -> None:
     """While a navigation waits for its server, the browser holds back every call to the page."""
     post(window, "Page.stopLoading")

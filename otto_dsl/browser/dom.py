@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
-from otto_dsl.browser import input_events, keyboard, obstacles, places
+from otto_dsl.browser import input_events, keyboard, places
+from otto_dsl.browser.delivery import Delivery
 from otto_dsl.browser.obstacles import NotYet, Target
 from otto_dsl.browser.places import Place
-from otto_dsl.browser.tab import DocumentChanged, Tab
+from otto_dsl.browser.tab import Tab
 from otto_dsl.browser.waiting import Condition, Watcher
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
 __all__ = ["Element", "NotYet", "Page"]
-
-# What the page's guard saw of some input, when the page left before it could say.
-_LEFT = {"verdict": "delivered", "leaving": True}
 
 
 class Element(dict[str, Any]):
@@ -41,7 +38,7 @@ class Page(Watcher):
     def __init__(self, tab: Tab, blocked_when: Sequence[Condition] = ()) -> None:
         super().__init__(tab, blocked_when)
         # Called once a target is ready, just before the input is sent. It may raise.
-        self.before_input: Callable[[], None] = lambda: None
+        self.before_input: Callable[[], None] | None = None
 
     def enter(self, target: Target, deadline: Deadline) -> Place:
         """The target's document, to call the page runtime in. Raises NotYet while its frame is missing."""
@@ -100,7 +97,8 @@ class Page(Watcher):
     ) -> None:
         def attempt() -> None:
             place = self.enter(target, deadline)
-            self.click_at(place, place.ask("pointer.aimClick")["point"], loading, button, count)
+            point = place.ask("pointer.aimClick")["point"]
+            Delivery(place, self.before_input, loading).click(point, button, count)
 
         self.wait(attempt, deadline)
 
@@ -108,86 +106,18 @@ class Page(Watcher):
         def attempt() -> None:
             place = self.enter(target, deadline)
             point = place.through_frames(place.ask("pointer.aimHover")["point"])
-            self.before_input()
-            input_events.move(self.tab, point, places.with_time_to_answer(deadline))
+            delivery = Delivery(place, self.before_input, None)
+            delivery.send(lambda: input_events.move(self.tab, point, delivery.deadline))
 
         self.wait(attempt, deadline)
 
-    def press(
-        self, chord: str, on: Target | None, deadline: Deadline, loading: Deadline | None = None
-    ) -> None:
+    def press(self, chord: str, on: Target | None, deadline: Deadline, loading: Deadline | None = None) -> None:
         held = keyboard.codes(chord)
 
         def attempt() -> None:
             place = self.enter(on or {}, deadline)
-            aim = place.call("typing.aimKeys", on and place.target, keyboard.types_text(held))
-            place.unless_obstacle(aim)
-            self.deliver(
-                place, lambda end: input_events.press(self.tab, held, end), loading, aim.get("point")
-            )
+            aim = place.unless_obstacle(place.call("typing.aimKeys", on and place.target, keyboard.types_text(held)))
+            delivery = Delivery(place, self.before_input, loading)
+            delivery.send(lambda: input_events.press(self.tab, held, delivery.deadline), aim.get("point"))
 
         self.wait(attempt, deadline)
-
-    def click_at(
-        self,
-        place: Place,
-        point: dict[str, int],
-        loading: Deadline | None,
-        button: str = "left",
-        count: int = 1,
-    ) -> None:
-        """Click where the page runtime has aimed."""
-        guarded = [place, *(outer for outer, _ in place.frames)]
-        try:
-            in_window = place.through_frames(point, guarded=True)
-        except NotYet:
-            _release(guarded)
-            raise
-        self.deliver(place, lambda end: input_events.click(self.tab, in_window, button, count, end), loading)
-
-    def deliver(
-        self,
-        place: Place,
-        send: Callable[[Deadline], object],
-        loading: Deadline | None,
-        point: dict[str, int] | None = None,
-        outcome: tuple[Any, ...] = ("guard.outcome",),
-    ) -> dict[str, Any]:
-        """Send input that the page is guarding, and see it through any navigation that it starts.
-
-        Raises NotYet only if the guard stopped the input, so that nothing is ever done twice.
-        """
-        guarded = [place, *(outer for outer, _ in place.frames)]
-        loading = places.with_time_to_answer(loading or place.deadline)
-        try:
-            if point:
-                place.through_frames(point)
-            self.before_input()
-        except BaseException:
-            _release(guarded)
-            raise
-        mark = self.tab.navigation_mark()
-        with suppress(DocumentChanged):
-            send(loading)
-        outcomes = [self._outcome(place, outcome, loading)]
-        outcomes += [self._outcome(outer, ("guard.outcome",), loading) for outer in guarded[1:]]
-        for each, seen in zip(guarded, outcomes, strict=True):
-            if seen["leaving"]:
-                self.tab.await_navigation(mark, loading, each.context)
-        if any(seen["verdict"] == "stopped" for seen in outcomes):
-            raise NotYet(obstacles.in_the_way(place.target, {"problem": "stopped"}), look_again_in=0)
-        return outcomes[0]
-
-    def _outcome(self, place: Place, call: tuple[Any, ...], loading: Deadline) -> dict[str, Any]:
-        try:
-            seen: dict[str, Any] = self.tab.call(*call, deadline=loading, context=place.context)
-        except DocumentChanged:
-            return _LEFT
-        return seen
-
-
-def _release(guarded: list[Place]) -> None:
-    """A guard left behind would stop the person's own next click."""
-    for place in guarded:
-        with suppress(DocumentChanged, CommandError):
-            place.call("guard.release")

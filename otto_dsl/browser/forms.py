@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from otto_dsl.browser import obstacles
+from otto_dsl.browser.delivery import Delivery
 from otto_dsl.browser.dom import Page
 from otto_dsl.browser.obstacles import NotYet, Target
 from otto_dsl.browser.places import Place, with_time_to_answer
@@ -25,15 +26,23 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
 
     def attempt() -> None:
         place = page.enter(target, deadline)
-        aim = place.ask("typing.aimFill", text)
+        delivery = Delivery(place, page.before_input, loading)
+        # Where nobody must be asked first, a plain field is checked, filled and read back in one call.
+        aim = place.ask("filling.aimFill", text, not (page.before_input or place.frame))
+        if "list" in aim:
+            select(page, target, [text], deadline, loading)
+            return
 
-        def insert(end: Deadline) -> None:
+        def insert() -> None:
             if aim["typed"] and page.tab.has_cdp:
-                page.tab.cdp("Input.insertText", {"text": text}, end)
+                page.tab.cdp("Input.insertText", {"text": text}, delivery.deadline)
             else:
-                place.call("typing.insert", text)
+                place.call("filling.insert", text)
 
-        seen = page.deliver(place, insert, loading, aim["point"], ("typing.readBack", text))
+        if "verdict" in aim:
+            seen = delivery.conclude(aim)
+        else:
+            seen = delivery.send(insert, aim["point"], ("filling.readBack", text))
         if "holds" in seen:
             raise CommandError(
                 "fill_failed",
@@ -51,9 +60,8 @@ def select(page: Page, target: Target, options: list[str], deadline: Deadline, l
         if "custom" in aim:
             _select_by_clicks(page, place, options, aim["open"], loading)
         else:
-            page.deliver(
-                place, lambda end: place.call("choosing.choose", aim["ref"], options), loading, aim["point"]
-            )
+            delivery = Delivery(place, page.before_input, loading)
+            delivery.send(lambda: place.call("choosing.choose", aim["ref"], options), aim["point"])
 
     page.wait(attempt, deadline)
 
@@ -77,7 +85,7 @@ def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading:
             raise CommandError("check_failed", "A radio button cannot be cleared.", hint="Check another one.")
         if "done" in aim:
             return None
-        page.click_at(place, aim["point"], loading)
+        Delivery(place, page.before_input, loading).click(aim["point"])
         return place
 
     def confirm(place: Place) -> None:
@@ -109,7 +117,8 @@ def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, lo
         if "sharedId" not in element:
             raise NotYet(place.nothing_matched)
         context = place.context or page.tab.context
-        page.deliver(place, lambda end: _give(page, files, context, element, end), loading)
+        delivery = Delivery(place, page.before_input, loading)
+        delivery.send(lambda: _give(page, files, context, element, delivery.deadline))
 
     page.wait(attempt, deadline)
 

@@ -55,7 +55,7 @@ class _TabTraffic:
         self.storage = tab.storage_read
         self._exchanges: dict[tuple[str, int], Exchange] = {}
         self._bodies: list[tuple[Exchange, str, Reply]] = []
-        self._window = tab.window.root
+        self._browser = tab.browser
         self._listening = stack = ExitStack()
         tab.network.go_direct(deadline, past_cache=True)
         self._body_of = stack.enter_context(tab.network.keeping_bodies(limits.RECORDING_BYTES, deadline))
@@ -79,9 +79,8 @@ class _TabTraffic:
         self._is_stopped = True
         deadline = Deadline(_BODIES_SECONDS)
         with self._listening:
-            # The news of the last response can trail the step that used it, but not a later reply.
             with suppress(CommandError):
-                self._window.connection.send("browsingContext.getTree", {"maxDepth": 0}, deadline)
+                self._browser.catch_up(deadline)
             for exchange, kind, reply in self._bodies:
                 with suppress(CommandError):
                     body = network.bytes_of(reply.result(deadline))

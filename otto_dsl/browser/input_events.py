@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from otto_dsl.browser import chromium
 from otto_dsl.browser.tab import Tab
 from otto_dsl.deadline import Deadline
 
@@ -15,8 +16,17 @@ def move(tab: Tab, point: dict[str, int], deadline: Deadline) -> None:
 
 
 def click(tab: Tab, point: dict[str, int], button: str, count: int, deadline: Deadline) -> None:
-    press = [{"type": kind, "button": BUTTONS.index(button)} for kind in ("pointerDown", "pointerUp")]
-    _perform(tab, "pointer", [{"type": "pointerMove", **point}, *press * count], deadline)
+    if not tab.has_cdp:
+        press = [{"type": kind, "button": BUTTONS.index(button)} for kind in ("pointerDown", "pointerUp")]
+        _perform(tab, "pointer", [{"type": "pointerMove", **point}, *press * count], deadline)
+        return
+    events: list[dict[str, Any]] = [{"type": "mouseMoved"}]
+    for number in range(1, count + 1):
+        events.append({"type": "mousePressed", "button": button, "clickCount": number, "force": 0.5})
+        events.append({"type": "mouseReleased", "button": button, "clickCount": number})
+    # Sent together, the move need not wait for a frame, and the page has no time to change under the press.
+    for reply in [chromium.post(tab.window, "Input.dispatchMouseEvent", event | point) for event in events]:
+        reply.result(deadline, "waiting for the page to take a click")
 
 
 def press(tab: Tab, held: list[str], deadline: Deadline) -> None:

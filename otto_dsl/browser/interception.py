@@ -6,13 +6,13 @@ import base64
 import queue
 import re
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from otto_dsl import limits
 from otto_dsl.browser import chromium, network, redaction
-from otto_dsl.browser.connection import Json, Refused, Reply
+from otto_dsl.browser.connection import Json, Reply
 from otto_dsl.browser.tab import Tab
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError, did_you_mean
@@ -34,6 +34,7 @@ _KINDS = {
     str: "network, fetch or hybrid",
 }
 _BODY_SECONDS = 60
+_END_SECONDS = 2
 _UPDATE_BYTES = 500
 _ABORTED = "net::ERR_ABORTED"
 
@@ -51,6 +52,7 @@ class Interception:
         self._redirected: set[str] = set()
         # Requests that have had their update, and the error that each came to after it was queued.
         self._reported: dict[str, str | None] = {}
+        self._completed: set[str] = set()
         self._updates: list[Json] = []
         self._unread_bytes = 0
         self._stopped = False
@@ -94,7 +96,9 @@ class Interception:
         self.stop()
 
     def _on_completed(self, event: Json) -> None:
-        if network.is_redirect(event["response"]):
+        if network.request_id(event) in self._reported:
+            self._completed.add(network.request_id(event))
+        elif network.is_redirect(event["response"]):
             if self._wants(event):
                 self._redirected.add(network.request_id(event))
         elif self._options["mode"] != "fetch" and self._claim(event):
@@ -140,9 +144,11 @@ class Interception:
                 if "response" in event:
                     data |= self._body(event, asked)
             except CommandError as error:
-                data["error"] = f"The body could not be read: {getattr(error, 'text', error.message)}"
+                data["error"] = f"The body could not be read: {error.message}"
             if "paused" in event:
                 self._tab.network.go_on("responseStarted", event)
+                if "body" in data:
+                    self._hear_end_of(data["requestId"])
             # The browser also calls it an abort when the page does not read a whole reply.
             late_error = self._reported[data["requestId"]]
             failure = event.get("errorText") or (
@@ -152,6 +158,12 @@ class Interception:
                 self._add("network.error", self._described(event) | {"error": failure})
             else:
                 self._add("network.response", data)
+
+    def _hear_end_of(self, request_id: str) -> None:
+        """A held body that broke off reads as whole. Only the page's own request learns better."""
+        with suppress(CommandError):
+            self._window.wait_until(lambda: request_id in self._completed, Deadline(_END_SECONDS))
+            self._tab.browser.catch_up(Deadline(_BODY_SECONDS))
 
     def _described(self, event: Json) -> Json:
         request, response = event["request"], event.get("response", {})
@@ -169,15 +181,14 @@ class Interception:
     def _body(self, event: Json, asked: Reply | None) -> Json:
         deadline = Deadline(_BODY_SECONDS)
         if not self._options["includeBody"]:
-            # If the response broke off, that news comes before any reply.
-            self._window.send("browsingContext.getTree", {"maxDepth": 0}, deadline)
+            self._tab.browser.catch_up(deadline)
             return {}
         if event["response"]["status"] in (204, 205, 304) or event["request"]["method"] == "HEAD":
             content = b""
         elif asked:
             content = network.bytes_of(asked.result(deadline, "reading a response"))
         elif _mime_type(event["response"]) == "text/event-stream":
-            raise Refused("a body", "", "an event stream has no end.")
+            return {"error": "The body was not read: an event stream has no end."}
         else:
             content = chromium.paused_body(self._window, event["paused"], deadline)
         return _shown_body(content, int(self._options["maxBodyBytes"]))

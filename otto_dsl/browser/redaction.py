@@ -70,9 +70,14 @@ def spellings(secret: str) -> set[str]:
 
 
 def scrub_url(url: str) -> str:
+    return scrub_text(url)
+
+
+def scrub_text(text: str) -> str:
+    """For free text, such as a line of a log."""
     redactor = Redactor()
-    redactor.learn_from_request(url)
-    return redactor.apply(url)
+    redactor.learn_from_request(text)
+    return redactor.apply(text)
 
 
 def scrub_html(text: str) -> str:
@@ -114,14 +119,14 @@ class Redactor:
     def learn_from_request(self, text: str) -> None:
         """Of a URL, or a body that was sent."""
         pairs = [(name, unquote_plus(value)) for name, value in _QUERY_PAIR.findall(text)]
-        for name, value in pairs + _FORM_PART.findall(text) + _json_pairs(text):
+        for name, value in pairs + _FORM_PART.findall(text) + _QUOTED_PAIR.findall(text) + _json_pairs(text):
             plain = _plain(name)
             is_random = _RANDOM.fullmatch(value) and not (
                 _CONTENT_NAME.search(plain) or _PLACE_NAME.search(plain)
             )
             if is_random or (_is_secret(name, value) and _is_more_than_a_flag(value)):
                 self.learn(value)
-        for credentials in re.findall(r"^https?://[^/@:]+:([^/@]+)@", text):
+        for credentials in re.findall(r"://[^/@:\s]*+:([^/@\s]++)@", text):
             self.learn(unquote(credentials))
         self.learn_from_page(text)
 

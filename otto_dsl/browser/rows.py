@@ -139,9 +139,7 @@ def _no_rows(reading: Reading, target: Target) -> CommandError:
     if not reading.matched:
         return _not_found(f"Nothing matches {obstacles.show(target)}.", hint, reason="missing")
     if reading.headers is not None and not reading.held:
-        return _not_found(
-            f"The table of {obstacles.show(target)} has no rows of data.", hint, reason="no rows"
-        )
+        return _not_found("The table has no rows of data.", hint, reason="no rows")
     return obstacles.in_the_way(target, {"problem": "hidden"})
 
 

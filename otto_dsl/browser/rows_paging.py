@@ -32,10 +32,11 @@ def compare(before: Reading, now: Reading) -> Change:
         return Change("replaced")
     if set(zip(now.refs, now.prints, strict=True)) <= set(zip(before.refs, before.prints, strict=True)):
         return Change("none")
-    end = now.refs.index(before.refs[-1]) + 1 if before.refs[-1] in now.refs else before.total - now.start
+    is_kept = before.refs[-1] in now.refs
+    end = now.refs.index(before.refs[-1]) + 1 if is_kept else before.total - now.start
     old = now.prints[:end] if 0 <= end <= len(now.prints) else []
     alike = sum(a == b for a, b in zip(reversed(before.prints), reversed(old), strict=False))
-    if alike * 2 > len(before.prints):
+    if alike * 2 > min(len(before.prints), end if is_kept else len(before.prints)):
         if end < len(now.prints):
             return Change("added", end)
         return Change("none" if alike == len(before.prints) else "doubtful")

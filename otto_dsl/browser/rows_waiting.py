@@ -25,6 +25,8 @@ DRAWN_BY_SCRIPT = 0.12
 GROWING = 0.4
 HELD_BACK = 1.0
 
+# For this long after loading anything, a page may be in the middle of drawing it.
+_YOUNG = 1
 _STILL_LOADING = "The page was still loading."
 
 
@@ -100,7 +102,7 @@ class ListWait:
     def doubt_about_first(self, reading: Reading) -> float:
         if self._had_to_wait:
             return DRAWN_BY_SCRIPT
-        return JUST_LOADED if (reading.quiet or 0) < JUST_LOADED or self._shape.changes > 0 else 0
+        return JUST_LOADED if (reading.quiet or 0) < _YOUNG or self._shape.changes > 0 else 0
 
     def accept(self, reading: Reading, doubt: float, also: Hashable = None) -> Reading:
         """The reading, once it is sound and has been the same, with `also`, for `doubt` seconds."""

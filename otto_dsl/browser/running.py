@@ -28,6 +28,7 @@ class Browser:
         self.chores: list[Callable[[], object]] = []
         # By the context of the window itself, and of each frame in it.
         self._windows: dict[str, Window] = {}
+        self._last_completed: Json | None = None
         self._sockets_page: Window | None = None
         self._opening_sockets_page = threading.Lock()
         self._ended = threading.Event()
@@ -76,6 +77,10 @@ class Browser:
                 self._sockets_page = page
         chromium.close_idle_connections(page, deadline)
 
+    def catch_up(self, deadline: Deadline) -> None:
+        """Return once every event that the driver has already sent has been handled."""
+        self.connection.send(*_TOP_LEVEL, deadline)
+
     def prepare(self, window: Window, deadline: Deadline) -> None:
         if self.has_cdp:
             chromium.prepare(window, deadline)
@@ -102,6 +107,8 @@ class Browser:
         }
         for event, handler in handlers.items():
             self.connection.on(event, handler)
+        self.connection.on("network.responseCompleted", self._note_completed)
+        self.connection.on("network.fetchError", self._mend_error)
         replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
         if self.has_cdp:
             replies.append(chromium.watch(self.connection, self._on_crashed, self._on_stopped))
@@ -162,6 +169,15 @@ class Browser:
                 window.root.on_dialog(dialog)
             else:
                 dialogs.answer(self.connection, dialog)
+
+    def _note_completed(self, event: Json) -> None:
+        self._last_completed = event
+
+    def _mend_error(self, event: Json) -> None:
+        """A response that breaks off is first told as completed, and its error then lacks all but its id."""
+        completed = self._last_completed
+        if completed and completed["request"]["request"] == event["request"]["request"]:
+            event.update(context=completed["context"], request=completed["request"])
 
     def _on_lost(self) -> None:
         self._ended.set()

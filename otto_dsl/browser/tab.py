@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import json
 import os
 import threading
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 __all__ = ["DocumentChanged", "Handle", "Tab"]
 
 # Commands that leave nothing in a window but what cleaning undoes. After any other it is not reused.
-_HARMLESS = ("input.", "Input.", "storage.", "Storage.", "browsingContext.captureScreenshot")
+_HARMLESS = ("input.", "Input.", "storage.", "Storage.")
 _MOST_WARNINGS = 20
 _TURN_POLL_SECONDS = 0.05
 
@@ -244,14 +243,11 @@ class Tab:
         format: str = "png",
         quality: int = 80,
         clip: dict[str, float] | None = None,
+        scale: float = 1,
     ) -> bytes:
         """`clip` is a box in the document."""
-        wanted = {
-            "context": self.context,
-            "origin": "document" if full_page or clip else "viewport",
-            "format": {"type": f"image/{format}"} | ({"quality": quality / 100} if format == "jpeg" else {}),
-        } | ({"clip": {"type": "box", **clip}} if clip else {})
-        return base64.b64decode(self.send("browsingContext.captureScreenshot", wanted, deadline)["data"])
+        kind = {"format": format} | ({"quality": quality} if format == "jpeg" else {})
+        return chromium.screenshot(self.window, kind, deadline, full_page=full_page, clip=clip, scale=scale)
 
     def emulate_focus(self, deadline: Deadline) -> None:
         chromium.emulate_focus(self.window, deadline)

@@ -37,7 +37,7 @@ def confirm(otto: Invocation, command: Command, rows: list[Row], pace: float, ag
     if not _can_ask():
         raise CommandError(
             "confirmation_required",
-            f"Nothing was run: {command.id} changes something on {command.site.name}, and nobody confirmed it.",
+            f"Nothing was run: {command.id} changes something on the site, and nobody confirmed it.",
             hint="Add --yes to go ahead, or --dry-run to try each row without its last step.",
             details={"rows": len(rows)},
         )

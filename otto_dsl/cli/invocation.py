@@ -84,8 +84,6 @@ class Invocation:
                 self.say(event["message"])
             elif on_event:
                 on_event(event)
-            elif event["type"] == "stream":
-                self.stream(event["event"])
 
         request = Request(action, payload, self.settings, hear, starts)
         self.run_id = request.run_id

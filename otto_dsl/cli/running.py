@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from otto_dsl import envelope, fast_json
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.options import MILLISECONDS, Option
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 COMMANDS = ("run", "test")
+_STREAMING_OUTPUTS = ("pretty", "json", "ndjson")
 
 PAYLOAD = Option(
     "--payload", "payload", "JSON", "Inputs as a JSON object, @FILE to read a file, or - for stdin."
@@ -65,21 +67,34 @@ def perform(otto: Invocation, action: str, payload: dict[str, Any], out: str | N
     """Print the action's value, after the events of its stream if the payload asks to follow one."""
     check_destination(otto, out)
     otto.streams = any(key in payload for key in ("streamFollowMs", "streamProbe", "waitForInterrupt"))
+    # A table or a file can be written only once all the events are known.
+    saves_events = otto.streams and (out is not None or otto.output not in _STREAMING_OUTPUTS)
     events: list[Any] = []
 
     def hear(event: dict[str, Any]) -> None:
-        if event["type"] == "stream":
+        if event["type"] != "stream":
+            return
+        if saves_events:
+            events.append(event["event"])
+        if otto.output in _STREAMING_OUTPUTS:
             otto.stream(event["event"])
-            if out:
-                events.append(event["event"])
+        else:
+            otto.say(fast_json.dumps(event["event"]))
 
-    shows_events = otto.streams or otto.output == "pretty"
-    result = otto.ask(action, payload, hear if shows_events else lambda event: None)
+    try:
+        result = otto.ask(action, payload, hear)
+    except Exception as problem:
+        if not events:
+            raise
+        otto.finish(events, out=out, error=envelope.as_command_error(problem))
+        return
     if otto.status == "dry_run":
-        # An earlier run's results are worth more than this.
+        # This is no result, so it does not replace an earlier one in `out`.
         otto.finish(result, _dry_run)
+    elif saves_events:
+        otto.finish(events, out=out)
     else:
-        otto.finish(events if otto.streams and out else result, out=out)
+        otto.finish(result, out=out)
 
 
 def which_command(arguments: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:

@@ -52,7 +52,7 @@ def _offers(descriptors: list[dict[str, Any]], before: list[str], typed: str) ->
     if len(before) == 1:
         return {name: each.get("description") or "" for name, each in of_site.items()}
     used = {word.partition("=")[0] for word in before[2:]}
-    offers = {}
+    offers: dict[str, str] = {}
     for field in of_site.get(before[1], {}).get("inputFields") or ():
         start = f"{field['name']}="
         if typed.startswith(start):

@@ -51,7 +51,7 @@ def bare_html(content: Element) -> str:
     for element in reversed(list(content.iter())):
         kept = {name: value for name in _MEANINGFUL_ATTRIBUTES if (value := element.get(name)) is not None}
         element.attrib.clear()
-        element.attrib.update(kept)
+        element.attrib.update(list(kept.items()))
         if element.tag == "div" and not (element.text or "").strip() and not (element.tail or "").strip():
             is_wrapper = all(child.tag in BLOCKS and not (child.tail or "").strip() for child in element)
             element.tag = "span" if is_wrapper and len(element) < 2 else "div"

@@ -11,13 +11,14 @@ from otto_dsl.content.reading import Page
 from otto_dsl.content.tree import Element, length_of, names_of, remove, select
 
 _FRAME = (
-    ".//nav | .//dialog | .//search | .//*[@role='banner' or @role='search' or @role='menu' or @role='menubar']"
+    ".//nav | .//dialog | .//search"
+    " | .//*[@role='banner' or @role='search' or @role='menu' or @role='menubar']"
     " | (.//header[not(.//h1)] | .//footer | .//aside)"
     "[not(ancestor::article or ancestor::main or ancestor::section or ancestor::li)]"
 )
 _FRAME_NAMES = re.compile(
-    r"\b(cookies? (banner|bar|notice|consent|law)|consent|gdpr|skip (link|to)|navbar|(site|page|global) footer)\b"
-    r"|^footer$"
+    r"\b(cookies? (banner|bar|notice|consent|law)|consent|gdpr|skip (link|to)|navbar)\b"
+    r"|\b(site|page|global) footer\b|^footer$"
 )
 _PAGING = re.compile(r"(?i)pagina|pager|paging")
 

@@ -72,11 +72,11 @@ class MarkdownWriter(TextWriter):
         return self.line(element) if self._item_depth else self.block(element)
 
     def _heading(self, heading: Element) -> str:
-        for anchor in heading.iter("a"):
+        for anchor in list(heading.iter("a")):
             if anchor.get("href", "").startswith("#"):
                 del anchor.attrib["href"]
                 if not re.search(r"\w", text_of(anchor)):
-                    anchor.clear(keep_tail=True)  # a permalink's ¶
+                    anchor.text, anchor[:] = None, []  # a permalink's ¶
         text = on_one_line(self._without_emphasis(_STRONG, heading))
         if text and heading in self._heading_links:
             text = syntax.link(text, self._heading_links[heading])

@@ -65,11 +65,11 @@ def _from_text(text: str, locale: str | None, now: datetime) -> datetime | None:
     if relative := _relative(text.lower(), now):
         return relative
     for numeric in _DAY_AND_MONTH.finditer(text):
-        if numeric[4] or numeric[0] == text.rstrip("."):
+        if numeric[4] or text == numeric[0] + "." * (numeric[2] == "."):  # 4.5 is a number, 4.5. a date
             time = _TIME.search(text, numeric.end())
             day = _numeric_day(numeric, locale, now)
             return _in_words(f"{day:%Y-%m-%d} {time[0]}", None, now) if time else day
-    return _in_words(text, locale, now) if text and not text.isdigit() else None
+    return _in_words(text, locale, now) if re.search(r"[^\d.,]", text) else None
 
 
 def _relative(text: str, now: datetime) -> datetime | None:

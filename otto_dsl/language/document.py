@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
+from os.path import commonprefix
 from typing import Any
 
 from otto_dsl import limits
@@ -177,11 +178,9 @@ class Document:
 
     def _apply(self, number: int, mend: Mend) -> bool:
         line = self._lines[number - 1]
-        same = next(
-            (n for n, pair in enumerate(zip(line, mend.line, strict=False)) if len(set(pair)) > 1), None
-        )
         margin, wanted = (len(each) - len(each.lstrip()) for each in (line, mend.line))
-        column = margin if same is None or not mend.is_sure else same
+        unchanged = len(commonprefix([line, mend.line])) if mend.is_sure else 0
+        column = len(line) - len(line[unchanged:].lstrip() or line.lstrip())
         hint = (
             f"Write: {mend.line.strip()}" if mend.is_sure else f"Indent it by {wanted} spaces, not {margin}."
         )

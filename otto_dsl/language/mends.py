@@ -32,6 +32,8 @@ def mends_of(line: str) -> Iterator[Mend]:
     ):
         if re.search(pattern, line):
             yield Mend(re.sub(pattern, replacement, line).rstrip(), reason)
+    if re.search(r"(?<!\$)\{\{.*\}\}", line):
+        yield Mend(re.sub(r"(?<!\$)\{\{", "${{", line), "An expression needs a $ before its braces")
     if re.search("[“”‘’]", line):
         yield Mend(line.translate(str.maketrans("“”‘’", "\"\"''")), "Curly quotes do not work as quotes")
     yield from _quotings(mask(line))

@@ -169,6 +169,7 @@ class Composer:
 
     def _mapping_as_key(self, mapping: Node, key: Node) -> None:
         written = self._text[mapping.start : mapping.end]
+        self.traps = [trap for trap in self.traps if trap.start < mapping.start]
         if written.startswith("{{"):
             self._trap(mapping, "missing_dollar", "An expression needs a $ before its braces", f"${written}")
         else:

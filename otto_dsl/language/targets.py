@@ -138,14 +138,12 @@ def condition(reader: Reader, node: Node, name: str) -> Any:
 
 def _is_test(reader: Reader, text: str) -> bool:
     """Whether it is `input.more` or `${{ count }} > 3`, where CSS would silently never match."""
-    first = re.match(r"(?:not )?(\w+)(\.\w+)?", text)
-    if (
-        first
-        and first[1] in reader.names
-        and (first[1] not in css.ELEMENTS or (first[1] == "input" and first[2]))
-    ):
-        return first[1] != "input" or reader.inputs is None or first[2][1:] in reader.inputs
-    return bool(re.search(r"\s(==|!=|<=?|>=|and|or)\s|\s>\s*\d", re.sub(r"\[.*\]|\$\{\{.*?\}\}", "", text)))
+    first = re.match(r"(?:not )?([\w-]+)(?:\.(\w+))?", text)
+    if first and first[1] == "input" and first[2] in (reader.inputs or ()):
+        return True
+    if first and first[1] in reader.names and first[1] not in css.ELEMENTS:
+        return True
+    return bool(re.search(r"\s(==|!=|<=?|>=)\s|\s>\s*\d|\}\} (and|or) ", re.sub(r"\[.*\]", "", text)))
 
 
 def condition_or_duration(reader: Reader, node: Node, name: str) -> Any:

@@ -60,9 +60,9 @@ class Logs:
         self.on_event(self._append(EVENTS_FILE, {"type": event_type, **fields}))
 
     def log(self, level: str, message: str, context: str = "service", **fields: Any) -> None:
-        from otto_dsl.browser.redaction import scrub_url
+        from otto_dsl.browser.redaction import scrub_text
 
-        message = scrub_url(redact(message, self._secrets())[:_MESSAGE_CHARACTERS])
+        message = scrub_text(redact(message, self._secrets())[:_MESSAGE_CHARACTERS])
         self._append(LOGS_FILE, {"context": context, "level": level, "message": message, **fields})
 
     def finished(self, request: Message, envelope: Envelope) -> None:

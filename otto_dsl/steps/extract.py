@@ -16,8 +16,7 @@ from otto_dsl.language.program import Step, walk
 from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.conditions import for_page, holds, is_expression
-from otto_dsl.steps.extract_plan import plan_fields, source_of_field
-from otto_dsl.steps.fields import parse_fields
+from otto_dsl.steps.extract_plan import plan_of, source_of_field
 from otto_dsl.steps.rows import ROW_NAMES, ROW_OPTIONS, Rows
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
@@ -27,9 +26,7 @@ DEFAULT_MAX_LOADS = 250
 
 
 def _extract(run: Run, step: Step) -> Any:
-    written = step.options.get("fields", {})
-    fields = parse_fields(written, from_page=True)
-    plan = Plan(resolve_target(run, step.main), plan_fields(run, fields, written))
+    plan = plan_of(run, step)
     one = run.option(step, "one")
     try:
         with Rows(run, step, from_page=True, limit=1 if one else None) as rows:
@@ -41,7 +38,7 @@ def _extract(run: Run, step: Step) -> Any:
             result = rows.result()
     except CommandError as error:
         if error.details.get("reason") == "field":
-            error.source = error.source or source_of_field(fields, error.details["field"])
+            error.source = error.source or source_of_field(step.options["fields"], error.details["field"])
         raise
     return next(iter(result), None) if one else result
 

@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from otto_dsl.browser.rows import FieldPlan
+from otto_dsl.browser.rows import FieldPlan, Plan
 from otto_dsl.errors import CommandError, Source
 from otto_dsl.language import conversions
-from otto_dsl.steps.fields import Field
+from otto_dsl.language.grammar import TARGET_KEYS
+from otto_dsl.language.program import Step
+from otto_dsl.steps.fields import Field, parse_fields
 from otto_dsl.steps.run import Run
-from otto_dsl.steps.targets import KEYS, resolve_target
+from otto_dsl.steps.targets import resolve_target
 
 
-def plan_fields(run: Run, fields: list[Field], written: Mapping[str, Any]) -> list[FieldPlan]:
+def plan_of(run: Run, step: Step) -> Plan:
+    written = step.options.get("fields", {})
+    return Plan(
+        resolve_target(run, step.main), _plan_fields(run, parse_fields(written, from_page=True), written)
+    )
+
+
+def _plan_fields(run: Run, fields: list[Field], written: Mapping[str, Any]) -> list[FieldPlan]:
     plans = []
     for field in fields:
         try:
@@ -25,20 +34,21 @@ def plan_fields(run: Run, fields: list[Field], written: Mapping[str, Any]) -> li
     return plans
 
 
-def source_of_field(fields: list[Field], path: str) -> Source | None:
+def source_of_field(written: Any, path: str) -> Source | None:
     """Where the field with this dotted name is written."""
-    for field in fields:
-        if field.name == path:
-            return field.source
-        if path.startswith(f"{field.name}.") and field.children:
-            return source_of_field(field.children, path.removeprefix(f"{field.name}."))
-    return None
+    sources: dict[str, Source] = getattr(written, "sources", {})
+    outer, _, inner = path.partition(".")
+    if path in written or outer not in written:
+        return sources.get(path)
+    return source_of_field(written[outer]["fields"], inner)
 
 
 def _plan(run: Run, field: Field, written: Any) -> FieldPlan:
     options = field.options
     plan: dict[str, Any] = {"name": field.name, "optional": "default" in options}
-    target = {key: options[key] for key in KEYS if key in options} if isinstance(written, dict) else written
+    target = (
+        {key: options[key] for key in TARGET_KEYS if key in options} if isinstance(written, dict) else written
+    )
     if target != {}:
         plan["target"] = resolve_target(run, target)
         if "frame" in plan["target"]:
@@ -55,5 +65,5 @@ def _plan(run: Run, field: Field, written: Any) -> FieldPlan:
         parts = options["without"] if isinstance(options["without"], list) else [options["without"]]
         plan["without"] = [resolve_target(run, part) for part in parts]
     if field.children:
-        plan["fields"] = plan_fields(run, field.children, options["fields"])
+        plan["fields"] = _plan_fields(run, field.children, options["fields"])
     return plan

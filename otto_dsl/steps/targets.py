@@ -8,12 +8,12 @@ from typing import Any
 from otto_dsl.browser.dom import Element
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language import conversions
+from otto_dsl.language.grammar import TARGET_KEYS
 from otto_dsl.steps.run import Run
 
-_SELECTORS = ("css", "xpath", "role", "matches")
+KEYS = tuple(TARGET_KEYS)
 _WORDS = ("text", "contains", "name", "label", "placeholder", "testId")
 _TARGETS = ("in", "has", "hasNot", "frame")
-KEYS = (*_SELECTORS, *_WORDS, *_TARGETS, "nth", "anyOf")
 
 
 def resolve_target(run: Run, value: Any, names: Mapping[str, Any] | None = None) -> dict[str, Any]:
@@ -45,8 +45,8 @@ def normalise(target: Any) -> dict[str, Any]:
 
 
 def _part(key: str, value: Any) -> Any:
-    if key not in KEYS:
-        raise _invalid(f'"{key}" is not part of a target.', did_you_mean(str(key), KEYS))
+    if key not in TARGET_KEYS:
+        raise _invalid(f'"{key}" is not part of a target.', did_you_mean(str(key), TARGET_KEYS))
     if key in _TARGETS:
         return normalise(value)
     if key == "nth":

@@ -85,6 +85,7 @@ REFUSED = {
     "an unquoted separator": ("count,plantName\n1,Fern, tall", "3 values for 2 columns"),
     "an unclosed quote": ('plantName\n"Fern\nMoss', "Row 2 has a quotation mark"),
     "a row of totals": ("plantName,count\nFern,2\nTotal,2", "Row 3: .*totals"),
+    "a row of units": ("plantName,count\n,(pots)\nFern,2", "Row 2: .*units"),
     "a misspelt column": ("plantName,cuont\nFern,2", '"cuont" .* "count"'),
     "a repeated column": ("plantName,Plant name\na,b", "two columns"),
     "no header": ("Fern,2\nMoss,3", 'no column for "plantName"'),

@@ -7,7 +7,7 @@ from otto_dsl.content.convert import distilled_html, to_markdown
 
 URL = "https://news.test/story"
 PROSE = "".join(
-    f"<p>Ferns of kind {number} grow best in shade, and they want soil that never quite dries out in summer.</p>"
+    f"<p>Ferns of kind {number} grow best in shade, and want soil that never quite dries out in summer.</p>"
     for number in range(8)
 )
 SAYS_ARTICLE = '<meta property="og:type" content="article">'
@@ -25,7 +25,8 @@ def page(content, head=""):
         <footer>All rights reserved.</footer></body></html>"""
 
 
-ARTICLE = f"""<article><h1>Ferns</h1><div class="share-bar"><a href="https://s.test/">Share this</a></div>{PROSE}
+ARTICLE = f"""<article><h1>Ferns</h1>
+    <div class="share-bar"><a href="https://s.test/">Share this</a></div>{PROSE}
     <h2>Water</h2><ul><li><a href="/rain">Rain</a></li><li>Tap</li></ul><pre>water(2)</pre>
     <table><tr><th>Day</th><th>Litres</th></tr><tr><td>Mon</td><td>2</td></tr></table>
     <p>Ask <span class="author">Ada</span> for more.</p>

@@ -5,7 +5,8 @@ from otto_dsl.content.page import read
 from otto_dsl.errors import CommandError
 
 COMPONENT = """<x-card id="card"><b slot="name">Fern</b><i slot="nowhere">unshown</i></x-card><script>
-    card.attachShadow({mode: "open"}).innerHTML = `<h2 class="name"><slot name="name"></slot></h2><a href="buy">Buy</a>`
+    card.attachShadow({mode: "open"}).innerHTML =
+        `<h2 class="name"><slot name="name"></slot></h2><a href="buy">Buy</a>`
     </script>"""
 
 

@@ -12,6 +12,8 @@ def test_options_are_chosen_by_text_or_value(browser):
     browser.select("#many", "de", "fr")
     assert (browser.text("#one"), browser.text("#many")) == ("France", "Germany\nFrance")
     assert browser.heard == ["change:one", "change:many"]
+    browser.fill("#one", "de")
+    assert browser.text("#one") == "Germany"
     error = browser.failure(browser.select, "#one", "Atlantis")
     assert 'no option "Atlantis". It offers "Germany", "France".' in error.message
 

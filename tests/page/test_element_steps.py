@@ -4,7 +4,7 @@ from otto_dsl.errors import CommandError
 
 
 def test_a_saved_element_is_data_and_a_target(run, web):
-    web.page("https://shop.test/", """<p data-id="7">Tea <button onclick="after('!')">Buy</button></p>""")
+    web.page("https://shop.test/", """<p data-id="7">Tea <button onclick="this.after('!')">Buy</button></p>""")
     result = run("""
         - deep-query: p
           as: row
@@ -42,6 +42,13 @@ def test_steps_go_on_in_a_popup(run, web):
     web.page("https://shop.test/", '<a href="/receipt" target="_blank">Receipt</a>')
     web.page("https://shop.test/receipt", "<h1>Paid</h1>")
     assert run("- click: a\n  popup: true\n- wait: h1\n- deep-query: h1")["text"] == "Paid"
+
+
+def test_a_popup_that_closes_itself_hands_back_to_its_opener(run, web):
+    web.page("https://shop.test/", """<button onclick="window.open('/ask')">Connect</button>""")
+    web.page("https://shop.test/ask", """<p onclick="opener.document.title = 'Yes'; window.close()">Allow</p>""")
+    steps = "- click: button\n  popup: true\n- click: p\n- wait: button\n- return: ${{ page.title }}"
+    assert run(steps) == "Yes"
 
 
 def test_files_go_to_a_hidden_input_or_through_a_button(run, web):

@@ -64,6 +64,12 @@ def test_text_is_the_whole_text_of_the_smallest_element(browser):
     assert browser.ids({"text": "Sign in"}) == browser.ids({"text": "SIGN IN"}) == ["shouting"]
 
 
+def test_matches_is_a_pattern_in_any_letter_case(browser):
+    browser.show('<ul><li id="a"><b>u/Ada</b> 12 karma<li id="b">u/ada_lovelace</ul>')
+    assert browser.ids({"css": "li", "matches": "^(u/)?ada( |$)"}) == ["a"]
+    assert browser.ids({"matches": "_love"}) == ["b"]
+
+
 def test_text_is_found_through_slots(browser):
     browser.show("""<x-button><template shadowrootmode="open">
       <button id="real">Pay <slot></slot></button></template>12 euros</x-button>""")

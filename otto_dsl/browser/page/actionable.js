@@ -1,6 +1,6 @@
 // The checks before any action: one match, visible, enabled, still and not covered.
 
-import { nextFrame } from "./changes.js";
+import { hasBeenCalm, nextFrame } from "./changes.js";
 import { describe } from "./describing.js";
 import { bringIntoView, expose, surfacesOf } from "./reach.js";
 import { findAll } from "./targets.js";
@@ -18,9 +18,6 @@ import { boxesOf, isDisplayed, isEnabled, isVisible } from "./visibility.js";
  * From an element that matched to the one to act on, such as from a label to its field. Null if there is none.
  * @typedef {(match: Element) => Element | null} Retarget
  */
-
-// Two looks closer together than this could miss a movement.
-const LEAST_GAP_MS = 8;
 
 /**
  * The one visible element that the target means.
@@ -67,8 +64,8 @@ export async function actionable(find, counts, { aimed, evenIfDisabled }) {
   function look(element) {
     if (!(element instanceof Element)) return element;
     if (!evenIfDisabled && !isEnabled(element)) return { problem: "disabled", what: describe(element) };
-    const { point, cover } = expose(element, counts);
-    if (point) return { element, point, centre: centreOf(element) };
+    const { point, cover, scrolled } = expose(element, counts);
+    if (point) return { element, point, scrolled, centre: centreOf(element) };
     return {
       problem: cover ? "covered" : "outside",
       what: describe(element),
@@ -81,11 +78,10 @@ export async function actionable(find, counts, { aimed, evenIfDisabled }) {
   const animated = isAnimated(before.element);
   // A script can move an element with no sign but the movement, which takes a frame to see. Keys go to
   // the element wherever it is.
-  if (!aimed && !animated) return before;
-  const started = performance.now();
+  if (!animated && (!aimed || (!before.scrolled && hasBeenCalm()))) return before;
+  // An animation that has only just begun stands still for its first frame.
   if (animated) await nextFrame();
-  do await nextFrame();
-  while (performance.now() - started < LEAST_GAP_MS);
+  await nextFrame();
   const after = look(find());
   if ("problem" in after) return after;
   const distance = Math.hypot(after.centre.x - before.centre.x, after.centre.y - before.centre.y);

@@ -3,11 +3,14 @@
 import { shadowRootsIn } from "./tree.js";
 
 const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
-const EVENTS = ["transitionend", "animationend", "readystatechange", "load", "input", "toggle"];
+const EVENTS = ["transitionend", "animationend", "readystatechange", "load", "input", "toggle", "scroll"];
 const FRAME_MS = 50;
 
 /** @type {Promise<void> | null} */
 let sinceLastAsked = null;
+
+/** @type {{watching: AbortController, framePassed: boolean} | null} */
+let calm = null;
 
 /**
  * True as soon as the page changes, false if it has not after `maxMs`.
@@ -28,6 +31,22 @@ export async function changeSinceLastAsked(maxMs) {
   if (sinceLastAsked && !(await within(maxMs, sinceLastAsked))) return false;
   sinceLastAsked = watch(new AbortController());
   return true;
+}
+
+/** Begin to collect the evidence for `hasBeenCalm`. */
+export function watchForCalm() {
+  calm?.watching.abort();
+  const state = { watching: new AbortController(), framePassed: false };
+  calm = state;
+  watch(state.watching);
+  requestAnimationFrame(() => (state.framePassed = true));
+}
+
+/** Whether a whole frame has gone by in which nothing changed, scrolled or was animated. */
+export function hasBeenCalm() {
+  if (!calm?.framePassed || calm.watching.signal.aborted) return false;
+  const animations = [document, ...shadowRootsIn(document)].flatMap((root) => root.getAnimations());
+  return !animations.some(({ playState }) => playState === "running");
 }
 
 /** @returns {Promise<unknown>} */

@@ -3,12 +3,12 @@
 import { actionable, theOne } from "./actionable.js";
 import { describe } from "./describing.js";
 import { Failure } from "./failure.js";
-import { controlFor } from "./fields.js";
+import { announceChange, controlFor } from "./fields.js";
 import { guard, reportStopped } from "./guard.js";
+import { isFree } from "./reach.js";
 import { elementOf, refOf } from "./refs.js";
 import { findAll } from "./targets.js";
 import { normalise } from "./text.js";
-import { announceChange, isFree } from "./typing.js";
 import { isEnabled, isVisible } from "./visibility.js";
 
 /** @typedef {import("./targets.js").Target} Target */

@@ -1,7 +1,8 @@
 // CSS that sees through shadow roots. Wherever there are none, the browser does all the work.
 
 import { Failure } from "./failure.js";
-import { inOrder, shadowRootOf, shadowRootsIn } from "./tree.js";
+import { remembered } from "./memory.js";
+import { inOrder, ownerOf, shadowRootOf, shadowRootsIn } from "./tree.js";
 
 /** @typedef {import("./tree.js").Root} Root */
 
@@ -26,6 +27,8 @@ const TOKEN = /\\[0-9a-f]{1,6}\s?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|:has\(
 /** @type {Map<string, Selector>} */
 const parsed = new Map();
 
+const throughDocument = remembered((/** @type {Selector} */ selector) => throughShadows(selector, document));
+
 /**
  * The elements that match, in page order. Every part of the selector must match inside the root, or
  * beside it when the selector starts with `+` or `~`.
@@ -37,6 +40,14 @@ export function select(css, root) {
   const selector = parsed.get(css) ?? parse(css);
   const native = root.nodeType === Node.DOCUMENT_NODE ? selector.inDocument : selector.inElement;
   if (native && !shadowRootsIn(root).length) return toArray(root.querySelectorAll(native));
+  return root === document ? [...throughDocument(selector)] : throughShadows(selector, root);
+}
+
+/**
+ * @param {Selector} selector
+ * @param {Root} root
+ */
+function throughShadows(selector, root) {
   const found = selector.chains.map((chain) => follow(chain, 0, [root]));
   return found.length === 1 ? found[0] : inOrder(found.flat());
 }
@@ -54,7 +65,7 @@ function follow(chain, index, from) {
   if (from.length === 1 && goesDown(hop) && only instanceof Element && !shadowRootsIn(only).length) {
     return toArray(only.querySelectorAll(`:scope ${hop.rest}`));
   }
-  const reached = from.flatMap((root) => reach(hop, root));
+  const reached = (hop.combinator === " " ? outermost(from) : from).flatMap((root) => reach(hop, root));
   const ordered =
     from.length > 1 || (goesDown(hop) && shadowRootsIn(only).length) ? inOrder(reached) : reached;
   const kept = ordered.filter((element) => hop.has.every((inner) => select(inner, element).length));
@@ -88,6 +99,19 @@ function neighbours(combinator, root) {
     if (combinator === "+") break;
   }
   return siblings;
+}
+
+/**
+ * Searching these alone finds all, and nothing twice.
+ * @param {Root[]} roots
+ */
+function outermost(roots) {
+  /** @type {Set<Node>} */
+  const all = new Set(roots);
+  return roots.filter((root) => {
+    for (let node = ownerOf(root); node; node = ownerOf(node)) if (all.has(node)) return false;
+    return true;
+  });
 }
 
 /** @param {Hop} hop */

@@ -1,6 +1,7 @@
 // What kind of field an element is, or stands for.
 
 import { select } from "./css.js";
+import { Failure } from "./failure.js";
 import { closest } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
@@ -38,4 +39,19 @@ export function controlFor(element, css) {
  */
 export function isPassword(element) {
   return element?.matches('input[type=password], input[autocomplete*="-password" i]') ?? false;
+}
+
+/** @param {Element | null} field */
+export function refusePassword(field) {
+  if (isPassword(field))
+    throw new Failure("password_refused", "This is a password field, and otto never types passwords.");
+}
+
+/**
+ * What the browser sends when a person picks a value.
+ * @param {Element} field
+ */
+export function announceChange(field) {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
 }

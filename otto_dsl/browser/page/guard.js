@@ -1,7 +1,7 @@
 // The page can change between our last look and the input's arrival. A guard stops input that would
 // land on the wrong element, before the page hears of it, and reports what happened.
 
-import { nextTask } from "./changes.js";
+import { nextTask, watchForCalm } from "./changes.js";
 
 /** @typedef {"unseen" | "delivered" | "stopped"} Verdict */
 
@@ -39,6 +39,7 @@ export function reportStopped() {
 
 /** End the guard: what became of the input, and whether it made the page start to leave. */
 export async function outcome() {
+  watchForCalm();
   // A form is submitted, and many handlers navigate, one task after the event.
   await nextTask();
   return release();

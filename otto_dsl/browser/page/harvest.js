@@ -20,6 +20,7 @@ const FRAMES_MS = 40;
 // How long a row in view is given to fill in, and how long while the page has a request under way.
 const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
 const LONGEST_LINGER_MS = 3000;
+const COME_AGAIN_MS = 250;
 const BOOKMARKS = 8;
 
 /** @type {Map<string, Harvest>} */
@@ -100,6 +101,7 @@ class Harvest {
   #lengthWhenExhausted = Infinity;
   #reusesElements = false;
   #movedAt = 0;
+  #cameAt = 0;
   #lingerMs = FRAMES_MS;
   #hasTakenHere = false;
   /** @type {string[] | null} */
@@ -128,7 +130,7 @@ class Harvest {
     this.#look();
     this.#firstLength = this.#scroller?.length ?? 0;
     if (!this.#moveTo(-this.#firstLength)) return;
-    await nextFrame();
+    await frames();
     // Until it has redrawn, a list that draws only what is in view still shows its middle.
     const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
     while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
@@ -137,7 +139,10 @@ class Harvest {
   /** @param {boolean} requesting */
   async step(requesting) {
     const started = performance.now();
+    // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
+    if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await frames();
     if (this.#hasTakenHere) this.#moveToBookmark();
+    else if (this.atEnd && !requesting && !this.hasFixedLength) await this.#comeAgain();
     this.#hasTakenHere = false;
     do {
       const fresh = this.#following(this.#look());
@@ -267,24 +272,33 @@ class Harvest {
   }
 
   /** As far down as keeps the bookmark in view, so that the list keeps it drawn. */
-  #moveToBookmark(evenUpwards = false) {
+  #moveToBookmark() {
     if (!this.#scroller) return;
-    const top = this.#bookmarks[0].place.bottom - Math.min(this.#scroller.height / 5, 120);
-    if (evenUpwards || top > this.#scroller.top) this.#moveTo(top);
+    this.#moveTo(this.#bookmarks[0].place.bottom - Math.min(this.#scroller.height / 5, 120));
   }
 
   #moveOn() {
     if (!this.#scroller) return;
     this.atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
-    // A feed that was still busy when the end was reached waits to be told again.
-    if (this.atEnd) this.#scroller.announce();
+  }
+
+  /** A feed that was still busy when its end came into view waits for that to happen again. */
+  async #comeAgain() {
+    const scroller = this.#scroller;
+    if (!scroller || !this.#bookmarks.length || performance.now() - this.#cameAt < COME_AGAIN_MS) return;
+    const [end, last] = [scroller.top, this.#bookmarks[0].place.bottom];
+    for (const top of [last - 3 * scroller.height, last - scroller.height / 2, end]) {
+      scroller.moveTo(top);
+      await frames();
+    }
+    this.#cameAt = performance.now();
   }
 
   /** We outran the list: go back, and give it longer from now on. */
   #moveBack() {
     if (this.#lingerMs >= LONGEST_LINGER_MS) throw lost("The list changed");
     this.#lingerMs = Math.min(this.#lingerMs * 3, LONGEST_LINGER_MS);
-    this.#moveToBookmark(true);
+    this.#moveToBookmark();
     this.#movedAt = performance.now();
     this.atEnd = false;
   }
@@ -292,9 +306,15 @@ class Harvest {
   /** @param {number} top */
   #moveTo(top) {
     const moved = this.#scroller?.moveTo(top) ?? false;
-    if (moved || !this.#movedAt) this.#movedAt = performance.now();
+    if (moved || !this.#movedAt) this.#movedAt = this.#cameAt = performance.now();
     return moved;
   }
+}
+
+/** Observers hear of a frame only after it, so the second frame is when the page knows of the first. */
+async function frames() {
+  await nextFrame();
+  await nextFrame();
 }
 
 /** @param {unknown} value */

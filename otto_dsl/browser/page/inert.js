@@ -2,6 +2,7 @@
 // Nothing in it runs or loads: it is gone again before the browser's next task.
 
 import { obstacle } from "./conditions.js";
+import { forget } from "./memory.js";
 import { read } from "./rows.js";
 
 /** @typedef {import("./targets.js").Target} Target */
@@ -46,6 +47,7 @@ function showing(html, url, look) {
   parsed.head.prepend(base);
   const blank = document.documentElement;
   blank.replaceWith(parsed.documentElement);
+  forget();
   try {
     return look();
   } finally {

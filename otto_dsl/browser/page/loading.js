@@ -30,6 +30,16 @@ export function secondsSinceLoading() {
   return (performance.now() - Math.max(navigation.domContentLoadedEventEnd, ...arrivals)) / 1000;
 }
 
+/** Enough to tell when the page as a whole has stopped drawing. */
+export function progress() {
+  const isParsing = document.readyState === "loading";
+  return {
+    size: `${select("*", document).length} ${document.body?.textContent?.length}`,
+    mayChange: isParsing || document.querySelector("script, iframe, frame") !== null,
+    loading: isParsing || showsLoading(),
+  };
+}
+
 /** Whether the window shows a spinner, or says "Loading". */
 export function showsLoading() {
   const isSign = (/** @type {Element} */ element) =>

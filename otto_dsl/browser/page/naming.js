@@ -1,6 +1,7 @@
 // The one target generator: from an element to what a careful person would write for it.
 
 import { select } from "./css.js";
+import { remembered } from "./memory.js";
 import { bareLabel, labelsOf, nameOf, roleOf } from "./roles.js";
 import { ancestorsIn, cssChoices, isMeaningful, pathByPosition, simpleSelectors } from "./selectors.js";
 import { PLACEHOLDER_ATTRIBUTES, TEST_ID_ATTRIBUTES, findAll } from "./targets.js";
@@ -18,6 +19,9 @@ const LONGEST_NAME = 60;
 // CSS that costs more leans on styling, generated names or positions.
 const READABLE_COST = 6.9;
 const ANCESTORS_TRIED = 12;
+const WORDS_QUOTED = 6;
+
+const findInDocument = remembered((/** @type {string} */ target) => findAll(JSON.parse(target)));
 
 /**
  * A target that finds this element in the root, and no other visible one.
@@ -48,18 +52,16 @@ export function* candidates(element, root, byWords) {
   yield* spoken;
   const testId = firstAttribute(element, TEST_ID_ATTRIBUTES);
   if (isMeaningful(testId)) yield { testId };
+  const own = spoken[0] ?? (byWords ? byText(element) : null);
+  if (own && !spoken.length) yield own;
   const choices = cssChoices(element, root);
   const readable = choices.filter(({ cost }) => cost <= READABLE_COST).map(({ css }) => css);
-  const text = byWords && !element.matches(FIELDS) ? shortText(element) : "";
-  const own = spoken[0] ?? (text ? { text } : null);
-  if (text && !spoken.length) yield { text };
-  yield* readable.filter((css) => !own || !css.includes(" "));
   if (own) {
-    for (const container of containers(element, root)) yield { ...own, in: container };
-    yield* readable;
+    yield* readable.filter((css) => !css.includes(" "));
+    for (const container of containers(element, own, root)) yield { ...own, in: container };
     yield counted(element, root, own);
   }
-  yield* choices.filter(({ cost }) => cost > READABLE_COST).map(({ css }) => css);
+  yield* choices.map(({ css }) => css);
   yield pathByPosition(element, root);
 }
 
@@ -69,9 +71,25 @@ export function* candidates(element, root, byWords) {
  */
 function findsOnly(element, root) {
   return (/** @type {Target} */ target) => {
-    const found = findAll(target, root);
+    const found = root === document ? findInDocument(JSON.stringify(target)) : findAll(target, root);
     return found.includes(element) && found.every((each) => each === element || !isVisible(each));
   };
+}
+
+/**
+ * By its text, or by the start of a long one.
+ * @param {Element} element
+ * @returns {Query | null}
+ */
+function byText(element) {
+  if (element.matches(FIELDS)) return null;
+  const text = shortText(element);
+  if (text) return { text };
+  const role = roleOf(element);
+  const start = sayable(
+    normalise(visibleText(element).split("\n")[0]).split(" ").slice(0, WORDS_QUOTED).join(" "),
+  );
+  return start && (role === "link" || role === "button") ? { role, contains: start } : null;
 }
 
 /**
@@ -89,19 +107,24 @@ function spokenTargets(element) {
 }
 
 /**
- * Ways to name the parts of the page that hold the element, nearest first.
+ * Ways to name the parts of the page in which `own` finds this element alone, nearest first.
  * @param {Element} element
+ * @param {Query} own
  * @param {Root} root
  * @returns {Generator<Target>}
  */
-function* containers(element, root) {
+function* containers(element, own, root) {
   for (const ancestor of ancestorsIn(element, root).slice(0, ANCESTORS_TRIED)) {
+    if (!findsOnly(element, ancestor)(own)) return;
     yield* spokenTargets(ancestor).filter(({ role }) => !["row", "cell"].includes(role ?? ""));
     const selectors = simpleSelectors(ancestor)
       .filter(({ cost }) => cost < 4)
       .slice(0, 3);
     yield* selectors.map(({ css }) => css);
-    if (!selectors.length || !(ancestor.matches(ITEMS) || select(selectors[0].css, root).length > 1))
+    if (
+      !selectors.length ||
+      !(ancestor.matches(ITEMS) || findInDocument(JSON.stringify(selectors[0].css)).length > 1)
+    )
       continue;
     // One of many: "the Delete button in the row that says Alice".
     const leaves = select("*", ancestor).filter((each) => !each.firstElementChild && !element.contains(each));

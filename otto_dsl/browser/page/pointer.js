@@ -34,7 +34,9 @@ export function aimClick(target) {
 /** @param {Target} target */
 export async function aimHover(target) {
   const ready = await actionable(() => theOne(target), reaches, { aimed: true, evenIfDisabled: true });
-  return "problem" in ready ? ready : { point: ready.point };
+  if ("problem" in ready) return ready;
+  guard([], () => true);
+  return { point: ready.point };
 }
 
 /**

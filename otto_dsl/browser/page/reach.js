@@ -1,6 +1,6 @@
 // Where the pointer must be to reach an element.
 
-import { closest, contains, shadowRootOf } from "./tree.js";
+import { closest, contains, lineage, parentOf, shadowRootOf } from "./tree.js";
 import { boxesOf } from "./visibility.js";
 
 /** @typedef {{x: number, y: number}} Point */
@@ -51,6 +51,20 @@ export function reaches(element, hit) {
 }
 
 /**
+ * A field is not covered by its own decoration, such as a placeholder drawn over it.
+ * @param {Element} field
+ * @param {Element | null} hit
+ */
+export function isFree(field, hit) {
+  if (reaches(field, hit)) return true;
+  const wrappers = lineage(parentOf(field)).slice(0, 2);
+  if (!hit || !wrappers.some((each) => !each.matches("html, body, form") && contains(each, hit)))
+    return false;
+  const [own, other] = [field.getBoundingClientRect(), hit.getBoundingClientRect()];
+  return other.height <= own.height * 2 && getComputedStyle(hit).position !== "fixed";
+}
+
+/**
  * What a person would click: styled checkboxes hide behind their labels.
  * @param {Element} element
  */
@@ -63,7 +77,7 @@ export function surfacesOf(element) {
  * Scroll until some point of the element is free. Failing that, tell what was on top of it.
  * @param {Element} element
  * @param {(element: Element, hit: Element | null) => boolean} counts
- * @returns {{point: Point | null, cover: Element | null}}
+ * @returns {{point: Point | null, cover: Element | null, scrolled: boolean}}
  */
 export function expose(element, counts) {
   const surfaces = surfacesOf(element);
@@ -77,6 +91,7 @@ export function expose(element, counts) {
   };
   const freePoint = () => surfaces.flatMap(boxesOf).flatMap(spotsInWindow).find(isFree) ?? null;
   let point = freePoint();
+  const scrolled = !point;
   for (const block of ALIGNMENTS) {
     if (point) break;
     // Before any scrolling, the element may just be outside its own scrolling box.
@@ -84,7 +99,7 @@ export function expose(element, counts) {
     for (const surface of surfaces) bringIntoView(surface, block);
     point = freePoint();
   }
-  return { point, cover };
+  return { point, cover, scrolled };
 }
 
 /**

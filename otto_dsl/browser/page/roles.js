@@ -1,5 +1,6 @@
 // What an element is and what it is called, as a screen reader would say.
 
+import { remembered } from "./memory.js";
 import { normalise } from "./text.js";
 import { shownChildren } from "./tree.js";
 
@@ -50,11 +51,10 @@ const NAMED_BY_CONTENT = new Set(
    option radio row rowheader switch tab tooltip treeitem`.split(/\s+/),
 );
 
-/** @param {Element} element */
-export function roleOf(element) {
+export const roleOf = remembered((/** @type {Element} */ element) => {
   const stated = element.getAttribute("role")?.trim().split(/\s+/)[0].toLowerCase();
   return stated || (IMPLICIT.find(([, css]) => element.matches(css))?.[0] ?? null);
-}
+});
 
 /**
  * CSS for every element that could have the role.
@@ -66,31 +66,26 @@ export function cssForRole(role) {
   return implicit ? `:is(${stated}, ${implicit[1]})` : stated;
 }
 
-/**
- * The accessible name, or "".
- * @param {Element} element
- */
-export function nameOf(element) {
+/** The accessible name, or "". */
+export const nameOf = remembered((/** @type {Element} */ element) => {
   const content = NAMED_BY_CONTENT.has(roleOf(element) ?? "") ? spokenContent(element) : "";
   const hint = element.getAttribute("title") || element.getAttribute("placeholder");
   return labelsOf(element)[0] || normalise(ownName(element)) || normalise(content) || normalise(hint ?? "");
-}
+});
 
-/**
- * Every label of an element, the one that a screen reader prefers first.
- * @param {Element} element
- */
-export function labelsOf(element) {
+/** Every label of an element, the one that a screen reader prefers first. */
+export const labelsOf = remembered((/** @type {Element} */ element) => {
   const scope = /** @type {Document} */ (element.getRootNode());
   const named = (element.getAttribute("aria-labelledby")?.split(/\s+/) ?? []).flatMap((id) => {
     const label = scope.getElementById?.(id);
     return label ? [label.getAttribute("aria-label") || spokenContent(label)] : [];
   });
-  const labels = [.../** @type {HTMLInputElement} */ ((element).labels ?? [])].map(spokenContent);
+  const field = /** @type {HTMLInputElement} */ (element);
+  const labels = [...(field.labels ?? [])].map(spokenContent);
   return [named.join(" "), element.getAttribute("aria-label") ?? "", ...labels]
     .map(normalise)
     .filter(Boolean);
-}
+});
 
 /**
  * A label without the marks that forms put after it: "Email *:" is "Email".

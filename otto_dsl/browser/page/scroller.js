@@ -1,5 +1,6 @@
 // The box that a list scrolls in: its own container, or else the page.
 
+import { forget } from "./memory.js";
 import { lineage, parentOf } from "./tree.js";
 
 /** @typedef {{top: number, bottom: number, left: number}} Place where a row is, measured from the list's start */
@@ -48,13 +49,10 @@ export class Scroller {
     this.box?.scrollIntoView({ block: "nearest", behavior: "instant" });
     this.element.scrollTo({ top, behavior: "instant" });
     if (Math.abs(this.top - before) < 0.5) return false;
-    this.announce();
-    return true;
-  }
-
-  /** The browser tells the page of a scroll only with the next frame. Told now, most lists redraw at once. */
-  announce() {
+    // The browser tells the page of a scroll only with the next frame. Told now, most lists redraw at once.
     (this.box ?? document).dispatchEvent(new Event("scroll", { bubbles: !this.box }));
+    forget();
+    return true;
   }
 }
 

@@ -1,6 +1,7 @@
 // The CSS that could name an element, ranked by how well it reads and how likely a redesign is to keep it.
 
 import { TEST_ID_ATTRIBUTES } from "./targets.js";
+import { ownerOf } from "./tree.js";
 
 /** @typedef {{css: string, cost: number}} Choice lower costs are better */
 
@@ -134,9 +135,8 @@ export function pathByPosition(element, root) {
  */
 export function ancestorsIn(element, root) {
   const found = [];
-  for (let node = element.parentNode; node && node !== root;) {
+  for (let node = ownerOf(element); node && node !== root; node = ownerOf(node)) {
     if (node instanceof Element && !node.matches("html, body")) found.push(node);
-    node = node instanceof ShadowRoot ? node.host : node.parentNode;
   }
   return found;
 }

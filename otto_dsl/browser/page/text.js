@@ -1,12 +1,19 @@
 // The text that a person sees.
 
+import { remembered } from "./memory.js";
 import { isPlain, shownChildren } from "./tree.js";
 
 const UNSPOKEN = new Set(["script", "style", "template", "noscript", "title", "desc", "select", "textarea"]);
 
+export const WITHOUT_WIDTH = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2066-\u2069\uFEFF]/g;
+
 // Layout marks in text being gathered: a space that may collapse, a line's end, a paragraph's, a cell's.
 const [SPACE, LINE, PARAGRAPH, CELL] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3"];
 const MARKS = /[\uFDD0-\uFDD3]+/g;
+
+// Searching by text reads each element, and then those around it.
+const composedSource = remembered((/** @type {Element} */ element) => [...shownChildren(element)].map(sourceText).join(""));
+const wholeLaidOut = remembered((/** @type {Element} */ element) => laidOut(element, null));
 
 /**
  * What the element shows, with its line breaks, through shadow roots and slots. A field shows its value,
@@ -49,7 +56,7 @@ export function visibleText(element, without = null) {
 export function sourceText(node) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || UNSPOKEN.has(node.localName)) return "";
-  return isPlain(node) ? (node.textContent ?? "") : [...shownChildren(node)].map(sourceText).join("");
+  return isPlain(node) ? (node.textContent ?? "") : composedSource(node);
 }
 
 /**
@@ -57,11 +64,7 @@ export function sourceText(node) {
  * @param {string} text
  */
 export function normalise(text) {
-  return text
-    .replace(/[\u00AD\u200B\u200E\u200F\uFEFF]/g, "")
-    .replace(/\s+/g, " ")
-    .trim()
-    .normalize();
+  return text.replace(WITHOUT_WIDTH, "").replace(/\s+/g, " ").trim().normalize();
 }
 
 /**
@@ -87,7 +90,7 @@ function gather(element, style, without) {
     if (folded && child.nodeName !== "SUMMARY") continue;
     if (child instanceof Text) text += asStyled(child.data, style);
     else if (child instanceof Element && !UNSPOKEN.has(child.localName) && !without?.has(child)) {
-      text += laidOut(child, without);
+      text += without ? laidOut(child, without) : wholeLaidOut(child);
     }
   }
   return text;

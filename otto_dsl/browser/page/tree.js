@@ -1,5 +1,7 @@
 // The page as one tree, shadow roots included.
 
+import { remembered } from "./memory.js";
+
 /** @typedef {Element | Document | ShadowRoot} Root */
 
 /**
@@ -17,8 +19,13 @@ const NO_ROOTS = [];
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 
-/** @type {Map<Node, Survey>} */
-const surveys = new Map();
+// Nothing tells us when a shadow root is attached, so a survey cannot be kept for long.
+const surveyOf = remembered((/** @type {Root} */ top) => {
+  /** @type {Survey} */
+  const found = { composed: new Map() };
+  findShadowRoots(top, found.composed);
+  return found;
+});
 
 /** @param {Element} element */
 export function shadowRootOf(element) {
@@ -47,6 +54,14 @@ export function parentOf(node) {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   return /** @type {Element} */ (node).assignedSlot ?? node.parentElement;
+}
+
+/**
+ * The parent that CSS goes by: a shadow root's is its host.
+ * @param {Node} node
+ */
+export function ownerOf(node) {
+  return node instanceof ShadowRoot ? node.host : node.parentNode;
 }
 
 /**
@@ -148,20 +163,10 @@ function number(root, positions) {
   return positions;
 }
 
-/**
- * Nothing tells us when a shadow root is attached, so a survey lasts only until the page can run again.
- * @param {Node} node
- */
+/** @param {Node} node */
 function survey(node) {
   const top = node.isConnected ? (node.ownerDocument ?? node) : node.getRootNode({ composed: true });
-  let known = surveys.get(top);
-  if (!known) {
-    if (!surveys.size) queueMicrotask(() => surveys.clear());
-    known = { composed: new Map() };
-    surveys.set(top, known);
-    findShadowRoots(/** @type {Root} */ (top), known.composed);
-  }
-  return known;
+  return surveyOf(/** @type {Root} */ (top));
 }
 
 /**
@@ -185,7 +190,7 @@ function findShadowRoots(root, composed) {
  * @param {ShadowRoot | null} shadow
  */
 function markUpwards(node, composed, shadow) {
-  for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) {
+  for (; node; node = ownerOf(node)) {
     const roots = composed.get(node);
     if (!roots) composed.set(node, shadow ? [shadow] : []);
     else if (shadow) roots.push(shadow);

@@ -2,7 +2,8 @@
 
 import { select } from "./css.js";
 import { Failure } from "./failure.js";
-import { normalise, sourceText, visibleText } from "./text.js";
+import { remembered } from "./memory.js";
+import { WITHOUT_WIDTH, normalise, sourceText, visibleText } from "./text.js";
 import { inOrder, isPlain, shownChildren } from "./tree.js";
 import { isDisplayed } from "./visibility.js";
 
@@ -15,6 +16,8 @@ import { isDisplayed } from "./visibility.js";
 
 const FIELDS = "select, textarea, input:not([type=hidden], [type=checkbox], [type=radio])";
 const NOT_PROSE = new Set(["head", "script", "style", "template", "noscript", "textarea", "select"]);
+
+const foldedSource = remembered((/** @type {Element} */ element) => fold(sourceText(element)));
 
 /**
  * What a query says about an element's text, the most telling part first.
@@ -79,7 +82,7 @@ export function smallestSaying(wanted, root, accepts) {
 
   /** @param {Element} element */
   function hasWords(element) {
-    const source = fold(sourceText(element));
+    const source = wanted.words[0].length ? foldedSource(element) : "";
     return wanted.words.some((words) => words.every((word) => source.includes(word)));
   }
 
@@ -126,8 +129,5 @@ function patterned(source) {
 
 /** @param {string} text */
 function fold(text) {
-  return text
-    .replace(/[\u00AD\u200B]/g, "")
-    .normalize()
-    .toUpperCase();
+  return text.replace(WITHOUT_WIDTH, "").normalize().toUpperCase();
 }

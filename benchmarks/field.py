@@ -1,0 +1,69 @@
+"""The contestants, each started when a row first needs it, and all on the same Chromium."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import sys
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from benchmarks import pages
+from benchmarks.harness import Bench, Timed, timed
+from benchmarks.peers import with_playwright, with_selenium
+from benchmarks.peers.with_agent_browser import AgentBrowser
+from otto_dsl import Otto
+from otto_dsl.browser.finding import find_programs
+
+ROOT = Path(__file__).parents[1]
+SITE = "localhost"
+
+
+class Field:
+    def __init__(self, bench: Bench, runs: int) -> None:
+        self.bench = bench
+        self.runs = runs
+        self.url = bench.url
+        self.chromium, self.chromedriver = map(str, find_programs(bench.otto.env.get("OTTO_BROWSER"), print))
+        shutil.copytree(ROOT / "benchmarks" / "commands", bench.otto.commands, dirs_exist_ok=True)
+        pages.serve(bench.web)
+
+    def cli(self, *arguments: object) -> Timed:
+        """The whole `otto` process, and its value."""
+        seconds, outcome = timed(lambda: self.bench.otto.plain(*arguments, "--json", timeout=600))
+        return Timed(seconds, outcome.value)
+
+    def cli_run(self, command: str, site: str = SITE, **inputs: Any) -> Timed:
+        return self.cli("run", site, command, "--payload", json.dumps(inputs))
+
+    def api_run(self, command: str, **inputs: Any) -> Any:
+        return self.api.run(SITE, command, **inputs)
+
+    def python(self, *arguments: object) -> str:
+        command = [sys.executable, *map(str, arguments)]
+        return subprocess.check_output(command, cwd=ROOT, env=self.bench.otto.env, text=True)
+
+    def playwright_script(self, name: str, *arguments: object) -> Any:
+        return json.loads(self.python("-m", f"benchmarks.peers.{name}", self.chromium, *arguments))
+
+    @cached_property
+    def api(self) -> Otto:
+        variables = self.bench.otto.env.items()
+        settings = {name[5:].lower(): value for name, value in variables if name.startswith("OTTO_")}
+        return self.bench.ending.enter_context(Otto(**settings))
+
+    @cached_property
+    def playwright(self):
+        return self.bench.ending.enter_context(with_playwright.open_page(self.chromium))
+
+    @cached_property
+    def selenium(self):
+        return self.bench.ending.enter_context(with_selenium.open_browser(self.chromium, self.chromedriver))
+
+    @cached_property
+    def agent_browser(self) -> AgentBrowser:
+        agent_browser = AgentBrowser(self.chromium, self.bench.folder)
+        self.bench.ending.callback(agent_browser.close)
+        return agent_browser

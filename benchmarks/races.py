@@ -1,0 +1,194 @@
+"""otto beside its peers. Each row gives the seconds of every contestant."""
+
+from __future__ import annotations
+
+import json
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import pages
+from benchmarks.field import ROOT, SITE, Field
+from benchmarks.harness import Timed, race, timed
+from benchmarks.peers import with_playwright, with_selenium
+
+Seconds = dict[str, list[float]]
+
+OTTO = "otto"
+PLAYWRIGHT = "Playwright"
+PLAYWRIGHT_SCRIPT = "Playwright script"
+AGENT_BROWSER = "agent-browser"
+BATCH_PAGES = 200
+BATCH_TABS = 8
+LINTED_FILES = 1000
+# Rows that take many seconds a run.
+LONG_RUNS = 3
+
+
+class Row(NamedTuple):
+    work: str
+    measure: Callable[[Field], Seconds]
+    targets: dict[str, float]  # how many times as fast as each peer otto aims to be
+
+
+def _list(field: Field) -> Seconds:
+    url = f"{field.url}/rows?count=500"
+    contestants = {
+        OTTO: lambda: field.cli_run("rows", url=url),
+        PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_script", url),
+        AGENT_BROWSER: lambda: field.agent_browser.read_rows(url),
+    }
+    return race(contestants, pages.rows(500), field.runs)
+
+
+def _form_inputs(field: Field) -> dict:
+    texts = [pages.typed(number) for number in range(pages.FIELDS)]
+    return {"url": f"{field.url}/form", "texts": texts, "buttons": pages.BUTTONS}
+
+
+def _form_cli(field: Field) -> Seconds:
+    inputs = _form_inputs(field)
+    contestants = {
+        OTTO: lambda: field.cli_run("form", **inputs),
+        AGENT_BROWSER: lambda: field.agent_browser.fill_form(inputs["url"]),
+    }
+    return race(contestants, pages.form_receipt(), field.runs)
+
+
+def _form_api(field: Field) -> Seconds:
+    inputs = _form_inputs(field)
+    contestants = {
+        OTTO: lambda: field.api_run("form", **inputs),
+        PLAYWRIGHT: lambda: with_playwright.fill_form(field.playwright, inputs["url"]),
+        "Selenium": lambda: with_selenium.fill_form(field.selenium, inputs["url"]),
+    }
+    return race(contestants, pages.form_receipt(), field.runs)
+
+
+def _extract(field: Field, rows: int) -> Seconds:
+    url = f"{field.url}/rows?count={rows}"
+    tab = field.api.call("primitive.tab.open", url=url)["tabSessionId"]
+    with_playwright.visit(field.playwright, url)
+    contestants = {
+        OTTO: lambda: field.api.call("command.run", site=SITE, command="loadedRows", tabSessionId=tab),
+        PLAYWRIGHT: lambda: with_playwright.read_rows(field.playwright),
+        "Playwright, one JSON string": lambda: with_playwright.read_rows_as_json(field.playwright),
+    }
+    seconds = race(contestants, pages.rows(rows), field.runs)
+    field.api.call("primitive.tab.close", tabSessionId=tab)
+    return seconds
+
+
+def _appearing(field: Field) -> Seconds:
+    url, turns = f"{field.url}/appearing", len(pages.APPEARING_MS)
+
+    def mean_wait(report: str) -> Timed:
+        waits = json.loads(report)
+        return Timed(statistics.mean(waits) / 1000, len(waits))
+
+    contestants = {
+        OTTO: lambda: mean_wait(field.api_run("appearing", url=url, turns=turns)),
+        PLAYWRIGHT: lambda: mean_wait(with_playwright.click_as_they_appear(field.playwright, url)),
+    }
+    return race(contestants, turns, min(field.runs, LONG_RUNS))
+
+
+def _beside_playwright(command: str, peer: Callable, path: str, expected: object) -> Callable[[Field], Seconds]:
+    def measure(field: Field) -> Seconds:
+        url = field.url + path
+        contestants = {OTTO: lambda: field.api_run(command, url=url), PLAYWRIGHT: lambda: peer(field.playwright, url)}
+        return race(contestants, expected, field.runs)
+
+    return measure
+
+
+def _batch(field: Field) -> Seconds:
+    urls = [f"{field.url}/item?n={number}" for number in range(BATCH_PAGES)]
+    inputs = field.bench.folder / "inputs.csv"
+    inputs.write_text("\n".join(["url", *urls]))
+    runs = count()
+
+    def otto() -> Timed:
+        out = inputs.with_name(f"results-{next(runs)}.ndjson")
+        seconds, _ = field.cli("batch", SITE, "item", "--inputs", inputs, "--parallel", BATCH_TABS, "--out", out)
+        return Timed(seconds, [json.loads(line)["result"]["title"] for line in out.read_text().splitlines()])
+
+    contestants = {
+        OTTO: otto,
+        PLAYWRIGHT: lambda: Timed(*field.playwright_script("playwright_batch", BATCH_TABS, *urls)),
+    }
+    return race(contestants, [f"Item {number}" for number in range(BATCH_PAGES)], min(field.runs, LONG_RUNS))
+
+
+def _first_command(field: Field) -> Seconds:
+    url = f"{field.url}/rows?count=500"
+
+    def otto() -> Timed:
+        field.bench.otto.stop()
+        return field.cli_run("rows", url=url)
+
+    contestants = {OTTO: otto, PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_script", url)}
+    return race(contestants, pages.rows(500), field.runs)
+
+
+def _lint(field: Field) -> Seconds:
+    folder = field.bench.folder / "linted" / "shop.test"
+    folder.mkdir(parents=True)
+    files = [folder / f"command{number}.yaml" for number in range(LINTED_FILES)]
+    broken = set(files[::100])
+    model = (ROOT / "benchmarks" / "linted.yaml").read_text()
+    edition = count()
+
+    def write_anew() -> None:
+        """No two files are alike, and none has been seen before, so no cache can help."""
+        for file in files:
+            text = model.replace("NUMBER", str(next(edition)))
+            file.write_text(text.replace("- click:", "- clik:") if file in broken else text)
+
+    def otto() -> Timed:
+        write_anew()
+        seconds, outcome = timed(lambda: field.bench.otto.plain("lint", folder, "--json"))
+        return Timed(seconds, {folder / Path(each["file"]).name for each in outcome.envelope["value"]["problems"]})
+
+    def peer() -> set[Path]:
+        schema = ROOT / "schemas" / "command.schema.json"
+        command = [sys.executable, "-m", "check_jsonschema", "--schemafile", schema, "-o", "json", *files]
+        report = json.loads(subprocess.run(command, capture_output=True, env=field.bench.otto.env).stdout)
+        return {Path(each["filename"]) for each in report["errors"] + report["parse_errors"]}
+
+    return race({OTTO: otto, "check-jsonschema": peer}, broken, min(field.runs, LONG_RUNS))
+
+
+ROWS = {
+    "list": Row("Warm CLI: open a page, print 500 rows", _list, {PLAYWRIGHT_SCRIPT: 8, AGENT_BROWSER: 1.3}),
+    "form-cli": Row("Warm CLI: open a form, 20 fills, 10 clicks", _form_cli, {AGENT_BROWSER: 2}),
+    "form-api": Row("The same form, from Python", _form_api, {PLAYWRIGHT: 2, "Selenium": 8}),
+    "extract-500": Row("500 rows from a loaded page", partial(_extract, rows=500), {PLAYWRIGHT: 2}),
+    "extract-5000": Row("5,000 rows from a loaded page", partial(_extract, rows=5000), {PLAYWRIGHT: 2}),
+    "appearing": Row("From a button appearing to its click", _appearing, {PLAYWRIGHT: 4}),
+    "harvest": Row(
+        "1,000 rows of a recycling list",
+        _beside_playwright("recycledRows", with_playwright.harvest, "/recycling", pages.rows(pages.RECYCLED_ROWS)),
+        {PLAYWRIGHT: 2},
+    ),
+    "paging": Row(
+        "Follow 20 pages",
+        _beside_playwright(
+            "pagedRows", with_playwright.follow_pages, "/paged", pages.rows(pages.PAGES * pages.ROWS_A_PAGE)
+        ),
+        {PLAYWRIGHT: 2},
+    ),
+    "batch": Row("200 pages in a batch, 8 at once", _batch, {PLAYWRIGHT: 2}),
+    "requests": Row(
+        "A page of 100 requests",
+        _beside_playwright("heavy", with_playwright.read_heavy_page, "/heavy", str(pages.SCRIPTS)),
+        {PLAYWRIGHT: 1},
+    ),
+    "first": Row("First command, nothing running", _first_command, {PLAYWRIGHT_SCRIPT: 1.3}),
+    "lint": Row("Lint 1,000 command files", _lint, {"check-jsonschema": 2}),
+}

@@ -1,0 +1,96 @@
+"""Play the same seeded runs in each tool, and print how many failed and whether otto grew."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, suppress
+
+import click
+import psutil
+
+from benchmarks.harness import bench, markdown_table, megabytes
+from benchmarks.soak import flows
+from benchmarks.soak.shop import Shop, flow_of
+from tests.support.cli import Otto
+
+TOOLS = ("otto", "playwright", "selenium")
+_ROUNDS = 5
+
+Start = Callable[[], AbstractContextManager[flows.Player]]
+
+
+def play(shop: Shop, start: Start, runs: range, parallel: int) -> Counter[str]:
+    """How many runs were "right", "wrong" without a word, or "failed" with an error."""
+    waiting: Iterator[int] = iter(runs)
+
+    def work() -> Counter[str]:
+        outcomes: Counter[str] = Counter()
+        with start() as player:
+            for run in waiting:
+                try:
+                    seen = player(run)
+                    outcome = "right" if shop.is_right(run, seen) else "wrong"
+                except Exception as error:
+                    outcome, seen = "failed", f"{type(error).__name__}: {error}"
+                outcomes[outcome] += 1
+                if outcome != "right":
+                    print(f"run {run} ({flow_of(run)}) {outcome}: {str(seen).splitlines()[0][:300]}", file=sys.stderr)
+        return outcomes
+
+    shop.forget()
+    with ThreadPoolExecutor(parallel) as threads:
+        return sum((each.result() for each in [threads.submit(work) for _ in range(parallel)]), Counter())
+
+
+def footprint(otto: Otto, done: int) -> list[object]:
+    status = otto("status").value
+    service, browser = psutil.Process(status["pid"]), psutil.Process(status["browserPid"])
+    renderers = 0
+    for child in browser.children(recursive=True):
+        with suppress(psutil.Error):
+            renderers += "--type=renderer" in " ".join(child.cmdline())
+    handles = service.num_handles() if sys.platform == "win32" else service.num_fds()
+    memory = [round(megabytes(service.pid)), round(megabytes(browser.pid, with_children=True))]
+    return [done, *memory, renderers, handles, service.num_threads()]
+
+
+@click.command()
+@click.option("--runs", default=2000, show_default=True, help="Runs in each tool.")
+@click.option("--first", default=1, show_default=True, help="The first run's number, which is its seed.")
+@click.option("--parallel", default=4, show_default=True)
+@click.option("--tool", "tools", multiple=True, type=click.Choice(TOOLS), help="Only this tool.")
+def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
+    chromium, chromedriver = shutil.which("chromium") or "", shutil.which("chromedriver") or ""
+    rates, growth = [], []
+    with bench() as b:
+        shop = Shop(b.web, b.url)
+        flows.write_commands(b.otto)
+        starts: dict[str, Start] = {
+            "otto": lambda: flows.with_otto(shop, b.otto),
+            "playwright": lambda: flows.with_playwright(shop, chromium),
+            "selenium": lambda: flows.with_selenium(shop, chromium, chromedriver),
+        }
+        for tool in tools or TOOLS:
+            print(f"{tool}:", file=sys.stderr)
+            started, outcomes = time.monotonic(), Counter[str]()
+            for part in range(_ROUNDS):
+                share = range(first + runs * part // _ROUNDS, first + runs * (part + 1) // _ROUNDS)
+                outcomes += play(shop, starts[tool], share, parallel)
+                if tool == "otto" and share:
+                    growth.append(footprint(b.otto, outcomes.total()))
+            b.otto.stop()
+            rate = f"{1 - outcomes['right'] / runs:.2%}"
+            rates.append([tool, runs, outcomes["failed"], outcomes["wrong"], rate, round(time.monotonic() - started)])
+    print(markdown_table(["tool", "runs", "errors", "wrong results", "failure rate", "seconds"], rates))
+    if growth:
+        columns = ["after runs", "service MB", "browser MB", "page processes", "file handles", "threads"]
+        print(f"\n{markdown_table(columns, growth)}")
+
+
+if __name__ == "__main__":
+    main()

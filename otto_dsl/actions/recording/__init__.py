@@ -1,0 +1,1 @@
+"""What a person does in `otto record`, turned into the steps of a command."""

@@ -1,0 +1,44 @@
+"""What came of a check."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from otto_dsl.errors import CommandError
+
+STATUSES = ("passed", "updated", "skipped", "failed")
+
+
+@dataclass
+class Outcome:
+    path: Path
+    seconds: float = 0
+    faults: list[str] = field(default_factory=list)  # how the result is wrong
+    error: CommandError | None = None  # why there is no result
+    success: str = "passed"  # the status if nothing went wrong
+    note: str | None = None
+
+    @property
+    def site(self) -> str:
+        return self.path.parent.parent.name
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.faults or self.error)
+
+    @property
+    def status(self) -> str:
+        return "failed" if self.failed else self.success
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": f"{self.site}/{self.path.stem}",
+            "status": self.status,
+            "durationMs": round(self.seconds * 1000),
+            "file": str(self.path),
+            "differences": self.faults,
+            "error": self.error.to_json() if self.error else None,
+            "note": self.note,
+        }

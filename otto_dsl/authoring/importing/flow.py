@@ -1,0 +1,215 @@
+"""A command in the making, and the rules that both importers share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from otto_dsl import limits
+from otto_dsl.authoring import writing
+from otto_dsl.authoring.writing import Comment
+from otto_dsl.errors import CommandError
+from otto_dsl.language import css
+from otto_dsl.language.lint import lint_text
+from otto_dsl.language.problems import errors_in
+from otto_dsl.language.program import Site
+from otto_dsl.language.targets import xpath_fault
+from otto_dsl.steps.table import VERBS
+
+Step = dict[str, Any]
+
+_PASSWORD = re.compile(r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw)(?![a-z])|mot de passe|contraseña|パスワード|密码", re.I)
+_EDITING_KEY = re.compile(r"(\w+\+)*(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Space|.)")
+_MOST_ALTERNATIVES = 3
+_ADVICE = (
+    "If a step posts, sends or buys, give it `commit: true`. If none does, add `readOnly: true`."
+)
+
+
+class NotCarried(Exception):
+    """Why a step of the recording has no equal in the command."""
+
+
+class LeftOut(NamedTuple):
+    place: str
+    step: str
+    reason: str
+
+    @property
+    def sentence(self) -> str:
+        return f"Not carried over: {self.place}, {self.step}. {self.reason}"
+
+
+class Flow:
+    def __init__(self, name: str, tool: str) -> None:
+        self.name = name
+        self.steps: list[Step | Comment] = []  # the block that is being written
+        self.body = self.steps
+        self.inputs: list[str] = []
+        self.home: str | None = None
+        self.left_out: list[LeftOut] = []
+        self._tool = tool
+        self._urls: list[str] = []
+        self._count = 0
+
+    @contextmanager
+    def carrying(self, place: str, step: str) -> Iterator[None]:
+        """What the block cannot carry over is reported, and marked at its place in the file."""
+        self._count += 1
+        if self._count > limits.IMPORT_STEPS:
+            raise limits.exceeded(f'"{self.name}"', limits.IMPORT_STEPS, "steps")
+        try:
+            yield
+        except NotCarried as reason:
+            self.left_out.append(LeftOut(place, step, str(reason)))
+            self.steps.append(Comment(self.left_out[-1].sentence))
+
+    def visits(self, url: str) -> bool:
+        """Note that the flow comes to this address. False if it is not on the web."""
+        try:
+            writing.site_of(url)
+        except CommandError:
+            return False
+        is_web = url.startswith(("http://", "https://"))
+        self._urls += [url] * is_web
+        return is_web
+
+    def navigate(self, url: str, address: str | None = None) -> None:
+        """`address` is what to write, if it has expressions in it."""
+        if not self.visits(url):
+            raise NotCarried(f"otto opens web pages only, and {url or 'an empty address'} is none.")
+        self.steps.append({"navigate": address or url})
+
+    def click(self, target: Any, **options: Any) -> None:
+        # Recorders also write down the two clicks that make a double click.
+        for _ in range(2 if options.get("double") else 0):
+            self._take_back({"click": target})
+        self.steps.append({"click": target, **options})
+
+    def fill(self, target: Any, text: str, locators: Any) -> None:
+        """`locators` is all that the recording says of the field."""
+        self._fold_into(target)
+        if _PASSWORD.search(str(locators)):
+            raise NotCarried("otto never types a password. Sign in with `otto login`, and delete the login steps.")
+        self.steps.append({"fill": target, "with": text})
+
+    def select(self, target: Any, option: Any) -> None:
+        # The click that opened the list may have further locators than the choice has.
+        opened = (self.last("click") or {}).get("click")
+        if opened and target in (opened, *list_at(opened, "anyOf")):
+            self._take_back({"click": opened})
+        self.steps.append({"select": target, "with": option})
+
+    def last(self, *verbs: str) -> Step | None:
+        """The step just before, if it is one of these."""
+        step = next((each for each in reversed(self.steps) if isinstance(each, dict)), None)
+        return step if step and next(iter(step)) in verbs else None
+
+    def _fold_into(self, target: Any) -> None:
+        """`fill` focuses the field and replaces its text, so what did either before it is noise."""
+        while step := self.last("click", "fill", "press"):
+            plain = {key: value for key, value in step.items() if key not in ("with", "double", "timeout")}
+            is_noise = plain in ({"click": target}, {"fill": target}) or (
+                plain.keys() <= {"press", "on"}
+                and plain.get("on", target) == target
+                and re.fullmatch(r"(Shift\+)?Tab", step.get("press", ""))
+            )
+            if not is_noise and not self._edits(step, target):
+                return
+            self._take_back(step)
+
+    def _edits(self, step: Step, target: Any) -> bool:
+        """Whether the step is a key that edits this field, and not another that was filled before it."""
+        if not _EDITING_KEY.fullmatch(step.get("press", "")):
+            return False
+        steps = (each for each in reversed(self.steps) if isinstance(each, dict))
+        focused = next((each for each in steps if not _EDITING_KEY.fullmatch(each.get("press", ""))), {})
+        return bool(step.get("on", focused.get("fill", focused.get("click", target))) == target)
+
+    def _take_back(self, step: Step) -> None:
+        if self.last(*step) == step:
+            del self.steps[len(self.steps) - 1 - self.steps[::-1].index(step)]
+
+    def to_yaml(self) -> str:
+        """The command's file. It passes lint, or there is none."""
+        if not any(isinstance(step, dict) for step in self.body):
+            raise self._refusal("it has no step that otto can run")
+        if not self._urls and not (self.home and self.visits(self.home)):
+            raise self._refusal("it opens no web page, so its site is not known")
+        site, *hosts = self._hosts()
+        command: dict[str, Any] = {"description": f"{self.name}, imported from {self._tool}.", "site": site}
+        command |= {"hosts": hosts} if hosts else {}
+        first = next(step for step in self.body if isinstance(step, dict))
+        command |= {"home": self.home} if self.home and "navigate" not in first and self.visits(self.home) else {}
+        if self.inputs:
+            command["inputFields"] = [{"name": name, "type": "string"} for name in self.inputs]
+        text = writing.to_yaml(command | {"steps": self.body}, _ADVICE)
+        for problem in errors_in(lint_text(text, Path("/imported.yaml"), VERBS, roots=())):
+            raise self._refusal(f"{problem.message} ({problem.source.text.strip()[:200]})")
+        return text
+
+    def _hosts(self) -> list[str]:
+        hosts: list[str] = []
+        for url in self._urls:
+            if not hosts or not Site(hosts[0], "", hosts=tuple(hosts)).has_host(urlsplit(url).hostname):
+                hosts.append(writing.site_of(url))
+        return list(dict.fromkeys(hosts))
+
+    def _refusal(self, reason: str) -> CommandError:
+        details = {"notCarried": [each._asdict() for each in self.left_out]}
+        hint = " ".join(f"{each.place}: {each.reason}" for each in self.left_out[:3]) or "Record it again."
+        return CommandError("invalid_import", f'"{self.name}" cannot be imported: {reason}.', hint=hint, details=details)
+
+
+def text_at(data: Any, key: str) -> str:
+    """A recording is other people's JSON: what should be text may be missing, or be anything."""
+    value = data.get(key) if isinstance(data, dict) else None
+    return str(value) if type(value) in (str, int, float) else ""
+
+
+def list_at(data: Any, key: str) -> list[Any]:
+    value = data.get(key) if isinstance(data, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def best_of(alternatives: list[dict[str, Any]]) -> Any:
+    """One target from a recording's alternatives: words first, then CSS, and positions and XPath last."""
+    usable = [each for index, each in enumerate(alternatives) if _is_valid(each) and each not in alternatives[:index]]
+    if not usable:
+        raise NotCarried("The recording has no selector for it that otto can use.")
+    ranked = sorted(usable, key=_fragility)
+    kept = [each for each in ranked if "xpath" not in each][:_MOST_ALTERNATIVES] or ranked[:1]
+    return writing.target(kept[0]) if len(kept) == 1 else {"anyOf": [writing.target(each) for each in kept]}
+
+
+def within(target: Any, **narrowing: Any) -> dict[str, Any]:
+    """The target with further keys, such as `frame` or `text`."""
+    keys = target if isinstance(target, dict) else {"css": target}
+    return ({"anyOf": [target]} if keys.keys() & narrowing.keys() else keys) | narrowing
+
+
+def frame_at(index: int) -> dict[str, Any]:
+    return {"css": "iframe, frame", "nth": index + 1}
+
+
+def _is_valid(target: dict[str, Any]) -> bool:
+    def written(key: str) -> str:
+        text = target[key]
+        return re.sub(r"\$\{\{ .*? \}\}", "x", text) if isinstance(text, writing.Written) else text
+
+    return (
+        all(value for value in target.values())
+        and not ("css" in target and css.fault_in(re.sub(r"(?<=child\()x|(?<=type\()x", "1", written("css"))))
+        and not ("xpath" in target and xpath_fault(written("xpath")))
+        and ("in" not in target or _is_valid(target["in"]))
+    )
+
+
+def _fragility(target: dict[str, Any]) -> int:
+    if "css" in target:
+        return 3 if ":nth-" in target["css"] else 1
+    return 4 if "xpath" in target else 0 if "name" in target else 2

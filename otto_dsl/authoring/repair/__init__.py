@@ -1,0 +1,1 @@
+"""`otto repair`: new targets for a command whose site has changed."""

@@ -1,0 +1,96 @@
+"""Mending a command a step at a time, in memory. Each mend is run before the steps after it are looked at."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from otto_dsl.authoring.checks.files import Check
+from otto_dsl.authoring.repair import editing
+from otto_dsl.errors import CommandError
+from otto_dsl.language.document import Document
+
+# Performs an action of the service.
+Ask = Callable[[str, dict[str, Any]], Any]
+
+
+@dataclass
+class Proposal:
+    # Each has `file`, `line`, `key` and `old`; one that is mended has `new`, `evidence` and perhaps `preview`.
+    targets: list[dict[str, Any]] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)  # by file, with the mends made
+    failure: CommandError | None = None  # of the last run, with those texts
+
+    @property
+    def unmended(self) -> list[dict[str, Any]]:
+        return [each for each in self.targets if each["new"] is None]
+
+
+def remember(ask: Ask, check: Check) -> dict[str, Any]:
+    """What the command's targets matched in the check's recording."""
+    return dict(ask("repair.remember", _run_of(check) | {"recording": str(check.recording)}))
+
+
+def propose(ask: Ask, check: Check, memories: dict[str, Any]) -> Proposal:
+    proposal, left = Proposal(), dict(memories)
+    while not proposal.unmended:
+        try:
+            report = ask("repair.inspect", _run_of(check) | {"memories": dict(left), "edits": proposal.texts})
+        except CommandError as error:
+            if error.code == "cancelled" or not proposal.targets:
+                raise
+            proposal.failure = error
+            break
+        if not report["findings"]:
+            break
+        del left[report["step"]]
+        _mend_step(proposal, report)
+    return proposal
+
+
+def write(proposal: Proposal) -> None:
+    """Each file keeps its line endings and its byte order mark."""
+    for name, text in proposal.texts.items():
+        file = Path(name)
+        try:
+            before = file.read_bytes()
+            encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
+            # Written beside it first, so that a full disk cannot cost the command.
+            draft = file.resolve().with_name(f".{file.name}.new")
+            draft.write_text(text, encoding, newline="\r\n" if b"\r\n" in before else "\n")
+            draft.chmod(file.stat().st_mode)
+            draft.replace(file.resolve())
+        except OSError as error:
+            hint = "Copy the site's folder to your own commands folder, and repair it there."
+            raise CommandError(
+                "file_not_written", f"Could not write {file}: {error.strerror}.", hint=hint
+            ) from error
+
+
+def _mend_step(proposal: Proposal, report: dict[str, Any]) -> None:
+    file = report["file"]
+    before = Document(proposal.texts.get(file) or Path(file).read_bytes(), file)
+    place = (report["line"], report["column"])
+    nodes = [editing.node_at(before, *place, finding["path"]) for finding in report["findings"]]
+    edits = [
+        editing.edits_for(before.text, node, finding) if "evidence" in finding else None
+        for node, finding in zip(nodes, report["findings"], strict=True)
+    ]
+    after = Document(editing.applied(before.text, [edit for some in edits for edit in some or ()]), file)
+    if after.text != before.text:
+        proposal.texts[file] = after.text
+    for node, finding, made in zip(nodes, report["findings"], edits, strict=True):
+        mend = {"new": None}
+        if made:
+            new = editing.written(after.text, editing.node_at(after, *place, finding["path"]))
+            mend = {"new": new, "evidence": finding["evidence"], "preview": finding.get("preview")}
+        where = {"file": file, "line": before.source(node).line, "key": finding["path"][-1]}
+        proposal.targets.append(where | {"old": editing.written(before.text, node)} | mend)
+
+
+def _run_of(check: Check) -> dict[str, Any]:
+    inputs = {"input": check.input, "textInput": check.text_input}
+    return {"file": str(check.command_file), "authMode": check.auth_mode, **inputs}

@@ -1,0 +1,108 @@
+"""`otto learn`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from otto_dsl.cli import tables
+from otto_dsl.cli.invocation import Invocation, usage_error
+from otto_dsl.cli.running import text_inputs
+from otto_dsl.errors import CommandError
+
+_ROWS_SHOWN = 10
+_ROWS_OFFERED = 3
+
+
+@click.command()
+@click.argument("url")
+@click.argument("values", nargs=-1, metavar='[NAME="VALUE"]...')
+@click.option(
+    "--pick", type=click.IntRange(1), metavar="N", help="Without values: take the Nth list offered."
+)
+@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="The new file to write.")
+@click.pass_obj
+def command(otto: Invocation, url: str, values: tuple[str, ...], pick: int | None, out: Path | None) -> None:
+    """Write a command from values that you can see on a page.
+
+    Give the values of one row, each under the name that you want for its column. Without values, otto shows
+    the lists and tables that it finds.
+    """
+    from otto_dsl.actions.call import web_address
+    from otto_dsl.authoring import writing
+
+    url, examples = web_address(url), text_inputs(values, {})
+    _check(examples, pick, out)
+    writing.check_free(out)
+    if examples:
+        page = otto.ask("learn.examples", {"url": url, "examples": examples})
+        return _write(otto, url, page, page["lists"][0], out)
+    page = otto.ask("learn.lists", {"url": url, "pick": pick})
+    lists = page["lists"]
+    if not lists:
+        hint = f'Give a value that you can see there: otto learn "{url}" title="..."'
+        raise CommandError("value_not_found", "otto found no list or table on the page.", hint=hint)
+    if pick is None:
+        offers = [
+            {"number": n, "count": len(each["rows"]), "rows": each["rows"][:_ROWS_OFFERED]}
+            for n, each in enumerate(lists, 1)
+        ]
+        return otto.finish({"lists": offers}, lambda _: _offers(url, offers))
+    if pick > len(lists):
+        raise usage_error(
+            f"There is no list {pick}: the last is {len(lists)}.", "Leave out --pick to see them."
+        )
+    return _write(otto, url, page, lists[pick - 1], out)
+
+
+def _check(examples: dict[str, str], pick: int | None, out: Path | None) -> None:
+    if examples and pick:
+        raise usage_error("Give values or --pick, not both.", "With values, otto finds their list itself.")
+    if out and not out.is_dir() and out.suffix.lower() not in (".yaml", ".yml"):
+        hint = f"Write the command first, then save its rows with: otto run FILE.yaml --out {out}"
+        raise usage_error("--out names the command to write, so it must end in .yaml.", hint)
+    for name, value in examples.items():
+        if not value.strip():
+            hint = "Put single quotes around a value that has a $ in it: price='$5'"
+            raise usage_error(f'The value for "{name}" is empty.', hint)
+        if name.startswith("_"):
+            raise usage_error(
+                f'A column called "{name}" would be left out of the result.', "Take the _ away."
+            )
+
+
+def _write(otto: Invocation, url: str, page: dict[str, Any], found: dict[str, Any], out: Path | None) -> None:
+    from otto_dsl.authoring import learning, writing
+
+    text = writing.to_yaml(learning.command_for(url, page, found))
+    file = writing.save(text, out, Path(), learning.file_name_for(url))
+    more = "next" if found["next"] else "scroll" if found["scroll"] else None
+    value = {"file": str(file.absolute()), "more": more, "rows": found["rows"]}
+    otto.finish(value, lambda _: _summary(file, found["rows"], more))
+
+
+def _summary(file: Path, rows: list[dict[str, Any]], more: str | None) -> str:
+    count = "1 row" if len(rows) == 1 else f"{len(rows)} rows"
+    onward = {
+        "next": " The command goes on to the next pages.",
+        "scroll": " The command scrolls for more.",
+    }.get(more or "", "")
+    path = f'"{file}"' if " " in str(file) else file
+    return "\n".join(
+        [
+            _table(rows[:_ROWS_SHOWN]),
+            f"\n{count} on this page{f', the first {_ROWS_SHOWN} shown' if len(rows) > _ROWS_SHOWN else ''}.{onward}",
+            f"Wrote {file}. Run it with: otto run {path}{' limit=100' if more else ''} --out rows.csv",
+        ]
+    )
+
+
+def _offers(url: str, offers: list[dict[str, Any]]) -> str:
+    shown = [f"List {each['number']}: {each['count']} rows\n{_table(each['rows'])}\n" for each in offers]
+    return "\n".join([*shown, f'Write the command for one with: otto learn "{url}" --pick 1'])
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    return tables.table(list(rows[0]), [list(row.values()) for row in rows])

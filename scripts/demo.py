@@ -1,0 +1,10 @@
+"""Install what otto needs, then run `otto demo`. Arguments go to the demo."""
+
+import sys
+
+import machine
+
+if __name__ == "__main__":
+    machine.install_otto()
+    machine.install_browser()
+    sys.exit(machine.run(machine.PROGRAMS / "otto", "demo", *sys.argv[1:], folder=None))

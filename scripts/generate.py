@@ -1,0 +1,39 @@
+"""Write every generated file: the schemas, and the reference pages in docs/.
+
+Run it from the repository's root: python -m scripts.generate
+"""
+
+import json
+from pathlib import Path
+
+from otto_dsl.cli import reference_page
+from otto_dsl.language import schema
+from otto_dsl.steps.table import VERBS
+from scripts import reference_pages, site_docs
+
+ROOT = Path(__file__).parents[1]
+
+
+def generated() -> dict[Path, str]:
+    schemas = {"command": schema.command_schema(VERBS), "site": schema.site_schema()}
+    pages = {
+        "steps": reference_pages.steps(),
+        "errors": reference_pages.errors(),
+        "limits": reference_pages.stated_limits(),
+        "cli": reference_page.render(),
+    }
+    return {
+        **{ROOT / "schemas" / f"{name}.schema.json": json.dumps(each, indent=2) + "\n" for name, each in schemas.items()},
+        **{ROOT / "docs" / f"{name}.md": text for name, text in pages.items()},
+        **site_docs.pages(),
+    }
+
+
+def stale() -> dict[Path, str]:
+    return {file: text for file, text in generated().items() if not file.exists() or file.read_text("utf-8") != text}
+
+
+if __name__ == "__main__":
+    for file, text in stale().items():
+        file.write_text(text, "utf-8", newline="\n")
+        print(f"Wrote {file.relative_to(ROOT)}")

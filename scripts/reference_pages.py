@@ -1,0 +1,113 @@
+"""docs/steps.md, errors.md and limits.md, made from the tables that the code itself uses."""
+
+from collections.abc import Iterable, Mapping
+
+from otto_dsl import limits
+from otto_dsl.error_catalogue import CATALOGUE
+from otto_dsl.language import grammar, problems
+from otto_dsl.language.vocabulary import COMMON_OPTIONS, Option, Verb
+from otto_dsl.steps.table import VERBS
+
+_NOTICE = "<!-- Written by scripts/generate.py. Change the code, and run `python -m scripts.generate`. -->"
+
+_LIMITS = {
+    "FILE_BYTES": ("A command file, site.yaml or hooks.py", "bytes"),
+    "NESTING_DEPTH": ("Nesting in a file, an expression or a selector", "levels"),
+    "YAML_NODES": ("Values in a file, with its aliases written out", "values"),
+    "EXPRESSION_CHARACTERS": ("An expression, a selector or a pattern", "characters"),
+    "EXPRESSION_ITEMS": ("A list that an expression makes; the items that a shape makes", "items"),
+    "EXPRESSION_SECONDS": ("One filter over a list, or one shape", "seconds"),
+    "TEXT_CHARACTERS": ("A text that an expression makes", "characters"),
+    "PATTERN_SECONDS": ("One search with a regular expression", "second"),
+    "SHAPE_DEPTH": ("Shapes inside shapes", "levels"),
+    "CALL_DEPTH": ("A chain of `call` steps", "commands"),
+    "PARALLEL_ROWS": ("`parallel`", "rows"),
+    "ROWS": ("The rows of one step", "rows"),
+    "RESULT_BYTES": ("A result, as JSON", "bytes"),
+    "IMPORT_BYTES": ("A file for `otto import`", "bytes"),
+    "IMPORT_STEPS": ("The steps in a file for `otto import`", "steps"),
+    "RECORDING_BYTES": ("A HAR recording", "bytes"),
+    "BATCH_FILE_BYTES": ("The inputs file of a batch", "bytes"),
+    "BATCH_ROWS": ("The rows of a batch", "rows"),
+    "REPORTS_KEPT": ("Failure reports kept; the oldest go first", "reports"),
+    "REPORTS_BYTES": ("All failure reports together; the oldest go first", "bytes"),
+}
+
+
+def steps() -> str:
+    return _page(
+        "Steps",
+        "A step is `verb: main argument`, with its options beside it. [The language](language.md) explains "
+        "expressions, targets and rows.",
+        " · ".join(f"[{name}](#{name})" for name in VERBS),
+        "## Options of every step",
+        _options(COMMON_OPTIONS),
+        *(part for verb in VERBS.values() for part in _verb(verb)),
+        "## Keys of a target",
+        _keys(grammar.TARGET_KEYS),
+        "## Keys of a field",
+        "A field of `each` or `fetch` takes these:",
+        _keys(grammar.FIELD_KEYS),
+        "A field of `extract` also takes the keys of a target, but for `frame`, and these:",
+        _keys(grammar.PAGE_FIELD_KEYS, but=[*grammar.TARGET_KEYS, *grammar.FIELD_KEYS]),
+        "## Keys of a command",
+        _keys(grammar.COMMAND["properties"]),
+        "## Keys of an input",
+        _keys(grammar.INPUT_FIELD["properties"]),
+        "## Keys of site.yaml",
+        _keys(grammar.SITE["properties"]),
+    )
+
+
+def errors() -> str:
+    rows = [(f"`{code}`", each.meaning, "yes" if each.retryable else "", each.remedy) for code, each in CATALOGUE.items()]
+    return _page(
+        "Errors",
+        "Codes are stable. A command may add its own, with `fail` and `error`. After a commit, every failure has "
+        "`committed: true` and `retryable: false`.",
+        _table(("code", "meaning", "retryable", "remedy"), rows),
+        "## Problems that lint finds",
+        "Each comes with its place and its mend. A run of a file that has one fails with `invalid_command` "
+        "(or `limit_exceeded`), and lists them in `error.details.problems`.",
+        _table(("code", "meaning"), ((f"`{code}`", meaning) for code, meaning in problems.CODES.items())),
+    )
+
+
+def stated_limits() -> str:
+    names = [name for name in vars(limits) if name.isupper()]
+    if unexplained := [name for name in names if name not in _LIMITS]:
+        raise LookupError(f"Describe {', '.join(unexplained)} in scripts/reference_pages.py.")
+    rows = [(_LIMITS[name][0], f"{getattr(limits, name):,} {_LIMITS[name][1]}") for name in names]
+    return _page("Limits", "Past a limit, otto refuses with `limit_exceeded`.", _table(("what", "at most"), rows))
+
+
+def _verb(verb: Verb) -> list[str]:
+    parts = [f"## {verb.name}", verb.summary, f"```yaml\n{verb.example}\n```"]
+    return [*parts, _options({verb.name: verb.main, **verb.options})]
+
+
+def _options(options: Mapping[str, Option]) -> str:
+    def described(name: str, option: Option) -> str:
+        words = [f"`{word}`" for word in option.words if word not in option.description]
+        choices = f" One of {', '.join(f'`{word}`' for word in option.words)}." if words else ""
+        return option.description + choices + (" Required." if option.required and name not in VERBS else "")
+
+    return _table(("key", "meaning"), ((f"`{name}`", described(name, each)) for name, each in options.items()))
+
+
+def _keys(keys: Mapping[str, grammar.Schema], but: Iterable[str] = ()) -> str:
+    def described(key: grammar.Schema) -> str:
+        parts = key.get("enum") or key.get("properties")
+        return key["description"] + (f" ({', '.join(f'`{part}`' for part in parts)})" if parts else "")
+
+    return _table(("key", "meaning"), ((f"`{name}`", described(key)) for name, key in keys.items() if name not in but))
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    lines = [header, ("---",) * len(header), *rows]
+    cells = ([cell.replace("|", "\\|").replace("<", "&lt;") for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def _page(title: str, *parts: str) -> str:
+    return "\n\n".join((f"# {title}", _NOTICE, *parts)) + "\n"

@@ -1,0 +1,32 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from otto_dsl import CommandError, Context
+
+
+def test_every_keyword_is_an_input_and_threads_may_share_one_otto(api, otto):
+    otto.write("echo.yaml", "description: A.\nsteps:\n  - return: ${{ input }}")
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda n: api.run("shop.test", "echo", site=n, command="é\ud83d"), range(8)))
+    assert results == [{"site": n, "command": "é\ud83d"} for n in range(8)]
+    assert [each["id"] for each in api.commands("shop.test")] == ["echo"]
+
+
+def test_a_failure_is_an_exception_with_the_code_and_the_line(api, otto):
+    file = otto.write("sold.yaml", "description: A.\nsteps:\n  - fail: sold_out\n    message: None left.")
+    with pytest.raises(CommandError, match="None left") as caught:
+        api.run_file(file)
+    assert (caught.value.code, caught.value.source.line) == ("sold_out", 3)
+
+
+def test_execute_takes_options_and_hears_events(api, otto, web):
+    otto.write("buy.yaml", "description: A.\nsteps:\n  - emit: hello\n  - fetch: /buy\n    method: POST")
+    heard = []
+    assert api.execute("shop.test", "buy", dry_run=True, on_event=heard.append)["dryRun"] is True
+    assert heard == ["hello"]
+    assert not web.requests_to("shop.test/buy")
+
+
+def test_hooks_get_their_context_from_the_top_of_the_package():
+    assert Context.__module__ == "otto_dsl.runtime.context"

@@ -1,0 +1,175 @@
+import json
+import os
+import shutil
+import signal
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+
+from otto_dsl.browser import doctor, finding, login, processes
+from otto_dsl.browser.profile import Profile
+from otto_dsl.browser.session import Session
+
+needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts as programs")
+
+
+def _program(path, script):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return path
+
+
+def _children():
+    return {each.pid for each in psutil.Process().children() if processes.is_alive(each)}
+
+
+def test_the_profile_is_private_and_no_devtools_port_is_open(session, deadline):
+    session.start(deadline)
+    assert stat.S_IMODE(session.options.profile.stat().st_mode) == 0o700
+    assert stat.S_IMODE((session.options.profile / "otto-owner.json").stat().st_mode) == 0o600
+    browser = psutil.Process(session.browser_pid)
+    assert not [each for each in browser.net_connections() if each.status == "LISTEN"]
+    assert {each.laddr.ip for each in browser.parent().net_connections() if each.status == "LISTEN"} <= {
+        "127.0.0.1",
+        "::1",
+    }
+
+
+def test_a_profile_in_use_names_its_owner_at_once(session, fails, deadline):
+    session.start(deadline)
+    with closing(Session(session.options)) as second, fails("profile_locked") as error:
+        second.start(deadline)
+    assert f"process {os.getpid()}" in error.value.message
+
+
+@pytest.mark.parametrize("inside", ["", "Default"])
+def test_the_everyday_profile_is_refused_before_anything_starts(
+    launch_options, tmp_path, monkeypatch, fails, deadline, inside
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    everyday = tmp_path / ".config/google-chrome" / inside
+    with fails("profile_refused"):
+        Session(replace(launch_options, profile=everyday)).start(deadline)
+    assert not everyday.exists()
+
+
+@needs_shell
+def test_a_snap_gets_a_profile_that_it_can_write_and_its_driver_unresolved(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    launcher, snaps = _program(tmp_path / "snap-launcher", ""), tmp_path / "root/snap/bin"
+    snaps.mkdir(parents=True)
+    for name in ("chromium", "chromium.chromedriver"):
+        (snaps / name).symlink_to(launcher)
+    programs = finding.find_programs(str(snaps / "chromium"), print)
+    assert programs == (snaps / "chromium", snaps / "chromium.chromedriver")
+    assert Profile(tmp_path / ".local/otto", programs.browser).folder.is_relative_to(
+        tmp_path / "snap/chromium/common"
+    )
+    assert Profile(tmp_path / "otto", programs.browser).folder == tmp_path / "otto"
+
+
+@needs_shell
+def test_selenium_manager_is_the_last_resort_and_is_announced(tmp_path, monkeypatch, fails):
+    asked, said = tmp_path / "asked", []
+    monkeypatch.setenv(
+        "SE_MANAGER_PATH", str(_program(tmp_path / "manager", f'echo "$@" >> {asked}; exit 1'))
+    )
+    finding.find_programs(os.environ.get("OTTO_BROWSER"), said.append)
+    assert not asked.exists()
+    monkeypatch.setenv("PATH", "")
+    with fails("browser_not_found") as error:
+        finding.find_programs(str(_program(tmp_path / "chromium", "")), said.append)
+    offline, online = asked.read_text().splitlines()
+    assert ("--offline" in offline, "--offline" in online) == (True, False)
+    assert "--avoid-stats" in offline
+    assert "--avoid-stats" in online
+    assert said == [f"Downloading a driver for {tmp_path / 'chromium'} with Selenium Manager."]
+    assert "Install" in error.value.hint
+
+
+def test_a_browser_that_is_not_there_is_named(launch_options, fails, deadline):
+    options = replace(launch_options, browser="/no/such/browser")
+    with fails("browser_not_found"):
+        Session(options).start(deadline)
+    assert [(check["name"], check["ok"]) for check in doctor.checks(options)] == [("browser", False)]
+
+
+@needs_shell
+def test_a_failed_start_leaves_no_process_and_a_free_profile(launch_options, tmp_path, fails, deadline):
+    before = _children()
+    session = Session(replace(launch_options, browser=str(_program(tmp_path / "chromium", "exit 3"))))
+    for _ in range(2):
+        with fails("browser_start_failed"):
+            session.start(deadline)
+    assert _children() <= before
+
+
+@needs_shell
+def test_what_a_killed_owner_left_is_ended_by_its_recorded_pid(tmp_path):
+    left, bystander = (subprocess.Popen(["sleep", "60"]) for _ in range(2))
+    pid, started = processes.identity(bystander.pid)
+    record = {"driver": processes.identity(left.pid), "browser": (pid, started - 100)}
+    (tmp_path / "otto-owner.json").write_text(json.dumps(record))
+    (tmp_path / "SingletonLock").symlink_to(f"another-computer-{pid}")
+    Profile(tmp_path, Path("chromium")).claim()
+    assert (left.poll(), bystander.poll()) == (-9, None)
+    assert not (tmp_path / "SingletonLock").is_symlink()
+    bystander.kill()
+    bystander.wait()
+
+
+def test_a_grid_that_does_not_answer_is_named_without_its_password(launch_options, web, fails, deadline):
+    options = replace(launch_options, remote=f"http://me:hush@127.0.0.1:{web.port}/grid")
+    with fails("remote_unavailable") as error:
+        Session(options).start(deadline)
+    assert f"127.0.0.1:{web.port}" in error.value.message
+    assert "hush" not in error.value.message
+
+
+def test_login_without_a_display_says_so(launch_options, monkeypatch, fails):
+    monkeypatch.setattr(sys, "platform", "linux")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with fails("display_unavailable"):
+        login.sign_in(launch_options, "https://shop.test/")
+
+
+@pytest.fixture
+def display(monkeypatch):
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as screen:
+        monkeypatch.setenv("DISPLAY", f":{int(screen.stdout.readline())}")
+        yield
+        screen.terminate()
+
+
+def test_a_login_in_the_plain_browser_reaches_later_runs(launch_options, web, display, fails, deadline):
+    cookies = {"set-cookie": ["visit=1; HttpOnly", "account=2; Max-Age=9999"]}
+    web.page("*/login", "<script>fetch('/driven?by=' + navigator.webdriver)</script>", headers=cookies)
+    with ThreadPoolExecutor() as threads, closing(Session(launch_options)) as session:
+        signing_in = threads.submit(login.sign_in, launch_options, "https://shop.test/login")
+        assert web.wait_for_request("*/driven").query == {"by": "false"}
+        with fails("profile_locked"):
+            session.start(deadline)
+        plain = int(os.readlink(launch_options.profile / "SingletonLock").rpartition("-")[2])
+        os.kill(plain, signal.SIGINT)
+        signing_in.result()
+        for visits in (1, 2):
+            session.open_tab(deadline).navigate("https://shop.test/", deadline)
+            assert web.wait_for_request("https://shop.test/", visits).cookies == {
+                "visit": "1",
+                "account": "2",
+            }
+            session.close()
+    assert len(web.requests_to("*/login")) == 1

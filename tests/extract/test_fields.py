@@ -1,0 +1,137 @@
+PRODUCTS = """
+<ul>
+  <li class=product data-sku=A1><h2><a href=/p/1>Kettle <small>new</small></a></h2>
+    <span class=price>$1,200.50</span> <i class=tag>steel</i> <i class=tag>2 l</i>
+    <b class=sold style=display:none>Sold out</b> <p>Boils <em>fast</em><button>More</button></p>
+  <li class=product data-sku=B2><h2><a href="//cdn.test/p/2?a=b">Toaster</a></h2>
+    <span class=price hidden>$9</span><span class=price>$35</span> <b class=sold>Sold out</b>
+  <li class=product style=display:none><h2>Template</h2>
+</ul>
+"""
+
+
+def test_every_field_option_reads_what_it_says(extract):
+    rows = extract(
+        r"""
+        extract: .product
+        fields:
+          name: {css: h2, without: small}
+          link: {css: a, attr: href}
+          sku: {attr: data-sku}
+          digit: {attr: data-sku, match: '\d', type: number}
+          price: {css: .price, type: number}
+          tags: {css: .tag, all: true}
+          sold: {css: .sold, exists: true}
+          text: {css: p, html: true, without: button}
+          note: {css: .note, default: none}
+          double: ${{ price * 2 }}
+          _kind: {value: tool}
+          label: {value: "${{ index }}. ${{ _kind }}"}
+        """,
+        PRODUCTS,
+    )
+    assert rows == [
+        {
+            "name": "Kettle",
+            "link": "https://shop.test/p/1",
+            "sku": "A1",
+            "digit": 1,
+            "price": 1200.5,
+            "tags": ["steel", "2 l"],
+            "sold": False,
+            "text": "Boils <em>fast</em>",
+            "note": "none",
+            "double": 2401,
+            "label": "1. tool",
+        },
+        {
+            "name": "Toaster",
+            "link": "https://cdn.test/p/2?a=b",
+            "sku": "B2",
+            "digit": 2,
+            "price": 35,
+            "tags": [],
+            "sold": True,
+            "text": None,
+            "note": "none",
+            "double": 70,
+            "label": "2. tool",
+        },
+    ]
+
+
+def test_nested_fields_give_a_record_or_a_list_of_them(extract):
+    rows = extract(
+        """
+        extract: article
+        fields:
+          author:
+            css: .by
+            fields: {name: a, page: {css: a, attr: href}}
+          replies:
+            css: .reply
+            all: true
+            fields: {who: b, likes: {css: i, type: number}}
+        """,
+        """<article><p class=by><a href=ann>Ann</a></p>
+             <p class=reply><b>Bo</b> <i>3</i><p class=reply><b>Cy</b></article>
+           <article>Anonymous</article>""",
+    )
+    assert rows == [
+        {
+            "author": {"name": "Ann", "page": "https://shop.test/ann"},
+            "replies": [{"who": "Bo", "likes": 3}, {"who": "Cy", "likes": None}],
+        },
+        {"author": None, "replies": []},
+    ]
+
+
+def test_rows_without_fields_are_their_text(extract):
+    assert extract("extract: .product h2", PRODUCTS) == ["Kettle new", "Toaster"]
+
+
+def test_one_gives_the_first_row_alone(extract):
+    assert extract("extract: .product\none: true\nfields: {sku: {attr: data-sku}}", PRODUCTS) == {"sku": "A1"}
+
+
+def test_a_field_can_be_in_the_next_sibling_or_a_shadow_root(extract):
+    html = """<dl><dt><x-name><template shadowrootmode=open><b>Tea</b></template></x-name><dd>3
+              <dt><x-name><template shadowrootmode=open><b>Milk</b></template></x-name><dd>1</dl>"""
+    rows = extract("extract: dt\nfields: {name: x-name b, count: + dd}", html)
+    assert rows == [{"name": "Tea", "count": "3"}, {"name": "Milk", "count": "1"}]
+
+
+def test_rows_can_be_in_a_frame_and_a_step_can_look_inside_one(extract, web):
+    web.page("https://other.test/", "<p>A <b>1</b><p>B <b>2</b>")
+    rows = extract(
+        """
+        extract: {css: p, frame: iframe}
+        fields:
+          text: {without: b}
+          count:
+            do:
+              - deep-query: {css: b, in: "${{ item }}"}
+                as: found
+              - return: ${{ found.text }}
+        """,
+        "<iframe src=https://other.test/></iframe>",
+    )
+    assert rows == [{"text": "A", "count": "1"}, {"text": "B", "count": "2"}]
+
+
+def test_elements_that_are_never_drawn_can_be_read(extract):
+    html = "<meta property=og:title content=Tea><meta property=og:type content=drink>"
+    rows = extract("extract: meta[property]\nfields: {value: {attr: content}}", html)
+    assert rows == [{"value": "Tea"}, {"value": "drink"}]
+
+
+def test_a_password_is_never_read(extract):
+    html = "<p><input value=ann><p><input type=password value=secret>"
+    rows = extract("extract: p\nfields: {text: input, value: {css: input, attr: value}}", html)
+    assert rows == [{"text": "ann", "value": "ann"}, {"text": None, "value": None}]
+
+
+def test_trusted_types_do_not_stop_reading(extract, web):
+    policy = {"content-security-policy": "default-src 'none'; require-trusted-types-for 'script'"}
+    web.page("https://shop.test/list", "<p>a <b>b</b> <i>c</i>", headers=policy)
+    assert extract("extract: p\nfields: {x: {html: true, without: i}}") == [{"x": "a <b>b</b>"}]

@@ -1,0 +1,3 @@
+description: x
+steps:
+  - navigate: https://www.shop.test/

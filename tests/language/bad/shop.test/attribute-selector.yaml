@@ -1,0 +1,5 @@
+description: A mistake.
+steps:
+  - click: [disabled]
+  - click: [name=q] input
+  - click: {css: a[href], nth: 1}

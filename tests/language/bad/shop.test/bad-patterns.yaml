@@ -1,0 +1,4 @@
+description: A mistake.
+steps:
+  - wait: {url: '*/done'}
+  - return: ${{ now | match('(a') }}

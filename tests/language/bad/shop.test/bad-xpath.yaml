@@ -1,0 +1,4 @@
+description: A mistake.
+steps:
+  - click: {xpath: '//a['}
+  - click: {xpath: "//a[ends-with(@href, 'x')]"}

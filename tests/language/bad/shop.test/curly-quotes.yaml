@@ -1,0 +1,5 @@
+description: A mistake.
+steps:
+  - fill: input[name=“q”]
+    with: “hello”
+  - return: ${{ page.title == ‘Shop’ }}

@@ -1,0 +1,3 @@
+description: A mistake.
+steps:
+  - script: return ${{ now }}

@@ -1,0 +1,6 @@
+description: A mistake.
+steps:
+  - click: #submit
+  - click: form #submit
+  - fill: input
+    with: Order #123

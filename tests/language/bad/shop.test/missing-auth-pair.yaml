@@ -1,0 +1,4 @@
+description: x
+requiresAuth: true
+steps:
+  - navigate: /

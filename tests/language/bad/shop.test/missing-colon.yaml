@@ -1,0 +1,5 @@
+description: A mistake.
+steps:
+  - navigate /
+  - fill: input
+    with hello

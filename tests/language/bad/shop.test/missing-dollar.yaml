@@ -1,0 +1,6 @@
+description: A mistake.
+steps:
+  - fill: input
+    with: {{ page.title }}
+  - navigate: /items/{{ now }}
+  - navigate: /items/${input.id}

@@ -1,0 +1,7 @@
+description: A mistake.
+steps:
+  - call: helper
+  - call: execute
+  - hook: history
+  - each: []
+    shape: comment

@@ -1,0 +1,8 @@
+description: A mistake.
+steps:
+  - navigate: /
+  -click: .a
+  - fill: input
+    with:hello
+  - click:.a
+  - click: {text:Save}

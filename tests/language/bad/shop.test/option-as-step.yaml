@@ -1,0 +1,4 @@
+description: A mistake.
+steps:
+  - fill: input
+  - with: hello

@@ -1,0 +1,5 @@
+description: A mistake.
+steps:
+  - fill:
+      css: input
+      with: hello

@@ -1,0 +1,6 @@
+description: A mistake.
+steps:
+  - fill: input
+    with: 'it's'
+  - wait: {url: x}
+    name: "\d+"

@@ -1,0 +1,4 @@
+description: A mistake.
+steps:
+  - click: .a
+    click: .b

@@ -1,0 +1,4 @@
+description: A mistake.
+steps:
+  - navigate: /
+   - click: .a

@@ -1,0 +1,5 @@
+description: x
+steps:
+  - navigate: /
+---
+description: y

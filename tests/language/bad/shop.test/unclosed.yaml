@@ -1,0 +1,6 @@
+description: A mistake.
+steps:
+  - click: {text: Save
+  - fill: input
+    with: "hello
+  - click: .a

@@ -1,0 +1,5 @@
+description: A mistake.
+steps:
+  - clik: {text: Add to basket}
+  - Navigate: /
+  - frobnicate: x

@@ -1,0 +1,4 @@
+description: A mistake.
+steps:
+  - navigate: https://shop.test${{ input.path }}
+  - navigate: https://other.test/

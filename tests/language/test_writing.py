@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from otto_dsl.authoring import writing
+from otto_dsl.authoring.writing import Comment, expression, joined
+from otto_dsl.errors import CommandError
+from otto_dsl.language import expressions
+from otto_dsl.language.library import Library
+from otto_dsl.steps.table import VERBS
+
+PIECES = ["${{", "}}", "{{ x }}", "${input.a}", "$", "null", "007", "1.10", " #", ": ", "\u2028", "\x85", "\x1b", "“", "”"]
+texts = st.lists(st.sampled_from([*PIECES, *"ab1 \n\t\\'\"{}[],:#&*!|>%@`?-é🙂"]), max_size=6).map("".join)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(texts)
+def test_any_text_comes_back_as_it_was(tmp_path_factory, text):
+    result = {"text": text, "list": [text], "both": joined(text, expression(writing.string_literal(text)), "")}
+    command = {
+        "description": text,
+        "site": "shop.test",
+        "inputFields": [{"name": "a", "type": "string", "default": text}],
+        "steps": [Comment(text), {"fill": "input", "with": text}, {"return": result | {"keys": {text: 1}}}],
+    }
+    written = writing.to_yaml(command)
+    assert YAML(typ="safe", pure=True).load(written)["description"] == text, "editors must be able to read it"
+    file = tmp_path_factory.getbasetemp() / "written.yaml"
+    file.write_text(written, "utf-8")
+    loaded = Library([], VERBS).file(file)
+    fill, returned = expressions.evaluate([loaded.steps[0].options["with"], loaded.steps[1].main], {}, None)
+    assert loaded.metadata["description"] == loaded.input_fields[0]["default"] == fill == text
+    assert returned == {"text": text, "list": [text], "both": text * 2, "keys": {text: 1}}
+
+
+def test_a_command_reads_as_if_a_person_wrote_it():
+    fields = {"title": writing.target({"css": "h2"}), "price": {"css": "#price", "type": "number"}}
+    steps = [{"extract": writing.target("item"), "fields": fields, "as": "rows"}, {"return": {"rows": expression("rows")}}]
+    assert writing.to_yaml({"description": "Prices.", "steps": steps}).splitlines() == [
+        writing.SCHEMA_LINE,
+        "description: Prices.",
+        "",
+        "steps:",
+        "  - extract: {css: item}",
+        "    fields:",
+        "      title: h2",
+        '      price: {css: "#price", type: number}',
+        "    as: rows",
+        "  - return:",
+        "      rows: ${{ rows }}",
+    ]
+
+
+def test_nothing_is_overwritten(tmp_path):
+    first, second = (writing.save(text, None, tmp_path, "../My flow") for text in "ab")
+    assert (first, second.name) == (tmp_path / "My-flow.yaml", "My-flow-2.yaml")
+    with pytest.raises(CommandError, match="exists already"):
+        writing.save("c", first, tmp_path, "x")
+    assert first.read_text() == "a"

@@ -1,0 +1,42 @@
+import json
+import re
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from otto_dsl.errors import CommandError
+from otto_dsl.language.bundled import COMMANDS
+
+
+@pytest.fixture
+def capture(corpus):
+    """Gives a capture's text and its model-labelled expected values."""
+
+    def read(name):
+        path = corpus / name
+        return path.read_text("utf-8"), json.loads(path.with_suffix(".expected.json").read_bytes())
+
+    return read
+
+
+@pytest.fixture
+def fails():
+    @contextmanager
+    def expect(code):
+        with pytest.raises(CommandError) as caught:
+            yield caught
+        assert caught.value.code == code, caught.value.message
+
+    return expect
+
+
+@pytest.fixture
+def impatient(run):
+    """Puts a copy of a bundle first, whose long waits are short, for a test of what never comes."""
+
+    def shorten(site):
+        for file in shutil.copytree(COMMANDS / site, run.commands / site).glob("*.yaml"):
+            file.write_text(re.sub(r"timeout: \d+s", "timeout: 1s", file.read_text("utf-8")), "utf-8")
+
+    return shorten
