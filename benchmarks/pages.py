@@ -36,7 +36,12 @@ def serve(web: Web) -> None:
 
 def rows(count: int, first: int = 1) -> list[dict[str, str]]:
     return [
-        {"title": f"Product {n}", "maker": f"Maker {n % 37}", "price": f"${n * 7 % 500}.50", "stock": f"{n % 90} left"}
+        {
+            "title": f"Product {n}",
+            "maker": f"Maker {n % 37}",
+            "price": f"${n * 7 % 500}.50",
+            "stock": f"{n % 90} left",
+        }
         for n in range(first, first + count)
     ]
 
@@ -50,7 +55,9 @@ def form_receipt() -> str:
 
 
 def _page(body: str) -> str:
-    return f'<!doctype html><meta charset="utf-8"><title>Benchmark</title><link rel="icon" href="data:,">{body}'
+    return (
+        f'<!doctype html><meta charset="utf-8"><title>Benchmark</title><link rel="icon" href="data:,">{body}'
+    )
 
 
 def _list(items: list[dict[str, str]]) -> str:

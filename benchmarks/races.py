@@ -98,10 +98,15 @@ def _appearing(field: Field) -> Seconds:
     return race(contestants, turns, min(field.runs, LONG_RUNS))
 
 
-def _beside_playwright(command: str, peer: Callable, path: str, expected: object) -> Callable[[Field], Seconds]:
+def _beside_playwright(
+    command: str, peer: Callable, path: str, expected: object
+) -> Callable[[Field], Seconds]:
     def measure(field: Field) -> Seconds:
         url = field.url + path
-        contestants = {OTTO: lambda: field.api_run(command, url=url), PLAYWRIGHT: lambda: peer(field.playwright, url)}
+        contestants = {
+            OTTO: lambda: field.api_run(command, url=url),
+            PLAYWRIGHT: lambda: peer(field.playwright, url),
+        }
         return race(contestants, expected, field.runs)
 
     return measure
@@ -115,7 +120,9 @@ def _batch(field: Field) -> Seconds:
 
     def otto() -> Timed:
         out = inputs.with_name(f"results-{next(runs)}.ndjson")
-        seconds, _ = field.cli("batch", SITE, "item", "--inputs", inputs, "--parallel", BATCH_TABS, "--out", out)
+        seconds, _ = field.cli(
+            "batch", SITE, "item", "--inputs", inputs, "--parallel", BATCH_TABS, "--out", out
+        )
         return Timed(seconds, [json.loads(line)["result"]["title"] for line in out.read_text().splitlines()])
 
     contestants = {
@@ -153,7 +160,9 @@ def _lint(field: Field) -> Seconds:
     def otto() -> Timed:
         write_anew()
         seconds, outcome = timed(lambda: field.bench.otto.plain("lint", folder, "--json"))
-        return Timed(seconds, {folder / Path(each["file"]).name for each in outcome.envelope["value"]["problems"]})
+        return Timed(
+            seconds, {folder / Path(each["file"]).name for each in outcome.envelope["value"]["problems"]}
+        )
 
     def peer() -> set[Path]:
         schema = ROOT / "schemas" / "command.schema.json"
@@ -173,7 +182,9 @@ ROWS = {
     "appearing": Row("From a button appearing to its click", _appearing, {PLAYWRIGHT: 4}),
     "harvest": Row(
         "1,000 rows of a recycling list",
-        _beside_playwright("recycledRows", with_playwright.harvest, "/recycling", pages.rows(pages.RECYCLED_ROWS)),
+        _beside_playwright(
+            "recycledRows", with_playwright.harvest, "/recycling", pages.rows(pages.RECYCLED_ROWS)
+        ),
         {PLAYWRIGHT: 2},
     ),
     "paging": Row(

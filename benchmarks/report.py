@@ -98,7 +98,9 @@ def _features(results: Results) -> list[list[str]]:
     rows = []
     for name, feature in FEATURES.items():
         if seconds := results.get(name):
-            cells = [cell for size in seconds for cell in (f"{int(size):,} {feature.unit}", _ms(seconds[size]))]
+            cells = [
+                cell for size in seconds for cell in (f"{int(size):,} {feature.unit}", _ms(seconds[size]))
+            ]
             small, *large = seconds.values()
             rows.append([feature.work, *cells, *([f"{large[0] / small:.1f}x"] if large else ["", "", ""])])
     return rows

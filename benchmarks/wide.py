@@ -57,7 +57,9 @@ def _content(field: Field, size: int) -> Work:
     section = "<h2>Part {0}</h2><p>Paragraph {0} holds a few plain words, and <a href='/{0}'>a link</a> as well.</p>"
     article = f"<!doctype html><nav>Home</nav><article>{''.join(map(section.format, range(size)))}</article>"
     url = field.bench.web.page(f"{field.url}/article", article)
-    return _sized(lambda: field.cli("extract-content", url), lambda value: value["content"].count("Paragraph"))
+    return _sized(
+        lambda: field.cli("extract-content", url), lambda value: value["content"].count("Paragraph")
+    )
 
 
 def _screenshot(field: Field, size: int) -> Work:
@@ -99,7 +101,12 @@ def _mcp(field: Field, size: int) -> Work:
             assert "error" not in reply, reply
         return reply["result"]
 
-    ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "bench", "version": "1"})
+    ask(
+        "initialize",
+        protocolVersion="2025-06-18",
+        capabilities={},
+        clientInfo={"name": "bench", "version": "1"},
+    )
     _tell(server, method="notifications/initialized")
     tool = next(tool["name"] for tool in ask("tools/list")["tools"] if tool["name"].endswith("_rows"))
     arguments = {"url": f"{field.url}/rows?count={size}"}
@@ -130,7 +137,9 @@ def _reddit_posts(field: Field, size: int) -> Work:
 
 def _reddit_user(field: Field, size: int) -> Work:
     reddit.Reddit(field.bench.web)
-    return _sized(lambda: field.cli_run("getUserInfo", "reddit.com", username="ada"), lambda value: "user" in value)
+    return _sized(
+        lambda: field.cli_run("getUserInfo", "reddit.com", username="ada"), lambda value: "user" in value
+    )
 
 
 def _linkedin_posts(field: Field, size: int) -> Work:

@@ -68,12 +68,18 @@ def seeds(name: str) -> list[str]:
     """Inputs that are valid, or nearly so, to start from."""
     if name == "expression":
         arguments = ("", "(1)", "('b', 2)")
-        return [f"{value} | {each}{given}" for each in all_filters() for value in _NAMES for given in arguments] + [
-            "a.b[1:3] + [n * 2 ** 3 // 2] if n is number and t in {'x': -n} else range(3) ~ none"
-        ]
+        return [
+            f"{value} | {each}{given}" for each in all_filters() for value in _NAMES for given in arguments
+        ] + ["a.b[1:3] + [n * 2 ** 3 // 2] if n is number and t in {'x': -n} else range(3) ~ none"]
     if name == "selector":
-        return ["li:has(> a[href^='x' i]):not(.a, #b) + *|p:nth-child(2n+1 of .c)", "//a[contains(., 'x')]/@href"]
-    patterns = {"loader": ("commands/*/*.yaml", "tests/language/bad/*/*.yaml"), "importer": ("tests/importing/flows/*",)}
+        return [
+            "li:has(> a[href^='x' i]):not(.a, #b) + *|p:nth-child(2n+1 of .c)",
+            "//a[contains(., 'x')]/@href",
+        ]
+    patterns = {
+        "loader": ("commands/*/*.yaml", "tests/language/bad/*/*.yaml"),
+        "importer": ("tests/importing/flows/*",),
+    }
     return [file.read_text("utf-8") for pattern in patterns[name] for file in sorted(ROOT.glob(pattern))]
 
 

@@ -23,14 +23,21 @@ def generated() -> dict[Path, str]:
         "cli": reference_page.render(),
     }
     return {
-        **{ROOT / "schemas" / f"{name}.schema.json": json.dumps(each, indent=2) + "\n" for name, each in schemas.items()},
+        **{
+            ROOT / "schemas" / f"{name}.schema.json": json.dumps(each, indent=2) + "\n"
+            for name, each in schemas.items()
+        },
         **{ROOT / "docs" / f"{name}.md": text for name, text in pages.items()},
         **site_docs.pages(),
     }
 
 
 def stale() -> dict[Path, str]:
-    return {file: text for file, text in generated().items() if not file.exists() or file.read_text("utf-8") != text}
+    return {
+        file: text
+        for file, text in generated().items()
+        if not file.exists() or file.read_text("utf-8") != text
+    }
 
 
 if __name__ == "__main__":

@@ -60,7 +60,10 @@ def steps() -> str:
 
 
 def errors() -> str:
-    rows = [(f"`{code}`", each.meaning, "yes" if each.retryable else "", each.remedy) for code, each in CATALOGUE.items()]
+    rows = [
+        (f"`{code}`", each.meaning, "yes" if each.retryable else "", each.remedy)
+        for code, each in CATALOGUE.items()
+    ]
     return _page(
         "Errors",
         "Codes are stable. A command may add its own, with `fail` and `error`. After a commit, every failure has "
@@ -78,7 +81,9 @@ def stated_limits() -> str:
     if unexplained := [name for name in names if name not in _LIMITS]:
         raise LookupError(f"Describe {', '.join(unexplained)} in scripts/reference_pages.py.")
     rows = [(_LIMITS[name][0], f"{getattr(limits, name):,} {_LIMITS[name][1]}") for name in names]
-    return _page("Limits", "Past a limit, otto refuses with `limit_exceeded`.", _table(("what", "at most"), rows))
+    return _page(
+        "Limits", "Past a limit, otto refuses with `limit_exceeded`.", _table(("what", "at most"), rows)
+    )
 
 
 def _verb(verb: Verb) -> list[str]:
@@ -92,7 +97,9 @@ def _options(options: Mapping[str, Option]) -> str:
         choices = f" One of {', '.join(f'`{word}`' for word in option.words)}." if words else ""
         return option.description + choices + (" Required." if option.required and name not in VERBS else "")
 
-    return _table(("key", "meaning"), ((f"`{name}`", described(name, each)) for name, each in options.items()))
+    return _table(
+        ("key", "meaning"), ((f"`{name}`", described(name, each)) for name, each in options.items())
+    )
 
 
 def _keys(keys: Mapping[str, grammar.Schema], but: Iterable[str] = ()) -> str:
@@ -100,7 +107,9 @@ def _keys(keys: Mapping[str, grammar.Schema], but: Iterable[str] = ()) -> str:
         parts = key.get("enum") or key.get("properties")
         return key["description"] + (f" ({', '.join(f'`{part}`' for part in parts)})" if parts else "")
 
-    return _table(("key", "meaning"), ((f"`{name}`", described(key)) for name, key in keys.items() if name not in but))
+    return _table(
+        ("key", "meaning"), ((f"`{name}`", described(key)) for name, key in keys.items() if name not in but)
+    )
 
 
 def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

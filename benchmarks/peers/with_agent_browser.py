@@ -41,4 +41,6 @@ class AgentBrowser:
         return json.loads(self._run("batch", "--bail", "--json", stdin=json.dumps(commands)))[-1]["result"]
 
     def _run(self, *arguments: str, stdin: str = "") -> str:
-        return subprocess.check_output([self._program, *arguments], input=stdin, env=self._environment, text=True)
+        return subprocess.check_output(
+            [self._program, *arguments], input=stdin, env=self._environment, text=True
+        )

@@ -39,7 +39,10 @@ def play(shop: Shop, start: Start, runs: range, parallel: int) -> Counter[str]:
                     outcome, seen = "failed", f"{type(error).__name__}: {error}"
                 outcomes[outcome] += 1
                 if outcome != "right":
-                    print(f"run {run} ({flow_of(run)}) {outcome}: {str(seen).splitlines()[0][:300]}", file=sys.stderr)
+                    print(
+                        f"run {run} ({flow_of(run)}) {outcome}: {str(seen).splitlines()[0][:300]}",
+                        file=sys.stderr,
+                    )
         return outcomes
 
     shop.forget()
@@ -85,7 +88,9 @@ def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
                     growth.append(footprint(b.otto, outcomes.total()))
             b.otto.stop()
             rate = f"{1 - outcomes['right'] / runs:.2%}"
-            rates.append([tool, runs, outcomes["failed"], outcomes["wrong"], rate, round(time.monotonic() - started)])
+            rates.append(
+                [tool, runs, outcomes["failed"], outcomes["wrong"], rate, round(time.monotonic() - started)]
+            )
     print(markdown_table(["tool", "runs", "errors", "wrong results", "failure rate", "seconds"], rates))
     if growth:
         columns = ["after runs", "service MB", "browser MB", "page processes", "file handles", "threads"]

@@ -54,7 +54,11 @@ def write_commands(otto: Otto) -> None:
 
 @contextmanager
 def with_otto(shop: Shop, otto: Otto) -> Iterator[Player]:
-    yield lambda run: otto("run", "localhost", flow_of(run), f"url={shop.url(run)}", f"name={name_of(run)}").value
+    yield (
+        lambda run: (
+            otto("run", "localhost", flow_of(run), f"url={shop.url(run)}", f"name={name_of(run)}").value
+        )
+    )
 
 
 @contextmanager

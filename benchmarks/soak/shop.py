@@ -60,7 +60,9 @@ class Shop:
     def _order(self, request: Request) -> object:
         run, order = int(request.query["run"]), request.json
         self._orders[run] += 1
-        return self._late(request, f"/soak/receipt?run={run}&for={order['name']}-{order['size']}-{order['gift']}")
+        return self._late(
+            request, f"/soak/receipt?run={run}&for={order['name']}-{order['size']}-{order['gift']}"
+        )
 
     def _late(self, request: Request, answer: object) -> object:
         self._web.pause(random.Random(f"{request.path}{request.query}").uniform(0, _LONGEST_DELAY))

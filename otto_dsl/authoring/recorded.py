@@ -56,10 +56,14 @@ def auth_pair(draft: Draft) -> dict[str, dict[str, Any]]:
 
     return {
         "checkLogin": command(
-            f"Whether you are signed in to {site}.", sign_in["landing"], {"choose": answers, "otherwise": otherwise}
+            f"Whether you are signed in to {site}.",
+            sign_in["landing"],
+            {"choose": answers, "otherwise": otherwise},
         ),
         "gotoLogin": command(
-            f"Open the sign-in page of {site}.", sign_in["url"], {"return": {"url": writing.expression("page.url")}}
+            f"Open the sign-in page of {site}.",
+            sign_in["url"],
+            {"return": {"url": writing.expression("page.url")}},
         ),
     }
 
@@ -94,7 +98,9 @@ class _Script:
         name = as_name(recorded["input"], "text", [each["name"] for each in self.inputs])
         typed = recorded["options"]["with"]
         field = {"name": name, "type": "string", "description": recorded["words"] or name}
-        self.inputs.append(field | ({"default": typed} if typed else {}) | ({"secret": True} if recorded["secret"] else {}))
+        self.inputs.append(
+            field | ({"default": typed} if typed else {}) | ({"secret": True} if recorded["secret"] else {})
+        )
         value = writing.expression(f"input.{name}")
         if typed:
             self._typed[typed] = value
@@ -103,7 +109,9 @@ class _Script:
     def _target(self, target: Any) -> Any:
         """A suggestion that said just what was typed must say what is typed next time."""
         if isinstance(target, dict):
-            words = {key: self._typed.get(target[key], target[key]) for key in ("text", "name") if key in target}
+            words = {
+                key: self._typed.get(target[key], target[key]) for key in ("text", "name") if key in target
+            }
             inner = {key: self._target(target[key]) for key in ("in", "has", "frame") if key in target}
             target = target | words | inner
         return writing.target(target)
@@ -119,7 +127,9 @@ class _Script:
             fields[name] = writing.target(field or {"css": ":scope"})
         if not recorded["wholeList"]:
             return {"fields": fields} | ({"one": True} if recorded["count"] == 1 else {})
-        return {"fields": fields} | ({"next": writing.target(recorded["next"])} if recorded["next"] else {"scroll": True})
+        return {"fields": fields} | (
+            {"next": writing.target(recorded["next"])} if recorded["next"] else {"scroll": True}
+        )
 
 
 def _other_hosts(site: str, addresses: list[str]) -> list[str]:

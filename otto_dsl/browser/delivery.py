@@ -23,7 +23,9 @@ _LEFT: Outcome = {"verdict": "delivered", "leaving": True}
 class Delivery:
     """One attempt at one action. It raises NotYet only if nothing reached the page, so none is done twice."""
 
-    def __init__(self, place: Place, before_input: Callable[[], None] | None, loading: Deadline | None) -> None:
+    def __init__(
+        self, place: Place, before_input: Callable[[], None] | None, loading: Deadline | None
+    ) -> None:
         self.place = place
         self.tab = place.tab
         self.deadline = with_time_to_answer(loading or place.deadline)
@@ -37,7 +39,10 @@ class Delivery:
         self.send(lambda: input_events.click(self.tab, in_window, button, count, self.deadline))
 
     def send(
-        self, send: Callable[[], object], point: Point | None = None, ask: tuple[Any, ...] = ("guard.outcome",)
+        self,
+        send: Callable[[], object],
+        point: Point | None = None,
+        ask: tuple[Any, ...] = ("guard.outcome",),
     ) -> Outcome:
         """`point` must not be covered in the documents around the place. `ask` ends the guard."""
         with self._released_on_failure():

@@ -111,12 +111,16 @@ class Page(Watcher):
 
         self.wait(attempt, deadline)
 
-    def press(self, chord: str, on: Target | None, deadline: Deadline, loading: Deadline | None = None) -> None:
+    def press(
+        self, chord: str, on: Target | None, deadline: Deadline, loading: Deadline | None = None
+    ) -> None:
         held = keyboard.codes(chord)
 
         def attempt() -> None:
             place = self.enter(on or {}, deadline)
-            aim = place.unless_obstacle(place.call("typing.aimKeys", on and place.target, keyboard.types_text(held)))
+            aim = place.unless_obstacle(
+                place.call("typing.aimKeys", on and place.target, keyboard.types_text(held))
+            )
             delivery = Delivery(place, self.before_input, loading)
             delivery.send(lambda: input_events.press(self.tab, held, delivery.deadline), aim.get("point"))
 

@@ -34,9 +34,13 @@ _COLOURS = {"passed": "green", "updated": "yellow", "skipped": "dim", "failed": 
 @click.option("--live", is_flag=True, help="Apply the rules to the real site, stopping before any commit.")
 @click.option("--junit", type=Path, metavar="FILE", help="Also write the outcomes as JUnit XML.")
 @click.option("--parallel", type=click.IntRange(1, 16), default=4, show_default=True, help="Replays at once.")
-@click.option("--add", is_flag=True, help="Run SITE COMMAND [NAME=VALUE]... on the site, and save it as a check.")
+@click.option(
+    "--add", is_flag=True, help="Run SITE COMMAND [NAME=VALUE]... on the site, and save it as a check."
+)
 @click.option("--name", help="With --add: the check's name, if not the command's.")
-@click.option("--auth-mode", type=click.Choice(AUTH_MODES), default="auto", help="With --add: as for `otto run`.")
+@click.option(
+    "--auth-mode", type=click.Choice(AUTH_MODES), default="auto", help="With --add: as for `otto run`."
+)
 @click.option("--commit", is_flag=True, help="When recording: really post, send or buy, and record that too.")
 @click.pass_obj
 def command(
@@ -70,7 +74,9 @@ def command(
         pairs = [each for each in arguments if live and "=" in each and not os.path.exists(each)]
         checker = Checker(performer, live, update, commit, running.text_inputs(pairs, {}))
         outcomes = []
-        for outcome in checker.outcomes(_checks(otto, [each for each in arguments if each not in pairs]), parallel):
+        for outcome in checker.outcomes(
+            _checks(otto, [each for each in arguments if each not in pairs]), parallel
+        ):
             outcomes.append(outcome)
             if otto.output == "pretty":
                 terminal.write(_described(outcome), sys.stdout)
@@ -89,7 +95,11 @@ def _add(
 ) -> None:
     which, pairs = running.which_command(arguments)
     library = performer.library
-    found = library.file(Path(which["file"])) if "file" in which else library.command(which["site"], which["command"])
+    found = (
+        library.file(Path(which["file"]))
+        if "file" in which
+        else library.command(which["site"], which["command"])
+    )
     check = recording.new_check(found.file, name or found.id, running.text_inputs(pairs, {}), auth_mode)
     files = [str(file) for file in (check.path, check.recording, check.result_file)]
     if not replaces and (taken := next(filter(os.path.exists, files), None)):
@@ -97,19 +107,27 @@ def _add(
         raise CommandError("file_exists", f"{rendering.short_path(taken)} exists already.", hint=hint)
     check, unlike_live = recording.add(check, performer, may_commit=may_commit)
     if check.dry_run:
-        otto.warn("The check stops before the step that changes the site. --commit records that step, for real.")
+        otto.warn(
+            "The check stops before the step that changes the site. --commit records that step, for real."
+        )
     if unlike_live:
-        otto.warn(f"The replay is not quite the live run, as when a recording hides a token: {unlike_live[0]}")
+        otto.warn(
+            f"The replay is not quite the live run, as when a recording hides a token: {unlike_live[0]}"
+        )
     saved = "\n".join(f"  {rendering.short_path(file)}" for file in files)
     advice = "The recording has no cookies or tokens, but it has the pages as you saw them. Look before you share it."
     otto.status = "completed"
-    otto.finish({"files": files}, lambda value: f"Saved the check, its recording and its result:\n{saved}\n{advice}")
+    otto.finish(
+        {"files": files}, lambda value: f"Saved the check, its recording and its result:\n{saved}\n{advice}"
+    )
 
 
 def _checks(otto: Invocation, arguments: list[str]) -> list[Path]:
     folders = otto.settings.command_folders
     sites = site_folders(folders)
-    named = [path for each in arguments for path in (not os.path.exists(each) and sites.get(each)) or [Path(each)]]
+    named = [
+        path for each in arguments for path in (not os.path.exists(each) and sites.get(each)) or [Path(each)]
+    ]
     paths = named or [folder for folder in folders if folder != COMMANDS and folder.is_dir()]
     if checks := find_checks(paths):
         return checks
@@ -144,6 +162,8 @@ def _finish(otto: Invocation, outcomes: list[Outcome], junit: Path | None) -> No
         else "If the site has changed, `otto repair SITE COMMAND` may mend the command."
     )
     failed = CommandError("check_failed", f"{counts['failed']} of {len(outcomes)} checks failed.", hint=hint)
-    value = {"checks": [outcome.to_json() for outcome in outcomes]} | {status: counts[status] for status in STATUSES}
+    value = {"checks": [outcome.to_json() for outcome in outcomes]} | {
+        status: counts[status] for status in STATUSES
+    }
     otto.status = "completed"
     otto.finish(value, lambda value: f"\n{summary}", error=failed if counts["failed"] else None)

@@ -23,7 +23,9 @@ from otto_dsl.errors import CommandError
     default=None,
     help="Keep the practice site open until Ctrl-C. In a terminal, that is the default.",
 )
-@click.option("--port", type=click.IntRange(0, 65535), help=f"In place of {DEFAULT_PORT}; 0 takes any free one.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"In place of {DEFAULT_PORT}; 0 takes any free one."
+)
 @click.pass_obj
 def command(otto: Invocation, /, serve: bool | None, port: int | None) -> None:
     """Try otto on a practice site, with no network or account.

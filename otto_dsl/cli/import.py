@@ -35,13 +35,17 @@ def command(otto: Invocation, file: Path, out: Path | None) -> None:
         except CommandError as refusal:
             refusals.append(refusal)
         else:
-            written.append(str(writing.save(text, None if written else out, folder, prefix + flow.name).absolute()))
+            written.append(
+                str(writing.save(text, None if written else out, folder, prefix + flow.name).absolute())
+            )
     if not written:
         raise refusals[0]
     left_out = list(dict.fromkeys(each for flow in flows for each in flow.left_out))
     for warning in (*(each.sentence for each in left_out), *(each.message for each in refusals)):
         otto.warn(warning)
-    otto.finish({"file": written[0], "files": written, "notCarried": [each._asdict() for each in left_out]}, _pretty)
+    otto.finish(
+        {"file": written[0], "files": written, "notCarried": [each._asdict() for each in left_out]}, _pretty
+    )
 
 
 def _pretty(value: dict[str, Any]) -> str:

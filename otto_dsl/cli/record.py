@@ -22,12 +22,18 @@ def command(otto: Invocation, url: str, out: Path | None) -> None:
     writing.check_free(out)
     draft = otto.ask("record", {"url": url})
     if len(draft["steps"]) == 1 and not draft["signIn"]:
-        otto.finish({"file": None, "authFiles": []}, lambda _: "Nothing was recorded, so no file was written.")
+        otto.finish(
+            {"file": None, "authFiles": []}, lambda _: "Nothing was recorded, so no file was written."
+        )
         return
     auth_files = _save_auth_pair(otto, draft) if draft["signIn"] else []
     text = writing.to_yaml(recorded.command_of(draft))
     file = writing.save(text, out, Path(), learning.file_name_for(draft["steps"][0]["main"]))
-    lines = [text, *(f"Wrote {each}" for each in [*auth_files, file]), f"Run it with: otto run {shlex.quote(str(file))}"]
+    lines = [
+        text,
+        *(f"Wrote {each}" for each in [*auth_files, file]),
+        f"Run it with: otto run {shlex.quote(str(file))}",
+    ]
     otto.finish({"file": str(file.resolve()), "authFiles": auth_files}, lambda _: "\n".join(lines))
 
 

@@ -57,7 +57,8 @@ def _blocks() -> Iterator[str]:
         fields, needed = action["payload"]["properties"], action["payload"]["required"]
         if fields:
             yield _table(
-                ["field", "type", "default", "meaning"], (_field(name, each, needed) for name, each in fields.items())
+                ["field", "type", "default", "meaning"],
+                (_field(name, each, needed) for name, each in fields.items()),
             )
 
 

@@ -98,7 +98,11 @@ def parse(expression: str) -> nodes.Expr:
 
 def _keep_backslashes(string: re.Match[str]) -> str:
     r"""Jinja reads the \b of a pattern as a backspace, and warns about \d. Keep both as they are written."""
-    return re.sub(r"""(\\(?:[\\'"nrt]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}))|\\""", lambda found: found[1] or r"\\", string[0])
+    return re.sub(
+        r"""(\\(?:[\\'"nrt]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}))|\\""",
+        lambda found: found[1] or r"\\",
+        string[0],
+    )
 
 
 def _too_long() -> BadExpression:

@@ -68,7 +68,9 @@ def test_a_screenshot_is_scaled_to_fit_and_never_cropped(api, web):
 
 def test_a_listener_hears_its_own_tab_until_it_is_unsubscribed(otto, api, web):
     web.json("https://shop.test/api/*", {"n": 1})
-    web.page("https://shop.test/asks", "<script>fetch('/other'); fetch('/api/count').then(r => r.json())</script>")
+    web.page(
+        "https://shop.test/asks", "<script>fetch('/other'); fetch('/api/count').then(r => r.json())</script>"
+    )
     with api.tab("https://shop.test/") as tab:
         subscribed = otto("listener", "subscribe-network", "--tab-session", tab.id, "--pattern", "*/api/*")
         subscription = subscribed.value["subscriptionId"]

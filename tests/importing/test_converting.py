@@ -22,7 +22,9 @@ def recorded(*steps):
 
 
 def side(*commands):
-    listed = [dict(zip(("command", "target", "value"), each, strict=False)) for each in (("open", "/"), *commands)]
+    listed = [
+        dict(zip(("command", "target", "value"), each, strict=False)) for each in (("open", "/"), *commands)
+    ]
     flow, command = imported({"url": HOME, "tests": [{"name": "a", "commands": listed}]})
     return command["steps"][1:], flow
 
@@ -43,7 +45,12 @@ def test_key_noise_folds_into_fill_and_press():
     typing = [on("click", ".a"), down("Shift"), on("change", ".a", value="X"), up("Shift"), down("Backspace")]
     more = [on("change", ".a", value="Y"), down("Tab"), up("Tab"), on("change", ".b", value="1")]
     steps, flow = recorded(*typing, *more, down("Control"), down("Enter"), up("Control"), down("Escape"))
-    assert steps == [{"fill": ".a", "with": "Y"}, {"fill": ".b", "with": "1"}, {"press": "Control+Enter"}, {"press": "Escape"}]
+    assert steps == [
+        {"fill": ".a", "with": "Y"},
+        {"fill": ".b", "with": "1"},
+        {"press": "Control+Enter"},
+        {"press": "Escape"},
+    ]
     assert flow.left_out == []
 
 
@@ -74,7 +81,12 @@ def test_what_has_no_equal_is_named_with_its_place():
 
 
 def test_selenium_ide_keys_dialogs_and_double_clicks():
-    clicks = [("click", "id=b"), ("click", "id=b"), ("doubleClick", "id=b"), ("webdriverChooseCancelOnVisibleConfirmation",)]
+    clicks = [
+        ("click", "id=b"),
+        ("click", "id=b"),
+        ("doubleClick", "id=b"),
+        ("webdriverChooseCancelOnVisibleConfirmation",),
+    ]
     steps, _ = side(("type", "id=a.b", "x"), ("sendKeys", "id=a.b", "y${KEY_ENTER}"), *clicks)
     assert steps == [
         {"fill": '[id="a.b"]', "with": "xy"},

@@ -23,7 +23,9 @@ def value():
 
 @pytest.fixture
 def write(tmp_path):
-    return lambda name, text: write_text(tmp_path / name, text if "site." in name or ".py" in name else whole_file(text))
+    return lambda name, text: write_text(
+        tmp_path / name, text if "site." in name or ".py" in name else whole_file(text)
+    )
 
 
 @pytest.fixture

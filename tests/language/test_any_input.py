@@ -8,7 +8,24 @@ import pytest
 
 from scripts import fuzz
 
-PIECES = ["${{", "}}", "\n", "\n  ", "- ", ": ", "&a ", "*a", "<<: ", "[]", "{}", "null", "---", "\r", "\ufeff", "1e999"]
+PIECES = [
+    "${{",
+    "}}",
+    "\n",
+    "\n  ",
+    "- ",
+    ": ",
+    "&a ",
+    "*a",
+    "<<: ",
+    "[]",
+    "{}",
+    "null",
+    "---",
+    "\r",
+    "\ufeff",
+    "1e999",
+]
 PIECES += [*"{}[](),:#&*!|>'\"%@`?\\\t.~$=-0é“\x00\x85"]
 VALUES = [None, True, -1, 1e99, "", "${x}", "${{", "end", "if", "a\nb", [], {}, [[]], [None], "\ud800"]
 
@@ -18,7 +35,9 @@ def damaged_text(text, others, chance):
     for _ in range(chance.randint(1, 3)):
         start = chance.randrange(len(tokens) + 1)
         borrowed = re.findall(r"\w+|\W", chance.choice(others)) or [""]
-        tokens[start : start + chance.choice((0, 1, 1, 4))] = [chance.choice(chance.choice((PIECES, borrowed)))]
+        tokens[start : start + chance.choice((0, 1, 1, 4))] = [
+            chance.choice(chance.choice((PIECES, borrowed)))
+        ]
     return "".join(tokens)
 
 
@@ -40,7 +59,9 @@ def inputs(name, count, seed=0):
             yield damaged_text(text, seeds, chance)
 
 
-@pytest.mark.parametrize(("name", "count"), [("loader", 500), ("expression", 3000), ("selector", 3000), ("importer", 200)])
+@pytest.mark.parametrize(
+    ("name", "count"), [("loader", 500), ("expression", 3000), ("selector", 3000), ("importer", 200)]
+)
 def test_the_property_holds(name, count):
     for text in [*fuzz.seeds(name), *inputs(name, count)]:
         try:

@@ -96,7 +96,13 @@ def test_a_date_that_only_a_locale_can_settle_fails_without_one(text):
 
 
 def test_words_that_are_neither_yes_nor_no_are_null():
-    assert [to_boolean(each) for each in (" Yes", "FALSE", "Out of stock", 0, None)] == [True, False, None, False, None]
+    assert [to_boolean(each) for each in (" Yes", "FALSE", "Out of stock", 0, None)] == [
+        True,
+        False,
+        None,
+        False,
+        None,
+    ]
 
 
 def test_durations_are_read_in_seconds():

@@ -55,7 +55,10 @@ def test_an_expression_gives(value, code, expected):
 
 
 def test_text_shows_values_as_json_does_and_null_as_nothing(value):
-    assert value("${{ a }}|${{ b }}|${{ c }}|${{ d }}", a=None, b=True, c=2.0, d=["é", None]) == '|true|2|["é", null]'
+    assert (
+        value("${{ a }}|${{ b }}|${{ c }}|${{ d }}", a=None, b=True, c=2.0, d=["é", None])
+        == '|true|2|["é", null]'
+    )
 
 
 def test_data_is_not_evaluated_again(value):
@@ -63,7 +66,8 @@ def test_data_is_not_evaluated_again(value):
 
 
 @pytest.mark.parametrize(
-    "code", ["'5' > 3", "none > 3", "'5' + 1", "'5' * 2", "[1, 'a'] | sort", "1 / 0", "[1] | upper", "[1].length"]
+    "code",
+    ["'5' > 3", "none > 3", "'5' + 1", "'5' * 2", "[1, 'a'] | sort", "1 / 0", "[1] | upper", "[1].length"],
 )
 def test_what_would_be_a_silent_mistake_fails_at_its_line(code):
     source = Source("a.yaml", 3, 7)
@@ -90,7 +94,9 @@ def test_a_saved_element_stays_itself(value):
 
 
 def test_a_shape_builds_a_tree_and_sees_the_names_around_it(value):
-    shapes = {"node": {"id": Template("${{ tag }}${{ index }}"), "kids": Template("${{ item.c | shape('node') }}")}}
+    shapes = {
+        "node": {"id": Template("${{ tag }}${{ index }}"), "kids": Template("${{ item.c | shape('node') }}")}
+    }
     tree = value("${{ roots | shape('node') }}", shapes=shapes, tag="n", roots=[{"c": [{}, {}]}, {}])
     leaves = [{"id": "n1", "kids": None}, {"id": "n2", "kids": None}]
     assert tree == [{"id": "n1", "kids": leaves}, {"id": "n2", "kids": None}]
@@ -116,7 +122,9 @@ def test_python_attributes_are_only_missing_keys(value, code):
     assert value(f"${{{{ {code} }}}}", a={}, host=Host()) is None
 
 
-@pytest.mark.parametrize("code", ["a.keys()", "'{0.__class__}'.format(a)", "a | attr('keys')", "lipsum()", "range(*a)"])
+@pytest.mark.parametrize(
+    "code", ["a.keys()", "'{0.__class__}'.format(a)", "a | attr('keys')", "lipsum()", "range(*a)"]
+)
 def test_nothing_can_be_called(code):
     with pytest.raises(BadExpression):
         Template(f"${{{{ {code} }}}}")

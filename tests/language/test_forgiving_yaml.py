@@ -10,7 +10,9 @@ def evaluated(compiled, **names):
     return expressions.evaluate(compiled, names, None)
 
 
-@pytest.mark.parametrize("text", ["0123456", "1.10", "No", "12:30", "2026-01-05", "1e3", "0x1F", "True", "+44", "?"])
+@pytest.mark.parametrize(
+    "text", ["0123456", "1.10", "No", "12:30", "2026-01-05", "1e3", "0x1F", "True", "+44", "?"]
+)
 def test_text_stays_as_it_was_written(load, text):
     fill, go = load(f"- fill: {{text: {text}}}\n  with: {text}\n- navigate: /\n  query: {{q: {text}}}").steps
     assert fill.main["text"] == fill.options["with"] == go.options["query"]["q"] == text
@@ -40,7 +42,9 @@ def test_in_data_only_what_json_has_is_not_text(load):
 )
 def test_an_expression_needs_no_quotes_and_works_in_either_kind(load, written, expected):
     (step,) = load(f"- return: {written}\n# ${{{{ in a comment").steps
-    assert evaluated(step.main) == (expected or {"url": "https://shop.test/a?b=c", "css": "a:hover", "text": "Sure?"})
+    assert evaluated(step.main) == (
+        expected or {"url": "https://shop.test/a?b=c", "css": "a:hover", "text": "Sure?"}
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,7 +70,9 @@ def test_another_encoding_is_refused_with_the_mend(load, encoding):
 
 def test_positions_count_characters_whatever_comes_before(load):
     with pytest.raises(CommandError) as failure:
-        load("\ufeffdescription: a\u2028b\r\nsteps:\r\n  - return: {é🙂: ${{ now }}, b: ${{ nwo }}}\r\n".encode())
+        load(
+            "\ufeffdescription: a\u2028b\r\nsteps:\r\n  - return: {é🙂: ${{ now }}, b: ${{ nwo }}}\r\n".encode()
+        )
     source = failure.value.source
     assert (source.line, source.text[source.column - 1 :][: source.length]) == (3, "nwo")
 
@@ -78,7 +84,9 @@ def test_anchors_and_merges_work(load):
 
 def test_a_default_and_a_called_input_keep_their_text(load, write):
     write("shop.test/_other.yaml", "inputFields: [{name: v, type: string}]\nsteps: [{return: 1}]")
-    command = load("inputFields: [{name: v, type: string, default: 1.10}]\nsteps:\n- call: _other\n  with: {v: 1.10}")
+    command = load(
+        "inputFields: [{name: v, type: string, default: 1.10}]\nsteps:\n- call: _other\n  with: {v: 1.10}"
+    )
     assert command.input_fields[0]["default"] == command.steps[0].options["with"]["v"] == "1.10"
 
 

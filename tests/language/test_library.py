@@ -29,7 +29,11 @@ def failure_of(call, *arguments):
 
 @pytest.mark.parametrize(
     ("file", "site_line"),
-    [("own/shop.test/new.yaml", ""), ("elsewhere/shop.test/new.yml", ""), ("jo.doe/new.yaml", "site: shop.test\n")],
+    [
+        ("own/shop.test/new.yaml", ""),
+        ("elsewhere/shop.test/new.yml", ""),
+        ("jo.doe/new.yaml", "site: shop.test\n"),
+    ],
 )
 def test_a_file_of_a_bundled_site_gets_its_settings_auth_pair_and_hooks(library, write, file, site_line):
     command = library.file(write(file, site_line + NEEDS_THE_SITE))

@@ -4,12 +4,15 @@ from otto_dsl import limits
 from otto_dsl.errors import CommandError
 from otto_dsl.language.expressions import Template
 
-LAUGHS = "- set:\n    a0: &a0 [x]\n" + "".join(f"    a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+LAUGHS = "- set:\n    a0: &a0 [x]\n" + "".join(
+    f"    a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)
+)
 FILES = {
     "size": "- return: " + "x" * limits.FILE_BYTES,
     "nesting": "- return: " + "[" * 50_000 + "]" * 50_000,
     "aliases": LAUGHS,
-    "nesting by aliases": "- set:\n    a0: &a0 []\n" + "".join(f"    a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(60)),
+    "nesting by aliases": "- set:\n    a0: &a0 []\n"
+    + "".join(f"    a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(60)),
     "aliases of a long text": f"- set: {{a: &a {'x' * 500_000}}}\n- return: [{'*a, ' * 1000}]",
     "expression length": "- return: ${{ " + "1 + " * 50_000 + "1 }}",
     "expression nesting": "- return: ${{ " + "(" * 2000 + "1" + ")" * 2000 + " }}",
@@ -65,4 +68,7 @@ def test_a_tree_as_deep_as_the_limit_works(value):
     for _ in range(limits.SHAPE_DEPTH - 1):
         tree = {"kids": [tree]}
     shapes = {"node": {"kids": Template("${{ item.kids | shape('node') }}")}}
-    assert str(value("${{ tree | shape('node') }}", shapes=shapes, tree=tree)).count("kids") == limits.SHAPE_DEPTH
+    assert (
+        str(value("${{ tree | shape('node') }}", shapes=shapes, tree=tree)).count("kids")
+        == limits.SHAPE_DEPTH
+    )

@@ -24,7 +24,9 @@ def test_a_folder_gives_each_problem_once_and_passes_over_what_is_no_command(wri
 
 
 def test_hooks_are_checked_without_being_run(write, tmp_path):
-    write("shop.test/hooks.py", f"open({str(tmp_path / 'ran')!r}, 'w')\ndef history(ctx, room_id, limit=1): ...")
+    write(
+        "shop.test/hooks.py", f"open({str(tmp_path / 'ran')!r}, 'w')\ndef history(ctx, room_id, limit=1): ..."
+    )
     steps = "- hook: history\n  with: {roomId: 1}\n- hook: histroy\n- hook: history\n- hook: history\n  with: {x: 1}"
     problems = found(write("shop.test/a.yaml", steps))
     assert [each[1:] for each in problems] == [(4, "unknown_hook"), (5, "missing_key"), (7, "unknown_input")]
@@ -57,6 +59,8 @@ def test_the_command_line_shows_the_line_and_the_mend(otto, write):
     assert '2 │ - clik: {text: Add to basket}\n  │   ^^^^\n  = Did you mean "click"?' in shown.stdout
     annotation = otto.plain("lint", "--format", "github", str(file)).stdout.splitlines()[0]
     assert annotation.startswith("::error file=")
-    assert annotation.endswith('line=2,col=3,endColumn=6,title=unknown_step::"clik" is not a step%0ADid you mean "click"?')
+    assert annotation.endswith(
+        'line=2,col=3,endColumn=6,title=unknown_step::"clik" is not a step%0ADid you mean "click"?'
+    )
     (problem,) = otto("lint", str(file)).envelope["value"]["problems"]
     assert problem.items() >= {"file": str(file), "line": 2, "column": 3, "severity": "error"}.items()

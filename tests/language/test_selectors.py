@@ -45,14 +45,20 @@ def test_lint_and_chromium_agree_on_what_is_css(tab, deadline):
 
 
 def test_css_is_not_taken_for_words():
-    assert [selector for selector in [*VALID, "nav a", "h3, h4", "+ tr .score"] if css.is_words(selector)] == []
+    assert [
+        selector for selector in [*VALID, "nav a", "h3, h4", "+ tr .score"] if css.is_words(selector)
+    ] == []
 
 
-@pytest.mark.parametrize("words", ["Sign in", "Menu", "OK", "log out", "Amazon.com", "Sign-in", "次へ", "Page 2", "Total: 5"])
+@pytest.mark.parametrize(
+    "words", ["Sign in", "Menu", "OK", "log out", "Amazon.com", "Sign-in", "次へ", "Page 2", "Total: 5"]
+)
 def test_words_are_not_taken_for_css(words):
     assert css.is_words(words)
 
 
 def test_a_selector_inside_something_may_start_with_a_combinator(load):
-    steps = load("- extract: tr\n  fields: {a: + tr .score, b: {anyOf: ['> a']}}\n- click: {css: '> a', in: nav}").steps
+    steps = load(
+        "- extract: tr\n  fields: {a: + tr .score, b: {anyOf: ['> a']}}\n- click: {css: '> a', in: nav}"
+    ).steps
     assert steps[0].options["fields"] == {"a": "+ tr .score", "b": {"anyOf": ["> a"]}}

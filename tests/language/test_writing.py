@@ -10,14 +10,34 @@ from otto_dsl.language import expressions
 from otto_dsl.language.library import Library
 from otto_dsl.steps.table import VERBS
 
-PIECES = ["${{", "}}", "{{ x }}", "${input.a}", "$", "null", "007", "1.10", " #", ": ", "\u2028", "\x85", "\x1b", "“", "”"]
+PIECES = [
+    "${{",
+    "}}",
+    "{{ x }}",
+    "${input.a}",
+    "$",
+    "null",
+    "007",
+    "1.10",
+    " #",
+    ": ",
+    "\u2028",
+    "\x85",
+    "\x1b",
+    "“",
+    "”",
+]
 texts = st.lists(st.sampled_from([*PIECES, *"ab1 \n\t\\'\"{}[],:#&*!|>%@`?-é🙂"]), max_size=6).map("".join)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(texts)
 def test_any_text_comes_back_as_it_was(tmp_path_factory, text):
-    result = {"text": text, "list": [text], "both": joined(text, expression(writing.string_literal(text)), "")}
+    result = {
+        "text": text,
+        "list": [text],
+        "both": joined(text, expression(writing.string_literal(text)), ""),
+    }
     command = {
         "description": text,
         "site": "shop.test",
@@ -36,7 +56,10 @@ def test_any_text_comes_back_as_it_was(tmp_path_factory, text):
 
 def test_a_command_reads_as_if_a_person_wrote_it():
     fields = {"title": writing.target({"css": "h2"}), "price": {"css": "#price", "type": "number"}}
-    steps = [{"extract": writing.target("item"), "fields": fields, "as": "rows"}, {"return": {"rows": expression("rows")}}]
+    steps = [
+        {"extract": writing.target("item"), "fields": fields, "as": "rows"},
+        {"return": {"rows": expression("rows")}},
+    ]
     assert writing.to_yaml({"description": "Prices.", "steps": steps}).splitlines() == [
         writing.SCHEMA_LINE,
         "description: Prices.",

@@ -4,7 +4,9 @@ from otto_dsl.errors import CommandError
 
 
 def test_a_saved_element_is_data_and_a_target(run, web):
-    web.page("https://shop.test/", """<p data-id="7">Tea <button onclick="this.after('!')">Buy</button></p>""")
+    web.page(
+        "https://shop.test/", """<p data-id="7">Tea <button onclick="this.after('!')">Buy</button></p>"""
+    )
     result = run("""
         - deep-query: p
           as: row
@@ -46,7 +48,9 @@ def test_steps_go_on_in_a_popup(run, web):
 
 def test_a_popup_that_closes_itself_hands_back_to_its_opener(run, web):
     web.page("https://shop.test/", """<button onclick="window.open('/ask')">Connect</button>""")
-    web.page("https://shop.test/ask", """<p onclick="opener.document.title = 'Yes'; window.close()">Allow</p>""")
+    web.page(
+        "https://shop.test/ask", """<p onclick="opener.document.title = 'Yes'; window.close()">Allow</p>"""
+    )
     steps = "- click: button\n  popup: true\n- click: p\n- wait: button\n- return: ${{ page.title }}"
     assert run(steps) == "Yes"
 

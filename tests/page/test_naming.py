@@ -39,7 +39,9 @@ def test_generated_names_are_told_from_chosen_ones(browser):
 @pytest.mark.parametrize("capture", ["hackernews/jobs.html", "google/en-stuff-consent.html"])
 def test_on_real_pages_every_target_finds_its_own_element(browser, corpus, capture):
     html = (corpus / capture).read_text("utf-8")
-    browser.open(browser.web.page("https://shop.test/", html, headers={"content-security-policy": "script-src 'none'"}))
+    browser.open(
+        browser.web.page("https://shop.test/", html, headers={"content-security-policy": "script-src 'none'"})
+    )
     elements = browser.call("inspect.interactiveElements", 40)["elements"]
     listings = [browser.call("explaining.matches", each["target"]) for each in elements]
     assert [listing["count"] for listing in listings] == [1] * 40

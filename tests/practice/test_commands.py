@@ -40,7 +40,9 @@ def test_the_bundled_commands_aim_at_the_demos_port(run):
 
 
 def test_a_search_gives_the_plants_of_all_its_pages(practise):
-    ferns = [{"name": each.name, "species": each.species, "price": each.price} for each in shop.search("fern")]
+    ferns = [
+        {"name": each.name, "species": each.species, "price": each.price} for each in shop.search("fern")
+    ]
     assert len(ferns) == 15
     assert practise("getPlants", search="fern") == {"plants": ferns}
 
@@ -58,7 +60,8 @@ def test_care_comes_from_each_plants_own_page(practise):
 
 def test_the_stock_table_is_read_whole(practise):
     assert practise("getStock")["stock"] == [
-        {"plant": each.name, "code": each.code, "price": each.price, "inStock": each.stock} for each in shop.PLANTS
+        {"plant": each.name, "code": each.code, "price": each.price, "inStock": each.stock}
+        for each in shop.PLANTS
     ]
 
 

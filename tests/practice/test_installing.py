@@ -54,7 +54,9 @@ def test_an_installed_otto_finds_its_commands_and_schemas_and_runs(source, repos
     def installed(*arguments):
         command = [sys.executable, "-S", "-m", "otto_dsl", "--json", "--no-service", *arguments]
         environment = own_otto.env | {"PYTHONPATH": paths}
-        answer = json.loads(subprocess.run(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE).stdout)
+        answer = json.loads(
+            subprocess.run(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE).stdout
+        )
         assert answer["ok"], answer["error"]
         return answer["value"]
 

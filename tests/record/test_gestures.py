@@ -58,7 +58,9 @@ def test_a_shown_password_and_a_card_number_are_never_kept(person, web):
     person.type("#p", "hunter2")
     person.sees("not recorded")
     command = person.finish()
-    assert command["inputFields"] == [{"name": "card", "type": "string", "description": "Card", "secret": True}]
+    assert command["inputFields"] == [
+        {"name": "card", "type": "string", "description": "Card", "secret": True}
+    ]
     assert "hunter2" not in str(person.draft)
     assert "4242" not in str(person.draft)
 

@@ -28,8 +28,16 @@ def test_a_search_with_paging_and_three_columns_runs_with_another_term(person, p
     command = person.finish()
 
     assert command["readOnly"]
-    assert [next(iter(step)) for step in command["steps"]] == ["navigate", "fill", "press", "extract", "return"]
-    expected = [{"name": each.name, "species": each.species, "price": each.price} for each in shop.search("er")]
+    assert [next(iter(step)) for step in command["steps"]] == [
+        "navigate",
+        "fill",
+        "press",
+        "extract",
+        "return",
+    ]
+    expected = [
+        {"name": each.name, "species": each.species, "price": each.price} for each in shop.search("er")
+    ]
     assert len(expected) > person.draft["steps"][-1]["count"]
     assert run_file(run, person, searchPlants="er") == {"rows": expected}
 

@@ -53,7 +53,9 @@ class Entry:
     def is_on(self, gesture: dict[str, Any]) -> bool:
         """Whether the gesture is on this step's element, or on the twin that the page drew in its place."""
         own = self.gesture
-        same_target = own.get("document") == gesture["document"] and own.get("target") == gesture.get("target")
+        same_target = own.get("document") == gesture["document"] and own.get("target") == gesture.get(
+            "target"
+        )
         return "ref" in own and (own["ref"] == gesture.get("ref") or same_target)
 
     def draft(self) -> dict[str, Any]:
@@ -95,6 +97,8 @@ def as_name(words: str, fallback: str, taken: Container[str] = ()) -> str:
     """A free name that an expression can use: "First name" gives firstName."""
     plain = "".join(each for each in unicodedata.normalize("NFKD", words) if not unicodedata.combining(each))
     first, *rest = re.findall(r"[A-Za-z][A-Za-z0-9_]*", plain)[:3] or [fallback]
-    name = (first.lower() if first.isupper() else first[0].lower() + first[1:]) + "".join(map(str.title, rest))
+    name = (first.lower() if first.isupper() else first[0].lower() + first[1:]) + "".join(
+        map(str.title, rest)
+    )
     numbered = (f"{name}{number}" for number in itertools.count(2))
     return next(each for each in itertools.chain([name], numbered) if each not in taken)

@@ -67,7 +67,11 @@ class Panel:
 
 def _line(entry: Entry, *, fixed: bool) -> dict[str, Any]:
     line = {"id": entry.id, "text": entry.describe(), "fixed": fixed}
-    return line | ({"input": entry.input_name} if entry.takes_text else {}) | ({"commit": entry.commit} if entry.acts else {})
+    return (
+        line
+        | ({"input": entry.input_name} if entry.takes_text else {})
+        | ({"commit": entry.commit} if entry.acts else {})
+    )
 
 
 def _table(entry: Entry) -> dict[str, Any]:

@@ -104,7 +104,9 @@ class Recorder:
             case "table":
                 transcript.table(self._framed(message))
             case "document":
-                self._tab.call("recording.start", _CHANNEL, deadline=self._patience(), context=message["context"])
+                self._tab.call(
+                    "recording.start", _CHANNEL, deadline=self._patience(), context=message["context"]
+                )
                 if message["context"] == self._tab.context and "navigation" in message:
                     arrival = self._tab.call("recording.arrival", deadline=self._patience())
                     transcript.arrived(arrival["url"], self._way_here(arrival))
@@ -139,7 +141,9 @@ class Recorder:
         self._frames[outline["document"]] = frame
         for inner in outline["frames"]:
             with _unless_page_changes():
-                window = tab.call_for_handle("frames.windowOf", inner["ref"], deadline=self._patience(), context=context)
+                window = tab.call_for_handle(
+                    "frames.windowOf", inner["ref"], deadline=self._patience(), context=context
+                )
                 if window["type"] == "window":
                     self._map_frames(window["value"]["context"], _in_frame(inner["target"], frame))
 

@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 
 from otto_dsl.actions.recording.entries import Entry
 
-_OPENS_SIGN_IN = re.compile(r"(sign|log)[ -]?(in|on)|anmeld|connexion|connecter|iniciar sesi|entrar|accedi", re.I)
+_OPENS_SIGN_IN = re.compile(
+    r"(sign|log)[ -]?(in|on)|anmeld|connexion|connecter|iniciar sesi|entrar|accedi", re.I
+)
 _IDENTITY = re.compile(r"user|e-?mail|phone|login|account", re.I)
 
 

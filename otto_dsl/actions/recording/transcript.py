@@ -26,7 +26,10 @@ class Transcript:
 
     def draft(self) -> dict[str, Any]:
         """As JSON, for `authoring.recorded`."""
-        return {"steps": [entry.draft() for entry in self.entries], "signIn": self.sign_in and self.sign_in.draft()}
+        return {
+            "steps": [entry.draft() for entry in self.entries],
+            "signIn": self.sign_in and self.sign_in.draft(),
+        }
 
     # What happens in the page
 
@@ -61,7 +64,9 @@ class Transcript:
 
     def answered_dialog(self, accepted: bool, text: str | None) -> None:
         if self.last.verb in ("click", "press"):
-            self.last.options |= {"dialog": "accept" if accepted else "dismiss"} | ({"answer": text} if text else {})
+            self.last.options |= {"dialog": "accept" if accepted else "dismiss"} | (
+                {"answer": text} if text else {}
+            )
 
     def downloaded(self) -> None:
         if self.last.verb == "click":
@@ -106,13 +111,17 @@ class Transcript:
 
     def _goes_on_reading(self, table: Gesture) -> bool:
         last = self.last
-        return last.verb == "extract" and (last.gesture["document"] == table["document"] or last.main == table["target"])
+        return last.verb == "extract" and (
+            last.gesture["document"] == table["document"] or last.main == table["target"]
+        )
 
     def _turns_page(self, click: Gesture) -> bool:
         last = self.last
         if last.verb != "extract" or not last.gesture["next"]:
             return False
-        return bool(click["name"] == last.gesture["nextName"] or (click["name"].isdecimal() and click["inPager"]))
+        return bool(
+            click["name"] == last.gesture["nextName"] or (click["name"].isdecimal() and click["inPager"])
+        )
 
     def _click(self, gesture: Gesture) -> None:
         last = self.last

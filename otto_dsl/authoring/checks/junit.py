@@ -13,7 +13,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 def junit_xml(outcomes: list[Outcome]) -> bytes:
     suites = Element("testsuites")
     failures = sum(outcome.failed for outcome in outcomes)
-    suite = SubElement(suites, "testsuite", name="otto check", tests=str(len(outcomes)), failures=str(failures))
+    suite = SubElement(
+        suites, "testsuite", name="otto check", tests=str(len(outcomes)), failures=str(failures)
+    )
     for outcome in outcomes:
         case = SubElement(suite, "testcase", classname=outcome.site, name=outcome.path.stem)
         case.attrib |= {"file": str(outcome.path), "time": f"{outcome.seconds:.3f}"}

@@ -34,7 +34,9 @@ def new_check(command_file: Path, name: str, inputs: dict[str, str], auth_mode: 
     if not re.fullmatch(r"\w[\w.-]*", name):
         hint = "Use letters, digits and dashes, as in no-results."
         raise CommandError("invalid_usage", f'"{name}" cannot be the name of a check.', hint=hint)
-    path, har, result = (command_file.parent / CHECKS_FOLDER / f"{name}.{end}" for end in ("yaml", "har", "json"))
+    path, har, result = (
+        command_file.parent / CHECKS_FOLDER / f"{name}.{end}" for end in ("yaml", "har", "json")
+    )
     return Check(path, command_file, har, inputs, auth_mode=auth_mode, result_file=result)
 
 
@@ -85,7 +87,9 @@ def _take(check: Check, performer: Performer, may_commit: bool) -> _Take:
             error.committed = may_commit
             raise
         # With secrets the two differ by design, and saying how would show them.
-        return _Take(public, har.read_bytes(), result, [] if secrets else list(differences(live.result, result)))
+        return _Take(
+            public, har.read_bytes(), result, [] if secrets else list(differences(live.result, result))
+        )
 
 
 def _save(take: _Take) -> None:

@@ -24,7 +24,9 @@ def broken_rules(rules: Mapping[str, Mapping[str, Any]], result: Any) -> Iterato
                 yield f'{name} has no "{field}"{_where(lacking, part)}'
         for field, pattern in rule.get("patterns", {}).items():
             values = {number: _at(row, field) for number, row in enumerate(rows, 1)}
-            if wrong := [n for n, value in values.items() if value is not None and not search(pattern, to_text(value))]:
+            if wrong := [
+                n for n, value in values.items() if value is not None and not search(pattern, to_text(value))
+            ]:
                 yield f'{name} has a "{field}" that does not match {pattern}{_where(wrong, part)}: {shown(values[wrong[0]])}'
 
 

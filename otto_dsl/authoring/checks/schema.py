@@ -12,7 +12,9 @@ RULE = record(
         "minRows": form("number", "The list has at least this many rows."),
         "maxRows": form("number", "The list has at most this many rows."),
         "required": {"type": "array", "items": form("literal"), "description": "Fields that every row has."},
-        "patterns": form("patterns", "For each field, a regular expression to find in it, where it has a value."),
+        "patterns": form(
+            "patterns", "For each field, a regular expression to find in it, where it has a value."
+        ),
     }
 )
 
@@ -46,4 +48,9 @@ def check_schema() -> Schema:
         "patterns": {"type": "object", "additionalProperties": text},
         "rules": {"type": "object", "additionalProperties": RULE},
     }
-    return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "otto check", **CHECK, "definitions": forms}
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "otto check",
+        **CHECK,
+        "definitions": forms,
+    }

@@ -32,7 +32,9 @@ def flows_in(content: bytes, file: Path) -> list[Flow]:
     except RecursionError:
         raise limits.exceeded(f"The nesting of {file.name}", limits.NESTING_DEPTH, "levels") from None
     except ValueError as error:
-        source = Source(str(file), error.lineno, error.colno) if isinstance(error, json.JSONDecodeError) else None
+        source = (
+            Source(str(file), error.lineno, error.colno) if isinstance(error, json.JSONDecodeError) else None
+        )
         message = f"{file.name} is not JSON: {getattr(error, 'msg', error)}."
         raise CommandError("invalid_import", message, hint=_HINT, source=source) from None
     if isinstance(data, dict) and isinstance(data.get("steps"), list):

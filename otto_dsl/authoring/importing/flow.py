@@ -22,12 +22,13 @@ from otto_dsl.steps.table import VERBS
 
 Step = dict[str, Any]
 
-_PASSWORD = re.compile(r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw)(?![a-z])|mot de passe|contraseña|パスワード|密码", re.I)
+_PASSWORD = re.compile(
+    r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw)(?![a-z])|mot de passe|contraseña|パスワード|密码",
+    re.I,
+)
 _EDITING_KEY = re.compile(r"(\w+\+)*(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Space|.)")
 _MOST_ALTERNATIVES = 3
-_ADVICE = (
-    "If a step posts, sends or buys, give it `commit: true`. If none does, add `readOnly: true`."
-)
+_ADVICE = "If a step posts, sends or buys, give it `commit: true`. If none does, add `readOnly: true`."
 
 
 class NotCarried(Exception):
@@ -94,7 +95,9 @@ class Flow:
         """`locators` is all that the recording says of the field."""
         self._fold_into(target)
         if _PASSWORD.search(str(locators)):
-            raise NotCarried("otto never types a password. Sign in with `otto login`, and delete the login steps.")
+            raise NotCarried(
+                "otto never types a password. Sign in with `otto login`, and delete the login steps."
+            )
         self.steps.append({"fill": target, "with": text})
 
     def select(self, target: Any, option: Any) -> None:
@@ -144,7 +147,9 @@ class Flow:
         command: dict[str, Any] = {"description": f"{self.name}, imported from {self._tool}.", "site": site}
         command |= {"hosts": hosts} if hosts else {}
         first = next(step for step in self.body if isinstance(step, dict))
-        command |= {"home": self.home} if self.home and "navigate" not in first and self.visits(self.home) else {}
+        command |= (
+            {"home": self.home} if self.home and "navigate" not in first and self.visits(self.home) else {}
+        )
         if self.inputs:
             command["inputFields"] = [{"name": name, "type": "string"} for name in self.inputs]
         text = writing.to_yaml(command | {"steps": self.body}, _ADVICE)
@@ -162,7 +167,9 @@ class Flow:
     def _refusal(self, reason: str) -> CommandError:
         details = {"notCarried": [each._asdict() for each in self.left_out]}
         hint = " ".join(f"{each.place}: {each.reason}" for each in self.left_out[:3]) or "Record it again."
-        return CommandError("invalid_import", f'"{self.name}" cannot be imported: {reason}.', hint=hint, details=details)
+        return CommandError(
+            "invalid_import", f'"{self.name}" cannot be imported: {reason}.', hint=hint, details=details
+        )
 
 
 def text_at(data: Any, key: str) -> str:
@@ -178,7 +185,11 @@ def list_at(data: Any, key: str) -> list[Any]:
 
 def best_of(alternatives: list[dict[str, Any]]) -> Any:
     """One target from a recording's alternatives: words first, then CSS, and positions and XPath last."""
-    usable = [each for index, each in enumerate(alternatives) if _is_valid(each) and each not in alternatives[:index]]
+    usable = [
+        each
+        for index, each in enumerate(alternatives)
+        if _is_valid(each) and each not in alternatives[:index]
+    ]
     if not usable:
         raise NotCarried("The recording has no selector for it that otto can use.")
     ranked = sorted(usable, key=_fragility)

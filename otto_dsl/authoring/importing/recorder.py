@@ -81,13 +81,17 @@ class _Converter:
         button = text_at(step, "button") or "primary"
         if button != "primary" and button not in _BUTTONS:
             raise NotCarried(f"otto has no {button} mouse button.")
-        self._flow.click(_target(step), **options, **({"button": _BUTTONS[button]} if button in _BUTTONS else {}))
+        self._flow.click(
+            _target(step), **options, **({"button": _BUTTONS[button]} if button in _BUTTONS else {})
+        )
 
     def _press(self, key: str) -> None:
         if key in _MODIFIERS:
             self._held.add(key)
         elif key not in ("CapsLock", "Dead", "Process", "Unidentified", "AltGraph"):  # parts of typing
-            chord = "+".join([*(each for each in _MODIFIERS if each in self._held), key.replace(" ", "Space")])
+            chord = "+".join(
+                [*(each for each in _MODIFIERS if each in self._held), key.replace(" ", "Space")]
+            )
             try:
                 keyboard.codes(chord)
             except CommandError as error:
@@ -117,7 +121,11 @@ class _Converter:
 
 def _target(step: Any) -> Any:
     chains = [each if isinstance(each, list) else [each] for each in list_at(step, "selectors")[:20]]
-    usable = [chain for chain in chains if 0 < len(chain) <= _MOST_CHAINED and all(type(part) is str for part in chain)]
+    usable = [
+        chain
+        for chain in chains
+        if 0 < len(chain) <= _MOST_CHAINED and all(type(part) is str for part in chain)
+    ]
     target = best_of([_chain(chain) for chain in usable])
     frame = None
     for index in list_at(step, "frame")[:_MOST_CHAINED]:
@@ -133,7 +141,11 @@ def _chain(parts: list[str]) -> dict[str, Any]:
     for part in map(_selector, parts):
         if part.keys() == {"css"} == target.keys() and "," not in part["css"] + target["css"]:
             target = {"css": f"{target['css']} {part['css']}"}
-        elif "name" in target and part.get("role") in ("generic", "image", "img", "paragraph") and "name" not in part:
+        elif (
+            "name" in target
+            and part.get("role") in ("generic", "image", "img", "paragraph")
+            and "name" not in part
+        ):
             continue  # the pointer happened to be over an icon or a span of the named control
         else:
             target = part | ({"in": target} if target else {})

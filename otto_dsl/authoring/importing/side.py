@@ -13,9 +13,29 @@ from otto_dsl.authoring.importing.side_values import Values
 from otto_dsl.authoring.writing import Comment, expression, joined
 from otto_dsl.errors import CommandError
 
-_KEYS = {"ENTER": "Enter", "RETURN": "Enter", "TAB": "Tab", "ESC": "Escape", "ESCAPE": "Escape", "SPACE": "Space"}
-_KEYS |= {"BKSP": "Backspace", "BACKSPACE": "Backspace", "BACK_SPACE": "Backspace", "DEL": "Delete", "DELETE": "Delete"}
-_KEYS |= {"PGUP": "PageUp", "PAGE_UP": "PageUp", "PGDN": "PageDown", "PAGE_DOWN": "PageDown", "HOME": "Home", "END": "End"}
+_KEYS = {
+    "ENTER": "Enter",
+    "RETURN": "Enter",
+    "TAB": "Tab",
+    "ESC": "Escape",
+    "ESCAPE": "Escape",
+    "SPACE": "Space",
+}
+_KEYS |= {
+    "BKSP": "Backspace",
+    "BACKSPACE": "Backspace",
+    "BACK_SPACE": "Backspace",
+    "DEL": "Delete",
+    "DELETE": "Delete",
+}
+_KEYS |= {
+    "PGUP": "PageUp",
+    "PAGE_UP": "PageUp",
+    "PGDN": "PageDown",
+    "PAGE_DOWN": "PageDown",
+    "HOME": "Home",
+    "END": "End",
+}
 _KEYS |= {way.upper(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")}
 _NO_EQUAL = {
     "setWindowSize": "otto's window has its own size.",
@@ -24,7 +44,9 @@ _NO_EQUAL = {
     "mouseOut": "The mouse moves on with the next step.",
     "storeWindowHandle": "otto follows the window that opened last, and keeps no handles.",
 }
-_DIALOG = re.compile(r"webdriver(ChooseOk|ChooseCancel|Answer)OnVisible\w+|(accept|dismiss)(Alert|Confirmation|Prompt)")
+_DIALOG = re.compile(
+    r"webdriver(ChooseOk|ChooseCancel|Answer)OnVisible\w+|(accept|dismiss)(Alert|Confirmation|Prompt)"
+)
 
 
 def convert(project: dict[str, Any]) -> list[Flow]:
@@ -74,9 +96,13 @@ class _Converter:
             case "open":
                 url = self._absolute(target)
                 self._frames.clear()
-                flow.navigate(re.sub(r"\$\{.*", "", url) if not url.startswith("${") else flow.home or "", text(url))
+                flow.navigate(
+                    re.sub(r"\$\{.*", "", url) if not url.startswith("${") else flow.home or "", text(url)
+                )
             case "click" | "clickAt" | "doubleClick" | "doubleClickAt":
-                flow.click(self._values.target(command), **({"double": True} if name.startswith("double") else {}))
+                flow.click(
+                    self._values.target(command), **({"double": True} if name.startswith("double") else {})
+                )
                 if command.get("opensWindow"):
                     self._follow_popup(text_at(command, "windowHandleName"))
             case "type" | "editContent":
@@ -86,11 +112,15 @@ class _Converter:
             case "select" | "addSelection":
                 self._select(self._values.target(command), value, adds=name == "addSelection")
             case "check" | "uncheck":
-                self._add({"check": self._values.target(command)} | ({"with": False} if name == "uncheck" else {}))
+                self._add(
+                    {"check": self._values.target(command)} | ({"with": False} if name == "uncheck" else {})
+                )
             case "mouseOver":
                 self._add({"hover": self._values.target(command)})
             case "submit":
-                self._add({"press": "Enter", "on": {"css": "input", "in": self._values.target(command), "nth": 1}})
+                self._add(
+                    {"press": "Enter", "on": {"css": "input", "in": self._values.target(command), "nth": 1}}
+                )
             case "pause" if re.fullmatch("[0-9]{1,8}", (target or value).strip()):
                 self._add({"wait": f"{int(target or value)}ms"})
             case "executeScript" | "executeAsyncScript" | "runScript":
@@ -151,7 +181,10 @@ class _Converter:
         chosen: Any = self._values.text(option if strategy in ("label", "value") else locator)
         earlier = self._flow.last("select") or {}
         if adds and earlier.get("select") == target:
-            earlier["with"] = [*(earlier["with"] if isinstance(earlier["with"], list) else [earlier["with"]]), chosen]
+            earlier["with"] = [
+                *(earlier["with"] if isinstance(earlier["with"], list) else [earlier["with"]]),
+                chosen,
+            ]
         else:
             self._flow.select(target, chosen)
 
@@ -163,13 +196,19 @@ class _Converter:
             raise limits.exceeded("The nesting", limits.NESTING_DEPTH, "levels")
         index = re.fullmatch(r"index=([0-9]{1,3})", locator)
         if index:
-            self._frames.append(frame_at(int(index[1])) | ({"frame": self._frames[-1]} if self._frames else {}))
+            self._frames.append(
+                frame_at(int(index[1])) | ({"frame": self._frames[-1]} if self._frames else {})
+            )
         else:
             self._frames.append(within(self._values.target({"target": locator})))
 
     def _run(self, name: str) -> None:
         test = next((test for test in self._project["tests"] if text_at(test, "name") == name), None)
-        if test is None or any(test is each for each in self._running) or len(self._running) > limits.CALL_DEPTH:
+        if (
+            test is None
+            or any(test is each for each in self._running)
+            or len(self._running) > limits.CALL_DEPTH
+        ):
             raise NotCarried(f'The project has no test "{name}", or that test runs itself.')
         self._running.append(test)
         self._add_test(test)

@@ -37,7 +37,12 @@ class Blocks:
         try:
             if command in OPENING:
                 self._start(command, target, value)
-            elif block and command in ("elseIf", "else") and block.command == "if" and "otherwise" not in block.step:
+            elif (
+                block
+                and command in ("elseIf", "else")
+                and block.command == "if"
+                and "otherwise" not in block.step
+            ):
                 self._next_branch(block, target if command == "elseIf" else None)
             elif block and command == ("repeatIf" if block.command == "do" else "end"):
                 self._end(self._open.pop(), target)
@@ -107,5 +112,7 @@ class Blocks:
             return test
         if not code.strip():
             raise NotCarried("It has no condition.")
-        self._flow.steps.append(self._values.script(f"return Boolean({code.strip().removesuffix(';')})") | {"as": "holds"})
+        self._flow.steps.append(
+            self._values.script(f"return Boolean({code.strip().removesuffix(';')})") | {"as": "holds"}
+        )
         return "holds"

@@ -33,7 +33,9 @@ class Values:
     def reference(self, variable: str) -> str:
         """The variable in an expression. It may have a path after it, as `user.name` has."""
         path = re.fullmatch(r"([^.\[]+)((?:\.[A-Za-z_]\w*|\[\d+\])*)", variable, re.ASCII)
-        name, rest = (_name(path[1]), path[2].replace(".length", " | length")) if path else (_name(variable), "")
+        name, rest = (
+            (_name(path[1]), path[2].replace(".length", " | length")) if path else (_name(variable), "")
+        )
         if name in self.stored:
             return name + rest
         self._flow.inputs += [name] * (name not in self._flow.inputs)
@@ -64,7 +66,9 @@ class Values:
             return string if spliced == string else f"({spliced})"
 
         parts = re.split(_JAVASCRIPT_STRING, code.strip())
-        code = "".join(in_string(part) if n % 2 else _VARIABLE.sub(argument, part) for n, part in enumerate(parts))
+        code = "".join(
+            in_string(part) if n % 2 else _VARIABLE.sub(argument, part) for n, part in enumerate(parts)
+        )
         if not code or "${{" in code:
             raise NotCarried("Its JavaScript is empty, or holds ${{.")
         return {"script": code} | ({"with": given} if given else {})
@@ -95,7 +99,9 @@ class Values:
                 return {"css": f"#{value}"}
             case "id" | "name":
                 parts = _VARIABLE.split(value)
-                parts[::2] = [escape_css(part, '"') if re.search(r'["\\\n]', part) else part for part in parts[::2]]
+                parts[::2] = [
+                    escape_css(part, '"') if re.search(r'["\\\n]', part) else part for part in parts[::2]
+                ]
                 parts[1::2] = [f"${{{variable}}}" for variable in parts[1::2]]
                 quote = "" if re.fullmatch(r"[A-Za-z_][\w-]*", value) else '"'
                 return {"css": self.text(f"[{strategy}={quote}{''.join(parts)}{quote}]")}
