@@ -18,6 +18,18 @@ _REQUEST = {
     "unknown_site": Entry("No folder of commands has this site.", "See `otto commands list`."),
     "unknown_command": Entry("The site has no such command.", "See `otto commands list`."),
     "invalid_command": Entry("The command's file has mistakes.", "Run `otto lint` on it to see each one."),
+    "invalid_usage": Entry("The command line is not one that otto takes.", "See `otto COMMAND --help`."),
+    "invalid_setting": Entry(
+        "A flag, environment variable or key of the config file has a value that otto cannot use.",
+        "Mend the setting that the message names.",
+    ),
+    "unknown_action": Entry("There is no such action.", "See `otto cmd --help`."),
+    "unknown_subscription": Entry("No listener has this id.", "It may have ended with its tab."),
+    "control_denied": Entry("A control verb is off.", "Start `otto dev --allow-control`."),
+    "eval_refused": Entry("`otto eval` is off, or its token is wrong.", "Start `otto dev --allow-eval`."),
+    "screenshot_too_large": Entry(
+        "The picture cannot be made as small as `maxBytes`.", "Raise `maxBytes`, or use jpeg."
+    ),
     "limit_exceeded": Entry("Something is larger than a stated limit.", "Split the work into smaller parts."),
 }
 
@@ -91,11 +103,31 @@ _SITE = {
 _STEPS = {
     "target_not_found": Entry(
         "A target matched nothing usable in time.",
-        "Check the target. If the site has changed, try `otto repair`; if it is slow, raise the step's `timeout`.",
+        "If the site has changed, try `otto repair`. If it is slow, raise the step's `timeout`.",
     ),
     "ambiguous_target": Entry(
         "A target matched several visible elements.",
         "Narrow it with `in`, `text` or `has`, or pick one with `nth`.",
+    ),
+    "invalid_selector": Entry("The browser cannot read a selector.", "Mend the CSS or XPath."),
+    "fill_failed": Entry(
+        "A field would not take the text, or did not keep it.", "Check the target, and what the field allows."
+    ),
+    "password_refused": Entry(
+        "otto never types into a password field.", "Sign in with `otto login SITE`, and use `requiresAuth`."
+    ),
+    "select_failed": Entry("An option could not be chosen.", "Check `with` against the list's options."),
+    "check_failed": Entry("A checkbox or radio button did not change.", "Check the target."),
+    "upload_failed": Entry(
+        "A file is missing, or the page would not take it.", "Check `with` and the target."
+    ),
+    "download_failed": Entry("A download did not begin, or broke off.", "Check the target or address."),
+    "popup_not_opened": Entry("A click opened no new tab or window.", "Leave out `popup: true`."),
+    "nothing_copied": Entry("The steps of `clipboard` made the page copy nothing.", "Check those steps."),
+    "page_changed": Entry(
+        "Another page replaced this one in the middle of a step.",
+        "Wait for the new page before the step.",
+        True,
     ),
     "condition_not_met": Entry("What a step waited for did not come true.", "Check the condition."),
     "assertion_failed": Entry("An `assert` did not hold.", "Check the condition against the page."),
@@ -128,11 +160,102 @@ _STEPS = {
 }
 
 _BROWSER = {
+    "browser_not_found": Entry(
+        "No browser or driver was found, and none could be downloaded.",
+        "Install Chromium or Chrome, or name yours in OTTO_BROWSER.",
+    ),
+    "browser_start_failed": Entry("The browser did not start.", "Run `otto doctor`."),
+    "no_display": Entry("This needs a browser window, and there is no screen.", "Run it on a desktop."),
+    "profile_locked": Entry(
+        "Another program is using otto's profile.", "Close that program, or use another --profile.", True
+    ),
+    "profile_refused": Entry(
+        "The profile is your everyday one, which Chrome lets no program drive.",
+        "Use otto's own profile, and sign in there with `otto login SITE`.",
+    ),
+    "profile_unusable": Entry("The profile cannot be written to.", "Check its permissions and free space."),
+    "remote_unavailable": Entry(
+        "The Selenium Grid gave no browser.", "Check the Grid's address and nodes.", True
+    ),
+    "doctor_failed": Entry("`otto doctor` found something wrong.", "Follow its advice for each line."),
     "browser_crashed": Entry("The browser or its driver ended.", "Try again: otto starts a new one.", True),
+    "browser_error": Entry("The browser refused a request of otto's.", "Try again, or run `otto doctor`."),
     "tab_crashed": Entry("The page crashed.", "Try again.", True),
     "tab_closed": Entry(
         "The tab was closed during the run.", "Try again, and leave otto's windows open.", True
     ),
 }
 
-CATALOGUE: dict[str, Entry] = {**_REQUEST, **_TABS, **_INPUTS, **_SITE, **_STEPS, **_BROWSER}
+_SERVICE = {
+    "service_unavailable": Entry(
+        "otto's service did not start, or does not answer.", "Try again, or see `otto logs`.", True
+    ),
+    "service_busy": Entry(
+        "The running service has other settings, and is in use.",
+        "Wait for it, or end it with `otto stop`.",
+        True,
+    ),
+    "service_crashed": Entry(
+        "otto's service ended during the run.", "Try again: otto starts a new one.", True
+    ),
+    "service_stopped": Entry("otto's service was stopped during the run.", "Try again.", True),
+    "not_ready": Entry(
+        "`otto dev --wait` saw no browser attach.", "See `otto status` and `otto logs`.", True
+    ),
+    "port_unavailable": Entry("The practice site's port is taken.", "Close the program that uses it."),
+    "system_error": Entry(
+        "The operating system refused something.", "Check the permissions and free space of what it names."
+    ),
+    "internal_error": Entry("otto has a fault.", "Please report it, with the command that you ran."),
+}
+
+_AUTHORING = {
+    "file_exists": Entry("The file to be written exists already.", "Choose another name."),
+    "value_not_found": Entry(
+        "`otto learn` did not find the example values, or any list.",
+        "Copy each value from one row of the page.",
+    ),
+    "invalid_import": Entry(
+        "The file is not a recording that otto can import.",
+        "Export it as JSON from Chrome's Recorder, or as .side from Selenium IDE.",
+    ),
+    "invalid_recording": Entry("The file is not a HAR recording.", "Record it again with --record FILE.har."),
+    "unrecorded_request": Entry(
+        "A replayed command needs a request that its recording lacks.",
+        "Use the inputs that it was recorded with, or record it again.",
+    ),
+    "no_checks": Entry("No check was found.", "See `otto check --help` for how to record one."),
+    "invalid_check": Entry("A check's file has a mistake.", "Mend the line that the message names."),
+    "checks_failed": Entry(
+        "A command no longer gives what its check expects.",
+        "Mend the command, or accept the change with --update.",
+    ),
+    "no_confident_match": Entry(
+        "`otto repair` found nothing that it is sure of.", "Learn the page again with `otto learn`."
+    ),
+    "unknown_run": Entry(
+        "There is no report of this run.", "Only failed runs, and runs with --trace, keep one."
+    ),
+}
+
+_BATCH = {
+    "invalid_batch_file": Entry(
+        "The file of inputs cannot be read as a table.", "Mend what the message names."
+    ),
+    "invalid_batch_rows": Entry("Some rows are not valid inputs, so none was run.", "Mend those rows."),
+    "confirmation_required": Entry("A batch that changes a site was not confirmed.", "Add --yes."),
+    "batch_already_run": Entry(
+        "An earlier batch has already sent some of these rows.", "Add --resume to run only the others."
+    ),
+    "batch_in_progress": Entry("The same batch is running already.", "Wait for it to end.", True),
+    "invalid_journal": Entry(
+        "The batch's journal cannot be read.", "Check the site before you run the rows again."
+    ),
+    "batch_incomplete": Entry(
+        "Some rows failed, or were not run.", "See each row's status, then add --resume."
+    ),
+}
+
+CATALOGUE: dict[str, Entry] = (
+    _REQUEST | _TABS | _INPUTS | _SITE | _STEPS | _BROWSER | _SERVICE | _AUTHORING | _BATCH
+)

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from otto_dsl.deadline import Deadline
+from otto_dsl.language.loader import AUTH_PAIR
 from otto_dsl.language.program import Command, Site, Step, walk
-
-_LOGIN_COMMANDS = ("checkLogin", "gotoLogin")
 
 
 def is_marked(step: Step) -> bool:
@@ -21,7 +20,7 @@ def is_marked(step: Step) -> bool:
 
 def presumes_commit(command: Command, caller_presumes: bool = True) -> bool:
     """Whether the command's first step that could change the world is taken as its commit."""
-    if command.metadata.get("readOnly") or command.id in _LOGIN_COMMANDS:
+    if command.metadata.get("readOnly") or command.id in AUTH_PAIR:
         return False
     # A private command is part of its caller, whose marks cover it.
     if command.id.startswith("_") and not caller_presumes:

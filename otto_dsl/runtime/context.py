@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.language.hook_files import snake_case
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import COMMON_OPTIONS, Kind, Option, Verb
 from otto_dsl.runtime import interpreter
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
     from parsel import Selector
 
     from otto_dsl.browser.interception import Interception
-
-
-def snake_case(name: str) -> str:
-    return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name).replace("-", "_")
 
 
 class StepMethod(Protocol):
@@ -90,7 +87,7 @@ class Context:
             re.sub("_(.)", lambda letter: letter[1].upper(), name): value for name, value in options.items()
         }
         interception = Interception(frame.bare_tab(to_navigate=False), named, frame.patience())
-        frame.state.interceptions.append(interception)
+        frame.state.watching.callback(interception.stop)
         return interception
 
     def selector(self) -> Selector:

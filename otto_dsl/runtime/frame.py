@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from otto_dsl.browser.dom import Page
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 from otto_dsl.language import expressions
+from otto_dsl.language.loader import AUTH_PAIR
 from otto_dsl.language.program import Command, Step
 from otto_dsl.language.vocabulary import COMMON_OPTIONS
 from otto_dsl.runtime import block_pages, commits, interpreter, secrets
@@ -19,7 +20,7 @@ from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.scope import Names, Scope
 from otto_dsl.runtime.state import RunState
 from otto_dsl.runtime.tabs import TabSlot
-from otto_dsl.steps import conditions, values
+from otto_dsl.steps import conditions, statuses, values
 from otto_dsl.steps.run import LOAD_SECONDS, WAIT_SECONDS, Returned
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from otto_dsl.browser.tab import Tab
 
 _NO_NAMES: Mapping[str, Any] = {}
+# After a page answered 429. Its headers, which may name a pause, cannot be seen.
+_PAUSE_SECONDS = 5
 
 
 @dataclass(slots=True)
@@ -60,16 +63,30 @@ class Frame:
         slot = self.slot.in_use
         with slot.loading:
             if not slot.loaded:
-                replace(self, slot=slot, step_timeout=None).visit(self.command.site.home)
+                replace(self, slot=slot, step_timeout=None).load(self.command.site.home)
             return slot.open(self.deadline)
 
     def bare_tab(self, *, to_navigate: bool) -> Tab:
         return (self.slot if to_navigate else self.slot.in_use).open(self.state.deadline)
 
-    def visit(self, url: str) -> None:
-        self.bare_tab(to_navigate=True).navigate(url, self.patience(LOAD_SECONDS))
+    def load(self, url: str) -> int | None:
+        """The status does not matter to a command that only needs to be on its site."""
+        tab = self.bare_tab(to_navigate=True)
+        tab.navigate(url, self.patience(LOAD_SECONDS))
         self.slot.loaded = True
         self.raise_if_blocked()
+        return tab.status
+
+    def visit(self, url: str, accepted: Container[int] = ()) -> None:
+        status = self.load(url)
+        if status is None or status < 400 or status in accepted:
+            return
+        # Being turned away is an answer to the auth pair.
+        if status in (401, 403) and self.command.id in AUTH_PAIR:
+            return
+        if status == 429:
+            self.slow_down(_PAUSE_SECONDS)
+        raise statuses.error("GET", url, status)
 
     @property
     def page(self) -> Page:
@@ -170,7 +187,7 @@ class Frame:
         if callee := self.command.callees.get(command_id):
             return callee
         # Only a hook can name a command that the file's own steps do not.
-        return self.state.library.command(self.command.site.name, command_id)
+        return self.state.library.command(self.command.site.name, command_id, private=True)
 
     def call_hook(self, name: str, arguments: Mapping[str, Any]) -> Any:
         from otto_dsl.runtime.hooks import call_hook
@@ -212,7 +229,9 @@ class Frame:
 
 
 def _command_scope(state: RunState, command: Command, inputs: dict[str, Any]) -> Scope:
-    secrets.add_inputs(state.caller.secrets, command, inputs)
+    if hidden := secrets.secret_inputs(command, inputs):
+        state.has_secret_inputs = True
+        secrets.add_input(state.caller.secrets, hidden)
     now = state.now.strftime("%Y-%m-%dT%H:%M:%SZ")
     return Scope({"input": inputs, "authMode": state.request.auth_mode, "now": now})
 

@@ -15,7 +15,8 @@ from types import ModuleType
 from typing import Any
 
 from otto_dsl.errors import CommandError, Source, did_you_mean
-from otto_dsl.runtime.context import Context, snake_case
+from otto_dsl.language.hook_files import snake_case
+from otto_dsl.runtime.context import Context
 from otto_dsl.runtime.frame import Frame
 from otto_dsl.runtime.state import StoppedBeforeCommit
 from otto_dsl.steps.run import Returned

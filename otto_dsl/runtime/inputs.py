@@ -11,8 +11,8 @@ from typing import Any
 
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language import conversions, expressions
+from otto_dsl.language.conversions import kind_of
 from otto_dsl.language.program import Command
-from otto_dsl.steps.values import kind_of
 
 _TYPES: dict[str, tuple[Any, str]] = {
     "string": (str, "text"),

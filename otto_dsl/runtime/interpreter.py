@@ -87,8 +87,10 @@ def _run_once(frame: Frame, step: Step) -> Any:
     is_commit = frame.option(step, "commit", False) or (
         frame.presumes_commit and not state.committed and commits.is_presumed_commit(step)
     )
-    paced = is_commit and not state.request.dry_run and not state.request.replay
-    with state.pacer.turn(frame.command.site, frame.deadline) if paced else nullcontext():
+    is_live = not state.request.dry_run and not state.request.replay
+    with state.pacer.turn(frame.command.site, frame.deadline) if is_commit and is_live else nullcontext():
+        if is_live and (is_commit or (state.committed and step.verb.may_change_world(step))):
+            _guard_writes(frame)
         timeout = frame.option(step, "timeout")
         bounded = timeout is not None and not step.verb.timeout_is_wait
         frame = replace(
@@ -100,6 +102,15 @@ def _run_once(frame: Frame, step: Step) -> Any:
         if not step.verb.announces_action:
             frame.about_to_act()
         return step.verb.run(frame, step)
+
+
+def _guard_writes(frame: Frame) -> None:
+    from otto_dsl.browser.commit_guard import guarding
+
+    state, tab = frame.state, frame.slot.in_use.tab
+    if tab and tab not in state.guarded:
+        state.guarded.add(tab)
+        state.watching.enter_context(guarding(tab, frame.deadline))
 
 
 def _commit(frame: Frame, step: Step) -> None:

@@ -46,7 +46,12 @@ class Logins:
         site, session = frame.command.site.name, frame.session
         tab_id = frame.state.request.tab_session
         if tab_id or not self._is_waiting(site, session):
-            frame.call("gotoLogin", None)
+            try:
+                frame.call("gotoLogin", None)
+            except CommandError as error:
+                # Signing in is the remedy, whether or not the way there could be shown.
+                frame.deadline.raise_if_cancelled()
+                frame.warn(f"The sign-in page could not be opened: {error.message}")
         if not tab_id:
             if not self._is_waiting(site, session):
                 tab = frame.tab

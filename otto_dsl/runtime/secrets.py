@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import html
-import json
 from typing import Any
-from urllib.parse import quote, quote_plus
 
 from otto_dsl.language.program import Command
 
@@ -14,10 +11,13 @@ REDACTED = "[redacted]"
 _SHORTEST_TOKEN = 12
 
 
-def add_inputs(secrets: list[str], command: Command, inputs: dict[str, Any]) -> None:
-    for field in command.input_fields or ():
-        if field.get("secret"):
-            _add(secrets, inputs.get(field["name"]), shortest=1)
+def secret_inputs(command: Command, inputs: dict[str, Any]) -> list[Any]:
+    given = (inputs.get(field["name"]) for field in command.input_fields or () if field.get("secret"))
+    return [value for value in given if value is not None]
+
+
+def add_input(secrets: list[str], value: Any) -> None:
+    _add(secrets, value, shortest=1)
 
 
 def add_token(secrets: list[str], value: Any) -> None:
@@ -38,19 +38,9 @@ def redact(value: Any, secrets: list[str]) -> Any:
     """Plain data with each secret hidden, also where it was encoded for a URL, JSON or HTML."""
     if not secrets:
         return value
-    spellings = {
-        spelling
-        for secret in secrets
-        for spelling in (
-            secret,
-            quote(secret, safe="", errors="replace"),
-            quote_plus(secret, errors="replace"),
-            json.dumps(secret)[1:-1],
-            html.escape(secret),
-            html.escape(secret, quote=False),
-        )
-    }
-    return _replaced(value, sorted(spellings, key=len, reverse=True))
+    from otto_dsl.browser.redaction import spellings
+
+    return _replaced(value, sorted(set().union(*map(spellings, secrets)), key=len, reverse=True))
 
 
 def _replaced(value: Any, spellings: list[str]) -> Any:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.language.conversions import kind_of
 from otto_dsl.language.library import Library
 from otto_dsl.language.program import Command
 from otto_dsl.runtime import results, secrets, timeouts
@@ -16,11 +17,10 @@ from otto_dsl.runtime.commits import Pacer
 from otto_dsl.runtime.frame import Frame
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.login import Logins
-from otto_dsl.runtime.recordings import recorded_or_replayed
+from otto_dsl.runtime.recordings import blame_unrecorded, recorded_or_replayed
 from otto_dsl.runtime.request import AUTH_MODES, Caller, RunRequest
 from otto_dsl.runtime.state import RunState, StoppedBeforeCommit
 from otto_dsl.runtime.tabs import Tabs, TabSlot
-from otto_dsl.steps.values import kind_of
 
 if TYPE_CHECKING:
     from otto_dsl.browser.session import Session
@@ -82,7 +82,7 @@ class Runner:
         try:
             result = frame.run_to_return(test_steps or command.steps)
         finally:
-            frame.state.stop_interceptions()
+            frame.state.watching.close()
         results.check_plain(result)
         if not test_steps:
             results.check_result(command, result)
@@ -93,6 +93,7 @@ class Runner:
         try:
             yield
         except CommandError as error:
+            blame_unrecorded(frame.state, error)
             _settle(error, frame.state)
             if error.code not in _NO_REPORT and (report := self._write_report(frame, error)):
                 error.details["report"] = report
@@ -101,7 +102,7 @@ class Runner:
             frame.warn(f"The trace is in {report}")
 
     def _write_report(self, frame: Frame, error: CommandError | None) -> str | None:
-        from otto_dsl.runtime.report import write_report
+        from otto_dsl.runtime.report.writer import write_report
 
         return write_report(self._runs_folder, frame, error) if self._runs_folder else None
 
@@ -156,7 +157,7 @@ def _be_on_preload_host(frame: Frame) -> None:
     if frame.slot.loaded and is_on_host(frame.current_url):
         return
     home = frame.command.site.home
-    frame.visit(home if is_on_host(home) else f"{urlsplit(home).scheme}://{host}/")
+    frame.load(home if is_on_host(home) else f"{urlsplit(home).scheme}://{host}/")
     if not is_on_host(url := frame.current_url):
         raise CommandError(
             "preload_host_mismatch",
@@ -167,11 +168,8 @@ def _be_on_preload_host(frame: Frame) -> None:
 
 @contextmanager
 def _cleaned_up(state: RunState) -> Iterator[None]:
-    try:
+    with closing(state.tabs), closing(state.watching):
         yield
-    finally:
-        state.stop_interceptions()
-        state.tabs.close()
 
 
 def _settle(error: CommandError, state: RunState) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from otto_dsl.runtime.tabs import Tabs
 from otto_dsl.runtime.timeline import Timeline
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.interception import Interception
+    from otto_dsl.browser.tab import Tab
 
 
 @dataclass
@@ -28,11 +29,13 @@ class RunState:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     timeline: Timeline = field(default_factory=Timeline)
     committed: bool = False
-    interceptions: list[Interception] = field(default_factory=list)
-
-    def stop_interceptions(self) -> None:
-        while self.interceptions:
-            self.interceptions.pop().stop()
+    has_secret_inputs: bool = False
+    # The requests of a replay that its recording lacks.
+    unrecorded: list[dict[str, Any]] = field(default_factory=list)
+    # What listens to the network. It stops when the steps end, however they end.
+    watching: ExitStack = field(default_factory=ExitStack)
+    # The tabs in which the browser may not send a write a second time.
+    guarded: set[Tab] = field(default_factory=set)
 
 
 class StoppedBeforeCommit(BaseException):

@@ -73,7 +73,7 @@ class _Follower:
                 "Each of `stream.listeners` needs `listener: network.http_intercept`.",
             )
         interception = Interception(self._frame.tab, listener.get("options") or {}, self._frame.patience())
-        self._frame.state.interceptions.append(interception)
+        self._frame.state.watching.callback(interception.stop)
         return interception
 
     def _deliver(self, updates: list[dict[str, Any]]) -> None:

@@ -19,11 +19,13 @@ class Tabs:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.preparations: list[Callable[[Tab, Deadline], object]] = []
+        self.used = False
         self._opened: list[Tab] = []
         self._idle: list[Tab] = []
         self._lock = threading.Lock()
 
     def prepare(self, tab: Tab, deadline: Deadline) -> None:
+        self.used = True
         for preparation in self.preparations:
             preparation(tab, deadline)
 

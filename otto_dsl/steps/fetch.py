@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.steps import statuses
 from otto_dsl.steps.addresses import site_url, with_query
 from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.http import READING_METHODS, request
@@ -87,7 +88,7 @@ VERBS = [
     Verb(
         "fetch",
         "Request an address with the browser's cookies, and save the reply: data if it is JSON, else text.",
-        "- fetch: /api/orders\n  items: ${{ body.orders }}\n  next: {after: ${{ body.cursor }}}\n  limit: 200",
+        "- fetch: /api/orders\n  items: ${{ body.orders }}\n  next: {after: ${{ body.cursor }}}",
         Option(Kind.URL, "The address.", required=True),
         _fetch,
         {
@@ -101,7 +102,7 @@ VERBS = [
             "json": Option(Kind.DATA, "Data to send as JSON.", excludes=("form",)),
             "form": Option(Kind.TEXT_MAP, "Values to send as a form."),
             "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
-            "accept": Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 403]."),
+            "accept": statuses.ACCEPT,
             "redirects": Option(Kind.BOOLEAN, "With false, a redirect is the reply, and is not followed."),
             "full": Option(
                 Kind.BOOLEAN,

@@ -7,15 +7,13 @@ import re
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from otto_dsl.errors import CommandError
 from otto_dsl.language.conversions import to_text
 from otto_dsl.language.program import Step
-from otto_dsl.steps import conditions
+from otto_dsl.steps import conditions, statuses
 from otto_dsl.steps.addresses import encoded
 from otto_dsl.steps.run import LOAD_SECONDS, Run
-from otto_dsl.steps.values import listed
 
 if TYPE_CHECKING:
     from otto_dsl.browser.requests import Response
@@ -53,7 +51,7 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
             break
         run.progress(f"the site asked for a pause of {pause:g} s")
         run.deadline.sleep(pause)
-    if response.status >= 400 and str(response.status) not in map(str, listed(run.option(step, "accept"))):
+    if response.status >= 400 and response.status not in statuses.accepted(run, step):
         raise _status_error(run, step, method, response)
     return {
         "status": response.status,
@@ -128,16 +126,11 @@ def _raise_if_block_page(run: Run, response: Response) -> None:
 
 def _status_error(run: Run, step: Step, method: str, response: Response) -> CommandError:
     codes = {str(status): code for status, code in run.option(step, "errors", {}).items()}
-    address = urlsplit(response.url)._replace(query="", fragment="").geturl()
-    details: dict[str, Any] = {"status": response.status, "url": address, "body": response.text[:500]}
+    details: dict[str, Any] = {"body": response.text[:500]}
     if response.status in _BUSY and (pause := _pause_asked(response.headers, otherwise=0)):
         details["retryAfterMs"] = round(pause * 1000)
-    return CommandError(
-        codes.get(str(response.status), "http_error"),
-        f"{method} {address} was answered with status {response.status}.",
-        retryable=response.status in (408, 429) or response.status >= 500,
-        details=details,
-    )
+    code = codes.get(str(response.status), "http_error")
+    return statuses.error(method, response.url, response.status, code, **details)
 
 
 def _parsed(response: Response) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from otto_dsl.language import durations
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option, Verb, never
-from otto_dsl.steps import conditions
+from otto_dsl.steps import conditions, statuses
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.run import LOAD_SECONDS, Run
 
@@ -18,7 +18,9 @@ def opens_address(step: Step) -> bool:
 
 def _navigate(run: Run, step: Step) -> None:
     if opens_address(step):
-        run.visit(site_url(run, run.evaluate(step.main), run.option(step, "query")))
+        run.visit(
+            site_url(run, run.evaluate(step.main), run.option(step, "query")), statuses.accepted(run, step)
+        )
         return
     go = run.tab.back if step.main == "back" else run.tab.reload
     go(run.patience(LOAD_SECONDS))
@@ -46,7 +48,8 @@ VERBS = [
         {
             "query": Option(
                 Kind.TEXT_MAP, "Values to put after the `?`. They are encoded; nulls are left out."
-            )
+            ),
+            "accept": statuses.ACCEPT,
         },
         needs_page=lambda step: not opens_address(step),
     ),

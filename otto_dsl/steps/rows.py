@@ -13,12 +13,13 @@ from typing import Any
 from otto_dsl import limits
 from otto_dsl.browser.dom import Element
 from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.language.conversions import kind_of
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option
 from otto_dsl.steps.fields import Field, fill_in, finish, names_used, parse_fields, remember
 from otto_dsl.steps.parallel import in_order, workers_for
 from otto_dsl.steps.run import Run
-from otto_dsl.steps.values import kind_of, listed
+from otto_dsl.steps.values import listed
 
 ROW_NAMES = ("item", "index")
 
@@ -132,7 +133,7 @@ class Rows:
             raise CommandError(
                 "target_not_found",
                 f'No row on the page has a value for "{unseen[0].name}".',
-                hint="Check the field's target, `match` and `type`. If it may be absent, give it a `default`.",
+                hint="Check its target, `match` and `type`. If it may be absent, give it a `default`.",
                 source=unseen[0].source,
                 details={"field": unseen[0].name},
             )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -40,8 +40,8 @@ class Run(Protocol):
     def bare_tab(self, *, to_navigate: bool) -> Tab:
         """The tab, loaded or not. A row that is about to navigate gets a tab of its own here."""
 
-    def visit(self, url: str) -> None:
-        """Load a page, and fail if it is the site's block page."""
+    def visit(self, url: str, accepted: Container[int] = ()) -> None:
+        """Load a page. Fail if it is the site's block page, or has a status of 400 or more."""
 
     @property
     def page(self) -> Page:

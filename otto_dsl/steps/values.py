@@ -8,19 +8,6 @@ from otto_dsl.errors import CommandError
 from otto_dsl.language import conversions, durations
 from otto_dsl.language.vocabulary import Kind, Option
 
-_KINDS_OF_VALUE = (
-    (type(None), "null"),
-    (bool, "true or false"),
-    (int | float, "a number"),
-    (str, "text"),
-    (list, "a list"),
-    (dict, "a mapping"),
-)
-
-
-def kind_of(value: Any) -> str:
-    return next((name for kind, name in _KINDS_OF_VALUE if isinstance(value, kind)), type(value).__name__)
-
 
 def listed(value: Any) -> list[Any]:
     """One value, or a list of them, as a list."""
@@ -31,7 +18,7 @@ def checked(name: str, option: Option, value: Any) -> Any:
     """`value` as the verb needs it; a duration in seconds."""
 
     def refuse(wanted: str) -> CommandError:
-        got = repr(value) if isinstance(value, int | float) else kind_of(value)
+        got = repr(value) if isinstance(value, int | float) else conversions.kind_of(value)
         return CommandError("invalid_step_value", f"`{name}` needs {wanted}, but got {got}.")
 
     match option.kind:

@@ -25,10 +25,12 @@ class Evidence:
     screenshot: bytes | None = None
     html: str | None = None
     failed_requests: list[dict[str, Any]] = field(default_factory=list)
+    cookies: list[dict[str, Any]] = field(default_factory=list)
 
 
 def gather(tab: Tab | None, *, picture: bool) -> Evidence:
     """As much as the tab still gives."""
+    from otto_dsl.browser.chromium import cookies_for
     from otto_dsl.content.convert import clean_html
 
     evidence = Evidence()
@@ -38,6 +40,7 @@ def gather(tab: Tab | None, *, picture: bool) -> Evidence:
         location = tab.location(Deadline(_FIRST_ANSWER_SECONDS))
         evidence.url, evidence.title = location["url"], location["title"]
         deadline = Deadline(_GATHERING_SECONDS)
+        evidence.cookies = cookies_for(tab.window, location["url"], deadline)
         evidence.failed_requests = tab.failed_requests(deadline)
         if picture:
             evidence.screenshot = tab.screenshot(deadline, format="jpeg", quality=70)
