@@ -47,6 +47,8 @@ def main(rows: tuple[str, ...], runs: int, json_file: Path | None, publish: bool
             began = time.monotonic()
             results[name] = MEASURES[name](field)
             click.echo(f"{time.monotonic() - began:.0f} s", err=True)
+            for each in report.comparisons({name: results[name]}):
+                click.echo(f"  {each.otto_seconds * 1000:.0f} ms, {each.ratio:.2f}x {each.peer}", err=True)
         results["machine"] = _machine(field.chromium)
     click.echo("\n\n".join(["", *report.tables(results).values(), results["machine"]]))
     if json_file:

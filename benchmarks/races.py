@@ -72,16 +72,14 @@ def _form_api(field: Field) -> Seconds:
 
 def _extract(field: Field, rows: int) -> Seconds:
     url = f"{field.url}/rows?count={rows}"
-    tab = field.api.call("primitive.tab.open", url=url)["tabSessionId"]
     with_playwright.visit(field.playwright, url)
-    contestants = {
-        OTTO: lambda: field.api.call("command.run", site=SITE, command="loadedRows", tabSessionId=tab),
-        PLAYWRIGHT: lambda: with_playwright.read_rows(field.playwright),
-        "Playwright, one JSON string": lambda: with_playwright.read_rows_as_json(field.playwright),
-    }
-    seconds = race(contestants, pages.rows(rows), field.runs)
-    field.api.call("primitive.tab.close", tabSessionId=tab)
-    return seconds
+    with field.api.tab(url) as tab:
+        contestants = {
+            OTTO: lambda: tab.run(SITE, "loadedRows"),
+            PLAYWRIGHT: lambda: with_playwright.read_rows(field.playwright),
+            "Playwright, one JSON string": lambda: with_playwright.read_rows_as_json(field.playwright),
+        }
+        return race(contestants, pages.rows(rows), field.runs)
 
 
 def _appearing(field: Field) -> Seconds:

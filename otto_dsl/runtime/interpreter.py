@@ -84,9 +84,7 @@ def _run_once(frame: Frame, step: Step) -> Any:
         _ = frame.tab  # so that opening the site is not taken out of the step's own time
     elif step.verb.name == "navigate":
         frame.bare_tab(to_navigate=True)
-    is_commit = frame.option(step, "commit", False) or (
-        frame.presumes_commit and not state.committed and commits.is_presumed_commit(step)
-    )
+    is_commit = _is_commit(frame, step)
     is_live = not state.request.dry_run and not state.request.replay
     with state.pacer.turn(frame.command.site, frame.deadline) if is_commit and is_live else nullcontext():
         if is_live and (is_commit or (state.committed and step.verb.may_change_world(step))):
@@ -102,6 +100,14 @@ def _run_once(frame: Frame, step: Step) -> Any:
         if not step.verb.announces_action:
             frame.about_to_act()
         return step.verb.run(frame, step)
+
+
+def _is_commit(frame: Frame, step: Step) -> bool:
+    state = frame.state
+    if frame.option(step, "commit", False):
+        return True
+    is_first = not state.committed or step is state.first_commit  # a loop comes to it again
+    return frame.presumes_commit and is_first and commits.is_presumed_commit(step)
 
 
 def _guard_writes(frame: Frame) -> None:
@@ -122,7 +128,7 @@ def _commit(frame: Frame, step: Step) -> None:
         raise StoppedBeforeCommit(place)
     frame.deadline.check()
     state.caller.notify({"type": "commit", **place})
-    state.committed = True
+    state.first_commit = state.first_commit or step
 
 
 def _is_final(frame: Frame, error: CommandError) -> bool:

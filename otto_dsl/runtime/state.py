@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.deadline import Deadline
 from otto_dsl.language.library import Library
+from otto_dsl.language.program import Step
 from otto_dsl.runtime.commits import Pacer
 from otto_dsl.runtime.request import Caller, RunRequest
 from otto_dsl.runtime.tabs import Tabs
@@ -28,7 +29,7 @@ class RunState:
     deadline: Deadline  # the whole command's
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     timeline: Timeline = field(default_factory=Timeline)
-    committed: bool = False
+    first_commit: Step | None = None
     has_secret_inputs: bool = False
     # The requests of a replay that its recording lacks.
     unrecorded: list[dict[str, Any]] = field(default_factory=list)
@@ -36,6 +37,10 @@ class RunState:
     watching: ExitStack = field(default_factory=ExitStack)
     # The tabs in which the browser may not send a write a second time.
     guarded: set[Tab] = field(default_factory=set)
+
+    @property
+    def committed(self) -> bool:
+        return self.first_commit is not None
 
 
 class StoppedBeforeCommit(BaseException):
