@@ -19,6 +19,7 @@ class Kind(Enum):
     TEXT_MAP = auto()  # names to TEXT or TEXTS, or null: query, headers, form
     FILL = auto()  # TEXT in which an inserted null is an error
     URL = auto()  # inserted values are percent-encoded, except at the very start
+    URL_OR_QUERY = auto()  # a URL, empty if a value in it is null; or a TEXT_MAP
     PATH = auto()  # inserted values are made safe for a file name
     PATTERN = auto()  # a regular expression
     NAME = auto()  # a literal name
