@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import secrets
-import subprocess
+import os
+import re
+import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from typing import IO, Any
+from urllib.parse import unquote, urlsplit
 
 import psutil
 from selenium.common.exceptions import WebDriverException
@@ -27,6 +28,7 @@ from otto_dsl.browser.profile import LEAVING_SECONDS, Profile
 from otto_dsl.errors import CommandError
 
 _START_SECONDS = 90
+_MOST_SAID = 400
 _FAILURES = (WebDriverException, HTTPError, OSError, psutil.Error)
 
 
@@ -76,7 +78,8 @@ class Driver:
         profile.claim()
         self._ending.callback(profile.release)
         self.downloads = profile.downloads
-        service = _PrivateService(programs.driver)
+        output = self._ending.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        service = _PrivateService(programs.driver, output)
         service.start()
         driver = psutil.Process(service.process.pid)
         self._ending.callback(service.stop)
@@ -89,7 +92,13 @@ class Driver:
         # A snap's driver finds the browser inside the snap, where the outer path does not exist.
         if not finding.is_snap(programs.browser):
             options.binary_location = str(programs.browser)
-        self._open_session(service.service_url, options)
+        with processes.ended_with_its_child(driver) as browser_ended:
+            try:
+                self._open_session(service.service_url, options)
+            except HTTPError:
+                if browser_ended.is_set():
+                    raise WebDriverException(f"it ended at once. {_last_words(output)}") from None
+                raise
         self.browser = psutil.Process(self.capabilities["goog:processID"])
         profile.record(browser=self.browser.pid)
 
@@ -98,22 +107,27 @@ class Driver:
         for flag in (*flags, *launch.driven_flags(self._options)):
             options.add_argument(flag)
         options.add_experimental_option("prefs", launch.PREFERENCES)
+        # The log would hold all that pages print to their consoles.
+        options.add_experimental_option("excludeSwitches", ["enable-logging"])
         options.enable_bidi = True
         options.page_load_strategy = "none"
         options.set_capability("unhandledPromptBehavior", {"default": "ignore", "beforeUnload": "ignore"})
         return options
 
     def _open_session(self, url: str, options: Options) -> None:
-        self._url = url.rstrip("/")
+        self._address = urlsplit(url.rstrip("/"))
         wanted = {"capabilities": {"alwaysMatch": options.to_capabilities(), "firstMatch": [{}]}}
         session = self._execute(Command.NEW_SESSION, wanted, _START_SECONDS)
         self._session_id: str = session["sessionId"]
         self.capabilities: dict[str, Any] = session["capabilities"]
 
     def _execute(self, command: str, parameters: dict[str, Any], seconds: int) -> Any:
-        is_local = urlsplit(self._url).hostname in ("127.0.0.1", "localhost")
+        address = self._address
+        is_local = address.hostname in ("127.0.0.1", "localhost")
         config = ClientConfig(
-            self._url,
+            address._replace(netloc=address.netloc.rpartition("@")[2]).geturl(),
+            username=unquote(address.username or ""),
+            password=unquote(address.password or ""),
             keep_alive=False,
             proxy=Proxy(raw={"proxyType": ProxyType.DIRECT if is_local else ProxyType.SYSTEM}),
             timeout=seconds,
@@ -127,12 +141,12 @@ class Driver:
 class _PrivateService(Service):
     """chromedriver under a secret path, and in a process group that the terminal's Ctrl-C does not reach."""
 
-    def __init__(self, program: Path) -> None:
-        self._secret = secrets.token_hex(16)
+    def __init__(self, program: Path, output: IO[bytes]) -> None:
+        self._secret = os.urandom(16).hex()
         super().__init__(
             str(program),
-            service_args=[f"--url-base={self._secret}"],
-            log_output=subprocess.DEVNULL,
+            service_args=[f"--url-base={self._secret}", "--enable-chrome-logs"],
+            log_output=output,
             popen_kw={"start_new_session": True},
         )
         # Selenium prefers SE_CHROMEDRIVER, even when that driver has turned out not to match.
@@ -146,9 +160,18 @@ class _PrivateService(Service):
         return is_connectable(self.port, "127.0.0.1")
 
 
+def _last_words(output: IO[bytes]) -> str:
+    """The browser's fatal error, or else its last line. The driver's greeting and D-Bus are never the cause."""
+    output.seek(0)
+    lines = output.read().decode(errors="replace").splitlines()
+    lines = [line for line in lines if line.strip() and not re.search("(?i)chromedriver|dbus|^Only local", line)]
+    said = next((line for line in lines if ":FATAL:" in line), lines[-1] if lines else "")
+    return re.sub(r"^\[.*?\] ", "", said)
+
+
 def _start_failed(options: LaunchOptions, error: BaseException) -> CommandError:
     said = error.msg if isinstance(error, WebDriverException) else None
-    reason = " ".join(said.split("Stacktrace")[0].split())[:400] if said else None
+    reason = " ".join(said.split("Stacktrace")[0].split())[:_MOST_SAID] if said else None
     if options.remote:
         host = urlsplit(options.remote).netloc.rpartition("@")[2] or options.remote
         return CommandError(

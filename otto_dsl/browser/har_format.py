@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import base64
 import json
-import os
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from otto_dsl import __version__, limits
+from otto_dsl import __version__, limits, private_files
 from otto_dsl.browser import network
 from otto_dsl.browser.connection import Json
 from otto_dsl.browser.network import Headers
@@ -57,17 +56,7 @@ def write(recording: Recording, path: Path) -> None:
     content = json.dumps({"log": log}, indent=1, ensure_ascii=False).encode(errors="replace") + b"\n"
     if len(content) > limits.RECORDING_BYTES:
         raise limits.exceeded("The recording", limits.RECORDING_BYTES, "bytes")
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(0o600)
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise CommandError("file_not_written", f"Could not write {path}: {error.strerror}.") from error
+    private_files.write(path, content)
 
 
 def read(path: Path) -> Recording:

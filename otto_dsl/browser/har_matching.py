@@ -14,6 +14,8 @@ from otto_dsl.browser.redaction import STAND_IN
 _CHANCE = r"\b0\.\d{10,}|WebKitFormBoundary\w+"
 _EPOCH = r"\b\d{10}(?:\d{3})?\b"
 _FREE_PART = re.compile(f"({STAND_IN}|{_CHANCE}|{_EPOCH})")
+# The other errors are the browser's own doing: it gave the request up, or did not allow it.
+_NETWORK_FAULT = re.compile(r"net::(?!ERR_(ABORTED|FAILED|BLOCKED))")
 # A number this close to the time of the request was the time, put there to get past a cache.
 _ABOUT_THEN_SECONDS = 60
 # Between the parts of a request, where a stand-in must not reach.
@@ -34,7 +36,7 @@ class Matcher:
         found = [each for each in candidates if each.is_same(address, content)] or [
             each for each in candidates if each.is_alike(address, content)
         ]
-        # A request that was cut off as the run moved on says nothing about one that was answered.
+        # A request that the browser cut off says nothing about one that was answered.
         found = [each for each in found if each.exchange.body is not None or each.failed] or found
         if not found:
             return None
@@ -47,11 +49,7 @@ class _Recorded:
     def __init__(self, exchange: Exchange) -> None:
         self.exchange = exchange
         self.used = False
-        self.failed = (
-            not exchange.status
-            and (exchange.error or "").startswith("net::")
-            and "ABORTED" not in str(exchange.error)
-        )
+        self.failed = not exchange.status and bool(_NETWORK_FAULT.match(exchange.error or ""))
         self._address = _address(exchange.url)
         self._content = _content(exchange.request_body)
 

@@ -168,7 +168,7 @@ class Interception:
     def _described(self, event: Json) -> Json:
         request, response = event["request"], event.get("response", {})
         data = {
-            "url": redaction.scrub_url(request["url"].partition("#")[0]),
+            "url": redaction.scrub_text(request["url"].partition("#")[0]),
             "method": request["method"],
             "status": response.get("status"),
             "mimeType": _mime_type(response) or None,
@@ -248,7 +248,7 @@ def _mime_type(response: Json) -> str:
 
 def _shown_headers(message: Json) -> dict[str, str]:
     return {
-        name: redaction.REDACTED if redaction.is_secret_header(name) else redaction.scrub_url(value)
+        name: redaction.REDACTED if redaction.is_secret_header(name) else redaction.scrub_text(value)
         for name, value in network.headers_of(message)
     }
 

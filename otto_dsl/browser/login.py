@@ -18,7 +18,7 @@ def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launc
     if options.remote or not launch.has_display():
         lack = "The browser is on a Grid" if options.remote else "This computer has no display"
         raise CommandError(
-            "display_unavailable",
+            "no_display",
             f"{lack}, so otto cannot open a window for you to sign in.",
             hint="Run `otto login` on a desktop (`ssh -X` will do), with OTTO_REMOTE unset.",
         )

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 import psutil
 
 _POLL_SECONDS = 0.01
+_CHILD_POLL_SECONDS = 0.5
 
 Identity = tuple[int, float]
 
@@ -56,6 +58,28 @@ def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, gr
     if not _wait(family, grace):
         _kill(family)
         _wait(family, grace)
+
+
+@contextmanager
+def ended_with_its_child(driver: psutil.Process) -> Iterator[threading.Event]:
+    """A driver waits a whole minute for a browser that ended as it started. The event says that one did."""
+    over, child_ended = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        children: list[psutil.Process] = []
+        while not over.wait(_CHILD_POLL_SECONDS):
+            with suppress(psutil.Error):
+                children = driver.children() or children
+            if children and not any(map(is_alive, children)):
+                child_ended.set()
+                _kill([driver])
+                return
+
+    threading.Thread(target=watch, name="otto-start-watch", daemon=True).start()
+    try:
+        yield child_ended
+    finally:
+        over.set()
 
 
 def end_with_this_process(pid: int) -> subprocess.Popen[bytes] | None:

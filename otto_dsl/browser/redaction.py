@@ -69,12 +69,8 @@ def spellings(secret: str) -> set[str]:
     }
 
 
-def scrub_url(url: str) -> str:
-    return scrub_text(url)
-
-
 def scrub_text(text: str) -> str:
-    """For free text, such as a line of a log."""
+    """For a URL, or free text such as a line of a log."""
     redactor = Redactor()
     redactor.learn_from_request(text)
     return redactor.apply(text)

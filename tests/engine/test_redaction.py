@@ -1,6 +1,6 @@
 import pytest
 
-from otto_dsl.browser.redaction import Redactor, scrub_html, scrub_text, scrub_url
+from otto_dsl.browser.redaction import Redactor, scrub_html, scrub_text
 
 
 @pytest.mark.parametrize(
@@ -31,13 +31,17 @@ def test_credentials_in_free_text_are_found(text):
     "text",
     [
         '{"author": "ada_lovelace_1815", "nextPageToken": "CAoQAA1234", "session": "Morning keynote"}',
-        "lexer = {token: 'keyword.operator', password: 'Password'}",
         '<meta name="csrf-param" content="authenticity_token"><input name=q value=teapots>',
         "https://shop.test/?id=0aB1cD2eF3gH4iJ5kL6mN7oP8qR9sT0uV&key=price&code=GB&sort=new",
     ],
 )
 def test_ordinary_data_is_left_alone(text):
-    assert scrub_html(text) == scrub_url(text) == text
+    assert scrub_html(text) == scrub_text(text) == text
+
+
+def test_a_script_keeps_the_words_that_it_calls_tokens():
+    script = "lexer = {token: 'keyword.operator', password: 'Password'}"
+    assert scrub_html(script) == script
 
 
 def test_a_secret_has_one_stand_in_however_it_is_spelt():
