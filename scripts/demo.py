@@ -5,6 +5,5 @@ import sys
 import machine
 
 if __name__ == "__main__":
-    machine.install_otto()
-    machine.install_browser()
+    machine.set_up()
     sys.exit(machine.run(machine.PROGRAMS / "otto", "demo", *sys.argv[1:], folder=None))

@@ -12,7 +12,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,48 +23,84 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
 _OLDEST_PYTHON = (3, 11)
-_FIND_BROWSER = """
-import os, sys
-from otto_dsl.browser import finding
-choice = os.environ.get("OTTO_BROWSER")
-sys.exit(0 if choice or finding.installed_browser(None) else 1)
-"""
 
 
-def install_otto(extras: str = "") -> None:
-    """Make .venv and install this checkout in it."""
+def set_up(
+    extras: str = "", tools: Mapping[str, str] | None = None, node_folders: Sequence[Path] = ()
+) -> None:
+    """Install otto, a browser, the `tools` (each program's Debian package) and npm packages, side by side."""
     if sys.version_info < _OLDEST_PYTHON:
         sys.exit("otto needs Python 3.11 or newer: https://www.python.org/downloads/")
-    if not shutil.which("pip", path=PROGRAMS):
-        if not find_spec("ensurepip"):
-            apt_install("python3-venv")
+    # Without bytecode, every start of otto compiles its libraries again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if not find_spec("ensurepip"):
+        _apt_install(["python3-venv"])
+    tools = {**(tools or {}), **({"npm": "npm"} if node_folders else {})}
+    missing = [package for program, package in tools.items() if not shutil.which(program)]
+    with ThreadPoolExecutor() as pool:
+        apt = pool.submit(_apt_install, _browser_packages() + missing)
+        jobs = [apt, pool.submit(_install_otto, extras)]
+        if "npm" in missing:
+            apt.result()
+        jobs += [pool.submit(_install_node_packages, folder) for folder in node_folders]
+    for job in jobs:
+        job.result()
+
+
+def run(*command: str | Path, folder: Path | None = ROOT) -> int:
+    """Run a program to its end. Ctrl-C is the program's to handle."""
+    with subprocess.Popen(located(command), cwd=folder) as process:
+        previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        status = process.wait()
+    signal.signal(signal.SIGINT, previous)
+    return status
+
+
+def must(*command: str | Path) -> None:
+    if subprocess.call(located(command), cwd=ROOT):
+        sys.exit(f"The set-up stopped, because this failed: {shlex.join(map(str, command))}")
+
+
+def located(command: Sequence[str | Path]) -> list[str | Path]:
+    """Windows does not find npm.cmd by the name npm."""
+    return [shutil.which(command[0]) or command[0], *command[1:]]
+
+
+def say(message: str) -> None:
+    sys.stderr.write(f"{message}\n")
+    sys.stderr.flush()
+
+
+def _install_otto(extras: str) -> None:
+    """Make .venv and install this checkout in it."""
+    with _unless_current(VENV / f"installed-{extras or 'otto'}", ROOT / "pyproject.toml") as stale:
+        if not stale:
+            return
+        say("Installing otto and its libraries in .venv. This is done once.")
         must(sys.executable, "-m", "venv", VENV)
-    stamp = VENV / f"installed-{extras or 'otto'}"
-    with _unless_current(stamp, ROOT / "pyproject.toml") as stale:
-        if stale:
-            say("Installing otto and its libraries in .venv. This takes a minute or two, once.")
-            wanted = f".[{extras}]" if extras else "."
-            must(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", wanted)
+        python = PROGRAMS / "python"
+        pip = [python, "-m", "pip", "install", "--quiet"]
+        wanted = ["--editable", f".[{extras}]" if extras else "."]
+        # The test libraries are large and little of them is used, so they are compiled on demand.
+        uv = [python, "-m", "uv", "pip", "install", "--quiet", *([] if extras else ["--compile-bytecode"])]
+        # uv is several times as fast, but only pip knows of a package index named in pip's own settings.
+        if subprocess.call([*pip, "uv"]) or subprocess.call([*uv, "--python", python, *wanted], cwd=ROOT):
+            say("uv could not install them, so pip will. This takes a minute or two.")
+            must(*pip, *wanted)
 
 
-def install_browser() -> None:
+def _browser_packages() -> list[str]:
     """Debian's browser, if there is none. Elsewhere otto has Selenium Manager fetch one when it starts."""
-    if not _is_debian():
-        return
-    has_browser = subprocess.call([PROGRAMS / "python", "-c", _FIND_BROWSER]) == 0
-    if not has_browser or (shutil.which("chromium") and not shutil.which("chromedriver")):
-        apt_install("chromium", "chromium-driver")
+    if not _is_debian() or os.environ.get("OTTO_BROWSER"):
+        return []
+    sys.path.insert(0, str(ROOT))
+    from otto_dsl.browser.finding import installed_browser
+
+    lacks_driver = shutil.which("chromium") and not shutil.which("chromedriver")
+    return ["chromium", "chromium-driver"] if lacks_driver or not installed_browser(None) else []
 
 
-def install_test_tools() -> None:
-    """Node.js for the linters and the editors, and on Linux a screen for the tests that need a window."""
-    packages = {"npm": "npm", "git": "git", "Xvfb": "xvfb", "xdotool": "xdotool"}
-    if missing := [package for program, package in packages.items() if not shutil.which(program)]:
-        apt_install(*missing)
-    install_node_packages(ROOT)
-
-
-def install_node_packages(folder: Path) -> None:
+def _install_node_packages(folder: Path) -> None:
     if not shutil.which("npm"):
         sys.exit("This needs Node.js and npm: https://nodejs.org/")
     with _unless_current(folder / "node_modules" / ".installed", folder / "package-lock.json") as stale:
@@ -71,9 +108,9 @@ def install_node_packages(folder: Path) -> None:
             must("npm", "ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund")
 
 
-def apt_install(*packages: str) -> None:
+def _apt_install(packages: list[str]) -> None:
     """Install Debian packages where that is possible. What is still missing is reported by what needs it."""
-    if not shutil.which("apt-get"):
+    if not packages or not shutil.which("apt-get"):
         return
     sudo = [] if os.geteuid() == 0 else ["sudo", *([] if sys.stdin.isatty() else ["--non-interactive"])]
     if sudo and not shutil.which("sudo"):
@@ -84,28 +121,10 @@ def apt_install(*packages: str) -> None:
     subprocess.call([*apt, "install", "--no-install-recommends", *packages], stdout=subprocess.DEVNULL)
 
 
-def run(program: str | Path, *arguments: str | Path, folder: Path | None = ROOT) -> int:
-    """Run a program to its end. Ctrl-C is the program's to handle."""
-    with subprocess.Popen([shutil.which(program) or program, *arguments], cwd=folder) as process:
-        previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        status = process.wait()
-    signal.signal(signal.SIGINT, previous)
-    return status
-
-
-def must(*command: str | Path) -> None:
-    if run(*command):
-        sys.exit(f"The set-up stopped, because this failed: {shlex.join(map(str, command))}")
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
 @contextmanager
 def _unless_current(stamp: Path, source: Path) -> Iterator[bool]:
-    """Whether `source` has changed since the block last ran to its end."""
-    digest = hashlib.sha256(source.read_bytes()).hexdigest()
+    """Whether `source` has changed, or the clone has moved, since the block last ran to its end."""
+    digest = hashlib.sha256(bytes(source) + source.read_bytes()).hexdigest()
     yield not stamp.exists() or stamp.read_text() != digest
     stamp.write_text(digest)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 import sys
 import tempfile
 import time
@@ -12,8 +11,8 @@ from pathlib import Path
 import click
 
 from otto_dsl.authoring.practice import DEFAULT_PORT, PracticeSite
+from otto_dsl.cli import typed
 from otto_dsl.cli.invocation import Invocation
-from otto_dsl.cli.rendering import short_path
 from otto_dsl.errors import CommandError
 
 
@@ -41,7 +40,7 @@ def command(otto: Invocation, /, serve: bool | None, port: int | None) -> None:
         if serve or (serve is None and sys.stdin.isatty() and sys.stdout.isatty()):
             _serve(otto, site, None if site.port == DEFAULT_PORT else folder)
         else:
-            otto.say(f"\nTo try it yourself, keep the site open with:  {_program()} demo --serve")
+            otto.say(f"\nTo try it yourself, keep the site open with:  {typed.program()} demo --serve")
 
 
 def _open_site(otto: Invocation, port: int | None) -> PracticeSite:
@@ -60,8 +59,8 @@ def _open_site(otto: Invocation, port: int | None) -> PracticeSite:
 
 def _serve(otto: Invocation, site: PracticeSite, own_commands: str | None) -> None:
     """The bundled commands know the default port only; `own_commands` holds copies for this one."""
-    program = _program()
-    run = f"{program} run --commands {_quoted(own_commands)}" if own_commands else f"{program} run"
+    program = typed.program()
+    run = f"{program} run --commands {typed.path(own_commands)}" if own_commands else f"{program} run"
     otto.say(
         f"\nThe site stays open at {site.url} until you press Ctrl-C. In another terminal, try:\n\n"
         f"    {run} localhost getCare search=cactus\n"
@@ -72,14 +71,3 @@ def _serve(otto: Invocation, site: PracticeSite, own_commands: str | None) -> No
     with suppress(KeyboardInterrupt):
         while True:
             time.sleep(3600)
-
-
-def _program() -> str:
-    """What to type for this otto, which is not on the PATH when it lives in a checkout's environment."""
-    on_path, this = shutil.which("otto"), shutil.which(sys.argv[0])
-    is_on_path = not this or (on_path and Path(on_path).samefile(this))
-    return "otto" if is_on_path else _quoted(short_path(str(this)))
-
-
-def _quoted(path: str) -> str:
-    return f'"{path}"' if " " in path else path

@@ -6,33 +6,16 @@ from pathlib import Path
 import pytest
 
 from otto_dsl.authoring.practice import DEFAULT_PORT, shop
+from otto_dsl.authoring.practice.pages import ACCOUNT_COOKIE
 from otto_dsl.errors import CommandError
 
-SIGN_IN = """
-    - navigate: /login
-    - fill: {label: Name}
-      with: Gardener
-    - fill: {label: Password}
-      with: anything
-    - click: {role: button, name: Sign in}
-    - wait: {text: Sign out}
-"""
+SIGNED_IN = {"name": ACCOUNT_COOKIE, "value": {"type": "string", "value": "Gardener"}, "domain": "localhost"}
 
 
 @pytest.fixture
 def practise(run, site):
     site.write_commands(run.commands)
     return lambda command, **inputs: run.command("localhost", command, **inputs)
-
-
-@pytest.fixture
-def sign_in(run, tab, deadline):
-    def sign_in():
-        run.write("signIn.yaml", f"description: The person signs in.\nsteps:{SIGN_IN}", "localhost")
-        run.command("localhost", "signIn")
-
-    yield sign_in
-    tab.send("storage.deleteCookies", {}, deadline)
 
 
 def test_the_bundled_commands_aim_at_the_demos_port(run):
@@ -75,13 +58,14 @@ def test_a_message_reaches_the_shop_through_shadow_dom(practise, site):
     assert site.pages.messages == [{**message, "reply": "yes"}]
 
 
-def test_last_months_invoices_are_downloaded_once_the_person_has_signed_in(practise, sign_in):
+def test_last_months_invoices_are_downloaded_once_the_person_has_signed_in(practise, tab, deadline):
     with pytest.raises(CommandError) as refused:
         practise("downloadInvoices")
     assert refused.value.code == "manual_login_required"
 
-    sign_in()
+    tab.send("storage.setCookie", {"cookie": SIGNED_IN}, deadline)
     files = [Path(invoice["file"]) for invoice in practise("downloadInvoices")["invoices"]]
+    tab.send("storage.deleteCookies", {}, deadline)
 
     last_month = datetime.now(UTC).replace(day=1) - timedelta(days=1)
     assert [file.name for file in files] == [f"INV-{last_month:%y%m}{day}.pdf" for day in ("24", "12", "01")]
