@@ -23,7 +23,7 @@ SCHEMA_LINE = f"# yaml-language-server: $schema={(SCHEMAS / 'command.schema.json
 
 _WIDTH = 100
 _LOOKS_TYPED = re.compile(r"(?i)|~|null|true|false|yes|no|on|off|<<|[-+]?\.(inf|nan)|[-+.]?\d[\w.:+-]*")
-_NEEDS_QUOTES = re.compile(r"""^[\s\-?:,\[\]{}#&*!|>'"%@`“‘„”]|: | #|[\s:]$""")
+_NEEDS_QUOTES = re.compile(r"""^[\s\-?:,\[\]{}#&*!|>'"%@`“‘„”]|: | #|[\s:]$|^(\$\{?|input\.|item\.)\w""")
 _DURATION = re.compile(r"\d+(ms|s|m)")
 # Where the loader takes `${{` as it stands. A list's items have their list's path.
 _LITERALS = {("description",), ("displayName",), ("tags",), ("inputAtLeastOneOf",)}
@@ -184,7 +184,14 @@ def _flow(value: Any, path: _Path, in_flow: bool = True) -> str:
         return "[" + ", ".join(_flow(item, path) for item in value) + "]"
     if isinstance(value, float) and "e" in repr(value):
         return f"{value:.17e}"
-    return _text(value, in_flow, path in _LITERALS) if isinstance(value, str) else json.dumps(value)
+    if not isinstance(value, str):
+        return json.dumps(value)
+    # Lint takes `total: total` for a forgotten ${{ }}.
+    return (
+        quoted(value)
+        if (value,) == path[-1:] and value.isidentifier()
+        else _text(value, in_flow, path in _LITERALS)
+    )
 
 
 def _text(text: str, in_flow: bool, is_literal: bool) -> str:

@@ -6,13 +6,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from os.path import commonprefix
 from typing import Any
 
 from otto_dsl import limits
 from otto_dsl.errors import Source
 from otto_dsl.language.masking import FORBIDDEN, mask
-from otto_dsl.language.mends import Mend, indentings_of, mends_of
+from otto_dsl.language.mends import Mend, changed_part, indentings_of, mends_of
 from otto_dsl.language.nodes import Composer, Node, TooLarge
 from otto_dsl.language.problems import Problem
 
@@ -179,13 +178,12 @@ class Document:
     def _apply(self, number: int, mend: Mend) -> bool:
         line = self._lines[number - 1]
         margin, wanted = (len(each) - len(each.lstrip()) for each in (line, mend.line))
-        unchanged = len(commonprefix([line, mend.line])) if mend.is_sure else 0
-        column = len(line) - len(line[unchanged:].lstrip() or line.lstrip())
-        hint = (
-            f"Write: {mend.line.strip()}" if mend.is_sure else f"Indent it by {wanted} spaces, not {margin}."
-        )
+        first, last = changed_part(line, mend)
+        hint = f"Write: {mend.line.strip()}" if mend.line else "Take it out."
+        if not mend.is_sure:
+            hint = f"Indent it by {wanted} spaces, not {margin}."
         start = self._starts[number - 1]
-        self.report(self.span(start + column, start + len(line.rstrip())), "invalid_yaml", mend.reason, hint)
+        self.report(self.span(start + first, start + last), "invalid_yaml", mend.reason, hint)
         self._mended_lines.add(number)
         self._use("\n".join([*self._lines[: number - 1], mend.line, *self._lines[number:]]))
         return mend.is_sure

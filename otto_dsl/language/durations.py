@@ -2,8 +2,12 @@
 
 import re
 
-_SECONDS_IN = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "seconds": 1}
-_SECONDS_IN |= {"m": 60, "min": 60, "minute": 60, "minutes": 60, "h": 3600, "hour": 3600, "hours": 3600}
+_SECONDS_IN = {
+    "ms": 0.001,
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hour", "hours"), 3600),
+}
 
 PATTERN = rf"^([0-9]{{1,9}}(?:\.[0-9]+)?) ?({'|'.join(_SECONDS_IN)})$"
 _DURATION = re.compile(PATTERN)

@@ -7,6 +7,7 @@ ever read and no code is ever generated, and a missing value is the same null as
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -15,13 +16,14 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import nodes
 
 from otto_dsl import limits
-from otto_dsl.errors import did_you_mean
 from otto_dsl.language import operators, patterns
+from otto_dsl.language.budget import charged
 from otto_dsl.language.conversions import to_text
 from otto_dsl.language.expression_syntax import BadExpression, parse
 from otto_dsl.language.filters import NEED_CONTEXT, REPLACE_NULL, all_filters
 from otto_dsl.language.operators import BINARY, lookup
 from otto_dsl.language.predicates import TESTS
+from otto_dsl.language.synonyms import nearest, synonym
 
 if TYPE_CHECKING:
     from otto_dsl.language.expressions import Environment
@@ -37,7 +39,7 @@ _NAMES_A_TEST = {"select": 0, "reject": 0, "selectattr": 1, "rejectattr": 1}
 class Expression:
     run: Closure = field(init=False)
     names: set[str] = field(default_factory=set)
-    inputs: set[str] = field(default_factory=set)  # the keys that it reads from `input`
+    keys: set[tuple[str, str]] = field(default_factory=set)  # ("input", "query") for input.query
     shapes: set[str] = field(default_factory=set)
 
 
@@ -68,6 +70,10 @@ class _Builder:
         match node:
             case None | nodes.Name(name="null"):
                 return lambda names, environment: None
+            case nodes.Const(value=math.inf):
+                raise BadExpression(
+                    "invalid_expression", "A number in it is too large", "Write a smaller one."
+                )
             case nodes.Const(value=value):
                 return lambda names, environment: value
             case nodes.Name():
@@ -75,7 +81,7 @@ class _Builder:
             case nodes.Getattr(attr=key) | nodes.Getitem(arg=nodes.Const(value=str() as key)):
                 return self._key(node.node, key)
             case nodes.Getitem(arg=nodes.Slice() as part):
-                return self._apply(operators.part_of, node.node, part.start, part.stop, part.step)
+                return self._make(operators.part_of, node.node, part.start, part.stop, part.step)
             case nodes.Getitem():
                 return self._apply(lookup, node.node, node.arg)
             case nodes.List() | nodes.Tuple():
@@ -85,7 +91,7 @@ class _Builder:
                     _mapping, *(part for pair in node.items for part in (pair.key, pair.value))
                 )
             case nodes.Concat():
-                return self._apply(lambda *parts: operators.join(parts), *node.nodes)
+                return self._make(lambda *parts: operators.join(parts), *node.nodes)
             case nodes.And() | nodes.Or() | nodes.CondExpr():
                 return self._choice(node)
             case nodes.Not():
@@ -93,7 +99,7 @@ class _Builder:
             case nodes.UnaryExpr():
                 return self._apply(BINARY[node.operator], nodes.Const(0), node.node)
             case nodes.BinExpr():
-                return self._apply(BINARY[node.operator], node.left, node.right)
+                return self._make(BINARY[node.operator], node.left, node.right)
             case nodes.Compare():
                 return self._comparison(node)
             case nodes.Filter():
@@ -103,7 +109,7 @@ class _Builder:
                 _check_arguments(node, test, before=1)
                 return self._apply(test, node.node, *node.args, *(keyword.value for keyword in node.kwargs))
             case nodes.Call(node=nodes.Name(name="range"), kwargs=[], dyn_args=None, dyn_kwargs=None):
-                return self._apply(operators.count_up, *node.args)
+                return self._make(operators.count_up, *node.args)
         raise _not_callable(node)
 
     def _apply(self, function: Callable[..., Any], *operands: Any) -> Closure:
@@ -115,6 +121,11 @@ class _Builder:
             left, right = parts
             return lambda names, environment: function(left(names, environment), right(names, environment))
         return lambda names, environment: function(*[part(names, environment) for part in parts])
+
+    def _make(self, function: Callable[..., Any], *operands: Any) -> Closure:
+        """For what gives a new text or list."""
+        apply = self._apply(function, *operands)
+        return lambda names, environment: charged(apply(names, environment))
 
     def _name(self, name: str) -> Closure:
         self._expression.names.add(name)
@@ -128,8 +139,8 @@ class _Builder:
         return read
 
     def _key(self, owner: Any, key: str) -> Closure:
-        if isinstance(owner, nodes.Name) and owner.name == "input":
-            self._expression.inputs.add(key)
+        if isinstance(owner, nodes.Name):
+            self._expression.keys.add((owner.name, key))
         whole = self.build(owner)
 
         def read(names: Names, environment: Environment) -> Any:
@@ -175,8 +186,10 @@ class _Builder:
             for argument in arguments:
                 given.append(argument(names, environment))
             if keywords:
-                return apply(*given, **{key: each(names, environment) for key, each in keywords.items()})
-            return apply(*given)
+                result = apply(*given, **{key: each(names, environment) for key, each in keywords.items()})
+            else:
+                result = apply(*given)
+            return result if result is value else charged(result)
 
         return run
 
@@ -202,7 +215,7 @@ def _mapping(*parts: Any) -> dict[str, Any]:
 
 def _known(name: str, table: Mapping[str, Any], what: str, hint: str | None = None) -> Any:
     if name not in table:
-        hint = hint or did_you_mean(name, table) or f"The {what}s are {', '.join(sorted(table))}."
+        hint = hint or nearest(name, table) or f"The {what}s are {', '.join(sorted(table))}."
         raise BadExpression(f"unknown_{what}", f'"{name}" is not a {what}', hint, name)
     return table[name]
 
@@ -227,8 +240,8 @@ def _not_callable(node: Any) -> BadExpression:
     called = getattr(node, "node", None)
     name = getattr(called, "attr", None) or getattr(called, "name", None)
     hint = "Values are changed with filters, as in `title | upper`."
-    if name in all_filters():
-        hint = f"Write it as a filter: `value | {name}`."
+    if meant := name if name in all_filters() else synonym(name or "", all_filters()):
+        hint = f"Write it as a filter: `value | {meant}`."
     return BadExpression(
         "invalid_expression", "An expression has no functions or methods to call", hint, name
     )

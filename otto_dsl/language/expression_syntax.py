@@ -25,6 +25,7 @@ _HABITS = {
     r"\?": "Choose with `a if condition else b`.",
     r"(?<![=!<>])=(?!=)(?![^(]*\))": "Compare with ==, not =.",
     "['\"]": "A quote is not closed.",
+    r"\| *\w+ *:": "A filter takes its values in brackets: `| replace('a', 'b')`.",
     r"\bcontains\b": "Write `'word' in text`.",
     r"\$": "Inside ${{ }}, write names without $ or braces.",
 }
@@ -76,7 +77,7 @@ def parse(expression: str) -> nodes.Expr:
     if not expression:
         raise BadExpression("invalid_expression", "There is nothing inside ${{ }}", "Put a name there.", OPEN)
     try:
-        parser = Parser(_jinja(), re.sub(_STRING, _keep_backslashes, expression), state="variable")
+        parser = Parser(_jinja(), _for_jinja(expression), state="variable")
         tree = parser.parse_expression()
         if parser.stream.eos:
             return tree
@@ -93,6 +94,13 @@ def parse(expression: str) -> nodes.Expr:
         hint
         or "An expression looks like `input.name`, `price > 10` or `title | upper`. Text goes in quotes.",
         expression,
+    )
+
+
+def _for_jinja(expression: str) -> str:
+    # Outside a string, \n is the line break of an expression that stands in double quotes.
+    return re.sub(
+        rf"({_STRING})|\\[nt]", lambda found: _keep_backslashes(found) if found[1] else " ", expression
     )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +9,7 @@ from typing import Any
 
 from otto_dsl import limits
 from otto_dsl.errors import CommandError, Source, did_you_mean
-from otto_dsl.language import expression_syntax, insertion
+from otto_dsl.language import budget, expression_syntax, insertion
 from otto_dsl.language.operators import failure
 from otto_dsl.language.program import Located
 
@@ -44,19 +43,17 @@ class Environment:
 class _ShapeNames(dict[str, Any]):
     """`item` and `index`, in front of the names where the outermost shape was applied."""
 
-    __slots__ = ("depth", "ends_at", "made", "outer")
+    __slots__ = ("depth", "made", "outer")
 
     def __init__(self, names: Names) -> None:
         if isinstance(names, _ShapeNames):
             self.outer: Names = names.outer
             self.depth: int = names.depth + 1
-            self.ends_at: float = names.ends_at
             self.made: list[int] = names.made
             if "index" in names:
                 self["index"] = names["index"]
         else:
             self.outer, self.depth, self.made = names, 1, [0]
-            self.ends_at = time.monotonic() + limits.EXPRESSION_SECONDS
 
     def __missing__(self, name: str) -> Any:
         return self.outer[name]
@@ -67,8 +64,7 @@ class _ShapeNames(dict[str, Any]):
             raise limits.exceeded("The nesting of shapes", limits.SHAPE_DEPTH, "levels")
         if self.made[0] > limits.EXPRESSION_ITEMS:
             raise limits.exceeded("What the shape makes", limits.EXPRESSION_ITEMS, "items")
-        if time.monotonic() > self.ends_at:
-            raise limits.exceeded("The expression", limits.EXPRESSION_SECONDS, "seconds")
+        budget.check_time()
         self["item"] = item
         return self
 
@@ -80,7 +76,7 @@ class Template:
         "_expressions",
         "_insertion",
         "_only",
-        "inputs",
+        "keys",
         "names",
         "shapes",
         "source",
@@ -100,7 +96,7 @@ class Template:
         compiled = [expression for _, expression in self._expressions]
         self._only = compiled[0].run if self.texts == ["", ""] else None
         self.names = frozenset(name for each in compiled for name in each.names)
-        self.inputs = frozenset(name for each in compiled for name in each.inputs)
+        self.keys = frozenset(key for each in compiled for key in each.keys)
         self.shapes = frozenset(name for each in compiled for name in each.shapes)
 
     def __repr__(self) -> str:
@@ -111,6 +107,8 @@ class Template:
         return self._only is not None
 
     def evaluate(self, names: Names, environment: Environment) -> Any:
+        if type(names) is not _ShapeNames:  # a shape spends from the budget of the expression that applies it
+            budget.start()
         try:
             if self._only is None:
                 return self._combine(
@@ -163,4 +161,5 @@ def evaluate(value: Any, names: Names, environment: Environment) -> Any:
 
 
 def apply_shape(name: str, value: Any, environment: Environment, names: Names) -> Any:
+    budget.start()
     return environment.apply_shape(name, value, names)

@@ -49,6 +49,7 @@ def _data_field(reader: Reader, node: Node, name: str) -> Any:
     has_steps = "do" in node.keys and isinstance(node.value["do"].value, list)
     if has_steps or is_field_with_options(node.value):
         return _with_options(reader, node, name, grammar.FIELD_KEYS)
+    scalars.check_is_no_key_of_item(reader, node, name)
     return scalars.data(reader, node, name)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Callable, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
@@ -12,9 +13,10 @@ from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 from otto_dsl import limits
 from otto_dsl.language import conversions
+from otto_dsl.language.budget import charged, check_size
 from otto_dsl.language.conversions import kind_of, to_text
 from otto_dsl.language.list_filters import LIST_FILTERS, getter, in_time
-from otto_dsl.language.operators import check_size, failure, is_number
+from otto_dsl.language.operators import failure, is_number, join
 
 if TYPE_CHECKING:
     from otto_dsl.language.expressions import Environment
@@ -25,6 +27,7 @@ Filter = Callable[..., Any]
 REPLACE_NULL = ("default", "d")
 _ROUNDINGS = {"common": ROUND_HALF_UP, "ceil": ROUND_CEILING, "floor": ROUND_FLOOR}
 _WIDEST = 1000
+_LONGEST_WRAPPED = 100_000
 
 
 def _text(value: Any) -> str:
@@ -81,9 +84,23 @@ def _round(value: Any, precision: int = 0, method: str = "common") -> int | floa
     return float(rounded) if precision > 0 else int(rounded)
 
 
-def _indent(value: Any, width: int = 4, first: bool = False) -> str:
-    margin = " " * _width(width)
-    return (margin if first else "") + _replace(value, "\n", f"\n{margin}")
+def _indent(value: Any, width: int = 4, first: bool = False, blank: bool = False) -> str:
+    from jinja2.filters import do_indent
+
+    text = _text(value)
+    check_size(len(text) + text.count("\n") * _width(width), of_text=True)
+    return do_indent(text, width, first, blank)
+
+
+def _wordwrap(value: Any, width: int = 79, break_long_words: bool = True, wrapstring: str = "\n") -> str:
+    import textwrap
+
+    lines = _text(value).splitlines()
+    # textwrap takes quadratic time over one long word.
+    if max(map(len, lines), default=0) > _LONGEST_WRAPPED:
+        raise limits.exceeded("A line to wrap", _LONGEST_WRAPPED, "characters")
+    wrapped = (textwrap.wrap(line, width, break_long_words=break_long_words) for line in in_time(lines))
+    return join((part for parts in wrapped for part in parts or [""]), wrapstring)
 
 
 def _url(value: Any) -> dict[str, Any]:
@@ -100,11 +117,15 @@ def _url(value: Any) -> dict[str, Any]:
     }
 
 
+def _finite(digits: str) -> float | None:
+    return float(digits) if math.isfinite(float(digits)) else None
+
+
 def _parse_json(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        return json.loads(value, parse_constant=lambda _: None)
+        return json.loads(value, parse_constant=lambda _: None, parse_float=_finite)
     except ValueError as error:
         raise failure(f"The text is not JSON: {error}.") from None
 
@@ -117,12 +138,10 @@ def _map(names: Names, environment: Environment, value: Any, *arguments: Any, **
     if name not in all_filters():
         raise failure(f'"{name}" is not a filter.')
     apply, context = all_filters()[name], (names, environment) if name in NEED_CONTEXT else ()
-    results, size = [], 0
+    results = []
     for item in in_time(value):
         result = None if item is None and name not in REPLACE_NULL else apply(*context, item, *rest, **named)
-        size += len(result) if isinstance(result, str | list) else 0
-        check_size(size, of_text=True)
-        results.append(result)
+        results.append(result if result is item else charged(result))
     return results
 
 
@@ -179,6 +198,7 @@ _PLAIN: dict[str, Filter] = {
     "tojson": lambda value, indent=None: conversions.to_json(value, indent and _width(indent)),
     "url": _url,
     "urldecode": lambda value: unquote(_text(value)),
+    "wordwrap": _wordwrap,
 }
 
 _TEXT_FILTERS_OF_JINJA = (
@@ -205,5 +225,4 @@ def all_filters() -> dict[str, Filter]:
     borrowed["truncate"] = lambda value, length=255, killwords=False, end="...", leeway=0: jinja.filters[
         "truncate"
     ](jinja, _text(value), length, killwords, end, leeway)
-    borrowed["wordwrap"] = lambda value, width=79: jinja.filters["wordwrap"](jinja, _text(value), width)
     return {**borrowed, **LIST_FILTERS, **_PLAIN, **NEED_CONTEXT}

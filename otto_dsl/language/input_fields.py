@@ -8,7 +8,7 @@ from typing import Any
 from otto_dsl.errors import CommandError
 from otto_dsl.language import expressions, grammar, scalars
 from otto_dsl.language.conversions import kind_of
-from otto_dsl.language.nodes import Node
+from otto_dsl.language.nodes import Node, plain_value
 from otto_dsl.language.program import Located
 from otto_dsl.language.reader import Reader
 
@@ -18,11 +18,13 @@ KIND_OF_TYPE = dict(
 _ONLY_FOR = {"clamp": ("number",), "pattern": ("string",)} | dict.fromkeys(
     ("min", "max"), ("string", "number", "object", "array")
 )
-_TYPE_CALLED = {"text": "string", "date": "string", "integer": "number", "int": "number", "list": "array"}
 _KEYS = grammar.INPUT_FIELD["properties"]
 
 
 def input_fields(reader: Reader, node: Node) -> list[Located]:
+    if node.keys:
+        _report_form(reader, node, "a list", next(iter(node.keys)))
+        return []
     items = reader.items(node, "inputFields")
     named = [item.value["name"] for item in items if "name" in item.keys]
     declared: dict[str, None] = {}
@@ -45,9 +47,17 @@ def check_is_input(reader: Reader, node: Node) -> None:
         reader.report(node, "unknown_input", f'The command has no input called "{node.value}"', hint)
 
 
+def _report_form(reader: Reader, node: Node, wanted: str, name: str) -> None:
+    example = f"- {{name: {'query' if name == 'name' else name}, type: string}}"
+    reader.wrong_kind(node, "inputFields", wanted, f"Write each input after a dash, as: {example}")
+
+
 def _field(reader: Reader, node: Node) -> Located:
+    if isinstance(node.value, str) and node.value:
+        _report_form(reader, node, "a name and a type for each input", node.value)
+        return reader.located(node, {})
     entries = reader.known_entries(node, "inputFields", "An input", _KEYS, grammar.INPUT_FIELD["required"])
-    input_type = _type(reader, entries["type"]) if "type" in entries else None
+    input_type = reader.word(entries["type"], "type", grammar.INPUT_TYPES) if "type" in entries else None
     field: dict[str, Any] = {}
     for key, child in entries.items():
         if key == "type":
@@ -63,14 +73,6 @@ def _field(reader: Reader, node: Node) -> Located:
             field[key] = reader.follow(_KEYS[key], child, key)
     _check_rules(reader, entries, field)
     return reader.located(node, field)
-
-
-def _type(reader: Reader, node: Node) -> str | None:
-    if isinstance(node.value, str) and node.value in _TYPE_CALLED:
-        wanted = f"one of {', '.join(grammar.INPUT_TYPES)}"
-        reader.wrong_kind(node, "type", wanted, reader.rewrite(node, _TYPE_CALLED[node.value]))
-        return None
-    return reader.word(node, "type", grammar.INPUT_TYPES)
 
 
 def _value(reader: Reader, node: Node, name: str, input_type: str | None) -> Any:
@@ -89,7 +91,10 @@ def _value(reader: Reader, node: Node, name: str, input_type: str | None) -> Any
         hint = "Make the input optional, and write `input.name | default(...)` where it is used."
         reader.report(node, "invalid_value", f"`{name}` needs a fixed value", hint)
     elif input_type and value is not None and kind_of(value) != KIND_OF_TYPE[input_type]:
-        reader.wrong_kind(node, name, KIND_OF_TYPE[input_type], "Change the value, or the input's `type`.")
+        hint = "Change the value, or the input's `type`."
+        if isinstance(value, str) and kind_of(plain_value(value)) == KIND_OF_TYPE[input_type]:
+            hint = reader.rewrite(node, value)
+        reader.wrong_kind(node, name, KIND_OF_TYPE[input_type], hint)
         return None
     return value
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any
 
 from otto_dsl import limits
+from otto_dsl.language.budget import check_size, check_time
 from otto_dsl.language.conversions import kind_of, to_json, to_text
-from otto_dsl.language.operators import BINARY, check_size, failure, join, lookup
+from otto_dsl.language.operators import BINARY, failure, join, lookup
 from otto_dsl.language.predicates import TESTS
 
 
@@ -24,10 +24,8 @@ def items_of(value: Any) -> list[Any]:
 
 def in_time(value: Any) -> Iterator[Any]:
     """The items, for as long as an expression may take."""
-    ends_at = time.monotonic() + limits.EXPRESSION_SECONDS
     for item in items_of(value):
-        if time.monotonic() > ends_at:
-            raise limits.exceeded("The expression", limits.EXPRESSION_SECONDS, "seconds")
+        check_time()
         yield item
 
 

@@ -5,6 +5,7 @@ Each hidden character becomes one private-use character, so every position stays
 
 from __future__ import annotations
 
+import json
 import re
 
 from otto_dsl.language.expression_syntax import OPEN, end_of
@@ -18,7 +19,15 @@ _MASKS = {
 }
 _HIDE = str.maketrans(_MASKS)
 _SHOW = str.maketrans({mask: character for character, mask in _MASKS.items()})
-_TEXT_IN_NEW_YAML = re.compile(rf"""[{_OLD_SYNTAX}]|(?<!["']):(?=[^\s,\[\]{{}}])""")
+_SINGLE, _DOUBLE, _BACKSLASH = _MASKS["'"], _MASKS['"'], _MASKS["\\"]
+# JSON writes an emoji as two escapes, which the C parser refuses.
+_SURROGATES = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_TEXT_IN_NEW_YAML = re.compile(rf"""[{_OLD_SYNTAX}]|:(?<!["']:)(?=[^\s,\[\]{{}}])|{_SURROGATES}""")
+_MASKED_SURROGATES = re.compile(_SURROGATES.replace(r"\\", _BACKSLASH))
+# The escapes that programs write in double quotes stay the parser's. A pattern's \d or \b is hidden from it.
+_KEPT_ESCAPE = re.compile(
+    f"({_BACKSLASH}{{2}})|{_BACKSLASH}(?=[ /\n]|x[0-9a-fA-F]{{2}}|u[0-9a-fA-F]{{4}}|U[0-9a-fA-F]{{8}})"
+)
 
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff\U0010ff00-\U0010ffff]")
 
@@ -29,9 +38,13 @@ def mask(text: str) -> str:
         start = opening.start()
         end = end_of(text, start) if start >= position else None
         if end and _is_one_value(text, start, end):
-            pieces += text[position:start], text[start:end].translate(_HIDE)
+            pieces += text[position:start], _hidden(text[start:end])
             position = end
-    return _TEXT_IN_NEW_YAML.sub(lambda found: _MASKS[found[0]], "".join(pieces) + text[position:])
+    return _TEXT_IN_NEW_YAML.sub(lambda found: found[0].translate(_HIDE), "".join(pieces) + text[position:])
+
+
+def _hidden(expression: str) -> str:
+    return _KEPT_ESCAPE.sub(lambda found: found[1] or "\\", expression.translate(_HIDE))
 
 
 def _is_one_value(text: str, start: int, end: int) -> bool:
@@ -47,11 +60,11 @@ def unmask(value: str, style: str = "") -> str:
     """A scalar as it was written. A quoted scalar's escapes work in its expressions too."""
     if value.isascii():
         return value
-    single, double, backslash = _MASKS["'"], _MASKS['"'], _MASKS["\\"]
     if style == '"':
-        value = re.sub(f"{backslash}([{backslash}{double}])", r"\1", value)
+        value = _MASKED_SURROGATES.sub(lambda found: json.loads(f'"{found[0].translate(_SHOW)}"'), value)
+        value = re.sub(f"{_BACKSLASH}([{_BACKSLASH}{_DOUBLE}])", r"\1", value)
     elif style == "'":
-        all_doubled = single not in value.replace(single * 2, "")
-        if all_doubled and (value.count(single) % 4 == 0 or double in value):
-            value = value.replace(single * 2, single)
+        all_doubled = _SINGLE not in value.replace(_SINGLE * 2, "")
+        if all_doubled and (value.count(_SINGLE) % 4 == 0 or _DOUBLE in value):
+            value = value.replace(_SINGLE * 2, _SINGLE)
     return value.translate(_SHOW)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from otto_dsl.language.masking import mask, unmask
 
 _KEY = r"[\w.-]+"
 _BLOCK_VALUE = re.compile(rf"(\s*(?:- +)*(?:{_KEY}: +|(?<=- )))(\S.*?)(\s+# .*|\s*)")
-_FLOW_VALUE = re.compile(rf"([{{,] *{_KEY}: +)([^\s{{'\"].*?)(?=, *{_KEY}: | *\}})")
+_FLOW_VALUE = re.compile(
+    rf"([{{,] *{_KEY}: +)([^\s{{'\"](?:\{{[\d,]+\}}|[^{{]|\{{(?![\d,]+\}}))*?)(?=, *{_KEY}: | *\}})"
+)
 
 
 class Mend(NamedTuple):
@@ -23,6 +26,19 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'
 
 
+def changed_part(line: str, mend: Mend) -> tuple[int, int]:
+    """From where the mend first differs to the end of the line, or of that value inside { }."""
+    same = _shared(line, mend.line) if mend.is_sure else 0
+    first = len(line) - len(line[same:].lstrip() or line.lstrip())
+    line = line.rstrip()
+    last = len(line) - _shared(line[:first:-1], mend.line.rstrip()[:first:-1])
+    return first, last if line.startswith((",", "}"), last) else len(line)
+
+
+def _shared(one: str, other: str) -> int:
+    return next((n for n, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]), len(one))
+
+
 def mends_of(line: str) -> Iterator[Mend]:
     for pattern, replacement, reason in (
         (r"^(\s*-)(?=\w)", r"\1 ", "A dash needs a space after it"),
@@ -32,6 +48,8 @@ def mends_of(line: str) -> Iterator[Mend]:
     ):
         if re.search(pattern, line):
             yield Mend(re.sub(pattern, replacement, line).rstrip(), reason)
+    if line.startswith("```"):
+        yield Mend("", "This line marks code in a chat or a document, and is no part of the command")
     if re.search(r"(?<!\$)\{\{.*\}\}", line):
         yield Mend(re.sub(r"(?<!\$)\{\{", "${{", line), "An expression needs a $ before its braces")
     if re.search("[“”‘’]", line):
@@ -49,7 +67,7 @@ def _quotings(masked: str) -> Iterator[Mend]:
         return Mend(unmask(before + new_value + after), reason)
 
     if value[0] in "{[":
-        for pattern in (r"^[^\[].*[\[\]#]|^[#>|@%`!]|: ", r"[\[\]#*&]"):
+        for pattern in (r"^[^\[].*[\[\]#{]|^[#>|@%`!]|: ", r"[\[\]#*&]"):
             yield mend(_quote_flow_values(value, pattern), "Inside { }, this value needs quotes")
         if value.count("{") > value.count("}"):
             yield mend(value + "}", "A { is never closed")

@@ -12,6 +12,7 @@ from otto_dsl.errors import CommandError
 from otto_dsl.language.masking import mask, unmask
 from otto_dsl.language.mends import quoted
 
+_TEXT_TAG = "tag:yaml.org,2002:str"
 _WORDS = {"": None, "~": None} | {
     spelling: value
     for word, value in {"null": None, "true": True, "false": False}.items()
@@ -114,7 +115,9 @@ class Composer:
             node.value = (
                 children if kind == "SequenceStartEvent" else self._pairs(node, children, event.flow_style)
             )
-        if event.tag:
+        if event.tag == _TEXT_TAG:
+            node.is_plain = False
+        elif event.tag:
             self._misread(node, "A value that starts with ! needs quotes")
         if event.anchor:
             self._anchors[event.anchor] = node

@@ -9,7 +9,8 @@ from typing import Any
 
 from otto_dsl import limits
 from otto_dsl.errors import CommandError
-from otto_dsl.language.conversions import kind_of, to_text
+from otto_dsl.language.budget import check_size
+from otto_dsl.language.conversions import kind_of, to_json, to_text
 
 Binary = Callable[[Any, Any], Any]
 
@@ -22,14 +23,6 @@ def failure(message: str, hint: str | None = None) -> CommandError:
 
 def is_number(value: Any) -> bool:
     return type(value) in (int, float)
-
-
-def check_size(size: int, of_text: bool) -> None:
-    """Call this before making a value of that size."""
-    if of_text and size > limits.TEXT_CHARACTERS:
-        raise limits.exceeded("The text", limits.TEXT_CHARACTERS, "characters")
-    if not of_text and size > limits.EXPRESSION_ITEMS:
-        raise limits.exceeded("The list", limits.EXPRESSION_ITEMS, "items")
 
 
 def lookup(value: Any, key: Any) -> Any:
@@ -128,6 +121,8 @@ def _repeated(value: Any, times: Any) -> Any:
     # "5" * 2 is almost always a number that was left as text, so only the likes of "-" * 20 repeat.
     if type(times) is int and (isinstance(value, list) or (isinstance(value, str) and not _has_digit(value))):
         check_size(len(value) * times, isinstance(value, str))
+        if isinstance(value, list):  # it may hold large values, which a comparison would go through each time
+            check_size(len(to_json(value)) * times, of_text=True)
         return value * times
     return None
 

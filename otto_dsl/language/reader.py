@@ -14,9 +14,17 @@ from otto_dsl.language.expressions import Template
 from otto_dsl.language.grammar import Schema
 from otto_dsl.language.nodes import Node
 from otto_dsl.language.program import Located, Step
+from otto_dsl.language.roles import ROLES
+from otto_dsl.language.synonyms import nearest
 from otto_dsl.language.vocabulary import Verbs
 
 GLOBAL_NAMES = frozenset(("input", "authMode", "page", "now"))
+_PAGE_KEYS = ("url", "title")
+_WHAT_TO_ADD = {
+    "description": "and a sentence on what the command does",
+    "steps": "and the steps under it, each after a dash",
+    "type": "string for text; or number, boolean, array or object",
+}
 
 # Compiles the value of the named key. On a mistake it reports, and gives None.
 Form = Callable[["Reader", Node, str], Any]
@@ -55,6 +63,9 @@ class Reader:
         if not node.is_faulty:
             self.document.report(self.document.source(node, word), code, message, hint)
 
+    def warn(self, node: Node, code: str, message: str, hint: str, word: str | None = None) -> None:
+        self.document.report(self.document.source(node, word), code, message, hint, "warning")
+
     def rewrite(self, node: Node, replacement: str) -> str:
         return self.document.rewritten(node.start, node.end, replacement)
 
@@ -72,7 +83,7 @@ class Reader:
 
     def suggest(self, word: str, known: Collection[str], otherwise: str) -> str:
         """The nearest name, else all of them after `otherwise`."""
-        close = None if self.document.is_full else did_you_mean(word, known)
+        close = None if self.document.is_full else nearest(word, known)
         return close or (f"{otherwise} {', '.join(list(known)[:40])}." if known else "There are none.")
 
     # Names
@@ -87,13 +98,14 @@ class Reader:
     def check_names(self, template: Template, node: Node) -> None:
         for name in sorted(template.names - self.names):
             self.unknown_names.append((name, node, frozenset(self.names)))
-        for name in sorted(template.inputs) if self.inputs is not None else ():
-            if self.inputs is not None and name not in self.inputs:
-                hint = (
-                    did_you_mean(name, self.inputs)
-                    or f"Add it to `inputFields`: - {{name: {name}, type: string}}"
-                )
-                self.report(node, "unknown_input", f'The command has no input called "{name}"', hint, name)
+        for name, key in sorted(template.keys):
+            if name == "input" and self.inputs is not None and key not in self.inputs:
+                declare = f"Add it to `inputFields`: - {{name: {key}, type: string}}"
+                message = f'The command has no input called "{key}"'
+                self.report(node, "unknown_input", message, did_you_mean(key, self.inputs) or declare, key)
+            # Only a warning, since a step may have saved a `page` of its own.
+            elif name == "page" and key not in _PAGE_KEYS and (close := did_you_mean(key, _PAGE_KEYS)):
+                self.warn(node, "unknown_name", f'`page` has no "{key}"', close, key)
         for name in sorted(template.shapes):
             self.check_shape(name, node)
 
@@ -144,7 +156,7 @@ class Reader:
     def word(self, node: Node, name: str, words: Collection[str]) -> str | None:
         if isinstance(node.value, str) and node.value in words:
             return node.value
-        close = did_you_mean(node.value, words) if isinstance(node.value, str) else None
+        close = nearest(node.value, words) if isinstance(node.value, str) else None
         self.wrong_kind(node, name, f"one of {', '.join(words)}", close or "Use one of those words.")
         return None
 
@@ -197,13 +209,17 @@ class Reader:
             hint = self._hint_for_key(key, keys)
             hints += hint
             self.report(node.keys[key], "unknown_key", f'{owner} has no key "{key}"', hint)
-        for key in required if isinstance(node.value, dict) and not node.is_faulty else ():
+        is_misplaced = bool(entries) and all(key in self.step_options and key not in keys for key in entries)
+        for key in required if isinstance(node.value, dict) and not (node.is_faulty or is_misplaced) else ():
             if key not in entries and f'"{key}"?' not in hints:
                 first = next(iter(node.keys.values()), node)
-                self.report(first, "missing_key", f"{owner} needs `{key}`", f"Add {key}: and its value.")
+                hint = f"Add {key}: {_WHAT_TO_ADD.get(key, 'and its value')}."
+                self.report(first, "missing_key", f"{owner} needs `{key}`", hint)
         return {key: child for key, child in entries.items() if key in keys}
 
     def _hint_for_key(self, key: str, keys: Collection[str]) -> str:
+        if key in ROLES and "role" in keys:
+            return f"Write {{role: {key}, name: ...}}."
         if key in self.step_options:
             return f"`{key}` belongs to the step: give it a line of its own, lined up with the verb."
         if key in self.verbs:

@@ -71,4 +71,7 @@ def check_addresses(reader: Reader, site: Site) -> None:
         if found and not site.has_host(found[1]):
             hint = f"A command stays on its site. If this host belongs to it, add `hosts: [{found[1]}]`."
             message = f"{found[1]} is not part of {site.name}"
-            reader.document.report(reader.source(node), "site_mismatch", message, hint, "warning")
+            reader.warn(node, "site_mismatch", message, hint)
+        elif re.match(r"(?i)(file|ftp|data|javascript|about|chrome|mailto):", address):
+            hint = "Give an address that starts with https://, or a path of the site."
+            reader.warn(node, "site_mismatch", "A command opens web pages only", hint)

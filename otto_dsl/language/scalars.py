@@ -12,10 +12,15 @@ from otto_dsl.language.mends import quoted
 from otto_dsl.language.nodes import Node, plain_value
 from otto_dsl.language.reader import Form, Reader
 
+_MISTYPED_SCHEME = re.compile(r"(?i)(?!https?://)(h+t+p+s*|h?t+s?p?s?)(:/+|;?//+|:\\+)")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 KEYWORDS = re.compile("input|[Tt]rue|[Ff]alse|[Nn]one|null|and|or|not|in|is|if|else")
 # {{ x }} without its $, or ${ x } as JavaScript has it.
-NEAR_EXPRESSION = re.compile(r"(?:\$ ?)?\{\{ *([A-Za-z_][^{}]*?) *\}\}|\$\{ *((?:input|item)\.[^{}]*?) *\}")
+NEAR_EXPRESSION = re.compile(
+    r"(?:\$ ?)?\{\{ *([A-Za-z_][^{}]*?) *\}\}|\$\{ *((?:input|item)\.[^{}]*?) *\}\}?"
+)
+# A name and its keys, bare or as a shell has it.
+NAME_AS_TEXT = re.compile(r"(\$\{?)?(([A-Za-z_]\w*)(?:\.(\w+))?(?:\.\w+)*)\}?")
 
 
 def literal(reader: Reader, node: Node, name: str, wanted: str = "text") -> str | None:
@@ -60,6 +65,9 @@ def _is_misread(reader: Reader, node: Node) -> bool:
 def template(reader: Reader, node: Node, name: str, into: insertion.Insertion, wanted: str = "text") -> Any:
     """Text, or a Template if it holds an expression."""
     text = literal(reader, node, name, wanted)
+    if text is not None and _stands_for_value(reader, node) and into is not insertion.CSS:
+        _report_name_as_text(reader, node, text.strip("${}"))
+        return None
     if text is None or "{" not in text:
         return text
     if reader.written(node)[:1] in ">|" and text.startswith(OPEN) and text.endswith("}}\n"):
@@ -78,6 +86,31 @@ def template(reader: Reader, node: Node, name: str, into: insertion.Insertion, w
     if compiled:
         reader.check_names(compiled, node)
     return compiled or text
+
+
+def _stands_for_value(reader: Reader, node: Node) -> bool:
+    """Whether it is `input.query` or `$rows`, which nobody means as those very characters."""
+    found = NAME_AS_TEXT.fullmatch(node.value) if node.is_plain else None
+    if found and found[1]:
+        return found[3] in reader.names
+    return bool(found and found[3] == "input" and found[4] in (reader.inputs or ()))
+
+
+def check_is_no_name(reader: Reader, node: Node) -> None:
+    """For where a saved name, written bare, is far likelier meant as its value than as a word."""
+    if node.is_plain and node.value in reader.names:
+        _report_name_as_text(reader, node, node.value)
+
+
+def check_is_no_key_of_item(reader: Reader, node: Node, field: str) -> None:
+    if node.is_plain and (node.value == field or re.fullmatch(r"item(\.\w+)+", node.value)):
+        _report_name_as_text(reader, node, f"item.{node.value.removeprefix('item.')}")
+
+
+def _report_name_as_text(reader: Reader, node: Node, name: str) -> None:
+    hint = reader.rewrite(node, f"${{{{ {name} }}}}") + "\nIf the text itself is meant, put it in quotes."
+    reader.report(node, "missing_dollar", f'Without ${{{{ }}}}, this is just the text "{node.value}"', hint)
+    node.is_faulty = True
 
 
 def inserting(into: insertion.Insertion) -> Form:
@@ -107,7 +140,11 @@ def expression(reader: Reader, node: Node, name: str, wanted: str = "an expressi
 
 
 def or_expression(form: Form) -> Form:
-    return lambda reader, node, name: (expression if has_expression(node) else form)(reader, node, name)
+    def compile_value(reader: Reader, node: Node, name: str) -> Any:
+        is_expression = has_expression(node) or _stands_for_value(reader, node)
+        return (expression if is_expression else form)(reader, node, name)
+
+    return compile_value
 
 
 def one_or_list(form: Form) -> Form:
@@ -122,6 +159,8 @@ def one_or_list(form: Form) -> Form:
 def data(reader: Reader, node: Node, name: str) -> Any:
     if isinstance(node.value, dict):
         return reader.mapping(node, name, data)
+    if node.value == name:
+        check_is_no_name(reader, node)
     if isinstance(node.value, list):
         return [data(reader, item, name) for item in node.value]
     if node.is_plain and not isinstance(value := plain_value(node.value), str):
@@ -143,6 +182,9 @@ def url(reader: Reader, node: Node, name: str) -> Any:
         reader.report(
             node, "invalid_value", "A value that follows the host directly could change it", hint, OPEN
         )
+    elif value is not None and (typo := _MISTYPED_SCHEME.match(sample(value, ""))):
+        mend = reader.written(node).replace(typo[0], "https://" if "s" in typo[0].lower() else "http://", 1)
+        reader.report(node, "invalid_value", "An address starts with https://", reader.rewrite(node, mend))
     elif value is not None:
         reader.addresses.append((sample(value, "${{}}"), node))
     return value
@@ -181,9 +223,8 @@ def number(reader: Reader, node: Node, name: str) -> int | None:
     if isinstance(node.value, str) and re.fullmatch("[0-9]{1,15}", node.value):
         return int(node.value)
     digits = re.sub(r"(?<=\d)[,_ ](?=\d{3})", "", node.value) if isinstance(node.value, str) else ""
-    reader.wrong_kind(
-        node, name, "a whole number, 0 or more", reader.rewrite(node, digits) if digits.isdigit() else None
-    )
+    hint = reader.rewrite(node, digits) if digits.isdigit() else f"Write it in digits, as {name}: 3."
+    reader.wrong_kind(node, name, "a whole number, 0 or more", hint)
     return None
 
 

@@ -6,15 +6,17 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from otto_dsl.errors import did_you_mean
+from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language import scalars, targets
 from otto_dsl.language.grammar import TARGET_KEYS
 from otto_dsl.language.nodes import Node
 from otto_dsl.language.program import Located, Step
 from otto_dsl.language.reader import Reader, Reference
+from otto_dsl.language.synonyms import nearest, synonym
 from otto_dsl.language.vocabulary import COMMON_OPTIONS, Kind, Option, Verb
 
 _FIELDS = (Kind.PAGE_FIELDS, Kind.DATA_FIELDS)
+_BLOCKS = (*_FIELDS, Kind.STEPS, Kind.TEXT_MAP, Kind.DATA_MAP)
 
 
 def steps(reader: Reader, node: Node, name: str) -> list[Step]:
@@ -87,7 +89,11 @@ def _verb_of(reader: Reader, node: Node) -> Verb | None:
 
 def _report_missing_verb(reader: Reader, node: Node) -> None:
     word = next((key for key in node.keys if key not in COMMON_OPTIONS), next(iter(node.keys)))
-    if word in COMMON_OPTIONS or any(word in verb.options for verb in reader.verbs.values()):
+    if "if" in node.keys and word in ("then", "do") and "choose" in reader.verbs:
+        hint = (
+            "For one step, put `if` beside its verb. For several, write:\n" + reader.verbs["choose"].example
+        )
+    elif word in COMMON_OPTIONS or any(word in verb.options for verb in reader.verbs.values()):
         hint = f"`{word}` is an option. Take away the dash, so that it belongs to the step above."
     else:
         hint = reader.suggest(word, reader.verbs, "The steps are")
@@ -100,11 +106,15 @@ def _with_verb(reader: Reader, node: Node, verb: Verb) -> Step:
     row = _row_names(reader, given, declared)
     values = {verb.name: None}
     main = node.value[verb.name]
+    if verb.main.kind is Kind.DATA:
+        scalars.check_is_no_name(reader, main)
     # Bodies come after what is worked out before them, and before what sees the names that they save.
     parts = [(verb.name, verb.main, main)] if verb.main.required or not main.is_null else []
     parts += [(key, declared[key], child) for key, child in given.items()]
     for key, option, child in sorted(parts, key=lambda part: _turn(part[1])):
         values[key] = _option(reader, child, key, option, row)
+        if option.kind is Kind.ROW_KEY and row and "keep" not in given:
+            _check_row_keys(reader, child, row)
     options = reader.located(node, {key: values[key] for key in given})
     options.sources[verb.name] = reader.source(reader.place_of(node, verb.name))
     step = Step(verb, values[verb.name], options, reader.source(node.keys[verb.name]))
@@ -125,10 +135,14 @@ def _check_options(reader: Reader, node: Node, verb: Verb, declared: Mapping[str
     given = {key: child for key, child in node.value.items() if key in declared}
     # What was probably meant, or put one level too deep, is not reported as missing too.
     meant = set(node.value[verb.name].keys)
-    for key in [key for key in node.keys if key not in declared and key != verb.name]:
-        close = did_you_mean(key, declared)
+    unknown = [key for key in node.keys if key not in declared and key != verb.name]
+    if unknown and _report_missing_indent(reader, node, unknown[0], declared):
+        unknown = []
+    for key in unknown:
+        close = nearest(key, declared)
         meant |= {name for name in declared if close and f'"{name}"' in close}
-        _report_unknown_option(reader, node.keys[key], verb, close)
+        is_missing = (other := synonym(key, declared)) is not None and other not in given
+        _report_unknown_option(reader, node.keys[key], verb, close, may_be_target=not is_missing)
     for key, option in declared.items():
         if key not in given:
             if option.required and key not in meant:
@@ -144,12 +158,27 @@ def _check_options(reader: Reader, node: Node, verb: Verb, declared: Mapping[str
     return given
 
 
-def _report_unknown_option(reader: Reader, key: Node, verb: Verb, close: str | None) -> None:
+def _report_missing_indent(reader: Reader, node: Node, key: str, declared: Mapping[str, Option]) -> bool:
+    """Whether `key` follows an empty `fields:` or `do:`, under which it was meant to stand."""
+    keys = list(node.keys)
+    above = keys[max(0, keys.index(key) - 1)]
+    if above not in declared or declared[above].kind not in _BLOCKS or node.value[above].value != "":
+        return False
+    dash = ", and start each step with a dash" * (declared[above].kind is Kind.STEPS)
+    hint = f"Indent it, and the rest of `{above}`, by two more spaces{dash}."
+    reader.report(node.keys[key], "invalid_value", f"This line is beside `{above}`, not under it", hint)
+    node.value[above].is_faulty = True
+    return True
+
+
+def _report_unknown_option(
+    reader: Reader, key: Node, verb: Verb, close: str | None, *, may_be_target: bool
+) -> None:
     if key.value in reader.verbs:
         hint = "Put a dash before it, lined up with the dashes of the other steps."
         reader.report(key, "unknown_option", f"`{key.value}` is a second step inside `{verb.name}`", hint)
         return
-    if key.value in TARGET_KEYS and verb.main.kind is Kind.TARGET:
+    if may_be_target and key.value in TARGET_KEYS and verb.main.kind is Kind.TARGET:
         close = f"It belongs to the target: {verb.name}: {{css: ..., {key.value}: ...}}"
     hint = close or f"Its options are {', '.join([*verb.options, *COMMON_OPTIONS])}."
     reader.report(key, "unknown_option", f'`{verb.name}` has no option "{key.value}"', hint)
@@ -162,6 +191,14 @@ def _row_names(reader: Reader, given: Mapping[str, Node], declared: Mapping[str,
         if declared[key].kind is Kind.SHAPE and isinstance(node.value, str):
             return list(reader.shapes.get(node.value, ()))
     return []
+
+
+def _check_row_keys(reader: Reader, node: Node, row: list[str]) -> None:
+    for each in node.value if isinstance(node.value, list) else [node]:
+        name = each.value if isinstance(each.value, str) and not scalars.has_expression(each) else ""
+        if name and name not in row and name.removeprefix("-") not in row:
+            hint = did_you_mean(name, row) or f"The fields are {', '.join(row[:40])}."
+            reader.report(each, "unknown_name", f'The rows have no field "{name.removeprefix("-")}"', hint)
 
 
 def _option(reader: Reader, node: Node, name: str, option: Option, row: list[str]) -> Any:
@@ -193,4 +230,10 @@ def _value(reader: Reader, node: Node, name: str, option: Option) -> Any:
     if option.keys and node.keys:
         entries = reader.known_entries(node, name, f"`{name}`", option.keys)
         return reader.located(node, {key: scalars.text(reader, child, key) for key, child in entries.items()})
-    return reader.read(option.kind.name.lower(), node, name)
+    value = reader.read(option.kind.name.lower(), node, name)
+    if option.check and isinstance(value, str):
+        try:
+            option.check(value)
+        except CommandError as error:
+            reader.report(node, "invalid_value", error.message, error.hint)
+    return value

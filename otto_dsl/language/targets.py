@@ -7,13 +7,14 @@ from functools import lru_cache
 from typing import Any
 
 from otto_dsl.errors import did_you_mean
-from otto_dsl.language import css, durations, grammar, insertion, scalars
+from otto_dsl.language import css, durations, grammar, insertion, scalars, selector_habits
 from otto_dsl.language.expression_syntax import OPEN
-from otto_dsl.language.mends import quoted
 from otto_dsl.language.nodes import Node
 from otto_dsl.language.reader import Reader
+from otto_dsl.language.roles import ROLES
 
 _WANTED = "CSS, or a target such as {text: Save}"
+_LONGEST_HABIT = 1000
 _XPATH_WORDS = """
     last position count id local-name namespace-uri name string concat starts-with contains
     substring-before substring-after substring string-length normalize-space translate boolean not true
@@ -46,7 +47,18 @@ def part(reader: Reader, mapping: Node, key: str, relative: bool) -> Any:
         return _selector(reader, node, key, relative)
     elif key == "anyOf":
         return [target(reader, each, key, relative=relative) for each in reader.items(node, key)]
+    elif key == "role":
+        _check_role(reader, node)
     return reader.follow(grammar.TARGET_KEYS[key], node, key)
+
+
+def _check_role(reader: Reader, node: Node) -> None:
+    """Only a warning, since a page may make up a role of its own."""
+    if isinstance(node.value, str) and node.value.isalpha() and node.value.lower() not in ROLES:
+        hint = (
+            did_you_mean(node.value, ROLES) or "Common ones are button, link, textbox, checkbox and heading."
+        )
+        reader.warn(node, "invalid_value", f'"{node.value}" is not a standard role', hint)
 
 
 def _bare_selector(reader: Reader, node: Node, name: str, relative: bool) -> Any:
@@ -56,29 +68,30 @@ def _bare_selector(reader: Reader, node: Node, name: str, relative: bool) -> Any
     if re.match(r"https?://|/\w*$", text):
         hint = "To wait for a page or to test for it, write {url: pattern}. For a fixed value, {value: ...}."
         reader.report(node, "invalid_selector", f"`{name}` needs an element, but this is an address", hint)
-    elif re.match(r"\(*\.?/|xpath=", text):
-        hint = reader.rewrite(node, f"{{xpath: {quoted(text.removeprefix('xpath='))}}}")
-        reader.report(node, "invalid_selector", "This is XPath, where CSS is expected", hint)
+    elif len(text) < _LONGEST_HABIT and (meant := selector_habits.meant_by(text)):
+        message = f"This is {meant[0]}, where CSS is expected"
+        reader.report(node, "invalid_selector", message, reader.rewrite(node, meant[1]))
     elif (
         text[:1] not in "“‘"
         and not scalars.NEAR_EXPRESSION.search(written)
         and (css.is_words(written) or text.startswith("text="))
     ):
-        words = text.removeprefix("text=")
-        hint = reader.rewrite(
-            node, f"{{text: {quoted(words) if re.search(r'[][{},#]|: ', written) else words}}}"
-        )
-        if re.fullmatch(r"[a-z][\w.]*", text):
-            hint += f"\nIf it is the name of an element, write {{css: {text}}}."
-        reader.report(
-            node,
-            "words_as_selector",
-            f'"{text}" looks like words on the page, but would be read as CSS',
-            hint,
-        )
+        _report_words(reader, node, name)
     else:
         return _selector(reader, node, name, relative)
     return None
+
+
+def _report_words(reader: Reader, node: Node, name: str) -> None:
+    text, verb = node.value, reader.verbs.get(name)
+    key = "label" if verb and f"{name}: {{label:" in verb.example else "text"
+    hint = reader.rewrite(node, f"{{{key}: {selector_habits.in_braces(text.removeprefix('text='))}}}")
+    if verb and verb.main.words and name not in reader.step_options:
+        hint = f"`{name}` takes a target, or {' or '.join(verb.main.words)}. For example:\n{verb.example}"
+    elif re.fullmatch(r"[a-z][\w.]*", text):
+        hint += f"\nIf it is the name of an element, write {{css: {text}}}."
+    message = f'"{text}" looks like words on the page, but would be read as CSS'
+    reader.report(node, "words_as_selector", message, hint)
 
 
 def _selector(reader: Reader, node: Node, name: str, relative: bool) -> Any:
@@ -90,7 +103,11 @@ def _selector(reader: Reader, node: Node, name: str, relative: bool) -> Any:
         hint = (
             fault.hint or "CSS looks like .price, #total or nav a. For words on the page, write {text: ...}."
         )
+        hint = "A comment starts with # and a space." if " // " in selector else hint
         reader.report(node, "invalid_selector", f"This is not valid CSS: {fault.reason}", hint)
+    elif (classes := re.fullmatch(r"(\w*\.[\w-]+) ([a-z]+)", selector)) and classes[2] not in css.ELEMENTS:
+        hint = f"If it is a second class of the same element, write {classes[1]}.{classes[2]}"
+        reader.warn(node, "invalid_selector", f'HTML has no element called "{classes[2]}"', hint, classes[2])
     return value
 
 

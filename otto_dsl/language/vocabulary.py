@@ -63,6 +63,8 @@ class Option:
     sees_body: bool = False
     needs: tuple[str, ...] = ()  # options without which this one means nothing
     excludes: tuple[str, ...] = ()  # options that cannot stand beside this one
+    # Lint gives it a text without expressions. It raises the CommandError that the run would.
+    check: Callable[[str], object] | None = None
 
 
 def never(step: Step) -> bool:

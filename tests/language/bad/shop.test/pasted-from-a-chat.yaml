@@ -1,0 +1,7 @@
+```yaml
+description: x
+inputFields:
+  - query
+steps:
+  - click: .a
+```
