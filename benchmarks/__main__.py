@@ -48,7 +48,7 @@ def main(rows: tuple[str, ...], runs: int, json_file: Path | None, publish: bool
             results[name] = MEASURES[name](field)
             click.echo(f"{time.monotonic() - began:.0f} s", err=True)
             for each in report.comparisons({name: results[name]}):
-                click.echo(f"  {each.otto_seconds * 1000:.0f} ms, {each.ratio:.2f}x {each.peer}", err=True)
+                click.echo(f"  {each.ratio:.2f}x {each.peer}", err=True)
         results["machine"] = _machine(field.chromium)
     click.echo("\n\n".join(["", *report.tables(results).values(), results["machine"]]))
     if json_file:
@@ -70,7 +70,9 @@ def _save(results: report.Results, file: Path) -> None:
 
 
 def _machine(chromium: str) -> str:
-    browser = " ".join(subprocess.check_output([chromium, "--version"], text=True).split()[:2])
+    browser = " ".join(
+        subprocess.check_output([chromium, "--version"], text=True, stderr=subprocess.DEVNULL).split()[:2]
+    )
     agent_browser = json.loads((PACKAGE / "package.json").read_bytes())["version"]
     return (
         f"Measured on {psutil.cpu_count()} {platform.machine()} cores with"

@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 from benchmarks import pages
 from benchmarks.harness import Bench, Timed, timed
 from benchmarks.peers import with_playwright, with_selenium
+from benchmarks.peers.bare_browser import BareBrowser
 from benchmarks.peers.with_agent_browser import AgentBrowser
 from otto_dsl import Otto
 from otto_dsl.browser.finding import find_programs
@@ -57,6 +59,17 @@ class Field:
     @cached_property
     def playwright(self):
         return self.bench.ending.enter_context(with_playwright.open_page(self.chromium))
+
+    @cached_property
+    def bare(self) -> BareBrowser:
+        browser = BareBrowser(self.chromium, self.bench.folder)
+        self.bench.ending.callback(browser.close)
+        return browser
+
+    def after_python_starts(self, work: Callable[[], Any]) -> Any:
+        """The floor of a whole process, for a program written in Python."""
+        self.python("-c", "pass")
+        return work()
 
     @cached_property
     def selenium(self):

@@ -15,7 +15,8 @@ from typing import NamedTuple
 from benchmarks import pages
 from benchmarks.field import ROOT, SITE, Field
 from benchmarks.harness import Timed, race, timed
-from benchmarks.peers import with_playwright, with_selenium
+from benchmarks.peers import READ_ROWS, with_playwright, with_selenium
+from benchmarks.peers.bare_browser import BarePage
 
 Seconds = dict[str, list[float]]
 
@@ -23,6 +24,7 @@ OTTO = "otto"
 PLAYWRIGHT = "Playwright"
 PLAYWRIGHT_SCRIPT = "Playwright script"
 AGENT_BROWSER = "agent-browser"
+FLOOR = "floor"
 BATCH_PAGES = 200
 BATCH_TABS = 8
 LINTED_FILES = 1000
@@ -42,6 +44,7 @@ def _list(field: Field) -> Seconds:
         OTTO: lambda: field.cli_run("rows", url=url),
         PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_script", url),
         AGENT_BROWSER: lambda: field.agent_browser.read_rows(url),
+        FLOOR: lambda: field.after_python_starts(lambda: field.bare.page.visit(url, READ_ROWS)),
     }
     return race(contestants, pages.rows(500), field.runs)
 
@@ -56,6 +59,7 @@ def _form_cli(field: Field) -> Seconds:
     contestants = {
         OTTO: lambda: field.cli_run("form", **inputs),
         AGENT_BROWSER: lambda: field.agent_browser.fill_form(inputs["url"]),
+        FLOOR: lambda: field.after_python_starts(lambda: field.bare.page.fill_form(inputs["url"])),
     }
     return race(contestants, pages.form_receipt(), field.runs)
 
@@ -66,6 +70,7 @@ def _form_api(field: Field) -> Seconds:
         OTTO: lambda: field.api_run("form", **inputs),
         PLAYWRIGHT: lambda: with_playwright.fill_form(field.playwright, inputs["url"]),
         "Selenium": lambda: with_selenium.fill_form(field.selenium, inputs["url"]),
+        FLOOR: lambda: field.bare.page.fill_form(inputs["url"]),
     }
     return race(contestants, pages.form_receipt(), field.runs)
 
@@ -73,11 +78,13 @@ def _form_api(field: Field) -> Seconds:
 def _extract(field: Field, rows: int) -> Seconds:
     url = f"{field.url}/rows?count={rows}"
     with_playwright.visit(field.playwright, url)
+    field.bare.page.visit(url)
     with field.api.tab(url) as tab:
         contestants = {
             OTTO: lambda: tab.run(SITE, "loadedRows"),
             PLAYWRIGHT: lambda: with_playwright.read_rows(field.playwright),
             "Playwright, one JSON string": lambda: with_playwright.read_rows_as_json(field.playwright),
+            FLOOR: lambda: field.bare.page.evaluate(READ_ROWS),
         }
         return race(contestants, pages.rows(rows), field.runs)
 
@@ -97,7 +104,7 @@ def _appearing(field: Field) -> Seconds:
 
 
 def _beside_playwright(
-    command: str, peer: Callable, path: str, expected: object
+    command: str, peer: Callable, path: str, expected: object, floor: Callable | None = None
 ) -> Callable[[Field], Seconds]:
     def measure(field: Field) -> Seconds:
         url = field.url + path
@@ -105,6 +112,8 @@ def _beside_playwright(
             OTTO: lambda: field.api_run(command, url=url),
             PLAYWRIGHT: lambda: peer(field.playwright, url),
         }
+        if floor:
+            contestants[FLOOR] = lambda: floor(field.bare.page, url)
         return race(contestants, expected, field.runs)
 
     return measure
@@ -126,6 +135,7 @@ def _batch(field: Field) -> Seconds:
     contestants = {
         OTTO: otto,
         PLAYWRIGHT: lambda: Timed(*field.playwright_script("playwright_batch", BATCH_TABS, *urls)),
+        FLOOR: lambda: field.bare.read_titles(urls, BATCH_TABS),
     }
     return race(contestants, [f"Item {number}" for number in range(BATCH_PAGES)], min(field.runs, LONG_RUNS))
 
@@ -188,7 +198,11 @@ ROWS = {
     "paging": Row(
         "Follow 20 pages",
         _beside_playwright(
-            "pagedRows", with_playwright.follow_pages, "/paged", pages.rows(pages.PAGES * pages.ROWS_A_PAGE)
+            "pagedRows",
+            with_playwright.follow_pages,
+            "/paged",
+            pages.rows(pages.PAGES * pages.ROWS_A_PAGE),
+            BarePage.follow_pages,
         ),
         {PLAYWRIGHT: 2},
     ),

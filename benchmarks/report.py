@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import footprint
 from benchmarks.harness import markdown_table
-from benchmarks.races import OTTO, ROWS
+from benchmarks.races import FLOOR, OTTO, ROWS
 from benchmarks.wide import FEATURES
 
 Results = dict[str, Any]
@@ -22,6 +22,7 @@ class Comparison(NamedTuple):
     otto_seconds: float
     peer_seconds: float
     target: float | None
+    floor_seconds: float | None
 
     @property
     def ratio(self) -> float:
@@ -36,14 +37,19 @@ def comparisons(results: Results) -> Iterator[Comparison]:
     for name, row in ROWS.items():
         medians = {who: statistics.median(seconds) for who, seconds in results.get(name, {}).items()}
         for peer, seconds in medians.items():
-            if peer != OTTO:
-                yield Comparison(row.work, peer, medians[OTTO], seconds, row.targets.get(peer))
+            if peer not in (OTTO, FLOOR):
+                yield Comparison(
+                    row.work, peer, medians[OTTO], seconds, row.targets.get(peer), medians.get(FLOOR)
+                )
 
 
 def tables(results: Results) -> dict[str, str]:
     """By the name of their place in the docs. A table with no rows is left out."""
     parts = {
-        "races": (["Work", "otto", "Peer", "Peer's time", "otto's speed", "Target"], _races(results)),
+        "races": (
+            ["Work", "otto", "Peer", "Peer's time", "otto's speed", "Target", "Floor"],
+            _races(results),
+        ),
         "memory": (["Runs so far", "The idle service", "Target"], _memory(results.get("memory", {}))),
         "starts": (["Command", "Time", "Times the baseline", "Target"], _starts(results.get("starts", {}))),
         "features": (["Work", "Small", "Time", "Large", "Time", "Growth"], _features(results)),
@@ -69,6 +75,9 @@ def _races(results: Results) -> list[list[str]]:
             _ms(each.peer_seconds),
             f"{each.ratio:.2f}x",
             _verdict(f"{each.target:g}x", each.missed) if each.target else "",
+            f"{_ms(each.floor_seconds)} ({each.peer_seconds / each.floor_seconds:.1f}x)"
+            if each.floor_seconds
+            else "",
         ]
         for each in comparisons(results)
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +46,7 @@ class Frame:
     on_action: Callable[[], None] | None = None
     depth: int = 0
     calls: int = 0
+    _environment: expressions.Environment | None = field(default=None, init=False)
 
     @classmethod
     def start(cls, state: RunState, command: Command, inputs: dict[str, Any], slot: TabSlot) -> Frame:
@@ -112,13 +113,14 @@ class Frame:
 
     @property
     def environment(self) -> expressions.Environment:
-        return expressions.Environment(
+        self._environment = self._environment or expressions.Environment(
             shapes=self.command.shapes,
             locale=self.command.site.locale,
             now=self.state.now,
             base_url=lambda: self.current_url,
             extra_filters={"text": _text, "markdown": _markdown},
         )
+        return self._environment
 
     def evaluate(self, value: Any, names: Mapping[str, Any] | None = None) -> Any:
         if value is None or isinstance(value, str):

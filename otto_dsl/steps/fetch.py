@@ -11,7 +11,7 @@ from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps import statuses
 from otto_dsl.steps.addresses import site_url, with_query
 from otto_dsl.steps.conditions import holds
-from otto_dsl.steps.http import READING_METHODS, request
+from otto_dsl.steps.http import READING_METHODS, known_method, request
 from otto_dsl.steps.rows import DATA_ROW_OPTIONS, Rows, required_list
 from otto_dsl.steps.run import Run
 
@@ -93,7 +93,9 @@ VERBS = [
         _fetch,
         {
             "method": Option(
-                Kind.TEXT, "The HTTP method. The default is GET, or POST with `json` or `form`."
+                Kind.TEXT,
+                "The HTTP method. The default is GET, or POST with `json` or `form`.",
+                check=known_method,
             ),
             "query": Option(
                 Kind.TEXT_MAP, "Values to put after the `?`. They are encoded; nulls are left out."
@@ -113,7 +115,7 @@ VERBS = [
                 Kind.EXPRESSION, "The list in the reply, taken from `body`.", provides=_REPLY_NAMES
             ),
             "next": Option(
-                Kind.DATA,
+                Kind.URL_OR_QUERY,
                 "The next page, from `body`: query values, or a URL. A null ends the paging.",
                 provides=_REPLY_NAMES,
             ),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from otto_dsl.errors import CommandError, Source
@@ -21,6 +22,10 @@ class Field:
     source: Source | None
     from_page: bool  # its raw value is in the item, under its name
     children: list[Field] = field(default_factory=list)
+
+    @cached_property
+    def needs_finishing(self) -> bool:
+        return bool(self.children) or not self.options.keys().isdisjoint(("match", "type", "default"))
 
 
 def parse_fields(fields: Mapping[str, Any], *, from_page: bool) -> list[Field]:
@@ -42,7 +47,7 @@ def fill_in(run: Run, fields: list[Field], read: Any, names: dict[str, Any]) -> 
     row = {}
     for each in fields:
         raw = read.get(each.name) if each.from_page else run.evaluate(each.options.get("value"), names)
-        row[each.name] = value = finish(run, each, raw, names) if each.options else raw
+        row[each.name] = value = finish(run, each, raw, names) if each.needs_finishing else raw
         remember(names, each.name, value)
     return row
 

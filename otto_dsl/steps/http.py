@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl.errors import CommandError
+from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.conversions import to_text
 from otto_dsl.language.program import Step
 from otto_dsl.steps import conditions, statuses
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from otto_dsl.browser.requests import Response
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_METHODS = (*READING_METHODS, "POST", "PUT", "PATCH", "DELETE")
 _BUSY = (429, 503)
 _RETRIES = 3
 
@@ -34,7 +35,7 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     from otto_dsl.browser import requests
 
     content_type, body = _body(run, step)
-    method = str(run.option(step, "method", "GET" if body is None else "POST")).upper()
+    method = known_method(run.option(step, "method", "GET" if body is None else "POST"))
     headers = _headers(run, step, content_type)
     follow = run.option(step, "redirects", True)
     tab = run.tab
@@ -59,6 +60,13 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
         "headers": {name: value for name, value in response.headers.items() if name != "set-cookie"},
         "body": _parsed(response),
     }
+
+
+def known_method(text: str) -> str:
+    if text.upper() not in _METHODS:
+        hint = did_you_mean(text, _METHODS) or f"Use one of {', '.join(_METHODS)}."
+        raise CommandError("invalid_step_value", f'"{text}" is not an HTTP method.', hint=hint)
+    return text.upper()
 
 
 def _body(run: Run, step: Step) -> tuple[str | None, str | None]:

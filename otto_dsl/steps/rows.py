@@ -56,7 +56,7 @@ DATA_ROW_OPTIONS = {
 }
 
 
-@dataclass
+@dataclass(slots=True)
 class _Row:
     value: Any
     names: dict[str, Any]  # what its expressions see
@@ -82,6 +82,14 @@ class Rows:
         self._from_page = from_page
         self._fields = parse_fields(step.options.get("fields", {}), from_page=from_page)
         self._early, self._late = _split_at_do(self._fields)
+        # The commonest rows, and the longest lists, are complete as the page gives them.
+        self._as_read = bool(self._fields) and all(
+            field.from_page
+            and not field.needs_finishing
+            and not field.name.startswith("_")
+            and field.name != "input"
+            for field in self._fields
+        )
         for option in ("where", "uniqueBy"):
             _refuse_late_fields(step, option, self._late)
         self._keep = "keep" in step.options and run.option(step, "keep")
@@ -148,6 +156,8 @@ class Rows:
         return int(self._limit) - len(self._rows)
 
     def _make(self, item: Any, index: int) -> _Row:
+        if self._as_read:
+            return _Row(item, {"index": index, **item, "item": item})
         names = {"item": item, "index": index}
         shape = self._step.options.get("shape")
         if self._fields:
@@ -191,6 +201,9 @@ class Rows:
         return row.value.get(key)
 
     def _complete(self, rows: list[_Row]) -> None:
+        if not self._late and not self._required:
+            self._rows += rows
+            return
         done: Any = rows
         if self._late:
             bodies = [field.options["do"] for field in self._late if "do" in field.options]
@@ -234,7 +247,7 @@ class Rows:
 
     def _public(self, rows: list[_Row]) -> list[Any]:
         """The rows' values, with their fields in the order written and the private ones left out."""
-        if not self._fields:
+        if not self._fields or self._as_read:
             return [row.value for row in rows]
         declared = [field.name for field in self._fields]
         shown = [name for name in declared if not name.startswith("_")]

@@ -27,7 +27,8 @@ def test_a_hook_has_every_step_as_a_method_and_its_text_stays_text(hook, web):
         def work(ctx, room_id):
             ctx.fill({"label": "Name"}, with_="${{ 1 }}" + room_id, timeout=20)
             rows = ctx.extract("li", fields={"name": {}}, sort_by="-name")
-            return [ctx.deep_query("input")["value"], rows, ctx.auth_mode, ctx.selector().css("li::text").get()]
+            first = ctx.selector().css("li::text").get()
+            return [ctx.deep_query("input")["value"], rows, ctx.auth_mode, first]
     """)
     assert result == ["${{ 1 }}r1", [{"name": "b"}, {"name": "a"}], "auto", "a"]
 

@@ -28,7 +28,12 @@ def test_an_input_cannot_lead_off_the_site(run, web, verb, address):
 
 def test_subdomains_and_listed_hosts_belong_to_the_site(run):
     run.write("site.yaml", "hosts: [partner.test]")
-    steps = "- navigate: www.shop.test/\n- navigate: https://partner.test/\n- navigate: back\n- return: ${{ page.url }}"
+    steps = """
+        - navigate: www.shop.test/
+        - navigate: https://partner.test/
+        - navigate: back
+        - return: ${{ page.url }}
+    """
     assert run(steps) == "https://www.shop.test/"
 
 

@@ -22,7 +22,12 @@ def test_paging_follows_next_until_it_is_null_or_the_limit_is_reached(run, web):
         return {"items": [start + 1, start + 2], "after": start + 2 if start < 4 else None}
 
     web.route("shop.test/api", page)
-    steps = "- fetch: /api\n  items: ${{ body.items }}\n  next: {after: ${{ body.after }}}\n  limit: ${{ input.limit }}"
+    steps = """
+        - fetch: /api
+          items: ${{ body.items }}
+          next: {after: ${{ body.after }}}
+          limit: ${{ input.limit }}
+    """
     assert run(steps, limit=3) == [1, 2, 3]
     assert len(web.requests_to("shop.test/api")) == 2
     assert run(steps) == [1, 2, 3, 4, 5, 6]
@@ -87,3 +92,27 @@ def test_a_block_page_in_a_reply_is_site_blocked(run, web):
     with pytest.raises(CommandError) as caught:
         run("- fetch: /api\n  optional: true")
     assert caught.value.code == "site_blocked"
+
+
+def test_a_misspelt_method_is_a_lint_error(run):
+    with pytest.raises(CommandError, match="not an HTTP method") as caught:
+        run("- fetch: /api\n  method: PSOT")
+    assert caught.value.code == "invalid_command"
+
+
+def test_a_cursor_in_the_next_address_stays_one_value(run, web):
+    def page(request):
+        after = request.query.get("after")
+        return {"items": [{"after": after}], "cursor": None if after else "a&b=c#d"}
+
+    web.route("shop.test/api", page)
+    rows = run("- fetch: /api\n  items: ${{ body.items }}\n  next: /api?after=${{ body.cursor }}")
+    assert rows == [{"after": None}, {"after": "a&b=c#d"}]
+
+
+def test_an_error_page_fails_navigate_unless_it_is_accepted(run, web):
+    web.route("shop.test/gone", lambda request: Reply("<h1>Gone</h1>", status=404))
+    with pytest.raises(CommandError) as caught:
+        run("- navigate: /gone")
+    assert (caught.value.code, caught.value.details["status"]) == ("http_error", 404)
+    assert run("- navigate: /gone\n  accept: 404\n- extract: h1\n  one: true") == "Gone"

@@ -41,7 +41,8 @@ def gather(tab: Tab | None, *, picture: bool) -> Evidence:
         evidence.url, evidence.title = location["url"], location["title"]
         deadline = Deadline(_GATHERING_SECONDS)
         evidence.cookies = cookies_for(tab.window, location["url"], deadline)
-        evidence.failed_requests = tab.failed_requests(deadline)
+        failed = tab.failed_requests(deadline)
+        evidence.failed_requests = [each for each in failed if not each["url"].endswith("/favicon.ico")]
         if picture:
             evidence.screenshot = tab.screenshot(deadline, format="jpeg", quality=70)
         evidence.html = clean_html(tab.call("serialize.pageHtml", None, deadline=deadline)[:_HTML_CHARACTERS])

@@ -1,0 +1,112 @@
+"""The floor: the fewest DevTools messages that do the work, straight down the browser's pipe.
+
+There is no driver, nothing is checked before an action, and the page is never cleaned. POSIX only.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from benchmarks import pages
+from benchmarks.peers import BROWSER_ARGS, READ_ROWS
+from otto_dsl.browser import launch
+
+_PARSED = """new Promise((parsed) =>
+  performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd ? parsed()
+    : addEventListener("DOMContentLoaded", () => queueMicrotask(parsed)))"""
+
+
+class BareBrowser:
+    def __init__(self, chromium: str, folder: Path) -> None:
+        options = launch.LaunchOptions(folder / "bare", folder, args=tuple(BROWSER_ARGS), headless=True)
+        flags = [*launch.local_flags(options.profile), *launch.driven_flags(options)]
+        flags += ["--disable-background-networking", "--remote-debugging-pipe"]
+        # The browser takes its pipe as descriptors 3 and 4.
+        self._process = subprocess.Popen(
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", chromium, *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+        )
+        self._ids = count(1)
+        self._replies: dict[int, Future[Any]] = {}
+        threading.Thread(target=self._read, daemon=True).start()
+        self.page = BarePage(self)
+
+    def post(self, method: str, session: str | None = None, **params: Any) -> Future[Any]:
+        number = next(self._ids)
+        reply = self._replies[number] = Future()
+        message = {"id": number, "method": method, "params": params}
+        self._process.stdin.write(
+            json.dumps(message | ({"sessionId": session} if session else {})).encode() + b"\0"
+        )
+        return reply
+
+    def read_titles(self, urls: list[str], at_once: int) -> list[str]:
+        waiting, titles = iter(urls), {}
+
+        def work(page: BarePage) -> None:
+            for url in waiting:
+                titles[url] = page.visit(url, "document.querySelector('h1').innerText")
+            page.post("Page.close")
+
+        with ThreadPoolExecutor(at_once) as pool:
+            list(pool.map(lambda _: work(BarePage(self)), range(at_once)))
+        return [titles[url] for url in urls]
+
+    def close(self) -> None:
+        self.post("Browser.close")
+        self._process.wait()
+
+    def _read(self) -> None:
+        rest = b""
+        while chunk := os.read(self._process.stdout.fileno(), 1 << 20):
+            *messages, rest = (rest + chunk).split(b"\0")
+            for message in map(json.loads, messages):
+                if "id" in message:
+                    self._replies.pop(message["id"]).set_result(message.get("result"))
+
+
+class BarePage:
+    def __init__(self, browser: BareBrowser) -> None:
+        self._browser = browser
+        target = browser.post("Target.createTarget", url="about:blank", newWindow=True).result()
+        self._session = browser.post("Target.attachToTarget", **target, flatten=True).result()["sessionId"]
+
+    def post(self, method: str, **params: Any) -> Future[Any]:
+        return self._browser.post(method, self._session, **params)
+
+    def evaluate(self, expression: str, after: str = "Promise.resolve()") -> Any:
+        script = f"{after}.then(() => JSON.stringify({expression}))"
+        answer = self.post("Runtime.evaluate", expression=script, awaitPromise=True).result()
+        return json.loads(answer["result"]["value"])
+
+    def visit(self, url: str, expression: str = "null") -> Any:
+        self.post("Page.navigate", url=url).result()
+        return self.evaluate(expression, after=_PARSED)
+
+    def fill_form(self, url: str) -> str:
+        self.visit(url)
+        for field in range(pages.FIELDS):
+            self.post("Runtime.evaluate", expression=f"field{field}.focus()").result()
+            self.post("Input.insertText", text=pages.typed(field)).result()
+        for button in range(pages.BUTTONS):
+            box = self.evaluate(f"button{button}.getBoundingClientRect()")
+            click = {"x": box["x"] + 5, "y": box["y"] + 5, "button": "left", "clickCount": 1}
+            self.post("Input.dispatchMouseEvent", type="mousePressed", **click)
+            self.post("Input.dispatchMouseEvent", type="mouseReleased", **click).result()
+        return self.evaluate("receipt.innerText")
+
+    def follow_pages(self, url: str | None) -> list[dict]:
+        found = []
+        while url:
+            rows, url = self.visit(url, f"[{READ_ROWS}, document.querySelector('a.next')?.href]")
+            found += rows
+        return found
