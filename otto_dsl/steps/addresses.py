@@ -28,7 +28,7 @@ def site_url(run: Run, address: Any, query: Mapping[str, Any] | None = None) -> 
         raise CommandError(
             "site_mismatch",
             f"{address} is not a page of {site.name}.",
-            hint="A command stays on its own site. If this host belongs to it, add it to `hosts` in site.yaml.",
+            hint="A command stays on its site. If this host is part of it, add it to `hosts` in site.yaml.",
             details={"url": address, "site": site.name},
         )
     return with_query(parts.geturl(), query)
