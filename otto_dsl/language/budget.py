@@ -9,7 +9,6 @@ from typing import Any
 from otto_dsl import limits
 
 _BYTES_OF_ITEM = 32
-_MOST_BYTES = 4 * limits.TEXT_CHARACTERS
 
 
 class _Meter(threading.local):
@@ -43,6 +42,6 @@ def charged(value: Any) -> Any:
     check_time()
     if isinstance(value, str | list):
         _meter.bytes_made += len(value) * (1 if isinstance(value, str) else _BYTES_OF_ITEM)
-        if _meter.bytes_made > _MOST_BYTES:
-            raise limits.exceeded("All that the expression makes", _MOST_BYTES, "bytes")
+        if _meter.bytes_made > limits.EXPRESSION_BYTES:
+            raise limits.exceeded("All that the expression makes", limits.EXPRESSION_BYTES, "bytes")
     return value

@@ -63,6 +63,10 @@ def fault_in(selector: str, relative: bool = False) -> Fault | None:
         if re.search("= *[“”‘’]", selector):
             raise _Invalid("it has curly quotes", "Use straight quotes.")
         bare = re.sub(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'""", "", selector)
+        if "\xa0" in bare:
+            raise _Invalid(
+                "it has a no-break space", "Type its spaces again. They come from copying a web page."
+            )
         if bare.count("[") > bare.count("]") or bare.count("(") > bare.count(")"):
             raise _Invalid("a bracket is never closed")
         _check_list(tinycss2.parse_component_value_list(selector, skip_comments=True), relative, ())

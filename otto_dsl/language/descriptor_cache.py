@@ -20,31 +20,40 @@ if TYPE_CHECKING:
 def descriptors(
     roots: Sequence[Path], cache_file: Path, verbs: Callable[[], Verbs], site: str | None = None
 ) -> list[dict[str, Any]]:
-    """What `Library.descriptors` gives. `verbs` is called only if a file has changed since the last time."""
+    """What `Library.descriptors` gives. Only the sites in which a file has changed are compiled again."""
     sites = folders.site_folders(roots)
-    wanted = None if site is None else folders.known_site(site, sites)
-    fingerprint = _fingerprint([folder for each in sites.values() for folder in each])
-    try:
-        listed: list[dict[str, Any]] = json.loads(cache_file.read_bytes())[fingerprint]
-    except (OSError, ValueError, LookupError, TypeError):
+    kept, edition = _read(cache_file), _edition()
+    wanted = sites if site is None else [folders.known_site(site, sites)]
+    fingerprints = {name: _fingerprint(edition, sites[name]) for name in wanted}
+    if stale := [name for name in wanted if fingerprints[name] not in kept.get(name, ())]:
         from otto_dsl.language.library import Library
 
-        listed = Library(roots, verbs()).descriptors()
+        library = Library(roots, verbs())
+        kept = {name: each for name, each in kept.items() if name in sites}
+        kept |= {name: {fingerprints[name]: library.descriptors(name)} for name in stale}
         # A cache that cannot be written, or is read half written, only costs time.
         with suppress(OSError):
-            cache_file.write_text(json.dumps({fingerprint: listed}), encoding="ascii")
-    return [each for each in listed if wanted in (None, each["site"])]
+            cache_file.write_text(json.dumps(kept), encoding="ascii")
+    return [each for name in wanted for each in kept[name][fingerprints[name]]]
 
 
-def _fingerprint(site_folders: list[Path]) -> str:
-    """Of the commands' content, and of the otto that reads them."""
-    digest = hashlib.blake2b(digest_size=16)
-    for code in (SCHEMAS / "command.schema.json", *sorted(Path(__file__).parent.glob("*.py"))):
-        with suppress(OSError):
-            digest.update(b"%d" % code.stat().st_mtime_ns)
+def _read(cache_file: Path) -> dict[str, dict[str, list[dict[str, Any]]]]:
+    """Each site's descriptors, under its fingerprint."""
+    try:
+        return {name: dict(each.items()) for name, each in json.loads(cache_file.read_bytes()).items()}
+    except (OSError, ValueError, AttributeError):
+        return {}
+
+
+def _edition() -> bytes:
+    """Changes with the otto that reads the commands."""
+    files = (SCHEMAS / "command.schema.json", *sorted(Path(__file__).parent.glob("*.py")))
+    return b" ".join(b"%d" % file.stat().st_mtime_ns for file in files)
+
+
+def _fingerprint(edition: bytes, site_folders: list[Path]) -> str:
+    digest = hashlib.blake2b(edition, digest_size=16)
     for folder in site_folders:
         for file in (*folders.yaml_files(folder), folder / folders.HOOKS_FILE):
-            digest.update(
-                b"%s\0%s\0" % (os.fsencode(file.absolute()), ascii(folders.read_file(file)).encode())
-            )
+            digest.update(b"%s\0%a\0" % (os.fsencode(file.absolute()), folders.read_file(file)))
     return digest.hexdigest()

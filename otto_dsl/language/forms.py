@@ -63,6 +63,7 @@ FORMS: dict[str, Form] = {
     "literal_duration": scalars.literal_duration,
     "flag": scalars.flag,
     "position": or_expression(scalars.position),
+    "role": targets.role,
     "xpath": targets.xpath,
     "inner_target": targets.inner_target,
     "inner_targets": one_or_list(targets.inner_target),

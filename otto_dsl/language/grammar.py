@@ -39,7 +39,7 @@ TARGET_KEYS = {
     "text": form("texts", "The element's whole text, ignoring spacing. A list gives alternatives."),
     "contains": form("texts", "Part of the element's text. A list gives alternatives."),
     "matches": form("pattern", "A regular expression to find in the element's text, in any letter case."),
-    "role": form("text", "What the element is: button, link, textbox, checkbox, heading, row..."),
+    "role": form("role", "What the element is: button, link, textbox, checkbox, heading, row..."),
     "name": form("texts", "The name that a screen reader says: usually the element's text or label."),
     "label": form("texts", "The label of a form field."),
     "placeholder": form("texts", "The grey text in an empty field."),

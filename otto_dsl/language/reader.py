@@ -153,9 +153,16 @@ class Reader:
         self.wrong_kind(node, name, "a number, 0 or more" if "minimum" in schema else "a number")
         return None
 
+    def as_word(self, node: Node, words: Collection[str]) -> str | None:
+        """The word that the node is, in any letter case. The node is respelt, for the schema's sake."""
+        written = node.value.lower() if isinstance(node.value, str) else None
+        found = next((word for word in words if word.lower() == written), None)
+        node.value = found or node.value
+        return found
+
     def word(self, node: Node, name: str, words: Collection[str]) -> str | None:
-        if isinstance(node.value, str) and node.value in words:
-            return node.value
+        if found := self.as_word(node, words):
+            return found
         close = nearest(node.value, words) if isinstance(node.value, str) else None
         self.wrong_kind(node, name, f"one of {', '.join(words)}", close or "Use one of those words.")
         return None

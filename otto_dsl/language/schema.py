@@ -5,6 +5,7 @@ from __future__ import annotations
 from otto_dsl.language import durations, grammar
 from otto_dsl.language.bundled import SCHEMAS
 from otto_dsl.language.grammar import Schema, form, record
+from otto_dsl.language.roles import ROLES
 from otto_dsl.language.vocabulary import COMMON_OPTIONS, Kind, Option, Verb, Verbs
 
 # Where text is wanted, otto keeps what was written, so `with: 123` is text too.
@@ -22,23 +23,27 @@ def entity_kinds() -> list[str]:
 
 
 def command_schema(verbs: Verbs) -> Schema:
-    return _whole("otto command", grammar.COMMAND, {**_FORMS, **_step_forms(verbs), "entities": _entities()})
+    return _whole(
+        "An otto command.", grammar.COMMAND, {**_FORMS, **_step_forms(verbs), "entities": _entities()}
+    )
 
 
 def site_schema() -> Schema:
     needed = (
         "host address locale shapes literal_duration conditions text_map aliases condition target targets"
     )
-    parts = "inner_target css xpath text texts pattern position expression literal"
+    parts = "inner_target css xpath text texts role pattern position expression literal"
     return _whole(
-        "otto site.yaml", grammar.SITE, {name: _FORMS[name] for name in f"{needed} {parts}".split()}
+        "The settings of a site, for otto.",
+        grammar.SITE,
+        {name: _FORMS[name] for name in f"{needed} {parts}".split()},
     )
 
 
-def _whole(title: str, root: Schema, forms: dict[str, Schema]) -> Schema:
+def _whole(description: str, root: Schema, forms: dict[str, Schema]) -> Schema:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": title,
+        "description": description,
         **root,
         "definitions": forms,
     }
@@ -67,6 +72,7 @@ def _entities() -> Schema:
 _TEXT_FORMS = "text fill url path pattern code css xpath literal literal_pattern name shape command hook"
 _FORMS: dict[str, Schema] = {
     **dict.fromkeys(_TEXT_FORMS.split(), _SCALAR),
+    "role": {"type": "string", "examples": list(ROLES)},
     "texts": _one_or_list(form("text")),
     "row_key": _one_or_list(form("text")),
     "text_map": _any_of(_mapping(_any_of(form("texts"), {"type": "null"})), _FILLED),
@@ -128,7 +134,7 @@ _FORMS: dict[str, Schema] = {
 def _option(option: Option, description: str | None = None) -> Schema:
     schema = form(option.kind.name.lower())
     if option.keys:
-        schema = _any_of(record({key: {} for key in option.keys}), _FILLED)
+        schema = _any_of(record({key: {"description": option.description} for key in option.keys}), _FILLED)
     elif option.words and option.kind in (Kind.TEXT, Kind.TEXTS):
         schema = _any_of({"enum": list(option.words)}, _FILLED)
         schema = _one_or_list(schema) if option.kind is Kind.TEXTS else schema
@@ -141,7 +147,8 @@ def _step_forms(verbs: Verbs) -> dict[str, Schema]:
     """A step is told apart by its verb with `if`, so that an editor never has to guess among alternatives."""
     named = {verb.name: {"description": _explained(verb)} for verb in verbs.values()}
     common = {name: _option(option) for name, option in COMMON_OPTIONS.items()}
-    has_verb = _any_of(*({"required": [name]} for name in verbs))
+    # Without `type`, a step that is still blank would count as every verb, and be offered all their options.
+    has_verb = {"type": "object", **_any_of(*({"required": [name]} for name in verbs))}
     cases = [{"if": _is(verb, verbs), "then": _step(verb)} for verb in verbs.values()]
     without_verb = record(named | {name: {} for name in common})
     step = {"type": "object", "properties": common, "allOf": [*cases, {"if": has_verb, "else": without_verb}]}
@@ -150,7 +157,7 @@ def _step_forms(verbs: Verbs) -> dict[str, Schema]:
 
 def _is(verb: Verb, verbs: Verbs) -> Schema:
     owners = [{"required": [other.name]} for other in verbs.values() if verb.name in other.options]
-    return {"required": [verb.name]} | ({"not": _any_of(*owners)} if owners else {})
+    return {"type": "object", "required": [verb.name]} | ({"not": _any_of(*owners)} if owners else {})
 
 
 def _step(verb: Verb) -> Schema:

@@ -218,8 +218,8 @@ def _option(reader: Reader, node: Node, name: str, option: Option, row: list[str
 
 
 def _value(reader: Reader, node: Node, name: str, option: Option) -> Any:
-    if node.value in option.words:
-        return node.value
+    if option.words and (found := reader.as_word(node, option.words)):
+        return found
     if option.words and option.kind in (Kind.TEXT, Kind.TEXTS):
 
         def word(reader: Reader, node: Node, name: str) -> Any:

@@ -47,18 +47,18 @@ def part(reader: Reader, mapping: Node, key: str, relative: bool) -> Any:
         return _selector(reader, node, key, relative)
     elif key == "anyOf":
         return [target(reader, each, key, relative=relative) for each in reader.items(node, key)]
-    elif key == "role":
-        _check_role(reader, node)
     return reader.follow(grammar.TARGET_KEYS[key], node, key)
 
 
-def _check_role(reader: Reader, node: Node) -> None:
-    """Only a warning, since a page may make up a role of its own."""
-    if isinstance(node.value, str) and node.value.isalpha() and node.value.lower() not in ROLES:
+def role(reader: Reader, node: Node, name: str) -> Any:
+    value = scalars.text(reader, node, name)
+    # Only a warning, since a page may make up a role of its own.
+    if isinstance(value, str) and value.isalpha() and value.lower() not in ROLES:
         hint = (
             did_you_mean(node.value, ROLES) or "Common ones are button, link, textbox, checkbox and heading."
         )
         reader.warn(node, "invalid_value", f'"{node.value}" is not a standard role', hint)
+    return value
 
 
 def _bare_selector(reader: Reader, node: Node, name: str, relative: bool) -> Any:

@@ -67,6 +67,31 @@ def test_a_password_is_not_copied():
     assert "hunter2" not in flow.to_yaml()
 
 
+def test_the_keys_of_a_password_are_not_copied_either():
+    typing = [step for n in range(3) for step in (down("xyz"[n]), on("change", "#pw", value="xyz"[: n + 1]))]
+    steps, _ = recorded(on("change", "#user", value="ada"), on("click", "#pw"), *typing, down("Enter"))
+    assert steps == [{"fill": "#user", "with": "ada"}, {"press": "Enter"}]
+
+
+def test_enter_is_noise_only_where_it_broke_a_line():
+    first, enter = on("change", ".a", value="X"), down("Enter")
+    assert recorded(first, enter, on("change", ".a", value="X\nY"))[0] == [{"fill": ".a", "with": "X\nY"}]
+    assert {"press": "Enter"} in recorded(first, enter, on("change", ".a", value="Y"))[0]
+    assert {"press": "Enter"} in recorded(first, enter, on("change", ".b", value="X\nY"))[0]
+
+
+def test_checkboxes_files_and_held_keys():
+    box = [on("click", "#agree"), on("change", "#agree", value="on")]
+    file = [on("click", "#photo"), on("change", "#photo", value="C:\\fakepath\\cat.png")]
+    steps, flow = recorded(*box, *file, down("Shift"), on("click", 'aria/Cat[role="image"]'))
+    assert steps == [
+        {"click": "#agree"},
+        {"upload": "#photo", "with": "cat.png"},
+        {"click": {"role": "img", "name": "Cat"}},
+    ]
+    assert [each.place for each in flow.left_out] == ["step 3", "step 7"]
+
+
 def test_frames_popups_and_other_hosts_are_carried_over():
     steps, flow = recorded(on("click", ".a", frame=[0, 1]), on("hover", ".b", target="https://pay.test/x"))
     frame = {"css": "iframe, frame", "nth": 2, "frame": {"css": "iframe, frame", "nth": 1}}

@@ -1,4 +1,8 @@
+import io
+import json
+
 import pytest
+from ruamel.yaml import YAML
 
 from otto_dsl.errors import CommandError
 from otto_dsl.language import expressions
@@ -68,6 +72,25 @@ def test_another_encoding_is_refused_with_the_mend(load, encoding):
         load(CLEAN.encode(encoding))
 
 
+@pytest.mark.parametrize("style", [None, "'", '"', "json"])
+@pytest.mark.parametrize("width", [20, 37, 1000])
+def test_a_file_that_a_program_wrote_means_the_same(load, style, width):
+    meant = {
+        "${{ 'é🙂 and a text long enough to be folded' | upper }}": "É🙂 AND A TEXT LONG ENOUGH TO BE FOLDED",
+        "🙂 ${{ 'Order 66' | match('(\\d+)\\b') }} \\u00e9": "🙂 66 \\u00e9",
+        "${{ {'a': \"b: #c\",\n'd': 'e\\nf'} }}": {"a": "b: #c", "d": "e\nf"},
+        "${{ none | default('') ~ 'a/b' }}": "a/b",
+    }
+    command, written = {"description": "x", "steps": [{"return": list(meant)}]}, io.StringIO()
+    if style == "json":
+        json.dump(command, written, indent=None if width > 100 else "\t")
+    else:
+        yaml = YAML(typ="safe", pure=True)
+        yaml.default_style, yaml.width, yaml.allow_unicode = style, width, width > 20
+        yaml.dump(command, written)
+    assert evaluated(load(written.getvalue().encode()).steps[0].main) == list(meant.values())
+
+
 def test_positions_count_characters_whatever_comes_before(load):
     with pytest.raises(CommandError) as failure:
         load(
@@ -75,6 +98,18 @@ def test_positions_count_characters_whatever_comes_before(load):
         )
     source = failure.value.source
     assert (source.line, source.text[source.column - 1 :][: source.length]) == (3, "nwo")
+
+
+def test_a_word_of_the_language_may_have_any_letter_case(load):
+    command = load(
+        "inputFields: [{name: v, type: String}]\nsteps:\n- wait: a\n  state: HIDDEN\n- scroll: Bottom"
+    )
+    wait, scroll = command.steps
+    assert (command.input_fields[0]["type"], wait.options["state"], scroll.main) == (
+        "string",
+        "hidden",
+        "bottom",
+    )
 
 
 def test_anchors_and_merges_work(load):
@@ -98,6 +133,8 @@ def test_a_default_and_a_called_input_keep_their_text(load, write):
         "- repeat: 3\n  do:\n  - fetch: /a\n    query: {after: ${{ reply.next }}}\n    as: reply\n"
         "  until: ${{ not reply.next }}\n- return: ${{ reply }}",
         "- choose:\n  - when: .a\n    do: [{set: {x: 1}}]\n- wait: ${{ x }}s",
+        "- fill: input\n  with: !!str 123\n- wait: 3 secs\n- return: {page: 'page', price: $5}",
+        "- each: [{a: 1}]\n  fields: {b: 2}\n  keep: true\n  sortBy: -a",
         "- fetch: /a\n  errors: {404: gone}\n  json: {a: {b: {c: 1}}}",
     ],
 )

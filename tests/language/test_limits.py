@@ -43,6 +43,10 @@ def test_a_file_past_a_limit_is_refused(load, name):
         "[1] | batch(10 ** 10, 0)",
         "'a' | match('(' ~ 'a{9999}){9999}')",
         "1 | shape('endless')",
+        "[" + "range(10 ** 6), " * 100 + "]",
+        "[" + "'-' * 10 ** 7, " * 100 + "]",
+        "[range(10 ** 5)] * 10 ** 6 == [range(10 ** 5)] * 10 ** 6",
+        "('-' * 10 ** 7) | wordwrap(1)",
     ],
 )
 def test_an_expression_past_a_limit_is_refused(value, code):
@@ -60,7 +64,7 @@ def test_a_number_cannot_grow_without_end(value, code):
 def test_a_pattern_that_backtracks_without_end_is_stopped(value, monkeypatch):
     monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.05)
     with pytest.raises(CommandError, match="Matching the pattern"):
-        value("${{ text | match('^(a|a?)+$') }}", text="a" * 60 + "!")
+        value("${{ text | match('(a+a+)+b') }}", text="a" * 5000)
 
 
 def test_a_tree_as_deep_as_the_limit_works(value):

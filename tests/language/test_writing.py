@@ -15,6 +15,8 @@ PIECES = [
     "}}",
     "{{ x }}",
     "${input.a}",
+    "input.a",
+    "$now",
     "$",
     "null",
     "007",

@@ -23,10 +23,12 @@ from otto_dsl.steps.table import VERBS
 Step = dict[str, Any]
 
 _PASSWORD = re.compile(
-    r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw)(?![a-z])|mot de passe|contraseña|パスワード|密码",
+    r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw|pin)(?![a-z])|kennwort|wachtwoord|mot de passe|contraseña"
+    r"|senha|hasło|lösenord|пароль|パスワード|密[码碼]|비밀번호",
     re.I,
 )
 _EDITING_KEY = re.compile(r"(\w+\+)*(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Space|.)")
+_TABS, _LINE_BREAKS = ("Tab", "Shift+Tab"), ("Enter", "Shift+Enter")
 _MOST_ALTERNATIVES = 3
 _ADVICE = "If a step posts, sends or buys, give it `commit: true`. If none does, add `readOnly: true`."
 
@@ -56,6 +58,7 @@ class Flow:
         self._tool = tool
         self._urls: list[str] = []
         self._count = 0
+        self._typing_in: Any = None  # the field that was filled last, which may have left no step
 
     @contextmanager
     def carrying(self, place: str, step: str) -> Iterator[None]:
@@ -90,10 +93,19 @@ class Flow:
         for _ in range(2 if options.get("double") else 0):
             self._take_back({"click": target})
         self.steps.append({"click": target, **options})
+        self._typing_in = None
 
     def fill(self, target: Any, text: str, locators: Any) -> None:
         """`locators` is all that the recording says of the field."""
-        self._fold_into(target)
+        if chosen := re.fullmatch(r"C:\\fakepath\\(.+)", text):  # all that a browser tells of a chosen file
+            self._take_back({"click": target})
+            self.steps += [
+                Comment("Put this file in the folder that you run otto in."),
+                {"upload": target, "with": chosen[1]},
+            ]
+            return
+        self._fold_into(target, has_lines="\n" in text)
+        self._typing_in = target
         if _PASSWORD.search(str(locators)):
             raise NotCarried(
                 "otto never types a password. Sign in with `otto login`, and delete the login steps."
@@ -112,26 +124,31 @@ class Flow:
         step = next((each for each in reversed(self.steps) if isinstance(each, dict)), None)
         return step if step and next(iter(step)) in verbs else None
 
-    def _fold_into(self, target: Any) -> None:
+    def _fold_into(self, target: Any, has_lines: bool) -> None:
         """`fill` focuses the field and replaces its text, so what did either before it is noise."""
+        is_focused = self._is_focused(target)
         while step := self.last("click", "fill", "press"):
             plain = {key: value for key, value in step.items() if key not in ("with", "double", "timeout")}
-            is_noise = plain in ({"click": target}, {"fill": target}) or (
-                plain.keys() <= {"press", "on"}
-                and plain.get("on", target) == target
-                and re.fullmatch(r"(Shift\+)?Tab", step.get("press", ""))
+            key = (
+                step["press"] if plain.keys() <= {"press", "on"} and step.get("on", target) == target else ""
             )
-            if not is_noise and not self._edits(step, target):
+            edits = _EDITING_KEY.fullmatch(key) or (has_lines and key in _LINE_BREAKS and is_focused)
+            if not (
+                plain in ({"click": target}, {"fill": target})
+                or key in _TABS
+                or (edits and (is_focused or "on" in step))
+            ):
                 return
+            is_focused = is_focused and key not in _TABS
             self._take_back(step)
 
-    def _edits(self, step: Step, target: Any) -> bool:
-        """Whether the step is a key that edits this field, and not another that was filled before it."""
-        if not _EDITING_KEY.fullmatch(step.get("press", "")):
-            return False
+    def _is_focused(self, target: Any) -> bool:
+        """Whether the keys just before went to this field, and not to another that was filled before it."""
         steps = (each for each in reversed(self.steps) if isinstance(each, dict))
         focused = next((each for each in steps if not _EDITING_KEY.fullmatch(each.get("press", ""))), {})
-        return bool(step.get("on", focused.get("fill", focused.get("click", target))) == target)
+        return target in (self._typing_in, focused.get("fill", focused.get("click", target))) and (
+            focused.get("press") not in _LINE_BREAKS or self._typing_in == target
+        )
 
     def _take_back(self, step: Step) -> None:
         if self.last(*step) == step:

@@ -8,6 +8,7 @@ from typing import Any
 from otto_dsl.authoring.importing.flow import Flow, NotCarried, best_of, frame_at, list_at, text_at, within
 from otto_dsl.browser import keyboard
 from otto_dsl.errors import CommandError
+from otto_dsl.language.roles import ROLES
 
 _MODIFIERS = ("Control", "Alt", "Meta", "Shift")
 _BUTTONS = {"secondary": "right", "auxiliary": "middle"}
@@ -18,6 +19,7 @@ _NO_EQUAL = {
     "close": "otto closes its tab by itself.",
 }
 _MOST_CHAINED = 10
+_UNUSABLE = {"name": ""}
 
 
 def convert(recording: dict[str, Any], file_name: str) -> Flow:
@@ -46,13 +48,14 @@ class _Converter:
         before = flow.steps[-1:]
         match kind:
             case "navigate":
+                self._held.clear()  # their release is lost with the page
                 flow.navigate(text_at(step, "url"))
             case "click" | "doubleClick":
                 self._click(step, {"double": True} if kind == "doubleClick" else {})
             case "hover":
                 flow.steps.append({"hover": _target(step)})
             case "change":
-                flow.fill(_target(step), text_at(step, "value"), step.get("selectors"))
+                self._change(step)
             case "keyDown":
                 self._press(text_at(step, "key"))
             case "waitForElement":
@@ -84,6 +87,17 @@ class _Converter:
         self._flow.click(
             _target(step), **options, **({"button": _BUTTONS[button]} if button in _BUTTONS else {})
         )
+        if self._held:
+            raise NotCarried(f"otto clicks, but without holding {'+'.join(sorted(self._held))}.")
+
+    def _change(self, step: Any) -> None:
+        target, value = _target(step), text_at(step, "value")
+        is_box = value == "on" or re.search(
+            r"""(role|type)=["']?(checkbox|radio)""", str(step.get("selectors"))
+        )
+        if is_box and self._flow.last("click"):
+            raise NotCarried("It is taken for a checkbox, which the click before it has set.")
+        self._flow.fill(target, value, step.get("selectors"))
 
     def _press(self, key: str) -> None:
         if key in _MODIFIERS:
@@ -141,11 +155,7 @@ def _chain(parts: list[str]) -> dict[str, Any]:
     for part in map(_selector, parts):
         if part.keys() == {"css"} == target.keys() and "," not in part["css"] + target["css"]:
             target = {"css": f"{target['css']} {part['css']}"}
-        elif (
-            "name" in target
-            and part.get("role") in ("generic", "image", "img", "paragraph")
-            and "name" not in part
-        ):
+        elif "name" in target and part in ({"role": "img"}, {"role": "paragraph"}, _UNUSABLE):
             continue  # the pointer happened to be over an icon or a span of the named control
         else:
             target = part | ({"in": target} if target else {})
@@ -157,7 +167,10 @@ def _selector(selector: str) -> dict[str, Any]:
     if kind == "aria":
         name, *attributes = re.split(r"""\[(role|name)=["'](.*?)["']\]""", rest)
         stated = dict(zip(attributes[::3], attributes[1::3], strict=True))
-        return stated | ({"name": name.strip()} if name.strip() or not stated else {})
+        role, name = stated.get("role", "").replace("image", "img"), stated.get("name", name).strip()
+        # Chrome has roles of its own, such as StaticText, and otto's `generic` is only what says so.
+        known = {"role": role} if role in ROLES and role != "generic" else {}
+        return known | ({"name": name} if name else {}) or _UNUSABLE
     if kind == "text":
         return {"contains": rest.strip()}  # the Recorder cuts a long text short
     return {"xpath": rest} if kind == "xpath" else {"css": rest if kind == "pierce" else selector}
