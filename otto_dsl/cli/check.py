@@ -161,7 +161,7 @@ def _finish(otto: Invocation, outcomes: list[Outcome], junit: Path | None) -> No
         if any(outcome.faults for outcome in outcomes)
         else "If the site has changed, `otto repair SITE COMMAND` may mend the command."
     )
-    failed = CommandError("check_failed", f"{counts['failed']} of {len(outcomes)} checks failed.", hint=hint)
+    failed = CommandError("checks_failed", f"{counts['failed']} of {len(outcomes)} checks failed.", hint=hint)
     value = {"checks": [outcome.to_json() for outcome in outcomes]} | {
         status: counts[status] for status in STATUSES
     }

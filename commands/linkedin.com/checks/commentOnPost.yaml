@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: commentOnPost
+input:
+  postUrl: https://www.linkedin.com/posts/ada_tea-activity-1/
+  commentBody: Thank you for this.
+recording: commentOnPost.har
+result: commentOnPost.json
+rules:
+  .: {required: [sent, postUrl]}

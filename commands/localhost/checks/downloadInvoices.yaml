@@ -1,0 +1,7 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: downloadInvoices
+recording: downloadInvoices.har
+result: downloadInvoices.json
+rules:
+  invoices: {minRows: 1, required: [number, date, total, file]}

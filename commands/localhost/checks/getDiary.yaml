@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: getDiary
+input: {limit: "20"}
+recording: getDiary.har
+result: getDiary.json
+rules:
+  notes: {minRows: 1, required: [title, text, likes]}

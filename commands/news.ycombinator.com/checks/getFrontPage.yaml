@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: getFrontPage
+input: {limit: "7"}
+recording: getFrontPage.har
+result: getFrontPage.json
+rules:
+  stories: {minRows: 1, required: [title, href, id, rank, publishedAt]}

@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: commentOnPost
+input:
+  postUrl: https://www.reddit.com/r/tea/comments/p1/first_flush/
+  commentBody: Thank you for this.
+recording: commentOnPost.har
+result: commentOnPost.json
+rules:
+  .: {required: [sent, postUrl]}

@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: getChatMessages
+recording: getChatMessages.har
+result: getChatMessages.json
+rules:
+  .: {required: [scope, totalCount, roomCount]}
+  rooms: {minRows: 1, required: [roomId, count]}

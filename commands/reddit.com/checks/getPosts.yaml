@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
+version: 1
+command: getPosts
+input: {source: subreddit, subreddit: tea, minReturnedPosts: "2"}
+recording: getPosts.har
+result: getPosts.json
+rules:
+  posts:
+    minRows: 1
+    required: [kind, id, title, url, publishedAt, editedAt, content, community, score, commentCount]
