@@ -101,10 +101,10 @@ class Frame:
 
     @property
     def current_url(self) -> str:
-        return str(self._location()["url"]) if self.slot.in_use.loaded else self.command.site.home
+        return str(self._location()["url"]) if self.slot.showing else self.command.site.home
 
     def _location(self) -> dict[str, Any]:
-        return self.tab.location(self.state.deadline.within(WAIT_SECONDS))
+        return (self.slot.showing or self.tab).location(self.state.deadline.within(WAIT_SECONDS))
 
     def patience(self, default: float = WAIT_SECONDS) -> Deadline:
         return self.deadline.within(default if self.step_timeout is None else self.step_timeout)
@@ -156,6 +156,15 @@ class Frame:
         )
 
     def run_for_row(self, steps: list[Step], names: Mapping[str, Any], *, own_tab: bool) -> Any:
+        try:
+            return self._run_for_row(steps, names, own_tab)
+        except CommandError as error:
+            if "row" not in error.details and error.code != "cancelled":
+                error.details["row"] = names["index"]
+                error.message = f"Row {names['index']}: {error.message}"
+            raise
+
+    def _run_for_row(self, steps: list[Step], names: Mapping[str, Any], own_tab: bool) -> Any:
         scope = self.scope.inner(names, private=own_tab)
         if not own_tab:
             return interpreter.run_steps(self._nested(scope=scope), steps)

@@ -64,6 +64,11 @@ class TabSlot:
     def in_use(self) -> TabSlot:
         return self if self.tab or not self._parent else self._parent.in_use
 
+    @property
+    def showing(self) -> Tab | None:
+        """The tab with the current page. Until a row has loaded its own, that is the page it came from."""
+        return self.tab if self.loaded else self._parent and self._parent.showing
+
     def open(self, deadline: Deadline) -> Tab:
         with self.loading:
             self.tab = self.tab or self._tabs.take(deadline)

@@ -7,6 +7,7 @@ from typing import Any
 
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
+from otto_dsl.language import durations
 from otto_dsl.language.expressions import Template
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
@@ -19,6 +20,10 @@ NOT_THERE = ("target_not_found", "condition_not_met")
 
 def is_expression(condition: Any) -> bool:
     return isinstance(condition, bool) or (isinstance(condition, Template) and condition.is_expression)
+
+
+def is_on_page(condition: Any) -> bool:
+    return not is_expression(condition) and not durations.is_duration(condition)
 
 
 def for_page(run: Run, condition: Any, names: Names = None, state: str = "visible") -> dict[str, Any]:

@@ -95,7 +95,7 @@ VERBS = [
             )
         },
         timeout_is_wait=True,
-        needs_page=never,
+        needs_page=lambda step: any(conditions.is_on_page(branch["when"]) for branch in step.main),
     ),
     Verb(
         "assert",
@@ -104,7 +104,7 @@ VERBS = [
         Option(Kind.CONDITION, "What must be true.", required=True),
         _assert,
         _FAILURE_OPTIONS,
-        needs_page=never,
+        needs_page=lambda step: conditions.is_on_page(step.main),
     ),
     Verb(
         "fail",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from otto_dsl.language import durations
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb, never
+from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps import conditions, statuses
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.run import LOAD_SECONDS, Run
@@ -66,6 +66,6 @@ VERBS = [
                 words=("visible", "hidden", "attached", "enabled"),
             )
         },
-        needs_page=never,
+        needs_page=lambda step: conditions.is_on_page(step.main),
     ),
 ]

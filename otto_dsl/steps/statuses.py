@@ -12,10 +12,19 @@ from otto_dsl.steps.run import Run
 from otto_dsl.steps.values import listed
 
 ACCEPT = Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 404].")
+_MEANINGS = {
+    401: "The site wants you to sign in",
+    403: "The site does not allow this",
+    404: "The site has no such page",
+    410: "The site no longer has this page",
+    429: "The site has had too many requests",
+    500: "The site has a fault of its own",
+}
 _HINTS = {
     401: "Sign in with `otto login SITE`, and run the command again.",
     404: "Check the address. If a missing page is an answer here, add `accept: 404`.",
-    429: "The site wants fewer requests. Wait a while, or set `pace` in site.yaml.",
+    429: "Wait a while, or set `pace` in site.yaml.",
+    500: "Try again later.",
 }
 
 
@@ -25,10 +34,11 @@ def accepted(run: Run, step: Step) -> set[int]:
 
 def error(method: str, url: str, status: int, code: str = "http_error", **details: Any) -> CommandError:
     address = urlsplit(url)._replace(query="", fragment="").geturl()
+    kind = min(status, 500)
     return CommandError(
         code,
-        f"{method} {address} was answered with status {status}.",
-        hint=_HINTS.get(status) if code == "http_error" else None,
+        f"{_MEANINGS.get(kind, 'The site refused the request')} (status {status}): {method} {address}",
+        hint=_HINTS.get(kind) if code == "http_error" else None,
         retryable=status in (408, 429) or status >= 500,
         details={"status": status, "url": address, **details},
     )

@@ -92,3 +92,21 @@ def test_where_cannot_silently_see_null_for_a_field_that_has_not_run(run):
     """
     with pytest.raises(CommandError, match="late"):
         run(steps)
+
+
+def test_a_rows_steps_start_from_its_page_and_a_failure_names_the_row(run, web):
+    web.page("shop.test/books/", "<li>one</li><li>two</li>")
+    web.page("shop.test/books/one", "<h1>First</h1>")
+    steps = """
+        - navigate: /books/
+        - extract: li
+          fields:
+            name: {css: ":scope"}
+            title:
+              do:
+                - navigate: ./${{ name }}
+                - {extract: h1, one: true}
+    """
+    with pytest.raises(CommandError, match=r"Row 2: .* no such page .*/books/two") as caught:
+        run(steps)
+    assert caught.value.details["partial"] == [{"name": "one", "title": "First"}]
