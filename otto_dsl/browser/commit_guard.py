@@ -33,18 +33,20 @@ def guarding(tab: Tab, deadline: Deadline) -> Iterator[None]:
     ):
         yield
         with suppress(CommandError):
-            tab.window.wait_until(lambda: not writes.unanswered, deadline.renewed(_SEEING_OFF_SECONDS))
+            tab.window.wait_until(lambda: not writes.unanswered, deadline.renewed(writes.patience.remaining))
 
 
 class _Writes:
     def __init__(self, tab: Tab) -> None:
         self.unanswered: set[str] = set()
+        self.patience = Deadline(0)
         self._tab = tab
 
     def hold(self, event: Json) -> bool:
         if event["request"]["method"] in network.READING_METHODS:
             return False
         self.unanswered.add(network.request_id(event))
+        self.patience = Deadline(_SEEING_OFF_SECONDS)
         threading.Thread(target=self._send, args=(event,), name="otto-write", daemon=True).start()
         return True
 

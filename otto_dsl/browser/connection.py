@@ -6,6 +6,7 @@ import itertools
 import json
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
@@ -20,6 +21,9 @@ Handler = Callable[[Json], object]
 Reason = tuple[str, str]
 
 BROWSER_ENDED: Reason = ("browser_crashed", "The browser, or its driver, ended unexpectedly.")
+
+# The library logs a traceback when the socket ends under it, which is told as BROWSER_ENDED.
+_UNHEARD = logging.Logger(__name__, logging.CRITICAL)
 
 
 class Refused(CommandError):
@@ -67,6 +71,7 @@ class Connection:
 
         self._if_open = suppress(ConnectionClosed)
         self.lost: Reason | None = None
+        self.last_heard = time.monotonic()
         self._on_lost = on_lost
         self._ids = itertools.count(1)
         self._waiting: dict[int, Reply] = {}
@@ -83,6 +88,7 @@ class Connection:
                     close_timeout=0,
                     max_size=None,
                     max_queue=None,
+                    logger=_UNHEARD,
                 )
             )
         except (OSError, WebSocketException) as error:
@@ -141,6 +147,7 @@ class Connection:
         try:
             with self._if_open:
                 for text in self._socket:
+                    self.last_heard = time.monotonic()
                     self._receive(json.loads(text))
         finally:
             self.close(BROWSER_ENDED)

@@ -159,12 +159,17 @@ class _PrivateService(Service):
     def is_connectable(self) -> bool:
         return is_connectable(self.port, "127.0.0.1")
 
+    def send_remote_shutdown_command(self) -> None:
+        """By now the driver has been killed, and Selenium would take the reset connection for a fault."""
+
 
 def _last_words(output: IO[bytes]) -> str:
     """The browser's fatal error, or else its last line. The driver's greeting and D-Bus are never the cause."""
     output.seek(0)
     lines = output.read().decode(errors="replace").splitlines()
-    lines = [line for line in lines if line.strip() and not re.search("(?i)chromedriver|dbus|^Only local", line)]
+    lines = [
+        line for line in lines if line.strip() and not re.search("(?i)chromedriver|dbus|^Only local", line)
+    ]
     said = next((line for line in lines if ":FATAL:" in line), lines[-1] if lines else "")
     return re.sub(r"^\[.*?\] ", "", said)
 

@@ -55,12 +55,14 @@ class _TabTraffic:
         self.storage = tab.storage_read
         self._exchanges: dict[tuple[str, int], Exchange] = {}
         self._bodies: list[tuple[Exchange, str, Reply]] = []
+        self._maybe_unread: dict[str, Json] = {}
         self._browser = tab.browser
         self._listening = stack = ExitStack()
         tab.network.go_direct(deadline, past_cache=True)
         self._body_of = stack.enter_context(tab.network.keeping_bodies(limits.RECORDING_BYTES, deadline))
         handlers = {
             "network.beforeRequestSent": self._on_request,
+            "network.responseStarted": self._on_started,
             "network.responseCompleted": self._on_response,
             "network.fetchError": self._on_error,
         }
@@ -81,6 +83,8 @@ class _TabTraffic:
         with self._listening:
             with suppress(CommandError):
                 self._browser.catch_up(deadline)
+            for event in self._maybe_unread.copy().values():
+                self._on_response(event)
             for exchange, kind, reply in self._bodies:
                 with suppress(CommandError):
                     body = network.bytes_of(reply.result(deadline))
@@ -104,7 +108,12 @@ class _TabTraffic:
             if exchange.request_body is None:
                 self._bodies.append((exchange, "request", self._body_of(event, "request")))
 
+    def _on_started(self, event: Json) -> None:
+        if network.ends_only_if_read(event):
+            self._maybe_unread[network.request_id(event)] = event
+
     def _on_response(self, event: Json) -> None:
+        self._maybe_unread.pop(network.request_id(event), None)
         if exchange := self._exchange(event):
             response = event["response"]
             exchange.request_headers = network.headers_of(event["request"])
@@ -120,6 +129,8 @@ class _TabTraffic:
 
     def _on_error(self, event: Json) -> None:
         exchange = self._exchange(event)
+        if started := self._maybe_unread.get(network.request_id(event)):
+            self._on_response(started)
         # The browser also calls it an abort when the page does not read a whole reply.
         if exchange and not (exchange.status and event["errorText"] == "net::ERR_ABORTED"):
             exchange.status, exchange.error = 0, event["errorText"]

@@ -4,60 +4,53 @@ from __future__ import annotations
 
 import base64
 import queue
-import re
 import threading
 from contextlib import ExitStack, suppress
-from typing import Any
-from urllib.parse import urlsplit
 
 from otto_dsl import limits
 from otto_dsl.browser import chromium, network, redaction
 from otto_dsl.browser.connection import Json, Reply
+from otto_dsl.browser.interception_options import carries, checked, is_on_hosts, wildcards
 from otto_dsl.browser.tab import Tab
 from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.errors import CommandError
 
-_MODES = ("network", "fetch", "hybrid")
-_DEFAULTS: Json = {
-    "urlPatterns": [],
-    "requestHostAllowlist": [],
-    "mimeTypes": [],
-    "mode": "network",
-    "includeBody": True,
-    "includeHeaders": False,
-    "maxBodyBytes": 256_000,
-}
-_KINDS = {
-    list: "a list of texts",
-    bool: "true or false",
-    int: "a number from 0",
-    str: "network, fetch or hybrid",
-}
 _BODY_SECONDS = 60
 _END_SECONDS = 2
+_ASKING_AGAIN_SECONDS = 0.1
 _UPDATE_BYTES = 500
 _ABORTED = "net::ERR_ABORTED"
 
 
 class Interception:
-    """`network` observes. `fetch` holds each response until its body is read. `hybrid` does both."""
+    """`network` observes. `fetch` holds each response until its body is read. `hybrid` does both.
 
-    def __init__(self, tab: Tab, options: Json, deadline: Deadline) -> None:
+    With `sending`, only the writes that carry that text are reported.
+    """
+
+    def __init__(self, tab: Tab, options: Json, deadline: Deadline, sending: str | None = None) -> None:
+        self._sending = sending
+        self._unanswered: set[str] = set()
         self._options = options = checked(options)
         self._tab = tab
         self._window = tab.window.root
-        self._patterns = _wildcards(options["urlPatterns"])
-        self._types = _wildcards([f"{kind.lower()}*" for kind in options["mimeTypes"]])
+        self._patterns = wildcards(options["urlPatterns"])
+        self._types = wildcards([f"{kind.lower()}*" for kind in options["mimeTypes"]])
         self._work: queue.SimpleQueue[tuple[Json, Reply | None] | None] = queue.SimpleQueue()
         self._redirected: set[str] = set()
         # Requests that have had their update, and the error that each came to after it was queued.
         self._reported: dict[str, str | None] = {}
         self._completed: set[str] = set()
+        self._maybe_unread: dict[str, Json] = {}
         self._updates: list[Json] = []
         self._unread_bytes = 0
         self._stopped = False
         self._lock = threading.RLock()
         handlers = {"network.responseCompleted": self._on_completed, "network.fetchError": self._on_error}
+        if options["mode"] == "network":
+            handlers["network.responseStarted"] = self._on_started
+        if sending is not None:
+            handlers["network.beforeRequestSent"] = self._on_request
         with ExitStack() as stack:
             self._body_of = stack.enter_context(tab.network.keeping_bodies(limits.RESULT_BYTES, deadline))
             stack.enter_context(tab.network.watching(dict(handlers), deadline))
@@ -83,6 +76,11 @@ class Interception:
                 raise
         return self.take_updates()
 
+    def all_answered(self, deadline: Deadline) -> bool:
+        """Wait until each write that carries `sending` has its update. False when time runs out."""
+        self._tab.browser.catch_up(deadline.renewed(_BODY_SECONDS))
+        return bool(self._window.wait_until(lambda: not self._unanswered, deadline))
+
     def stop(self) -> None:
         with self._lock:
             if self._stopped:
@@ -95,7 +93,17 @@ class Interception:
         self._add("network.detached", {"reason": reason})
         self.stop()
 
+    def _on_request(self, event: Json) -> None:
+        if self._is_at_wanted_address(event) and carries(event["request"], self._sending or ""):
+            self._unanswered.add(network.request_id(event))
+
+    def _on_started(self, event: Json) -> None:
+        if network.ends_only_if_read(event) and self._wants(event):
+            self._maybe_unread[network.request_id(event)] = event
+            self._work.put((event | {"started": True}, None))
+
     def _on_completed(self, event: Json) -> None:
+        self._maybe_unread.pop(network.request_id(event), None)
         if network.request_id(event) in self._reported:
             self._completed.add(network.request_id(event))
         elif network.is_redirect(event["response"]):
@@ -107,6 +115,7 @@ class Interception:
             )
 
     def _on_error(self, event: Json) -> None:
+        self._maybe_unread.pop(network.request_id(event), None)
         if network.request_id(event) in self._reported:
             self._reported[network.request_id(event)] = event["errorText"]
         elif self._claim(event):
@@ -120,44 +129,75 @@ class Interception:
         return True
 
     def _wants(self, event: Json) -> bool:
-        url, hosts = event["request"]["url"].partition("#")[0], self._options["requestHostAllowlist"]
+        if self._sending is not None:
+            return network.request_id(event) in self._unanswered
+        return self._is_at_wanted_address(event)
+
+    def _is_at_wanted_address(self, event: Json) -> bool:
+        url = event["request"]["url"].partition("#")[0]
         if not url.startswith("http") or network.is_preflight(event["request"]):
             return False
-        if hosts and not any(
-            f".{urlsplit(url).hostname}".endswith(f".{host.lower().lstrip('*.')}") for host in hosts
-        ):
-            return False
-        return bool(self._patterns.fullmatch(url)) or network.request_id(event) in self._redirected
+        is_named = self._patterns.fullmatch(url) or network.request_id(event) in self._redirected
+        return bool(is_named) and is_on_hosts(url, self._options["requestHostAllowlist"])
 
     def _claim(self, event: Json) -> bool:
-        is_wanted_type = "response" not in event or self._types.fullmatch(_mime_type(event["response"]))
-        if network.request_id(event) in self._reported or not is_wanted_type or not self._wants(event):
-            return False
-        self._reported[network.request_id(event)] = None
-        return True
+        request_id = network.request_id(event)
+        with self._lock:
+            if request_id in self._reported or not self._wants(event):
+                return False
+            if "response" in event and not self._types.fullmatch(_mime_type(event["response"])):
+                self._unanswered.discard(request_id)
+                return False
+            self._reported[request_id] = None
+            return True
 
     def _report_in_order(self) -> None:
-        while work := self._work.get():
-            event, asked = work
-            data = self._described(event)
+        while True:
             try:
-                if "response" in event:
-                    data |= self._body(event, asked)
-            except CommandError as error:
-                data["error"] = f"The body could not be read: {error.message}"
-            if "paused" in event:
-                self._tab.network.go_on("responseStarted", event)
-                if "body" in data:
-                    self._hear_end_of(data["requestId"])
-            # The browser also calls it an abort when the page does not read a whole reply.
-            late_error = self._reported[data["requestId"]]
-            failure = event.get("errorText") or (
-                late_error if late_error != _ABORTED or "error" in data else None
-            )
-            if failure:
-                self._add("network.error", self._described(event) | {"error": failure})
+                work = self._work.get(timeout=_ASKING_AGAIN_SECONDS if self._maybe_unread else None)
+            except queue.Empty:
+                for event in self._maybe_unread.copy().values():
+                    self._report_if_whole(event)
+                continue
+            if work is None:
+                return
+            if "started" in work[0]:
+                self._report_if_whole(work[0])
             else:
-                self._add("network.response", data)
+                self._report(*work)
+
+    def _report_if_whole(self, event: Json) -> None:
+        """The browser gives a body once it has all of it, whether or not the page has read it."""
+        if network.request_id(event) not in self._maybe_unread:
+            return
+        asked = self._body_of(event, "response")
+        if asked.arrives_within(_BODY_SECONDS) and asked.succeeded:
+            self._maybe_unread.pop(network.request_id(event), None)
+            if self._claim(event):
+                self._report(event, asked)
+
+    def _report(self, event: Json, asked: Reply | None) -> None:
+        data = self._described(event)
+        try:
+            if "response" in event:
+                data |= self._body(event, asked)
+        except CommandError as error:
+            data["error"] = f"The body could not be read: {error.message}"
+        if "paused" in event:
+            self._tab.network.go_on("responseStarted", event)
+            if "body" in data:
+                self._hear_end_of(data["requestId"])
+        # The browser also calls it an abort when the page does not read a whole reply.
+        late_error = self._reported[data["requestId"]]
+        failure = event.get("errorText") or (
+            late_error if late_error != _ABORTED or "error" in data else None
+        )
+        if failure:
+            self._add("network.error", self._described(event) | {"error": failure})
+        else:
+            self._add("network.response", data)
+        self._unanswered.discard(data["requestId"])
+        self._window.notify()
 
     def _hear_end_of(self, request_id: str) -> None:
         """A held body that broke off reads as whole. Only the page's own request learns better."""
@@ -203,38 +243,6 @@ class Interception:
         if is_full:
             self._detach("limit_exceeded")
         self._window.notify()
-
-
-def checked(options: Any) -> Json:
-    """The options with their defaults. One text will do for a list of them."""
-    if not isinstance(options, dict):
-        raise CommandError("invalid_payload", "An interception's options must be names with values.")
-    complete = dict(_DEFAULTS)
-    for name, value in options.items():
-        if name not in _DEFAULTS:
-            hint = did_you_mean(name, _DEFAULTS) or f"The options are {', '.join(_DEFAULTS)}."
-            raise CommandError("invalid_payload", f'An interception has no option "{name}".', hint=hint)
-        kind = type(_DEFAULTS[name])
-        if value is not None:
-            complete[name] = [value] if kind is list and isinstance(value, str) else value
-        if not _fits(complete[name], kind):
-            raise CommandError("invalid_payload", f"An interception's `{name}` must be {_KINDS[kind]}.")
-    return complete
-
-
-def _fits(value: Any, kind: type) -> bool:
-    if kind is list:
-        return isinstance(value, list) and all(isinstance(each, str) for each in value)
-    if kind is int:
-        return type(value) in (int, float) and 0 <= value < float("inf")
-    return value in _MODES if kind is str else isinstance(value, bool)
-
-
-def _wildcards(patterns: list[str]) -> re.Pattern[str]:
-    """Only `*` is special. With no pattern, everything matches."""
-    from fnmatch import translate
-
-    return re.compile("|".join(translate(re.sub(r"[\[?]", r"[\g<0>]", each)) for each in patterns or ["*"]))
 
 
 def _mime_type(response: Json) -> str:

@@ -30,6 +30,8 @@ _UNWANTED_FEATURES = (
     # A page that a run has left must end, and one that spins must not stop the site's other tabs.
     "BackForwardCache",
     "ProcessPerSiteUpToMainFrameThreshold",
+    # A new frame for each document makes each navigation a quarter slower.
+    "RenderDocument",
     # It drops input that comes just after a navigation.
     "PaintHolding",
     # Services that call home, or that change the page.

@@ -12,9 +12,7 @@ from otto_dsl.browser.profile import Profile
 from otto_dsl.errors import CommandError
 
 
-def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launch.say) -> None:
-    """Returns when the person has closed the browser."""
-    navigation.require_web_address(url)
+def require_display(options: LaunchOptions) -> None:
     if options.remote or not launch.has_display():
         lack = "The browser is on a Grid" if options.remote else "This computer has no display"
         raise CommandError(
@@ -22,6 +20,11 @@ def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launc
             f"{lack}, so otto cannot open a window for you to sign in.",
             hint="Run `otto login` on a desktop (`ssh -X` will do), with OTTO_REMOTE unset.",
         )
+
+
+def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launch.say) -> None:
+    """Returns when the person has closed the browser."""
+    navigation.require_web_address(url)
     browser = finding.find_browser(options.browser, announce)
     profile = Profile(options.profile, browser)
     profile.claim()

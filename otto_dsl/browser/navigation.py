@@ -103,8 +103,17 @@ def _go(window: Window, command: str, params: Json, url: str, deadline: Deadline
                 raise
             # The page itself has gone on to another, which is no failure.
             if "concurrent navigation" not in refusal.text or window.navigations == mark:
+                if "ABORTED" in refusal.text:
+                    _raise_if_crashed(window, deadline)
                 raise _failed(url, refusal.text) from refusal
         return arrive(window, window.context, deadline)
+
+
+def _raise_if_crashed(window: Window, deadline: Deadline) -> None:
+    """A page that crashes aborts its navigation first. By the time it fails to answer, the crash is known."""
+    with suppress(CommandError):
+        calls.call(window, window.context, "document.address", (), deadline.within(_START_SECONDS))
+    window.raise_if_failed()
 
 
 @contextmanager

@@ -180,6 +180,13 @@ def is_redirect(response: Json) -> bool:
     return response["status"] in REDIRECTS and bool(header(response, "location"))
 
 
+def ends_only_if_read(event: Json) -> bool:
+    """The browser never tells of the end of such a response, if the page looks only at its status."""
+    is_fetch = event["request"].get("initiatorType") in ("fetch", None) and not event.get("navigation")
+    response = event["response"]
+    return is_fetch and not is_redirect(response) and "no-store" in header(response, "cache-control").lower()
+
+
 def is_preflight(request: Json) -> bool:
     return request["method"] == "OPTIONS" and bool(header(request, "access-control-request-method"))
 

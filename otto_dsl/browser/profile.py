@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -116,7 +117,9 @@ class Profile:
 def describe(holder: psutil.Process | None) -> str:
     with suppress(psutil.Error):
         if holder:
-            return f"{holder.name()} (process {holder.pid})"
+            is_service = re.search(r"otto_dsl\.service|otto(\.exe)? dev\b", " ".join(holder.cmdline()))
+            name = "otto's service" if is_service else holder.name()
+            return f"{name} (process {holder.pid})"
     return "another otto"
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
+
+import psutil
 
 from otto_dsl.browser import chromium, dialogs, processes
 from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json
@@ -15,6 +18,8 @@ from otto_dsl.errors import CommandError
 _HEARTBEAT_SECONDS = 0.5
 # A large reply holds up the socket, and with it the heartbeat.
 _SILENCE_SECONDS = 60
+# A hub keeps the socket open when its node dies, and no process of ours can tell.
+_GRID_SILENCE_SECONDS = 12
 _SETUP_SECONDS = 60
 _BACKGROUND_TAB = {"type": "tab", "background": True}
 _TOP_LEVEL = ("browsingContext.getTree", {"maxDepth": 0})
@@ -34,6 +39,7 @@ class Browser:
         self._ended = threading.Event()
         self._quit = threading.Event()
         self._asked_to_quit = False
+        self._answerer: psutil.Process | None = None
         try:
             self.connection = Connection(driver.capabilities.get("webSocketUrl", ""), self._on_lost)
         except CommandError:
@@ -52,6 +58,11 @@ class Browser:
 
     def window_of(self, context: str | None) -> Window | None:
         return self._windows.get(context or "")
+
+    def notice_if_dead(self) -> None:
+        """A command that comes before the next heartbeat must not be given a dead browser."""
+        if self._has_lost_a_process() and not self._answers():
+            self.connection.close(BROWSER_ENDED)
 
     def open_window(self, deadline: Deadline, user_context: str = "default") -> Window:
         """A window, not a tab: a tab in the background draws two frames a second."""
@@ -187,6 +198,9 @@ class Browser:
     def _watch(self) -> None:
         """The socket stays open when the browser dies, and a Grid ends a session that says nothing."""
         try:
+            # The driver answers BiDi from a hidden page, and says nothing if that crashes. So far no other
+            # page has done any work.
+            self._answerer = processes.busiest_renderer(self.driver.browser)
             self._beat_until_ended()
         finally:
             self.connection.close(BROWSER_ENDED)
@@ -196,18 +210,20 @@ class Browser:
                 self._quit.set()
 
     def _beat_until_ended(self) -> None:
-        # The driver answers BiDi from a hidden page, and says nothing if that crashes. So far no other
-        # page has done any work.
-        answerer = processes.busiest_renderer(self.driver.browser)
-        while not self._ended.wait(_HEARTBEAT_SECONDS):
-            beat, silence = self.connection.post(*_TOP_LEVEL), Deadline(_SILENCE_SECONDS)
-            while not beat.arrives_within(_HEARTBEAT_SECONDS):
-                needed = filter(None, (self.driver.browser, answerer))
-                if silence.expired or not all(map(processes.is_alive, needed)):
-                    return
-            if not beat.succeeded:
-                return
-            if answerer and not processes.is_alive(answerer):
-                answerer = None
+        while not self._ended.wait(_HEARTBEAT_SECONDS) and self._answers():
             for chore in self.chores.copy():
                 chore()
+
+    def _answers(self) -> bool:
+        beat, sent = self.connection.post(*_TOP_LEVEL), time.monotonic()
+        patience = _SILENCE_SECONDS if self.driver.browser else _GRID_SILENCE_SECONDS
+        while not beat.arrives_within(_HEARTBEAT_SECONDS):
+            silence = time.monotonic() - max(sent, self.connection.last_heard)
+            if silence > patience or self._has_lost_a_process():
+                return False
+        if beat.succeeded and self._answerer and not processes.is_alive(self._answerer):
+            self._answerer = None
+        return beat.succeeded
+
+    def _has_lost_a_process(self) -> bool:
+        return not all(map(processes.is_alive, filter(None, (self.driver.browser, self._answerer))))

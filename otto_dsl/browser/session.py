@@ -127,6 +127,8 @@ class Session:
 
     def _spares(self, deadline: Deadline) -> Spares:
         with self._lock:
+            if self._start and self._start.spares:
+                self._start.spares.browser.notice_if_dead()
             if not self._start or self._start.is_over:
                 self._start = Start(self.options, self._announce, self._start)
             start = self._start

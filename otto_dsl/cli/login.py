@@ -20,9 +20,10 @@ def command(otto: Invocation, site: str) -> None:
 
     otto does not drive this window and never sees your password. The login is kept for later commands.
     """
-    from otto_dsl.browser.login import sign_in
+    from otto_dsl.browser.login import require_display, sign_in
 
     url = _home_of(site, otto.settings)
+    require_display(otto.settings.launch_options)
     # Only one browser can have the profile.
     stop_service(otto.settings, only_if_idle=True)
     otto.say(f"Opening {url}. Sign in, then close the browser's window.")

@@ -126,3 +126,34 @@ def test_bad_options_are_refused_by_name(tab, fails, deadline, options):
     with fails("invalid_payload") as error:
         Interception(tab, options, deadline)
     assert next(iter(options)) in error.value.message
+
+
+@every_mode
+def test_a_reply_that_the_page_never_reads_is_reported_whole(tab, web, show, script, deadline, mode):
+    def slowly():
+        yield "one "
+        web.pause(0.2)
+        yield "two"
+
+    web.route("*/api/slow", lambda request: Reply(slowly()))
+    show()
+    interception = Interception(tab, {"urlPatterns": "*/api/*", "mode": mode}, deadline)
+    script("window.kept = await fetch('/api/slow')")
+    assert [update["data"]["body"] for update in interception.wait_for_updates(deadline)] == ["one two"]
+
+
+@pytest.mark.parametrize("wrap", ["JSON.stringify({text})", "new URLSearchParams({text})"])
+def test_only_the_write_that_carries_a_text_is_awaited(tab, web, show, script, deadline, wrap):
+    text = 'Caf\u00e9 "50%ab"\nbye'
+    web.route("*/api/post", lambda request: web.pause(0.2) or Reply("No", 403))
+    show()
+    interception = Interception(tab, {"urlPatterns": "*/api/*"}, deadline, sending=text)
+    script(
+        f"""const text = args;
+        await fetch('/api/typing', {{method: 'POST', body: 'bye'}});
+        fetch('/api/post', {{method: 'POST', body: {wrap}}})""",
+        text,
+    )
+    web.wait_for_request("*/api/post")
+    assert interception.all_answered(deadline)
+    assert [update["data"]["status"] for update in interception.take_updates()] == [403]

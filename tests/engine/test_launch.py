@@ -105,7 +105,9 @@ def test_a_browser_that_is_not_there_is_named(launch_options, fails, deadline):
 @needs_shell
 def test_a_failed_start_leaves_no_process_and_a_free_profile(launch_options, tmp_path, fails, deadline):
     before = _children()
-    broken = _program(tmp_path / "chromium", "echo 'libnss3.so: cannot open shared object file' >&2; exit 127")
+    broken = _program(
+        tmp_path / "chromium", "echo 'libnss3.so: cannot open shared object file' >&2; exit 127"
+    )
     session = Session(replace(launch_options, browser=str(broken)))
     for _ in range(2):
         with fails("browser_start_failed") as error:
@@ -141,7 +143,7 @@ def test_login_without_a_display_says_so(launch_options, monkeypatch, fails):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     with fails("no_display"):
-        login.sign_in(launch_options, "https://shop.test/")
+        login.require_display(launch_options)
 
 
 @pytest.fixture

@@ -1,0 +1,115 @@
+"""Pages and servers that misbehave. After each, the `person` fixture checks that the next command works."""
+
+import pytest
+
+from tests.support.web import Drop, Reply, cut_short, redirect
+
+READ = "readOnly: true\nsteps:\n  - navigate: /page\n  - extract: p\n    one: true"
+CLICK = "- navigate: /page\n- click: button\n  commit: true\n- extract: p\n  one: true"
+FORM = "<form method=post action=/post><button>Post</button></form>"
+SCRIPTED = "<button onclick=\"fetch('/post', {method: 'POST'})\">Post</button>"
+FETCH = "- navigate: /page\n- fetch: /post\n  method: POST\n  commit: true"
+
+
+def _reset(request):
+    raise Drop
+
+
+@pytest.mark.parametrize(
+    "spinning",
+    [
+        "<script>for (;;);</script>",
+        "<script>onload = () => setTimeout(() => { for (;;); })</script>",
+        "<script>for (;;) alert('Again')</script>",
+        "<script>location.replace('/page?' + Math.random())</script>",
+    ],
+)
+def test_a_page_that_never_rests_runs_out_of_time(person, web, spinning):
+    web.page("*/page", spinning)
+    outcome = person.otto.run(READ, "--timeout", 700)
+    assert outcome.error["code"] == "command_timed_out"
+    assert outcome.envelope["durationMs"] < 15_000
+
+
+def test_a_page_that_spins_as_it_is_left_holds_up_nobody(person, web):
+    web.page("*/page", "<p>Read</p><script>onpagehide = () => { for (;;); }</script>")
+    assert person.otto.run(READ).value == "Read"
+
+
+def test_dialogs_that_no_step_expects_are_dismissed_and_told(person, web):
+    page = """<script>alert('Welcome'); onbeforeunload = (event) => event.preventDefault()</script>
+      <button onclick="if (confirm('Delete all?')) fetch('/post', {method: 'POST'}); else location = '/kept'">Go"""
+    web.page("*/page", page)
+    web.page("*/kept", "<p>Kept</p>")
+    outcome = person.otto.run(CLICK)
+    assert outcome.value == "Kept"
+    assert [text in str(outcome.envelope["warnings"]) for text in ("Welcome", "Delete all?")] == [True, True]
+    assert web.requests_to("*/post") == []
+
+
+def test_popups_that_no_step_expects_end_with_the_run(person, web):
+    advert = """<script>
+      fetch('/opened').then(() => opener.postMessage('opened', '*'));
+      onpagehide = () => navigator.sendBeacon('/closed');
+    </script>"""
+    page = """<script>
+      let opened = 0;
+      onmessage = () => ++opened == 2 && (document.body.innerHTML = '<p>Ours</p>')</script>
+      <button onclick="open('/advert'); open('https://other.test/advert')">Go</button>"""
+    web.page("*/advert", advert)
+    web.page("*/page", page)
+    assert person.otto.run(CLICK).value == "Ours"
+    web.wait_for_request("*/closed", 2)
+
+
+@pytest.mark.parametrize(
+    ("step", "code"), [("navigate", "navigation_failed"), ("fetch", "network_error")], ids=["page", "fetch"]
+)
+@pytest.mark.parametrize(
+    ("handler", "cause"),
+    [(lambda request: redirect("/bad"), "redirects in a circle"), (_reset, "dropped the connection")],
+    ids=["redirect loop", "reset"],
+)
+def test_a_server_that_never_gives_the_page_is_named(person, web, step, code, handler, cause):
+    web.route("*/bad", handler)
+    error = person.otto.run(f"- {step}: /bad").error
+    assert error["code"] == code
+    assert cause in error["message"]
+
+
+def test_a_page_that_breaks_off_is_not_taken_for_the_whole(person, web):
+    def half():
+        yield "<!doctype html><p>First of many</p>" + " " * 2000
+        web.pause(0.1)
+        raise Drop
+
+    web.route("*/page", lambda request: Reply(half()))
+    assert person.otto.run("- navigate: /page\n- extract: p").error["code"] == "navigation_failed"
+
+
+@pytest.mark.parametrize("sends", ["nothing", "half"])
+def test_a_server_that_hangs_runs_out_of_time(person, web, sends):
+    def half():
+        yield "<!doctype html><p>First of many</p>" + " " * 2000
+        web.pause()
+
+    web.route("*/page", lambda request: web.pause() if sends == "nothing" else Reply(half()))
+    error = person.otto.run(READ, "--timeout", 500).error
+    assert (error["code"], error["committed"]) == ("command_timed_out", False)
+
+
+@pytest.mark.parametrize(
+    ("page", "command"), [(FORM, CLICK), (SCRIPTED, CLICK), ("", FETCH)], ids=["form", "script", "fetch"]
+)
+@pytest.mark.parametrize("fault", ["reset", "cut short", "hang"])
+def test_a_write_that_gets_no_answer_is_unconfirmed_and_sent_once(person, web, page, command, fault):
+    handlers = {
+        "reset": _reset,
+        "cut short": lambda request: cut_short(),
+        "hang": lambda request: web.pause(),
+    }
+    web.page("*/page", page)
+    web.route("*/post", handlers[fault])
+    error = person.otto.run(command.replace("true\n", "true\n  timeout: 1s\n"), "--timeout", 2000).error
+    assert (error["committed"], error["retryable"]) == (True, False)
+    assert len(web.requests_to("*/post")) == 1
