@@ -87,6 +87,7 @@ def _install_otto(extras: str) -> None:
         if subprocess.call([*pip, "uv"]) or subprocess.call([*uv, "--python", python, *wanted], cwd=ROOT):
             say("uv could not install them, so pip will. This takes a minute or two.")
             must(*pip, *wanted)
+        must(python, "-m", "compileall", "-q", "otto_dsl")
 
 
 def _browser_packages() -> list[str]:

@@ -4,7 +4,8 @@ inputFields:
   - {name: search, type: string, description: Part of a name.}
 steps:
   - navigate: /plants
-    query: {q: ${{ input.search }}}
+    query:
+      q: ${{ input.search }}
   - extract: .plant
     fields:
       name: .name

@@ -8,7 +8,8 @@ steps:
     # Where the list is in it.
     items: ${{ body.notes }}
     # What to add to the address for the next page. Paging ends when it is null.
-    next: {from: ${{ body.next }}}
+    next:
+      from: ${{ body.next }}
     fields:
       # `item` is one entry of the list.
       title: ${{ item.title }}
