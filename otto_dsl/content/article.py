@@ -6,18 +6,20 @@ code and nesting. So it only votes: the page's own elements are kept or dropped.
 
 from __future__ import annotations
 
-from collections import Counter
-
 from lxml import etree
 
+from otto_dsl.content import tables
 from otto_dsl.content.clutter import clutter_in, is_clutter, is_teaser
-from otto_dsl.content.passages import Passage, length, letters, passages_of
+from otto_dsl.content.passages import Passage, held_by, length, letters, passages_of
 from otto_dsl.content.reading import Page
 from otto_dsl.content.tree import HEADINGS, Element, is_within, remove, text_of
 
-# Past this, trafilatura takes seconds, and what surrounds the content is too small a part to matter.
-_MOST_ELEMENTS = 10_000
+# Past this many elements trafilatura takes seconds, and the page's tags and names must do without its vote.
+_MOST_VOTED_ON = 5_000
+# Past this many, what surrounds the content is too small a part to matter.
+_MOST_ELEMENTS = 40_000
 _LEAST_PROSE = 200
+_LONGEST_LABEL = 15
 # How much of a page its article must be, unless the page says that it is one.
 _LEAST_SHARE = 0.35
 # The article's core is the innermost element with this much of the prose that got the vote.
@@ -29,7 +31,7 @@ _STRUCTURE = frozenset(
 
 def article_in(page: Page) -> Element | None:
     """The article under its headline, or None for another kind of page, which is then left unchanged."""
-    if page.kind == "other" or page.body.xpath(f"count(.//*) > {_MOST_ELEMENTS}"):
+    if page.kind == "other" or _has_more_elements(page.body, _MOST_ELEMENTS):
         return None
     passages = passages_of(page.body)
     prose = [each for each in passages if each.is_prose and not each.is_in_listing]
@@ -48,7 +50,7 @@ def article_in(page: Page) -> Element | None:
     own = [each for each in passages if each.element in inside]
     kept = [each for each in own if each.element not in clutter]
     if page.kind == "article":
-        kept = _trimmed([each for each in kept if _belongs(each, voted) and not is_teaser(each, page)])
+        kept = _trimmed([each for each in _without_teasers(kept, page) if _belongs(each, voted)])
     article = etree.Element("article")
     if headline is not None:
         remove([headline])
@@ -61,7 +63,13 @@ def article_in(page: Page) -> Element | None:
     return article
 
 
+def _has_more_elements(body: Element, most: int) -> bool:
+    return bool(body.xpath(f"count(.//*) > {most}"))
+
+
 def _votes(body: Element, passages: list[Passage]) -> set[Passage]:
+    if _has_more_elements(body, _MOST_VOTED_ON):
+        return {each for each in passages if not each.is_in_frame}
     import trafilatura
 
     html = etree.tostring(body, method="html", encoding="unicode")
@@ -76,16 +84,21 @@ def _votes(body: Element, passages: list[Passage]) -> set[Passage]:
 
 
 def _core(prose: list[Passage]) -> Element:
-    held: Counter[Element] = Counter()
-    for passage in prose:
-        for element in (passage.element, *passage.element.iterancestors()):
-            held[element] += len(passage.letters)
-    least = length(prose) * _CORE_SHARE
-    holders = [each for each in held if held[each] >= least and each.tag not in (*_STRUCTURE, "html")]
+    held, least = held_by(prose), length(prose) * _CORE_SHARE
+    holders = [each for each in held if held[each] >= least and _can_stand_alone(each)]
     core = max(holders, key=lambda element: len(list(element.iterancestors())))
     # A short section is no less a part of the article than the long one beside it.
-    wider = next((outer for outer in core.iterancestors() if held[outer] > held[core]), None)
+    outward = filter(_can_stand_alone, core.iterancestors())
+    wider = next((outer for outer in outward if held[outer] > held[core]), None)
     return core if wider is None or wider.tag == "body" or is_clutter(wider) else wider
+
+
+def _can_stand_alone(element: Element) -> bool:
+    """Not a paragraph, nor a part of a list or of a table of data."""
+    table = next((each for each in (element, *element.iterancestors()) if each.tag == "table"), None)
+    if table is not None and tables.holds_data(table):
+        return False
+    return element.tag == "td" or element.tag not in (*_STRUCTURE, "ul", "ol", "dl", "html")
 
 
 def _is_most_of_the_page(core: Element, passages: list[Passage]) -> bool:
@@ -117,6 +130,8 @@ def _widened(core: Element, page: Page, headline: Element | None) -> Element:
     if region is None and headline is not None:
         around_headline = set(headline.iterancestors())
         region = next(each for each in outward if each in around_headline)
+        if headline.getparent() is region:
+            return region
     return core if region is None or region.tag == "body" else region
 
 
@@ -131,6 +146,16 @@ def _belongs(passage: Passage, voted: set[Passage]) -> bool:
     if is_within(element, "pre", "td", "dd", "blockquote"):
         return True
     return element.tag in _STRUCTURE and not is_within(element, "figure")
+
+
+def _without_teasers(passages: list[Passage], page: Page) -> list[Passage]:
+    kept: list[Passage] = []
+    for passage in passages:
+        if not is_teaser(passage, page):
+            kept.append(passage)
+        elif kept and kept[-1].size <= _LONGEST_LABEL and kept[-1].element.tag in ("p", "div"):
+            kept.pop()  # "Read more:"
+    return kept
 
 
 def _trimmed(kept: list[Passage]) -> list[Passage]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from otto_dsl.content.passages import Passage, length
+from otto_dsl.content.passages import Passage, held_by, length
 from otto_dsl.content.reading import Page
-from otto_dsl.content.tree import BLOCKS, HEADINGS, Element, is_within, length_of, names_of, text_of
+from otto_dsl.content.tree import BLOCKS, HEADINGS, Element, is_within, length_of, names_of, text_of, words_in
 
 _TAGS = ("nav", "aside", "footer", "form", "dialog")
 _NAMES = re.compile(
@@ -14,6 +14,7 @@ _NAMES = re.compile(
     r"|navbox|newsletter|popular|promo\w*|recommend\w*|related\w*|share\w*|sharing|sidebar|signup|social"
     r"|sponsor\w*|subscri\w+|tags|toc|toolbar|trending|widget)\b"
 )
+_REMARK = re.compile(r"note|admonition|callout|\b(topic|abstract|tip|warning|caution)\b")
 _HEADLINE_WORDS = 6
 _MOST_PROSE_SHARE = 0.3
 
@@ -22,33 +23,38 @@ def clutter_in(root: Element, prose: list[Passage]) -> set[Element]:
     """Names mislead too ("post has-sidebar"), so what holds much of the prose is never clutter."""
     clutter: set[Element] = set()
     code = {inner for block in root.iter("pre", "code") for inner in block.iter()}
-    most = length(prose) * _MOST_PROSE_SHARE
+    held, most = held_by(prose), length(prose) * _MOST_PROSE_SHARE
     for element in root.iterdescendants():
-        if element in clutter or element in code or not is_clutter(element):
-            continue
-        inside = set(element.iter())
-        if length(each for each in prose if each.element in inside) < most:
-            clutter |= inside
+        if element not in clutter and element not in code and held[element] < most and is_clutter(element):
+            clutter.update(element.iter())
     return clutter
 
 
 def is_clutter(element: Element) -> bool:
-    if element.tag == "button":
-        # One that is a whole heading unfolds a section.
-        outer = next(element.iterancestors(*HEADINGS, "dt"), None)
-        return outer is None or length_of(element) < length_of(outer) * 0.9
     names = names_of(element)
     if element.tag in _TAGS:
-        return not re.search("note|admonition|callout", f"{names} {element.get('role')}")
-    if not _NAMES.search(names):
+        return not _REMARK.search(f"{names} {element.get('role')}")
+    if element.tag == "header" and next(element.iterancestors()).tag == "body":
+        return True
+    if (element.tag != "button" and not _NAMES.search(names)) or _is_whole_heading(element):
         return False
-    # A section's id is made from its heading, which may be about anything.
-    is_named_by_heading = element.tag in (*HEADINGS, "section") and not _NAMES.search(
-        element.get("class", "")
-    )
+    if element.tag == "button":
+        return True
+    is_named_by_heading = _is_section(element) and not _NAMES.search(words_in(element.get("class", "")))
     is_in_sentence = element.tag not in BLOCKS and is_within(element, "p", "li", "td", "dt", "dd")
     is_embedded_post = element.find(".//blockquote") is not None and "comment" not in names
     return not (is_named_by_heading or is_in_sentence or is_embedded_post or element.tag in ("td", "th"))
+
+
+def _is_whole_heading(element: Element) -> bool:
+    """Such as the button that unfolds a section, or a link back to the table of contents."""
+    outer = next(element.iterancestors(*HEADINGS, "dt"), None)
+    return outer is not None and length_of(element) >= length_of(outer) * 0.7
+
+
+def _is_section(element: Element) -> bool:
+    """The id of a section, heading or term is made from its words, which may be about anything."""
+    return element.tag in (*HEADINGS, "dt", "section") or element.get("class", "").startswith("sect")
 
 
 def is_teaser(passage: Passage, page: Page) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -14,6 +14,9 @@ from otto_dsl.content.tree import BLOCKS, Element
 _LEAST_PROSE = 50
 _FRAME = ("nav", "footer", "aside", "dialog")
 _LEAST_ENTRIES = 3
+_NO_LETTER = re.compile(r"[\W_]+")
+# A character of Chinese, Japanese or Korean says as much as three letters.
+_SYLLABLE = re.compile("[\u3040-\ud7af]")
 
 
 @dataclass(eq=False)
@@ -22,22 +25,25 @@ class Passage:
     is_in_frame: bool
     is_in_listing: bool = False
     letters: str = ""
-    linked: int = 0  # how many of the letters are in links
+    size: int = 0
+    linked: int = 0  # how much of the size is in links
     _places: list[tuple[Element, str]] = field(default_factory=list)
 
     @property
     def is_mostly_links(self) -> bool:
-        return self.linked > len(self.letters) / 2
+        return self.linked > self.size / 2
 
     @property
     def is_prose(self) -> bool:
-        return len(self.letters) - self.linked >= _LEAST_PROSE
+        return self.size - self.linked >= _LEAST_PROSE
 
     def add(self, element: Element, place: str, is_link: bool) -> None:
         if text := getattr(element, place):
             added = letters(text)
+            size = len(added) + 2 * len(_SYLLABLE.findall(added))
             self.letters += added
-            self.linked += len(added) * is_link
+            self.size += size
+            self.linked += size * is_link
             self._places.append((element, place))
 
     def erase(self) -> None:
@@ -48,11 +54,20 @@ class Passage:
 
 
 def letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).lower()
+    return _NO_LETTER.sub("", text).lower()
 
 
 def length(passages: Iterable[Passage]) -> int:
-    return sum(len(each.letters) for each in passages)
+    return sum(each.size for each in passages)
+
+
+def held_by(passages: Iterable[Passage]) -> Counter[Element]:
+    """How much of the passages each element holds."""
+    held: Counter[Element] = Counter()
+    for passage in passages:
+        for element in (passage.element, *passage.element.iterancestors()):
+            held[element] += passage.size
+    return held
 
 
 def passages_of(body: Element) -> list[Passage]:

@@ -32,6 +32,7 @@ _TAG_OF_ROLE = {
     "dialog": "dialog",
     "alertdialog": "dialog",
 }
+_LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original")
 _HIDING_STYLE = re.compile(r"(?i)(?<![\w-])display\s*:\s*none")
 _SCHEMA_TYPE = re.compile(r'(?:"@type"\s*:[\s\["]*|schema\.org/)(\w+)')
 _OTHER_TYPES = {
@@ -139,8 +140,9 @@ def _make_absolute(body: Element, base: str) -> None:
     for element in body.iter("a", "img"):
         name = "href" if element.tag == "a" else "src"
         address = element.get(name, "")
-        if name == "src" and re.fullmatch(r"[^\s{]+", lazy := element.get("data-src", "")):
-            address = lazy
+        if name == "src":
+            lazy = (element.get(each, "") for each in _LAZY_SOURCES)
+            address = next((each for each in lazy if re.fullmatch(r"[^\s{]+", each)), address)
         address = re.sub(r"[\t\r\n]|#?:~:text=.*", "", address).strip()
         if address and not address.startswith(("https://", "http://", "#")):
             address = _joined(base, address)

@@ -10,6 +10,8 @@ from otto_dsl.content.tree import BLOCKS, Element, text_of
 # Marks in text being gathered. A run of them becomes the widest gap among them; two breaks make a paragraph.
 SPACE, BREAK, LINE, PARAGRAPH = MARKS = "\ufdd0\ufdd1\ufdd2\ufdd3"
 _RUN_OF_MARKS = re.compile(f"[{MARKS}]+")
+# Hints for breaking lines and for their direction, and the glyphs of icon fonts.
+_UNSEEN = re.compile("[\xad\u200b\u200e\ufeff\ue000-\uf8ff]")
 _EDGE_OF_FLOW = {"block": LINE, "apart": SPACE}
 _SET_APART = ("button", "label", "time")
 # Python's stack allows no more.
@@ -75,7 +77,7 @@ class TextWriter:
         return SPACE * text[0].isspace() + self.words(words) + SPACE * text[-1].isspace()
 
     def words(self, words: str) -> str:
-        return words.replace("\N{SOFT HYPHEN}", "").replace("\N{ZERO WIDTH SPACE}", "")
+        return words if words.isascii() else _UNSEEN.sub("", words)
 
     def settled(self, gathered: str) -> str:
         return _RUN_OF_MARKS.sub(_gap, gathered.strip(MARKS))

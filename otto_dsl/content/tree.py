@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lxml import etree
 
@@ -78,5 +79,9 @@ def remove(elements: Iterable[Element]) -> None:
 
 def names_of(element: Element) -> str:
     """The words of an element's class and id, in lower case: `shareBar` and `share_bar` give "share bar"."""
-    names = f"{element.get('class', '')} {element.get('id', '')}"
+    return words_in(f"{element.get('class', '')} {element.get('id', '')}")
+
+
+@lru_cache(maxsize=4096)
+def words_in(names: str) -> str:
     return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", names)).lower()

@@ -65,6 +65,40 @@ def test_a_product_keeps_its_price_beside_a_long_description():
     assert "£4.50" in markdown
 
 
+def test_a_page_with_no_wrapper_keeps_what_stands_beside_its_prose():
+    markdown = to_markdown(f"<header>Garden</header><h1>Ferns</h1><b>£4.50</b><div>{PROSE}</div>", URL, True)
+    assert markdown.startswith("# Ferns\n\n**£4.50**\n\nFerns of kind 0")
+
+
+def test_a_table_that_holds_all_the_prose_stays_a_table():
+    rows = PROSE.replace("<p>", "<tr><td>Fern<td>").replace("</p>", "")
+    table = f"<table><thead><tr><th>Plant<th>Care</thead><tbody>{rows}</tbody></table>"
+    assert "| Plant | Care |\n| --- | --- |\n| Fern | Ferns of kind 0" in to_markdown(page(table), URL, True)
+
+
+def test_a_section_of_a_manual_may_be_about_anything():
+    section = (
+        '<div class="section" id="s-comments"><h2><a class="toc-backref" href="#top">Comments</a></h2>Use #.'
+    )
+    markdown = to_markdown(page(f"<h1>Ferns</h1>{PROSE}{section}</div>"), URL, distil=True)
+    assert markdown.endswith("## Comments\n\nUse #.")
+
+
+def test_a_short_article_in_japanese_is_an_article():
+    prose = "<p>シダは日陰でよく育ち、夏でも完全には乾かない土を好みます。</p>" * 4
+    markdown = to_markdown(page(f"<div>{prose}</div>", SAYS_ARTICLE) + "<div>広告</div>", URL, distil=True)
+    assert markdown.endswith("好みます。")
+
+
+def test_a_list_loses_menus_that_are_only_named_so_but_not_the_like_parts_of_its_entries():
+    links = '<a href="/a">Reply</a> <a href="/b">Save</a> <a href="/c">Hide</a>'
+    cards = CARDS.replace("</p>", f'</p><div class="card-footer">{links}</div>')
+    menu = f'<div id="topNav">{links.replace("Reply", "Offers")}</div>'
+    share = '<a href="https://s.test/?u=https%3A%2F%2Fnews.test%2Fstory">Tell a friend</a>'
+    markdown = to_markdown(page(f'{menu}{cards}{share}<nav><a href="?p=2">Next »</a></nav>'), URL, True)
+    assert [markdown.count(word) for word in ("Reply", "Offers", "friend", "?p=2")] == [20, 0, 0, 1]
+
+
 def test_articles_score_at_least_what_trafilatura_does(corpus):
     assert f1_on_articles(corpus, ottos_text).f1 >= max(0.935, f1_on_articles(corpus, trafilaturas_text).f1)
 

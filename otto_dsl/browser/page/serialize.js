@@ -10,7 +10,7 @@ const VOID = new Set("area base br col embed hr img input link meta source track
 const NEVER_SHOWN = new Set("script style template noscript link meta svg canvas object source".split(" "));
 // What says what an element is; the rest would only make the answer longer.
 const TELLING =
-  /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(src|lang|language))$/;
+  /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(src|lazy-src|original|lang|language))$/;
 // Out of sight until asked for, but content all the same.
 const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(> math)";
 const SECTION_PIXELS = 100;
@@ -155,6 +155,9 @@ function flowOf(name, { display, keepsLines }, outer) {
 /** @param {Element} element */
 function attributesOf(element) {
   let text = /** @type {HTMLInputElement} */ (element).checked ? " checked" : "";
+  // A picture may have only a `srcset`.
+  const { currentSrc } = /** @type {HTMLImageElement} */ (element);
+  if (currentSrc && !element.hasAttribute("src")) text += attribute("src", currentSrc);
   for (const name of element.getAttributeNames()) {
     const isAddress = name === "href" || name === "src";
     if (!isAddress && !TELLING.test(name)) continue;
