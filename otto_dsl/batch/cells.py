@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from otto_dsl.batch.sheet import Unreadable
 from otto_dsl.language.conversions import to_text
 from otto_dsl.language.numbers import to_number
 
+POINT, COMMA = "point", "comma"
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!|NAME\?)")
 _SHORTENED_ID = re.compile(r"\d[.,]\d{1,14}E\+[1-9]\d")
 _WRITTEN_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+|[ '’]\d{3})*")
@@ -19,7 +21,7 @@ class UnclearCell(Exception):
     """Its message follows the column's name in a sentence."""
 
 
-def text_of(cell: Any, input_type: str, decimal: str | None, point_is_decimal: bool) -> str:
+def text_of(cell: Any, input_type: str, decimal: str | None) -> str:
     if isinstance(cell, Unreadable):
         raise UnclearCell(cell.reason)
     if not isinstance(cell, str):
@@ -30,22 +32,40 @@ def text_of(cell: Any, input_type: str, decimal: str | None, point_is_decimal: b
         raise UnclearCell(
             f"is {cell}, a long number that Excel has shortened; format it as Text and type it again"
         )
-    return _number(cell, decimal, point_is_decimal) if input_type == "number" else cell
+    return _number(cell, decimal) if input_type == "number" else cell
 
 
-def _number(cell: str, decimal: str | None, point_is_decimal: bool) -> str:
+def decimal_mark(numbers: Iterable[Any], commas_separate: bool) -> str | None:
+    """The mark that a file's plain cases, such as 19.99 or 1.234,5, agree on. It settles 1,500 and 1.500."""
+    marks, is_unclear_comma = set(), False
+    for cell in {each for each in numbers if isinstance(each, str)}:
+        readings, last = _readings(cell), re.search(r"[.,](?=\d+$)", cell)
+        if readings and last and readings[POINT] != readings[COMMA]:
+            is_unclear_comma |= last[0] == ","
+        elif readings and last:
+            groups = cell.count(last[0]) > 1
+            marks.add(POINT if (last[0] == ".") != groups else COMMA)
+    if not marks and commas_separate and not is_unclear_comma:
+        return POINT
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _number(cell: str, decimal: str | None) -> str:
     """What is not a number stays as it is, for the check of inputs to refuse."""
+    readings = _readings(cell)
+    if not readings:
+        return cell
+    if decimal or readings[POINT] == readings[COMMA]:
+        return str(readings[decimal or POINT])
+    raise UnclearCell(
+        f"is {cell}, which is {readings[POINT]} with a decimal point and {readings[COMMA]} with a decimal "
+        "comma; add --decimal point or --decimal comma"
+    )
+
+
+def _readings(cell: str) -> dict[str, Any] | None:
     text = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
     if not _WRITTEN_NUMBER.fullmatch(text):
-        return cell
-    by_point, by_comma = to_number(text, "en"), to_number(text, "de")
-    if by_point is None or by_comma is None:
-        return cell
-    if decimal == "comma":
-        return str(by_comma)
-    if by_point == by_comma or decimal == "point" or (point_is_decimal and "," not in text):
-        return str(by_point)
-    raise UnclearCell(
-        f"is {cell}, which is {by_point} with a decimal point and {by_comma} with a decimal comma; "
-        "add --decimal point or --decimal comma"
-    )
+        return None
+    readings = {POINT: to_number(text, "en"), COMMA: to_number(text, "de")}
+    return None if None in readings.values() else readings

@@ -29,7 +29,7 @@ def read_csv(text: str, inputs: Collection[str]) -> Sheet:
 
     separator = max(_SEPARATORS, key=fit_with)
     sheet = sheet_of(list(islice(_lines(text, separator), limits.BATCH_ROWS + HEADER_WITHIN + 1)), inputs)
-    sheet.point_is_decimal = separator in (",", _NO_SEPARATOR)
+    sheet.commas_separate = separator in (",", _NO_SEPARATOR)
     return sheet
 
 

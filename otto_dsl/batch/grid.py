@@ -13,6 +13,7 @@ import urllib3
 
 from otto_dsl.actions.workspace import Workspace
 from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
 from otto_dsl.runtime.request import Caller
 from otto_dsl.settings import Settings
 
@@ -40,6 +41,17 @@ def _free_on(node: dict[str, Any]) -> int:
     return max(0, min(for_chrome, room)) if node["availability"] == "UP" else 0
 
 
+def _is_silent(workspace: Workspace) -> bool:
+    """A row can run out of time before the heartbeat misses its node, for the hub keeps the socket open."""
+    deadline = Deadline(_STATUS_SECONDS)
+    try:
+        with workspace.session.blank_tab(deadline) as tab:
+            tab.location(deadline)
+    except CommandError:
+        return True
+    return False
+
+
 class GridSessions:
     def __init__(self, settings: Settings, count: int) -> None:
         self._settings = settings
@@ -58,6 +70,8 @@ class GridSessions:
             self._rows_in[workspace] += 1
         caller = Caller(hear, deadline)
         answer = workspace.perform("command.run", payload, caller, os.getcwd(), self._settings.commands)
+        if answer["error"] and answer["error"]["code"] == "command_timed_out" and _is_silent(workspace):
+            answer["error"] |= {"code": "browser_crashed", "message": "The Grid's node stopped answering."}
         with self._lock:
             self._rows_in[workspace] -= 1
             if answer["error"] and answer["error"]["code"] in _SESSION_LOST:

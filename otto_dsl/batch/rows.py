@@ -66,6 +66,7 @@ class _Reader:
         self._seen: Counter[str] = Counter()
         self.names = self._match_columns()
         self._check_columns()
+        self._decimal = file.decimal or cells.decimal_mark(self._numbers(), sheet.commas_separate)
         secret = [at for at, name in self.names.items() if self._fields.get(name, {}).get("secret")]
         self._shown = {at: name for at, name in _distinct(sheet).items() if at not in secret}
 
@@ -86,6 +87,10 @@ class _Reader:
         }
         return Row(line.number, self._key(own), own, shown)
 
+    def _numbers(self) -> list[Any]:
+        places = [at for at, name in self.names.items() if self._fields.get(name, {}).get("type") == "number"]
+        return [line.cells[at] for line in self._sheet.lines for at in places if at < len(line.cells)]
+
     def _key(self, inputs: dict[str, Any]) -> str:
         digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:24]
         self._seen[digest] += 1
@@ -94,9 +99,7 @@ class _Reader:
     def _text(self, name: str, cell: Any) -> str:
         field = self._fields.get(name, {})
         try:
-            return cells.text_of(
-                cell, field.get("type", "string"), self._file.decimal, self._sheet.point_is_decimal
-            )
+            return cells.text_of(cell, field.get("type", "string"), self._decimal)
         except cells.UnclearCell as unclear:
             reason = "cannot be read" if field.get("secret") else unclear
             raise CommandError("invalid_command_input", f'"{name}" {reason}.') from None

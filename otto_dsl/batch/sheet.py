@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from otto_dsl.errors import CommandError
 
 HEADER_WITHIN = 50
+_UNSEEN = " \0\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}"
 
 
 class Line(NamedTuple):
@@ -28,8 +29,8 @@ class Unreadable(NamedTuple):
 class Sheet:
     header: list[str]
     lines: list[Line]
-    # Where commas do not separate the cells, 1.234 may well be a thousand.
-    point_is_decimal: bool = True
+    # Where they do not, 1.234 may well be a thousand.
+    commas_separate: bool = False
 
 
 def plain_name(name: object) -> str:
@@ -39,7 +40,8 @@ def plain_name(name: object) -> str:
 
 def tidy(text: str) -> str | None:
     """Without what nobody sees in a cell, and so nobody means."""
-    return unicodedata.normalize("NFC", text.replace("\N{NO-BREAK SPACE}", " ").strip()) or None
+    shown = text.replace("\N{NO-BREAK SPACE}", " ").strip().strip(_UNSEEN)
+    return unicodedata.normalize("NFC", shown) or None
 
 
 def fit(line: Line, inputs: Collection[str]) -> tuple[int, int]:

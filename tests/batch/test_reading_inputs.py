@@ -63,6 +63,19 @@ def test_a_csv_file_as_people_save_it_reads_like_a_clean_one(read, text):
     assert inputs(read(text)) == WANTED
 
 
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ('plantName,count\na,"1,500"\nb,19.99', [1500, 19.99]),
+        ('plantName,count\na,1.500\nb,"19,99"', [1500, 19.99]),
+        ("plantName;count\na;1,500\nb;1.000.000", [1.5, 1000000]),
+        ("plantName,count\na,1.500", [1.5]),
+    ],
+)
+def test_the_other_numbers_of_a_file_settle_its_decimal_mark(read, text, counts):
+    assert [row.inputs["count"] for row in read(text)] == counts
+
+
 def test_commas_under_a_lone_column_are_part_of_the_value(read):
     assert inputs(read("plantName\nFern, tall; green\n")) == [{"plantName": "Fern, tall; green"}]
 
@@ -80,6 +93,7 @@ REFUSED = {
         r"(?s)2 rows.*Row 3: .*number.*Row 5: ",
     ),
     "a number with two readings": ("plantName;count\nFern;1.250", "Row 2: .*1.25 with a decimal point"),
+    "numbers that disagree": ("plantName;count\na;1.5\nb;1,5\nc;1,250", "Row 4: .*--decimal"),
     "a spreadsheet's error": ("plantName\n#N/A", "spreadsheet error #N/A"),
     "a shortened id": ("plantName\n1.23457E+17", "Excel has shortened"),
     "an unquoted separator": ("count,plantName\n1,Fern, tall", "3 values for 2 columns"),
