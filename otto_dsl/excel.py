@@ -6,9 +6,11 @@ from typing import Any
 # Excel keeps 15 digits of a number.
 LARGEST_EXACT = 10**15 - 1
 
-# Text that Excel would take for a number and respell: 007, a long id, 12e3, +4930123.
-_NUMBER_LIKE = r"0\d{1,250}|-?\d{12,250}|\d{1,99}[eE]\d{1,99}|[+-]\d[\d .()-]{0,99}"
-_FORMULA_LIKE = r"'*\s*[=+\-@]"
+# Text that Excel would take for a number or a date, and respell: 007, a long id, 12e3, +4930123, 3-1, 1/2.
+_NUMBER_LIKE = re.compile(
+    r"0\d{1,250}|-?\d{12,250}|\d{1,99}[eE]\d{1,99}|[+-]\d[\d .()-]{0,99}|\d{1,2}[-/]\d{1,2}"
+)
+_FORMULA_LIKE = re.compile(r"'*\s*[=+\-@]")
 
 
 def shield(value: Any) -> Any:
@@ -16,12 +18,12 @@ def shield(value: Any) -> Any:
         value = str(value)
     if not isinstance(value, str):
         return value
-    if re.fullmatch(_NUMBER_LIKE, value):
+    if _NUMBER_LIKE.fullmatch(value):
         return f'="{value}"'
-    return f"'{value}" if re.match(_FORMULA_LIKE, value) else value
+    return f"'{value}" if _FORMULA_LIKE.match(value) else value
 
 
 def unshield(text: str) -> str:
-    if quoted := re.fullmatch(r'="([^"]*)"', text):
+    if text.startswith("=") and (quoted := re.fullmatch(r'="([^"]*)"', text)):
         return quoted[1]
-    return text[1:] if re.match(f"'{_FORMULA_LIKE}", text) else text
+    return text[1:] if text.startswith("'") and _FORMULA_LIKE.match(text) else text

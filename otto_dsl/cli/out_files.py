@@ -8,6 +8,7 @@ from typing import Any
 
 from otto_dsl.atomic import replacing
 from otto_dsl.cli import formats
+from otto_dsl.cli.flatten import split
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.errors import CommandError
 
@@ -36,7 +37,8 @@ def save(otto: Invocation, value: Any, out: str | os.PathLike[str]) -> CommandEr
         error.message += " The command itself succeeded, and its result was printed instead."
         error.retryable = False
         return error
-    _say_saved(otto, path)
+    rows = len(split(value)[0])
+    _say_saved(otto, path, f"{rows:,} rows " if rows > 1 else "")
     return None
 
 
@@ -47,9 +49,9 @@ def save_bytes(otto: Invocation, content: bytes, out: str) -> Path:
     return path
 
 
-def _say_saved(otto: Invocation, path: Path) -> None:
+def _say_saved(otto: Invocation, path: Path, what: str = "") -> None:
     if not otto.prints_envelopes:
-        otto.say(f"Saved to {path}")
+        otto.say(f"Saved {what}to {path}")
 
 
 def format_for(otto: Invocation, path: Path) -> str:

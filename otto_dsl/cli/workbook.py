@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, time
 from typing import IO, Any
 
 from openpyxl import Workbook
@@ -19,6 +21,8 @@ _MOST_ROWS, _MOST_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
 _NARROWEST, _WIDEST = 8, 60
 # Excel shows a number from here up as 1E+11 unless told otherwise.
 _SCIENTIFIC_FROM = 10**11
+# As `type: date` gives it. Any other date is the page's own text. Excel's calendar is right from 1901.
+_OTTOS_DATE = re.compile(r"(19(?!00)|2\d)\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 # What XML cannot hold, and text that looks like the way Excel writes it.
 _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -74,7 +78,18 @@ def _pieces(value: Any) -> list[Any]:
     return _pieces(value[:half]) + _pieces(value[half:])
 
 
+def _moment(text: str) -> datetime | None:
+    if _OTTOS_DATE.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text[:-1])
+    return None
+
+
 def _cell(sheet: Any, value: Any) -> Any:
+    if isinstance(value, str) and (moment := _moment(value)):
+        cell = WriteOnlyCell(sheet, moment)
+        cell.number_format = "yyyy-mm-dd" if moment.time() == time() else "yyyy-mm-dd hh:mm:ss"
+        return cell
     if isinstance(value, str):
         cell = WriteOnlyCell(sheet, value)
         cell.data_type = "s"

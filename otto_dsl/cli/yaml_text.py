@@ -29,7 +29,7 @@ _Representer.add_multi_representer(dict, _Representer.represent_dict)
 
 
 def to_yaml(value: Any) -> str:
-    yaml = YAML(typ="safe", pure=True)
+    yaml = YAML(typ="safe", pure=True)  # the faster emitter writes each emoji as a code
     yaml.Representer = _Representer
     yaml.default_flow_style = False
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+from datetime import datetime
 
 import openpyxl
 import pytest
@@ -21,6 +22,7 @@ AWKWARD = [
     "-x",
     "@ada",
     "007",
+    "3-1",
     "12345678901234567890",
     "'=a",
     'a,"b"\nc',
@@ -73,6 +75,14 @@ def test_numbers_stay_numbers_in_a_workbook_unless_excel_would_round_them(tmp_pa
     _, row = saved_cells([{"a": 1.5, "b": 1767225600000, "c": 2**63, "d": False}], tmp_path)
     assert [cell.value for cell in row] == [1.5, 1767225600000, str(2**63), False]
     assert row[1].number_format == "0"
+
+
+def test_a_converted_date_is_a_date_in_a_workbook_and_any_other_is_text(tmp_path):
+    _, row = saved_cells(
+        [{"a": "2026-12-24T00:00:00Z", "b": "2026-12-24", "c": "2026-13-01T00:00:00Z"}], tmp_path
+    )
+    assert [cell.value for cell in row] == [datetime(2026, 12, 24), "2026-12-24", "2026-13-01T00:00:00Z"]
+    assert row[0].number_format == "yyyy-mm-dd"
 
 
 def test_a_workbook_holds_control_characters_and_text_too_long_for_a_cell(tmp_path):
