@@ -18,6 +18,7 @@ PAUSED = "goog:cdp.Fetch.requestPaused"
 _COMMAND = "goog:cdp.sendCommand"
 _CRASHED = "goog:cdp.Inspector.targetCrashed"
 _STOPPED_LOADING = "goog:cdp.Page.frameStoppedLoading"
+_SOCKETS_PAGE = "chrome://net-internals/"
 _FOCUS = ("Emulation.setFocusEmulationEnabled", {"enabled": True})
 
 # A new window gets these while it is still a spare.
@@ -120,8 +121,9 @@ def context_of(event: Json) -> str | None:
 
 def open_sockets_page(window: Window, deadline: Deadline) -> None:
     """Only the browser's own page for network trouble can close its idle connections."""
-    wanted = {"context": window.context, "url": "chrome://net-internals/#sockets", "wait": "interactive"}
-    window.send("browsingContext.navigate", wanted, deadline)
+    if window.top.in_flight or not window.top.url.startswith(_SOCKETS_PAGE):
+        wanted = {"context": window.context, "url": f"{_SOCKETS_PAGE}#sockets", "wait": "interactive"}
+        window.send("browsingContext.navigate", wanted, deadline)
 
 
 def close_idle_connections(page: Window, deadline: Deadline) -> None:

@@ -164,7 +164,7 @@ class _PrivateService(Service):
 
 
 def _last_words(output: IO[bytes]) -> str:
-    """The browser's fatal error, or else its last line. The driver's greeting and D-Bus are never the cause."""
+    """The browser's fatal error, or else its last line. The driver and D-Bus are never the cause."""
     output.seek(0)
     lines = output.read().decode(errors="replace").splitlines()
     lines = [

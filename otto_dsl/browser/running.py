@@ -34,7 +34,9 @@ class Browser:
         # By the context of the window itself, and of each frame in it.
         self._windows: dict[str, Window] = {}
         self._last_completed: Json | None = None
-        self._sockets_page: Window | None = None
+        # The tab that the browser starts with is never lent or closed. When that tab closes, the driver
+        # attaches to every other, and answers nothing more for as long as one of their pages is busy.
+        self._anchor: Window
         self._opening_sockets_page = threading.Lock()
         self._ended = threading.Event()
         self._quit = threading.Event()
@@ -80,13 +82,11 @@ class Browser:
 
     def close_idle_connections(self, deadline: Deadline) -> None:
         with self._opening_sockets_page:
-            page = self._sockets_page
-            if not page or page.failure:
-                context = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)["context"]
-                page = self._windows[context] = Window(self.connection, context)
-                chromium.open_sockets_page(page, deadline)
-                self._sockets_page = page
-        chromium.close_idle_connections(page, deadline)
+            if self._anchor.failure:
+                created = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)
+                self._anchor = self._know(created["context"])
+            chromium.open_sockets_page(self._anchor, deadline)
+        chromium.close_idle_connections(self._anchor, deadline)
 
     def catch_up(self, deadline: Deadline) -> None:
         """Return once every event that the driver has already sent has been handled."""
@@ -125,13 +125,20 @@ class Browser:
             replies.append(chromium.watch(self.connection, self._on_crashed, self._on_stopped))
         if self.driver.downloads:
             replies.append(chromium.download_into(self.connection, self.driver.downloads))
-        contexts = self.connection.send(*_TOP_LEVEL, deadline)["contexts"]
+        tree = self.connection.post(*_TOP_LEVEL)
+        first = self.connection.send("browsingContext.create", {"type": "tab"}, deadline)["context"]
         for reply in replies:
             reply.result(deadline)
-        return self._adopt(contexts[0]["context"], deadline)
+        contexts = (each["context"] for each in tree.result(deadline)["contexts"])
+        self._anchor = self._know(next(context for context in contexts if context != first))
+        return self._adopt(first, deadline)
+
+    def _know(self, context: str) -> Window:
+        window = self._windows[context] = Window(self.connection, context)
+        return window
 
     def _adopt(self, context: str, deadline: Deadline) -> Window:
-        window = self._windows[context] = Window(self.connection, context)
+        window = self._know(context)
         self.prepare(window, deadline)
         return window
 

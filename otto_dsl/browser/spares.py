@@ -115,12 +115,9 @@ class Spares:
         with suppress(CommandError):
             if _clean(window, Deadline(_CLEANING_SECONDS)):
                 return window
-        # The session ends with its last window, so that one stays until there is another.
+        self.browser.close_window(window)
         is_needed = self.user_context == "default" and all(each.failure for each in self._ready.copy())
-        try:
-            return self._open() if is_needed else None
-        finally:
-            self.browser.close_window(window)
+        return self._open() if is_needed else None
 
     def _save_cookies(self, window: Window) -> None:
         if window.cdp_session and self.user_context == "default":
