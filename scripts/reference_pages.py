@@ -19,6 +19,7 @@ _LIMITS = {
     "EXPRESSION_SECONDS": ("One expression, with the shapes that it applies", "seconds"),
     "EXPRESSION_BYTES": ("All the texts and lists that one expression makes on its way", "bytes"),
     "TEXT_CHARACTERS": ("A text that an expression makes", "characters"),
+    "TEXT_TAKEN_APART": ("A text for `title`, `striptags`, `url`, `urlencode` and their like", "characters"),
     "PATTERN_SECONDS": ("One search with a regular expression", "second"),
     "SHAPE_DEPTH": ("Shapes inside shapes", "levels"),
     "CALL_DEPTH": ("A chain of `call` steps", "commands"),

@@ -24,12 +24,15 @@ from otto_dsl.language.problems import Problem, errors_in
 )
 @click.pass_obj
 def command(otto: Invocation, paths: tuple[Path, ...], style: str) -> None:
-    """Check command files, or folders of them, without a browser. With no PATHS, check every command."""
-    from otto_dsl.language.lint import files_under, lint
+    """Check command files, or folders of them, without a browser.
+
+    With no PATHS, check every command that otto finds, and those in the current folder.
+    """
+    from otto_dsl.language.lint import commands_in, files_under, lint
     from otto_dsl.steps.table import VERBS
 
     roots = otto.settings.command_folders
-    files = files_under(paths or [root for root in roots if root.is_dir()])
+    files = files_under(paths or [*commands_in(Path()), *filter(Path.is_dir, roots)])
     if not files and all(path.is_dir() for path in paths):
         hint = "Name a .yaml file, or a folder that holds some."
         raise CommandError("unknown_command", "There are no command files to check.", hint=hint)

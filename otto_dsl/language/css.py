@@ -48,6 +48,9 @@ class Fault(NamedTuple):
     hint: str | None = None
 
 
+TOO_LONG = Fault(f"it is longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters", "Shorten it.")
+
+
 class _Invalid(Exception):
     pass
 
@@ -57,9 +60,9 @@ def fault_in(selector: str, relative: bool = False) -> Fault | None:
     """With `relative`, the selector may start with a combinator, as `> a` does."""
     import tinycss2
 
+    if len(selector) > limits.EXPRESSION_CHARACTERS:
+        return TOO_LONG
     try:
-        if len(selector) > limits.EXPRESSION_CHARACTERS:
-            raise _Invalid(f"it is longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters")
         if re.search("= *[“”‘’]", selector):
             raise _Invalid("it has curly quotes", "Use straight quotes.")
         bare = re.sub(r"""\\.|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'""", "", selector)

@@ -92,7 +92,7 @@ def _numeric_day(found: re.Match[str], locale: str | None, now: datetime) -> dat
         raise CommandError(
             "expression_failed",
             f'"{found[0]}" could have the day first or the month first.',
-            hint="Add `locale: en-GB` (day first) or `locale: en-US` (month first) to the command.",
+            hint="Add the site's language to the command: `locale: en-US` (month first), or en-GB, de, fr...",
         )
     if month > 12 or (day <= 12 and locale and _month_comes_first(locale)):
         day, month = month, day

@@ -14,11 +14,16 @@ from otto_dsl.language import folders
 from otto_dsl.language.bundled import SCHEMAS
 
 if TYPE_CHECKING:
+    from otto_dsl.language.library import More
     from otto_dsl.language.vocabulary import Verbs
 
 
 def descriptors(
-    roots: Sequence[Path], cache_file: Path, verbs: Callable[[], Verbs], site: str | None = None
+    roots: Sequence[Path],
+    cache_file: Path,
+    verbs: Callable[[], Verbs],
+    site: str | None = None,
+    more: More | None = None,
 ) -> list[dict[str, Any]]:
     """What `Library.descriptors` gives. Only the sites in which a file has changed are compiled again."""
     sites = folders.site_folders(roots)
@@ -30,7 +35,7 @@ def descriptors(
 
         library = Library(roots, verbs())
         kept = {name: each for name, each in kept.items() if name in sites}
-        kept |= {name: {fingerprints[name]: library.descriptors(name)} for name in stale}
+        kept |= {name: {fingerprints[name]: library.descriptors(name, more)} for name in stale}
         # A cache that cannot be written, or is read half written, only costs time.
         with suppress(OSError):
             cache_file.write_text(json.dumps(kept), encoding="ascii")

@@ -18,6 +18,7 @@ from otto_dsl.language.problems import Problem
 _MOST_MENDS = 10
 _MOST_PROBLEMS = 200
 _LONGEST_LINE_SHOWN = 2000
+_UNSPACED_COMMENT = re.compile(r"[ \t]++#[^\s#].*")
 
 
 class Document:
@@ -57,7 +58,7 @@ class Document:
         index = bisect_right(self._starts, start) - 1
         line, column = self._lines[index], start - self._starts[index]
         length = max(1, min(end - start, len(line) - column))
-        return Source(self.file, index + 1, column + 1, length, line[: column + _LONGEST_LINE_SHOWN])
+        return Source(self.file, index + 1, column + 1, length, line)
 
     def source(self, node: Node, word: str | None = None) -> Source:
         """Where the node is, or that word in it."""
@@ -78,7 +79,12 @@ class Document:
         self, source: Source, code: str, message: str, hint: str | None, severity: str = "error"
     ) -> None:
         if source.line not in self._mended_lines and not self.is_full:
-            self.problems.append(Problem(source, code, message.removesuffix("."), hint, severity))
+            source = source._replace(text=source.text[: source.column + _LONGEST_LINE_SHOWN])
+            message, hint = (
+                message.removesuffix(".")[:_LONGEST_LINE_SHOWN],
+                hint and hint[:_LONGEST_LINE_SHOWN],
+            )
+            self.problems.append(Problem(source, code, message, hint, severity))
 
     def rewritten(self, start: int, end: int, replacement: str) -> str:
         """The hint that shows a line with part of it replaced."""
@@ -86,14 +92,18 @@ class Document:
         line, column = self._lines[place.line - 1], place.column - 1
         return f"Write: {(line[:column] + replacement + line[column + end - start :]).strip()}"
 
-    def rest_of_line(self, node: Node) -> str:
-        end = self.text.find("\n", node.end)
-        return self.text[node.end : len(self.text) if end < 0 else end]
+    def lost_comment(self, node: Node) -> str:
+        """What follows the node and is read as a comment, though its # has no space after it."""
+        found = _UNSPACED_COMMENT.match(self.text, node.end)
+        return re.split(r"\s# ", found[0], maxsplit=1)[0].rstrip() if found else ""
 
     # Parsing
 
     def _has_only_text(self) -> bool:
-        if found := FORBIDDEN.search(self.text):
+        if found := re.match(r"\{\\rtf", self.text):
+            hint = "Save it as plain text. In TextEdit, choose Format > Make Plain Text first."
+            self.report(self.span(*found.span()), "invalid_yaml", "The file is saved as rich text", hint)
+        elif found := FORBIDDEN.search(self.text):
             message = f"The file has a character that is not text (U+{ord(found[0]):04X})"
             self.report(
                 self.span(*found.span()), "invalid_yaml", message, "Delete it, and save the file as UTF-8."

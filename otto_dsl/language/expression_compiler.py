@@ -22,6 +22,7 @@ from otto_dsl.language.conversions import to_text
 from otto_dsl.language.expression_syntax import BadExpression, parse
 from otto_dsl.language.filters import NEED_CONTEXT, REPLACE_NULL, all_filters
 from otto_dsl.language.operators import BINARY, lookup
+from otto_dsl.language.periods import is_during
 from otto_dsl.language.predicates import TESTS
 from otto_dsl.language.synonyms import nearest, synonym
 
@@ -104,6 +105,8 @@ class _Builder:
                 return self._comparison(node)
             case nodes.Filter():
                 return self._filter(node)
+            case nodes.Test(name="during"):
+                return self._during(node)
             case nodes.Test():
                 test = _known(node.name, TESTS, "test")
                 _check_arguments(node, test, before=1)
@@ -168,6 +171,14 @@ class _Builder:
 
         operands = [node.expr, *(operand.expr for operand in node.ops)]
         return self._apply(chained if len(tests) > 1 else tests[0], *operands)
+
+    def _during(self, node: nodes.Test) -> Closure:
+        """The one test that needs the time and the locale."""
+        _check_arguments(node, is_during, before=3)
+        value, period = map(self.build, (node.node, *node.args, *(keyword.value for keyword in node.kwargs)))
+        return lambda names, environment: is_during(
+            environment.locale, environment.now, value(names, environment), period(names, environment)
+        )
 
     def _filter(self, node: nodes.Filter) -> Closure:
         apply = _known(node.name, all_filters(), "filter")

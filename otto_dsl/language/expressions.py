@@ -134,6 +134,8 @@ class Template:
     def _explained(self, cause: Exception) -> CommandError:
         if isinstance(cause, RecursionError):
             error = limits.exceeded("The nesting of the data", limits.SHAPE_DEPTH, "levels")
+        elif isinstance(cause, MemoryError):
+            error = limits.exceeded("All that the expression makes", limits.EXPRESSION_BYTES, "bytes")
         else:
             reasons = {ZeroDivisionError: "it divides by zero", OverflowError: "a number is too large"}
             reason = reasons.get(type(cause), f"a filter cannot use what it was given ({cause})")

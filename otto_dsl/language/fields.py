@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from otto_dsl.language import grammar, scalars, targets
@@ -73,11 +74,11 @@ def _with_options(reader: Reader, node: Node, name: str, keys: Mapping[str, Sche
     owner = "A field" if keys is grammar.PAGE_FIELD_KEYS else "A field with `value` or `do`"
     options = {}
     for key, child in reader.known_entries(node, name, owner, keys).items():
-        with reader.scope(()):
-            is_target = key in grammar.TARGET_KEYS
-            options[key] = (
-                targets.part(reader, node, key, True) if is_target else reader.follow(keys[key], child, key)
-            )
+        if key in grammar.TARGET_KEYS:
+            options[key] = targets.part(reader, node, key, True)
+        else:
+            with reader.scope(()) if key == "do" else nullcontext():
+                options[key] = reader.follow(keys[key], child, key)
     return reader.located(node, options)
 
 

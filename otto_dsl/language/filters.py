@@ -37,6 +37,14 @@ def _text(value: Any) -> str:
     return to_text(value)
 
 
+def _short_text(value: Any) -> str:
+    """For filters that take text apart, which costs many times its size."""
+    text = _text(value)
+    if len(text) > limits.TEXT_TAKEN_APART:
+        raise limits.exceeded("The text for this filter", limits.TEXT_TAKEN_APART, "characters")
+    return text
+
+
 def _number(value: Any) -> Any:
     if not is_number(value):
         raise failure(f"A number is needed here, but the value is {kind_of(value)}.", "Add `| number` first.")
@@ -104,7 +112,7 @@ def _wordwrap(value: Any, width: int = 79, break_long_words: bool = True, wrapst
 
 
 def _url(value: Any) -> dict[str, Any]:
-    parts = urlsplit(_text(value).strip())
+    parts = urlsplit(_short_text(value).strip())
     return {
         "scheme": parts.scheme or None,
         "host": parts.hostname,
@@ -188,6 +196,7 @@ _PLAIN: dict[str, Filter] = {
     "default": _default,
     "format": _format,
     "indent": _indent,
+    "lower": lambda value: _text(value).lower(),
     "match": lambda value, pattern: conversions.match(_text(value), pattern),
     "parseJson": _parse_json,
     "replace": _replace,
@@ -196,14 +205,14 @@ _PLAIN: dict[str, Filter] = {
     "split": _split,
     "string": to_text,
     "tojson": lambda value, indent=None: conversions.to_json(value, indent and _width(indent)),
+    "trim": lambda value, chars=None: _text(value).strip(chars),
+    "upper": lambda value: _text(value).upper(),
     "url": _url,
-    "urldecode": lambda value: unquote(_text(value)),
+    "urldecode": lambda value: unquote(_short_text(value)),
     "wordwrap": _wordwrap,
 }
 
-_TEXT_FILTERS_OF_JINJA = (
-    "capitalize e escape forceescape filesizeformat lower striptags title trim upper wordcount"
-)
+_TEXT_FILTERS_OF_JINJA = "capitalize e escape forceescape filesizeformat striptags title wordcount"
 
 
 @cache
@@ -215,13 +224,15 @@ def all_filters() -> dict[str, Filter]:
     def of_text(apply: Filter) -> Filter:
         @wraps(apply)
         def plain(value: Any, *arguments: Any, **named: Any) -> Any:
-            result = apply(_text(value), *arguments, **named)
+            result = apply(_short_text(value), *arguments, **named)
             return "".join(result) if hasattr(result, "__html__") else result  # Markup escapes what joins it
 
         return plain
 
     borrowed = {name: of_text(jinja.filters[name]) for name in _TEXT_FILTERS_OF_JINJA.split()}
-    borrowed["urlencode"] = jinja.filters["urlencode"]
+    borrowed["urlencode"] = lambda value: jinja.filters["urlencode"](
+        value if isinstance(value, list | dict) else _short_text(value)
+    )
     borrowed["truncate"] = lambda value, length=255, killwords=False, end="...", leeway=0: jinja.filters[
         "truncate"
     ](jinja, _text(value), length, killwords, end, leeway)

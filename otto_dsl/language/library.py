@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from otto_dsl.language.loader import Loaded, Loader
 from otto_dsl.language.problems import as_error, errors_in
 from otto_dsl.language.program import Command
 from otto_dsl.language.vocabulary import Verbs
+
+More = Callable[[Command], dict[str, Any]]
 
 _MOST_KEPT = 500
 
@@ -49,16 +51,18 @@ class Library:
         file = Path(os.path.abspath(path))
         if folders.read_file(file) is None:
             hint = did_you_mean(file.name, [each.name for each in folders.yaml_files(file.parent)])
+            if folders.read_file(Path(f"{file}.txt")) is not None:
+                hint = f"Your editor saved it as {file.name}.txt. Take .txt off its name."
             raise CommandError("unknown_command", f"There is no file {path}.", hint=hint or "Check its name.")
         return self._command(
             Loader(self.folders, self._verbs), file, not folders.is_site_name(file.parent.name)
         )
 
-    def descriptors(self, site: str | None = None) -> list[dict[str, Any]]:
-        """Every public command's metadata. One that does not load has `error` in place of it."""
+    def descriptors(self, site: str | None = None, more: More | None = None) -> list[dict[str, Any]]:
+        """Every public command's metadata, and what `more` adds. One that does not load has `error` instead."""
         loader = Loader(self.folders, self._verbs)
         return [
-            _descriptor(name, file, loader.command(file))
+            _descriptor(name, file, loader.command(file), more)
             for name in (loader.sites if site is None else [folders.known_site(site, loader.sites)])
             for command_id, file in folders.command_files(loader.sites[name]).items()
             if not folders.is_private(command_id)
@@ -109,8 +113,8 @@ def describe(command: Command) -> dict[str, Any]:
     )
 
 
-def _descriptor(site: str, file: Path, loaded: Loaded) -> dict[str, Any]:
+def _descriptor(site: str, file: Path, loaded: Loaded, more: More | None) -> dict[str, Any]:
     if loaded.command:
-        return describe(loaded.command)
+        return describe(loaded.command) | (more(loaded.command) if more else {})
     error = as_error(errors_in(loaded.problems)).to_json()
     return {"site": site, "id": file.stem, "file": str(file), "error": error}

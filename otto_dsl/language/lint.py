@@ -41,6 +41,11 @@ def files_under(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
+def commands_in(folder: Path) -> list[Path]:
+    """The files that look like commands, in a folder that may hold any other YAML."""
+    return [file for file in folders.yaml_files(folder) if _has_keys(file, b"steps", b"site|description")]
+
+
 def _walk(top: Path) -> Iterator[Path]:
     for name, inner, _ in os.walk(top):
         inner[:] = sorted(each for each in inner if each not in _SKIPPED_FOLDERS and not each.startswith("."))
@@ -48,7 +53,7 @@ def _walk(top: Path) -> Iterator[Path]:
         # Further down there may be YAML that is some other program's.
         takes_all = folder == top or folders.is_site_name(folder.name)
         for file in folders.yaml_files(folder):
-            if not _is_check(file) and (takes_all or _has_steps(file)):
+            if not _is_check(file) and (takes_all or _has_keys(file, b"steps|site")):
                 yield file
 
 
@@ -56,9 +61,10 @@ def _is_check(file: Path) -> bool:
     return file.parent.name == folders.CHECKS_FOLDER and folders.is_site_name(file.parent.parent.name)
 
 
-def _has_steps(file: Path) -> bool:
+def _has_keys(file: Path, *keys: bytes) -> bool:
     content = folders.read_file(file)
-    return not isinstance(content, bytes) or bool(re.search(rb"(?m)^(\xef\xbb\xbf)?(steps|site):", content))
+    patterns = (rb"(?m)^(\xef\xbb\xbf)?(%s):" % key for key in keys)
+    return not isinstance(content, bytes) or all(re.search(pattern, content) for pattern in patterns)
 
 
 def _problems(loader: Loader, file: Path) -> list[Problem]:

@@ -68,7 +68,7 @@ def _mismatch(doing: str, left: Any, right: Any) -> CommandError:
     if left is None or right is None:
         hint = "Say what a missing value counts as, such as `price | default(0)`."
     elif isinstance(left, str) or isinstance(right, str):
-        hint = "Turn text into a number with `| number`, or join texts with `~`."
+        hint = "Make text a number with `| number`, or the field's `type: number`. Join texts with `~`."
     return failure(f"Cannot {doing} {kind_of(left)} and {kind_of(right)}.", hint)
 
 

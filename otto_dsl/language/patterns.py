@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 HINT = r"A pattern is a regular expression: .* stands for any text, and \ goes before a real ( [ . ? + or *."
 
-_REPEAT_COUNT = re.compile(r"(\)?)\{(\d+)")
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{\s*(?P<count>\d+)[\d,\s]*\}|\S", re.DOTALL)
 
 
 def fault(pattern: str) -> str | None:
@@ -39,21 +38,30 @@ def escape(text: str) -> str:
     return re.sub(r"[\\^$.*+?()\[\]{}|/]", r"\\\g<0>", text).replace("-", r"\x2d")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _compiled(pattern: str) -> regex.Pattern[str]:
     import regex
 
-    if len(pattern) > limits.EXPRESSION_CHARACTERS or _unrolled_size(pattern) > limits.EXPRESSION_ITEMS:
-        raise limits.exceeded("The pattern, with its repeats written out,", limits.EXPRESSION_ITEMS, "parts")
+    longest = limits.EXPRESSION_CHARACTERS
+    if len(pattern) > longest or _unrolled_size(pattern) > longest:
+        raise limits.exceeded("The pattern, with its repeats written out,", longest, "characters")
     try:
-        return regex.compile(pattern)
+        return regex.compile(pattern, cache_pattern=False)
     except Exception as error:  # besides its own error, `regex` lets several built-in ones out
         reason = error.msg if isinstance(error, regex.error) else "it cannot be read"
         raise CommandError("expression_failed", f"{pattern} is not a valid pattern: {reason}.") from None
 
 
 def _unrolled_size(pattern: str) -> int:
-    """At most how large compiling makes it: `regex` writes out counted repeats, with no time limit."""
-    repeats = [(group, int(count[:12]) or 1) for group, count in _REPEAT_COUNT.findall(pattern)]
-    of_groups = math.prod(count for group, count in repeats if group)
-    return of_groups * (len(pattern) + sum(count for group, count in repeats if not group))
+    """About how large compiling makes it: `regex` writes out counted repeats, with no time limit."""
+    groups, last = [0], 0
+    for token in _TOKEN.finditer(pattern):
+        if token[0] == "(":
+            groups.append(0)
+        elif token["count"]:
+            added = last * max(0, int(token["count"][:12]) - 1)
+            groups[-1], last = groups[-1] + added, last + added
+        else:
+            last = groups.pop() + 1 if token[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)

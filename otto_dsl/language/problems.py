@@ -64,7 +64,7 @@ def as_error(errors: Sequence[Problem]) -> CommandError:
     first = errors[0]
     return CommandError(
         "limit_exceeded" if first.code == "limit_exceeded" else "invalid_command",
-        first.message + (f" (and {len(errors) - 1} more: see `otto lint`)" if len(errors) > 1 else ""),
+        first.message,
         hint=first.hint,
         source=first.source,
         details={"problems": [problem.to_json() for problem in errors]},

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NamedTuple
 
 from otto_dsl.errors import Source, did_you_mean
@@ -20,6 +21,7 @@ from otto_dsl.language.vocabulary import Verbs
 
 GLOBAL_NAMES = frozenset(("input", "authMode", "page", "now"))
 _PAGE_KEYS = ("url", "title")
+_MOST_COMPARED = 200  # names, in looking for a misspelling
 _WHAT_TO_ADD = {
     "description": "and a sentence on what the command does",
     "steps": "and the steps under it, each after a dash",
@@ -83,8 +85,11 @@ class Reader:
 
     def suggest(self, word: str, known: Collection[str], otherwise: str) -> str:
         """The nearest name, else all of them after `otherwise`."""
-        close = None if self.document.is_full else nearest(word, known)
-        return close or (f"{otherwise} {', '.join(list(known)[:40])}." if known else "There are none.")
+        listed = f"{otherwise} {', '.join(islice(known, 40))}." if known else "There are none."
+        return self.nearest(word, known) or listed
+
+    def nearest(self, word: str, known: Collection[str]) -> str | None:
+        return None if self.document.is_full else nearest(word, list(islice(known, _MOST_COMPARED)))
 
     # Names
 
@@ -97,12 +102,15 @@ class Reader:
 
     def check_names(self, template: Template, node: Node) -> None:
         for name in sorted(template.names - self.names):
-            self.unknown_names.append((name, node, frozenset(self.names)))
+            known = frozenset(
+                islice(self.names, _MOST_COMPARED) if len(self.unknown_names) < _MOST_COMPARED else ()
+            )
+            self.unknown_names.append((name, node, known))
         for name, key in sorted(template.keys):
             if name == "input" and self.inputs is not None and key not in self.inputs:
                 declare = f"Add it to `inputFields`: - {{name: {key}, type: string}}"
                 message = f'The command has no input called "{key}"'
-                self.report(node, "unknown_input", message, did_you_mean(key, self.inputs) or declare, key)
+                self.report(node, "unknown_input", message, self.nearest(key, self.inputs) or declare, key)
             # Only a warning, since a step may have saved a `page` of its own.
             elif name == "page" and key not in _PAGE_KEYS and (close := did_you_mean(key, _PAGE_KEYS)):
                 self.warn(node, "unknown_name", f'`page` has no "{key}"', close, key)
@@ -111,7 +119,7 @@ class Reader:
 
     def check_shape(self, name: str, node: Node) -> None:
         if name not in self.shapes:
-            hint = did_you_mean(name, self.shapes) or "Describe it under `shapes`, here or in site.yaml."
+            hint = self.nearest(name, self.shapes) or "Describe it under `shapes`, here or in site.yaml."
             self.report(node, "unknown_shape", f'There is no shape called "{name}"', hint, name)
 
     def report_unknown_names(self) -> None:
@@ -125,7 +133,8 @@ class Reader:
             elif "item" in known:
                 hint = did_you_mean(name, known) or f"For a key of the item, write item.{name}."
             else:
-                hint = self.suggest(name, sorted(known), "Save a value with `as` first. The names here are")
+                advice = f"Save it with `as` first, or add it to `inputFields` and write input.{name}."
+                hint = self.suggest(name, sorted(known), f"{advice} The names here are")
             self.report(node, "unknown_name", f'Nothing is called "{name}" here', hint, name)
         self.unknown_names.clear()
 

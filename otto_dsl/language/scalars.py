@@ -16,11 +16,9 @@ _MISTYPED_SCHEME = re.compile(r"(?i)(?!https?://)(h+t+p+s*|h?t+s?p?s?)(:/+|;?//+
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 KEYWORDS = re.compile("input|[Tt]rue|[Ff]alse|[Nn]one|null|and|or|not|in|is|if|else")
 # {{ x }} without its $, or ${ x } as JavaScript has it.
-NEAR_EXPRESSION = re.compile(
-    r"(?:\$ ?)?\{\{ *([A-Za-z_][^{}]*?) *\}\}|\$\{ *((?:input|item)\.[^{}]*?) *\}\}?"
-)
+NEAR_EXPRESSION = re.compile(r"(?:\$ ?)?\{\{ *+([A-Za-z_][^{}]*+)\}\}|\$\{ *+((?:input|item)\.[^{}]*+)\}\}?")
 # A name and its keys, bare or as a shell has it.
-NAME_AS_TEXT = re.compile(r"(\$\{?)?(([A-Za-z_]\w*)(?:\.(\w+))?(?:\.\w+)*)\}?")
+NAME_AS_TEXT = re.compile(r"(\$\{?)?(([A-Za-z_]\w*)(?:\.(\w+))?(?:\.\w+)*+)\}?")
 
 
 def literal(reader: Reader, node: Node, name: str, wanted: str = "text") -> str | None:
@@ -50,10 +48,10 @@ def _is_misread(reader: Reader, node: Node) -> bool:
         hint = reader.rewrite(node, quoted(node.value[1:-1]))
         reader.report(node, "misread_yaml", "Curly quotes would be taken as part of the text", hint)
         return True
-    lost = re.match(r"[ \t]+#[^\s#].*?(?=\s+# |\s*$)", reader.document.rest_of_line(node))
+    lost = reader.document.lost_comment(node)
     if not lost or (node.value.startswith(OPEN) and node.value.endswith("}}")):
         return False
-    whole = Node("", node.start + (0 if node.value else lost[0].index("#")), node.end + lost.end())
+    whole = Node("", node.start + (0 if node.value else lost.index("#")), node.end + len(lost))
     hint = reader.rewrite(whole, quoted(reader.written(whole)))
     hint += "\nIf it is a comment, put a space after the #."
     reader.report(
@@ -79,7 +77,7 @@ def template(reader: Reader, node: Node, name: str, into: insertion.Insertion, w
         return None
     for written in compiled.texts if compiled else [text]:
         if near := NEAR_EXPRESSION.search(written):
-            mend = reader.written(node).replace(near[0], f"${{{{ {near[1] or near[2]} }}}}")
+            mend = reader.written(node).replace(near[0], f"${{{{ {(near[1] or near[2]).strip()} }}}}")
             message = "An expression needs a $ and two braces"
             reader.report(node, "missing_dollar", message, reader.rewrite(node, mend), near[0])
             return None

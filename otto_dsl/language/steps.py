@@ -6,13 +6,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.errors import CommandError
 from otto_dsl.language import scalars, targets
 from otto_dsl.language.grammar import TARGET_KEYS
 from otto_dsl.language.nodes import Node
 from otto_dsl.language.program import Located, Step
 from otto_dsl.language.reader import Reader, Reference
-from otto_dsl.language.synonyms import nearest, synonym
+from otto_dsl.language.synonyms import synonym
 from otto_dsl.language.vocabulary import COMMON_OPTIONS, Kind, Option, Verb
 
 _FIELDS = (Kind.PAGE_FIELDS, Kind.DATA_FIELDS)
@@ -139,7 +139,7 @@ def _check_options(reader: Reader, node: Node, verb: Verb, declared: Mapping[str
     if unknown and _report_missing_indent(reader, node, unknown[0], declared):
         unknown = []
     for key in unknown:
-        close = nearest(key, declared)
+        close = reader.nearest(key, declared)
         meant |= {name for name in declared if close and f'"{name}"' in close}
         is_missing = (other := synonym(key, declared)) is not None and other not in given
         _report_unknown_option(reader, node.keys[key], verb, close, may_be_target=not is_missing)
@@ -197,7 +197,7 @@ def _check_row_keys(reader: Reader, node: Node, row: list[str]) -> None:
     for each in node.value if isinstance(node.value, list) else [node]:
         name = each.value if isinstance(each.value, str) and not scalars.has_expression(each) else ""
         if name and name not in row and name.removeprefix("-") not in row:
-            hint = did_you_mean(name, row) or f"The fields are {', '.join(row[:40])}."
+            hint = reader.nearest(name, row) or f"The fields are {', '.join(row[:40])}."
             reader.report(each, "unknown_name", f'The rows have no field "{name.removeprefix("-")}"', hint)
 
 

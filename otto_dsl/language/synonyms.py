@@ -56,6 +56,7 @@ _ALSO_CALLED = {
     "trim": "strip",
 }
 _ADVICE = {
+    **dict.fromkeys(("save", "export"), "To keep the result in a file, run the command with --out FILE."),
     "required": "An input is needed unless it has `optional: true` or a `default`.",
     "else": "For one thing or another, use a `choose` step, with `when`, `do` and `otherwise`.",
 }

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from otto_dsl import limits
 from otto_dsl.errors import did_you_mean
 from otto_dsl.language import css, durations, grammar, insertion, scalars, selector_habits
 from otto_dsl.language.expression_syntax import OPEN
@@ -64,6 +65,8 @@ def role(reader: Reader, node: Node, name: str) -> Any:
 def _bare_selector(reader: Reader, node: Node, name: str, relative: bool) -> Any:
     """A string where a target goes is CSS, but people also put other things there."""
     text = node.value if isinstance(node.value, str) and not node.is_null else ""
+    if len(text) > limits.EXPRESSION_CHARACTERS:
+        return _selector(reader, node, name, relative)
     written = re.sub(r"\$\{\{.*?\}\}", "", text, flags=re.DOTALL)
     if re.match(r"https?://|/\w*$", text):
         hint = "To wait for a page or to test for it, write {url: pattern}. For a fixed value, {value: ...}."
@@ -76,18 +79,20 @@ def _bare_selector(reader: Reader, node: Node, name: str, relative: bool) -> Any
         and not scalars.NEAR_EXPRESSION.search(written)
         and (css.is_words(written) or text.startswith("text="))
     ):
-        _report_words(reader, node, name)
+        _report_words(reader, node, name, relative)
     else:
         return _selector(reader, node, name, relative)
     return None
 
 
-def _report_words(reader: Reader, node: Node, name: str) -> None:
+def _report_words(reader: Reader, node: Node, name: str, relative: bool) -> None:
     text, verb = node.value, reader.verbs.get(name)
     key = "label" if verb and f"{name}: {{label:" in verb.example else "text"
     hint = reader.rewrite(node, f"{{{key}: {selector_habits.in_braces(text.removeprefix('text='))}}}")
     if verb and verb.main.words and name not in reader.step_options:
         hint = f"`{name}` takes a target, or {' or '.join(verb.main.words)}. For example:\n{verb.example}"
+    elif re.fullmatch(r"[a-z]\w*", text) and (relative or (verb and f"{name}: ." in verb.example)):
+        hint = f"If it is a class, it needs a dot. {reader.rewrite(node, f'.{text}')}\nIf it is words: {hint}"
     elif re.fullmatch(r"[a-z][\w.]*", text):
         hint += f"\nIf it is the name of an element, write {{css: {text}}}."
     message = f'"{text}" looks like words on the page, but would be read as CSS'
@@ -122,6 +127,8 @@ def xpath(reader: Reader, node: Node, name: str) -> Any:
 def xpath_fault(path: str) -> css.Fault | None:
     from lxml import etree
 
+    if len(path) > limits.EXPRESSION_CHARACTERS:
+        return css.TOO_LONG
     try:
         etree.XPath(path)
     except (etree.XPathError, ValueError) as error:
@@ -143,7 +150,7 @@ def target_or_url(reader: Reader, node: Node, name: str) -> Any:
 def condition(reader: Reader, node: Node, name: str) -> Any:
     if isinstance(node.value, dict) and "url" in node.value:
         return reader.record(node, name, grammar.URL_CONDITION)
-    if not isinstance(node.value, str):
+    if not isinstance(node.value, str) or len(node.value) > limits.EXPRESSION_CHARACTERS:
         return target(reader, node, name)
     if isinstance(node.data(), bool):
         return node.data()

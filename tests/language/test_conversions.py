@@ -108,3 +108,9 @@ def test_words_that_are_neither_yes_nor_no_are_null():
 def test_durations_are_read_in_seconds():
     assert [durations.seconds(each) for each in ("500ms", "1.5s", "2m", "3 seconds")] == [0.5, 1.5, 120, 3]
     assert not any(map(durations.is_duration, (5, "5", "-1s", ".price")))
+
+
+def test_a_price_whose_point_could_mark_thousands_needs_a_locale(value):
+    with pytest.raises(CommandError, match="thousands or decimals"):
+        value("${{ '1.299 €' | number }}")
+    assert [value("${{ '1.299 €' | number }}", locale=locale) for locale in ("de", "en")] == [1299, 1.299]

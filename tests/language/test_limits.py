@@ -1,8 +1,13 @@
+from pathlib import Path
+
 import pytest
 
 from otto_dsl import limits
 from otto_dsl.errors import CommandError
 from otto_dsl.language.expressions import Template
+from otto_dsl.language.lint import lint_text
+from otto_dsl.steps.table import VERBS
+from tests.support.running import whole_file
 
 LAUGHS = "- set:\n    a0: &a0 [x]\n" + "".join(
     f"    a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)
@@ -47,6 +52,7 @@ def test_a_file_past_a_limit_is_refused(load, name):
         "[" + "'-' * 10 ** 7, " * 100 + "]",
         "[range(10 ** 5)] * 10 ** 6 == [range(10 ** 5)] * 10 ** 6",
         "('-' * 10 ** 7) | wordwrap(1)",
+        "('a ' * 10 ** 7) | title",
     ],
 )
 def test_an_expression_past_a_limit_is_refused(value, code):
@@ -65,6 +71,26 @@ def test_a_pattern_that_backtracks_without_end_is_stopped(value, monkeypatch):
     monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.05)
     with pytest.raises(CommandError, match="Matching the pattern"):
         value("${{ text | match('(a+a+)+b') }}", text="a" * 5000)
+
+
+def test_repeats_side_by_side_do_not_multiply(value):
+    pattern = "-".join(f"(?:[0-9a-f]){{{count}}}" for count in (8, 4, 4, 4, 12, 30))
+    assert value("${{ 'a' | match(pattern) }}", pattern=pattern) is None
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "- return: x{{ a" + " " * 500_000 + "b",
+        "- return: a #b" + " " * 500_000 + "c",
+        "- wait: a" + "${{ " * 100_000,
+        "- wait: a" + "[" * 500_000,
+    ],
+    ids=range(4),
+)
+def test_a_very_long_line_ends_with_short_messages(steps):
+    for problem in lint_text(whole_file(steps), Path("/shop.test/a.yaml"), VERBS):
+        assert len(problem.message + problem.hint + problem.source.text) < 10_000
 
 
 def test_a_tree_as_deep_as_the_limit_works(value):

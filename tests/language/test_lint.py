@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from otto_dsl.language.lint import lint
+from otto_dsl.language.lint import commands_in, lint
 from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps.table import VERBS
 
@@ -50,6 +50,12 @@ def test_a_new_verb_is_checked_from_its_declaration_alone(write):
     assert found(file, verbs=verbs) == []
     file = write("shop.test/a.yaml", "- drag: Some words")
     assert [each[2] for each in found(file, verbs=verbs)] == ["missing_key", "words_as_selector"]
+
+
+def test_in_the_current_folder_only_what_looks_like_a_command_is_taken(write, tmp_path):
+    mine = write("mine.yaml", "- clik: a")
+    (tmp_path / "pipeline.yaml").write_text("steps: [{bash: make}]")
+    assert commands_in(tmp_path) == [mine]
 
 
 def test_the_command_line_shows_the_line_and_the_mend(otto, write):

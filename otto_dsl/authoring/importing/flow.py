@@ -57,14 +57,14 @@ class Flow:
         self.left_out: list[LeftOut] = []
         self._tool = tool
         self._urls: list[str] = []
-        self._count = 0
+        self.steps_read = 0
         self._typing_in: Any = None  # the field that was filled last, which may have left no step
 
     @contextmanager
     def carrying(self, place: str, step: str) -> Iterator[None]:
         """What the block cannot carry over is reported, and marked at its place in the file."""
-        self._count += 1
-        if self._count > limits.IMPORT_STEPS:
+        self.steps_read += 1
+        if self.steps_read > limits.IMPORT_STEPS:
             raise limits.exceeded(f'"{self.name}"', limits.IMPORT_STEPS, "steps")
         try:
             yield

@@ -52,9 +52,13 @@ _DIALOG = re.compile(
 def convert(project: dict[str, Any]) -> list[Flow]:
     if not project["tests"]:
         raise CommandError("invalid_import", "The project has no tests.", hint="Record one in Selenium IDE.")
-    if sum(1 + len(list_at(test, "commands")) for test in project["tests"]) > limits.IMPORT_STEPS:
-        raise limits.exceeded("The project", limits.IMPORT_STEPS, "steps")
-    return [_Converter(project, test).convert() for test in project["tests"]]
+    flows, steps = [], 0
+    for test in project["tests"]:
+        flows.append(_Converter(project, test).convert())
+        steps += 1 + flows[-1].steps_read  # with those of the tests that it runs
+        if steps > limits.IMPORT_STEPS:
+            raise limits.exceeded("The project", limits.IMPORT_STEPS, "steps")
+    return flows
 
 
 class _Converter:
