@@ -51,6 +51,7 @@ class Schedule:
 
     def __init__(self, rows: list[Row], request: Json, journal: Journal, pace: Pace) -> None:
         self.pace = pace
+        self.total = len(rows)
         self.ended: Counter[str] = Counter()  # rows by status
         self.warnings: dict[str, list[int]] = {}  # with the numbers of their rows
         self.stopped_by: CommandError | None = None

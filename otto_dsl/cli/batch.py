@@ -132,7 +132,7 @@ def _run(
         confirm(otto, to_run, rows, pace, options["yes"])
     schedule = Schedule(rows, request, journal, Pace(pace))
     with browsers_for(otto.settings, parallel) as run:
-        watch(otto, schedule, run, parallel, len(rows))
+        watch(otto, schedule, run, parallel, to_run.site.name)
     for warning, numbers in list(schedule.warnings.items())[:20]:
         others = f" and {len(numbers) - 1:,} more" if numbers[1:] else ""
         otto.warn(f"Row {min(numbers)}{others}: {warning}")

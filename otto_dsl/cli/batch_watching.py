@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 import time
+from collections import deque
 from contextlib import suppress
 
 from otto_dsl.batch.browsers import Run
@@ -20,6 +21,7 @@ from otto_dsl.language.program import Command
 _ROWS_PREVIEWED = 5
 _BAR_WIDTH = 20
 _REFRESH_SECONDS = 0.2
+_GAINS_REMEMBERED = 100
 _CANCEL_SECONDS = 5
 
 
@@ -45,33 +47,50 @@ def confirm(otto: Invocation, command: Command, rows: list[Row], pace: float, ag
         raise CommandError("cancelled", "Nothing was run.", hint="Answer y to go ahead.")
 
 
-def watch(otto: Invocation, schedule: Schedule, run: Run, parallel: int, total: int) -> None:
+def watch(otto: Invocation, schedule: Schedule, run: Run, parallel: int, site: str) -> None:
     """Run the schedule until it ends, or stops for a reason that waiting here will not mend."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     progress = Progress()
     try:
         while True:
-            started, before = time.monotonic(), schedule.ended.total()
+            rate = _Rate()
             schedule.start(run, parallel)
             while not schedule.ends_within(_REFRESH_SECONDS):
-                rate = (schedule.ended.total() - before) / (time.monotonic() - started)
-                progress.show(_progress_line(schedule, total, rate))
+                progress.show(_progress_line(schedule, rate.given(schedule.ended.total())))
             progress.clear()
-            if not _goes_on_after_pause(otto, schedule.stopped_by):
+            if not _goes_on_after_pause(otto, schedule.stopped_by, site):
                 return
     except KeyboardInterrupt:
         progress.clear()
         _wind_down(otto, schedule)
 
 
+class _Rate:
+    """Rows a second of late. The wait for the first row is mostly the browser's start, and is left out."""
+
+    def __init__(self) -> None:
+        self._gains: deque[tuple[float, int]] = deque(maxlen=_GAINS_REMEMBERED)
+
+    def given(self, ended: int) -> float:
+        if ended > (self._gains[-1][1] if self._gains else 0):
+            self._gains.append((time.monotonic(), ended))
+        if len(self._gains) < 2:
+            return 0
+        (since, before), (until, after) = self._gains[0], self._gains[-1]
+        return (after - before) / (until - since)
+
+
 def count(rows: int) -> str:
     return "1 row" if rows == 1 else f"{rows:,} rows"
 
 
-def _goes_on_after_pause(otto: Invocation, cause: CommandError | None) -> bool:
+def _goes_on_after_pause(otto: Invocation, cause: CommandError | None, site: str) -> bool:
     if not (cause and cause.code in NEEDS_THE_PERSON and _can_ask()):
         return False
-    otto.say(f"Paused. {cause.message} {cause.hint}")
+    otto.say(f"Paused. {cause.message}")
+    otto.say(
+        f"See to it in otto's window, or in the one that `otto login {site}` opens from another terminal."
+    )
     return _answer("Then press Enter here to go on, or Ctrl-C to stop. ") != ""
 
 
@@ -85,8 +104,8 @@ def _wind_down(otto: Invocation, schedule: Schedule) -> None:
     schedule.ends_within(_CANCEL_SECONDS)
 
 
-def _progress_line(schedule: Schedule, total: int, rate: float) -> str:
-    ended = schedule.ended.total()
+def _progress_line(schedule: Schedule, rate: float) -> str:
+    ended, total = schedule.ended.total(), schedule.total
     filled = _BAR_WIDTH * ended // total
     parts = [f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {ended:,}/{total:,}"]
     if rate:

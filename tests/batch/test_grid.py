@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 from tests.batch.shop import Shop
+from tests.support.web import Reply
 
 JAR = os.environ.get("SELENIUM_SERVER")
 pytestmark = [
@@ -137,3 +138,24 @@ def test_one_command_and_a_batch_of_writes_run_on_the_grid(own_otto, web, grid):
     )
     assert shop.batch("order", PLANTS[:3], "--remote", grid.url, "--yes").value["done"] == 3
     assert shop.ordered == PLANTS[:3]
+
+
+def test_a_copy_of_a_profile_brings_its_login_to_a_node_and_other_profiles_have_none(
+    own_otto, web, grid, tmp_path
+):
+    shop = Shop(own_otto, web)
+    shop.on_page = lambda plant: Reply("<main><b>1</b></main>", headers={"set-cookie": f"user={plant}"})
+
+    def cookie_sent(*flags):
+        try:
+            assert own_otto("run", "shop.test", "price", "plant=ada", *flags).value
+        finally:
+            own_otto("stop", *flags[:2])
+        return web.requests_to("https://shop.test/plants/*")[-1].headers.get("cookie")
+
+    assert cookie_sent("--profile", "work") is None
+    assert cookie_sent("--profile", "home") is None
+    assert cookie_sent("--remote", grid.url) is None
+    copy = shutil.copytree(own_otto.home / "profiles/work", tmp_path / "on-the-node", symlinks=True)
+    flags = f"{own_otto.env['OTTO_BROWSER_ARGS']} --user-data-dir={copy} --restore-last-session"
+    assert cookie_sent("--remote", grid.url, "--browser-args", flags) == "user=ada"

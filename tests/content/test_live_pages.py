@@ -40,6 +40,23 @@ def test_styles_decide_what_is_shown_and_where_lines_end(content_of):
     assert content_of(html) == "a\nb\n\nc d\n\ne\nf\n\nother tab"
 
 
+def test_choices_buttons_and_drawn_ratings_are_read(content_of):
+    html = """<select><option>S<option selected>M</select><input type="submit" value="Buy">
+        <svg role="img" aria-label="4 of 5 stars"></svg><svg role="img" aria-label="Arrow"></svg>"""
+    assert content_of(html) == "M Buy 4 of 5 stars"
+
+
+def test_frames_are_read_in_place(web, content_of):
+    web.page("https://shop.test/left", "<p>left")
+    assert content_of('<frameset cols="*"><frame src="/left"></frameset>') == "left"
+
+
+def test_a_feed_is_given_as_it_is_written(web, tab, deadline):
+    feed = "<rss><title>A &amp; B</title></rss>"
+    tab.navigate(web.page("https://shop.test/feed", feed, headers={"content-type": "text/xml"}), deadline)
+    assert read(tab, "text", None, deadline) == feed
+
+
 def test_a_page_that_is_wholly_hidden_is_read_all_the_same(content_of):
     assert content_of('<body style="display: none"><p>early</p>') == "early"
 

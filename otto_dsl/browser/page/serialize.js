@@ -14,6 +14,9 @@ const TELLING =
 // Out of sight until asked for, but content all the same.
 const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(> math)";
 const SECTION_PIXELS = 100;
+// Where the browser keeps a feed or sitemap while it shows its own view of it.
+const XML_SOURCE = "webkit-xml-viewer-source-xml";
+const WRITTEN_AS = new Map([["slot", "span"], ["frameset", "div"]]);
 const METADATA = 'title, meta[property="og:type"], script[type="application/ld+json"]';
 
 /**
@@ -23,8 +26,8 @@ const METADATA = 'title, meta[property="og:type"], script[type="application/ld+j
 export function pageHtml(selector) {
   const element = chosen(selector) ?? document.documentElement;
   const inner = element.getHTML({ shadowRoots: shadowRootsIn(element) });
-  const attributes = [...element.attributes].map(({ name, value }) => attribute(name, value)).join("");
-  return (selector ? "" : "<!DOCTYPE html>") + tag(element.localName, attributes, inner);
+  const attributes = element.getAttributeNames().map((name) => attribute(name, element.getAttribute(name) ?? ""));
+  return (selector ? "" : "<!DOCTYPE html>") + tag(element.localName, attributes.join(""), inner);
 }
 
 /**
@@ -35,6 +38,8 @@ export function pageHtml(selector) {
 export function shownHtml(selector) {
   const element = chosen(selector);
   if (element) return new Reading(element).html();
+  const xml = document.getElementById(XML_SOURCE);
+  if (xml) return tag("pre", "", escape(xml.innerHTML));
   const head = [...document.querySelectorAll(METADATA)].map((each) => each.outerHTML).join("");
   const body = new Reading(document.body ?? document.documentElement).html();
   return `<html><head>${head}</head>${body}</html>`;
@@ -71,16 +76,18 @@ class Reading {
    */
   element(element, outer) {
     const name = element.localName;
-    if (NEVER_SHOWN.has(name)) return "";
+    const saying = sayingOf(element);
+    if (!saying && NEVER_SHOWN.has(name)) return "";
     const look = lookOf(element);
     if (this.skipsHidden && isHidden(element, look, outer)) {
       return element.matches(ON_REQUEST) ? this.withHidden(element, outer) : "";
     }
+    if (saying) return tag("span", attribute("data-flow", "apart"), escape(saying));
     const framed = /** @type {HTMLIFrameElement} */ (element).contentDocument?.body;
     if (framed) return this.children(framed, null);
     const flow = flowOf(name, look, outer);
     const attributes = attributesOf(element) + (flow && attribute("data-flow", flow));
-    return tag(name === "slot" ? "span" : name, attributes, this.children(element, look));
+    return tag(WRITTEN_AS.get(name) ?? name, attributes, this.children(element, look));
   }
 
   /**
@@ -109,6 +116,18 @@ class Reading {
     }
     return html;
   }
+}
+
+/**
+ * What an element shows that is not text inside it: a choice, a button's label, a rating drawn as stars.
+ * @param {Element} element
+ */
+function sayingOf(element) {
+  const { localName, type, value, selectedOptions } = /** @type {HTMLSelectElement} */ (element);
+  if (localName === "select") return [...selectedOptions].map(({ label }) => label).join(", ");
+  if (localName === "input") return /submit|button/.test(type) ? value : "";
+  const label = element.role === "img" && !element.textContent?.trim() && element.ariaLabel;
+  return label && localName !== "img" && /\d/.test(label) ? label : "";
 }
 
 /**
