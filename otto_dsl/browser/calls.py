@@ -79,15 +79,10 @@ def _in_sandbox(
 def _run(
     window: Window, target: Json, declaration: str, arguments: Sequence[Any], deadline: Deadline
 ) -> Json:
-    command = {
-        "functionDeclaration": declaration,
-        "arguments": list(map(encoded, arguments)),
-        "target": target,
-        "awaitPromise": True,
-        "serializationOptions": _WITH_SHADOW_ROOTS,
-    }
+    method, command = _invocation(declaration, list(map(encoded, arguments)))
+    command |= {"target": target, "awaitPromise": True, "serializationOptions": _WITH_SHADOW_ROOTS}
     try:
-        outcome = window.send("script.callFunction", command, deadline, "waiting for the page to answer")
+        outcome = window.send(method, command, deadline, "waiting for the page to answer")
     except Refused as refusal:
         if refusal.kind == "no such frame" and target["context"] == window.context:
             raise CommandError(*CLOSED) from refusal
@@ -97,6 +92,14 @@ def _run(
     if outcome["type"] == "exception":
         raise CommandError("script_failed", f"The script failed: {outcome['exceptionDetails']['text']}")
     return dict(outcome["result"])
+
+
+def _invocation(declaration: str, arguments: list[Json]) -> tuple[str, Json]:
+    """An expression costs the driver a fifth less than a call, but can carry only text."""
+    if any(each.get("type") != "string" for each in arguments):
+        return "script.callFunction", {"functionDeclaration": declaration, "arguments": arguments}
+    texts = json.dumps([each["value"] for each in arguments])
+    return "script.evaluate", {"expression": f"({declaration})(...{texts})"}
 
 
 def encoded(argument: Any) -> Json:

@@ -88,7 +88,8 @@ class Driver:
             self._ending.enter_context(watchdog)
             self._ending.callback(watchdog.kill)
         profile.record(driver=driver.pid)
-        options = self._browser_options([*launch.local_flags(profile.folder), "--remote-debugging-pipe"])
+        private = ("--remote-debugging-pipe", launch.closed_to_pages(service.port))
+        options = self._browser_options([*launch.local_flags(profile.folder), *private])
         # A snap's driver finds the browser inside the snap, where the outer path does not exist.
         if not finding.is_snap(programs.browser):
             options.binary_location = str(programs.browser)

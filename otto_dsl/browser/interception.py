@@ -17,6 +17,7 @@ from otto_dsl.errors import CommandError
 
 _BODY_SECONDS = 60
 _END_SECONDS = 2
+_UNREAD_END_SECONDS = 0.5
 _ASKING_AGAIN_SECONDS = 0.1
 _UPDATE_BYTES = 500
 _ABORTED = "net::ERR_ABORTED"
@@ -186,7 +187,7 @@ class Interception:
         if "paused" in event:
             self._tab.network.go_on("responseStarted", event)
             if "body" in data:
-                self._hear_end_of(data["requestId"])
+                self._hear_end_of(event)
         # The browser also calls it an abort when the page does not read a whole reply.
         late_error = self._reported[data["requestId"]]
         failure = event.get("errorText") or (
@@ -199,10 +200,11 @@ class Interception:
         self._unanswered.discard(data["requestId"])
         self._window.notify()
 
-    def _hear_end_of(self, request_id: str) -> None:
+    def _hear_end_of(self, event: Json) -> None:
         """A held body that broke off reads as whole. Only the page's own request learns better."""
+        seconds = _UNREAD_END_SECONDS if network.ends_only_if_read(event) else _END_SECONDS
         with suppress(CommandError):
-            self._window.wait_until(lambda: request_id in self._completed, Deadline(_END_SECONDS))
+            self._window.wait_until(lambda: network.request_id(event) in self._completed, Deadline(seconds))
             self._tab.browser.catch_up(Deadline(_BODY_SECONDS))
 
     def _described(self, event: Json) -> Json:

@@ -74,4 +74,4 @@ def carries(request: Json, text: str) -> bool:
         r"\\+u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), f"{sent} {unquote_plus(sent)}"
     )
     readings = readings.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return all(word in readings for word in re.findall(r"\w+", text))
+    return all(word in readings for word in re.findall(r"\w+", text) or text.split())

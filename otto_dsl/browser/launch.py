@@ -32,6 +32,8 @@ _UNWANTED_FEATURES = (
     "ProcessPerSiteUpToMainFrameThreshold",
     # A new frame for each document makes each navigation a quarter slower.
     "RenderDocument",
+    # It holds back every timer after a click until the next frame.
+    "DeferRendererTasksAfterInput",
     # It drops input that comes just after a navigation.
     "PaintHolding",
     # Services that call home, or that change the page.
@@ -98,6 +100,11 @@ def local_flags(profile: Path) -> list[str]:
     """For every start on this computer, with or without a driver."""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return [f"--user-data-dir={profile}", *_PROFILE_FLAGS, *(["--no-sandbox"] if is_root else [])]
+
+
+def closed_to_pages(port: int) -> str:
+    """The driver refuses sites, but would start a session for a page that is served from this computer."""
+    return f"--enable-features=RestrictAbusePortsOnLocalhost:localhost_restrict_ports/{port}"
 
 
 def driven_flags(options: LaunchOptions) -> list[str]:

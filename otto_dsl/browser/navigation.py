@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 from otto_dsl.browser import calls, chromium
 from otto_dsl.browser.calls import DocumentChanged
@@ -15,6 +16,7 @@ from otto_dsl.errors import CommandError
 
 # How long the news of a navigation can trail the page's word that it is leaving.
 _START_SECONDS = 1
+_PARSING_MS = 250
 _CAUSES = {
     "NAME_NOT_RESOLVED|DNS_": "no server of that name was found",
     "INTERNET_DISCONNECTED": "this computer is offline",
@@ -75,11 +77,14 @@ def arrive(window: Window, context: str, deadline: Deadline) -> int | None:
     while context in window.frames:
         window.wait_until(lambda: not frame.in_flight, deadline)
         deadline.check(f"loading {frame.destination}")
-        started = frame.started
+        started, had_stopped = frame.started, frame.stopped
         with suppress(DocumentChanged):
-            page = calls.call(window, context, "document.parsed", (), deadline)
-            if frame.started != started:
+            page = calls.call(window, context, "document.parsed", (_PARSING_MS,), deadline)
+            if frame.started != started or not (page or had_stopped):
                 continue
+            # A page whose connection breaks stays half parsed for ever.
+            if not page:
+                raise _failed(frame.destination, "net::ERR_CONNECTION_CLOSED")
             if page["error"] is not None:
                 raise _failed(frame.destination, page["error"])
             return int(page["status"]) if page["status"] else None
@@ -127,6 +132,12 @@ def _stopped_if_late(window: Window) -> Iterator[None]:
 
 
 def _failed(url: str, error: str) -> CommandError:
+    is_unserved = "CONNECTION_REFUSED" in error and urlsplit(url).hostname in ("localhost", "127.0.0.1")
     return CommandError(
-        "navigation_failed", f"Could not open {url}: {in_words(error)}.", details={"url": url, "error": error}
+        "navigation_failed",
+        f"Could not open {url}: {in_words(error)}.",
+        hint="Nothing is serving at that port. Is `otto demo`, or your server, running?"
+        if is_unserved
+        else None,
+        details={"url": url, "error": error},
     )

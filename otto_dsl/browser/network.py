@@ -84,7 +84,7 @@ class Network:
     def keeping_bodies(self, most_bytes: int, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
         """Gives a function that asks for the "request" or "response" body of an event, as a Reply."""
         wanted = {"dataTypes": ["request", "response"], "maxEncodedDataSize": most_bytes}
-        collector = self._root.set_up("network.addDataCollector", wanted, deadline)
+        collector = self._root.send("network.addDataCollector", wanted, deadline)
         try:
             yield lambda event, kind: self._root.connection.post(
                 "network.getData", {"request": request_id(event), "dataType": kind, **collector}
@@ -126,7 +126,7 @@ class Network:
         """Until the tab closes: the driver can lose an intercept that is added just after a removal."""
         if (phase, context) not in self._intercepted:
             wanted = {"phases": [phase]} | ({"contexts": [context]} if context else {})
-            intercept = self._root.set_up("network.addIntercept", wanted, deadline)
+            intercept = self._root.send("network.addIntercept", wanted, deadline)
             self._tab.closing.callback(self._root.connection.post, "network.removeIntercept", intercept)
             self._intercepted.add((phase, context))
 

@@ -113,7 +113,7 @@ class Browser:
             "browsingContext.contextDestroyed": self._on_destroyed,
             "browsingContext.navigationStarted": self._on_navigation(Window.navigation_started),
             "browsingContext.navigationCommitted": self._on_navigation(Window.navigation_committed),
-            "browsingContext.downloadWillBegin": lambda event: self._on_stopped(event["context"]),
+            "browsingContext.downloadWillBegin": self._on_download,
             "browsingContext.userPromptOpened": self._on_dialog,
         }
         for event, handler in handlers.items():
@@ -171,9 +171,13 @@ class Browser:
 
         return handle
 
+    def _on_download(self, event: Json) -> None:
+        if window := self.window_of(event["context"]):
+            window.navigation_ended(event["context"])
+
     def _on_stopped(self, context: str) -> None:
         if window := self.window_of(context):
-            window.navigation_ended(context)
+            window.loading_stopped(context)
 
     def _on_crashed(self, cdp_session: str) -> None:
         for window in self.windows:

@@ -15,7 +15,9 @@ from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
 # A page that takes longer to leave is closed instead.
-_CLEANING_SECONDS = 1
+_CLEANING_SECONDS = 5
+# How long a run waits for a window that is being cleaned, before it opens another.
+_PATIENCE_SECONDS = 1
 _OPENING_SECONDS = 60
 # After this long without a run, one spare window is enough.
 _SURPLUS_SECONDS = 20
@@ -69,6 +71,7 @@ class Spares:
 
     def _next_ready(self, deadline: Deadline) -> Window:
         failures: list[CommandError] = []
+        patience = Deadline(_PATIENCE_SECONDS)
         while True:
             while self._ready:
                 window = self._ready.pop()
@@ -78,9 +81,10 @@ class Spares:
             if failures:
                 raise failures[0]
             deadline.check("opening a window")
-            if self._coming < self._waiting:
+            if self._coming < self._waiting or patience.expired:
                 self._in_background(self._open, failures.append)
-            self._changed.wait(deadline.remaining)
+                patience = Deadline()
+            self._changed.wait(min(deadline.remaining, patience.remaining))
 
     def _in_background(
         self,
@@ -111,7 +115,9 @@ class Spares:
         return self.browser.open_window(Deadline(_OPENING_SECONDS), self.user_context)
 
     def _cleaned_or_replaced(self, window: Window) -> Window | None:
-        self._save_cookies(window)
+        # While runs follow one another, `tend` saves often enough.
+        if not self._lent:
+            self._save_cookies(window)
         with suppress(CommandError):
             if _clean(window, Deadline(_CLEANING_SECONDS)):
                 return window
@@ -128,7 +134,6 @@ def _clean(window: Window, deadline: Deadline) -> bool:
     """Session storage can be cleared only from inside its origin, so the window must have seen just one."""
     if window.spoiled or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
         return False
-    window.post("input.releaseActions", {"context": window.context})
     documents = window.top.documents
     with suppress(DocumentChanged):
         calls.call(window, window.context, "document.leave", (), deadline)

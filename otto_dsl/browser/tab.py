@@ -127,7 +127,7 @@ class Tab:
         with ExitStack() as stack:
             for event, handler in handlers.items():
                 stack.enter_context(connection.handling(event, if_ours(handler)))
-            subscription = root.set_up("session.subscribe", {"events": list(handlers)}, deadline)[
+            subscription = root.send("session.subscribe", {"events": list(handlers)}, deadline)[
                 "subscription"
             ]
             stack.callback(connection.post, "session.unsubscribe", {"subscriptions": [subscription]})

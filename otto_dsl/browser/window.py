@@ -29,6 +29,8 @@ class Frame:
     started: int = 0
     in_flight: bool = False
     documents: int = 0
+    # The browser has nothing more to load for it.
+    stopped: bool = False
 
 
 class Window:
@@ -76,12 +78,8 @@ class Window:
         except Refused:
             self.raise_if_failed()
             raise
-
-    def set_up(self, method: str, params: Json, deadline: Deadline) -> Any:
-        """Send a command that must be undone later. Without its reply it cannot be, and the window goes."""
-        try:
-            return self.send(method, params, deadline)
         except CommandError:
+            # Nobody knows what a command that got no reply has done, or is still doing.
             self.spoiled = True
             raise
 
@@ -122,8 +120,13 @@ class Window:
         frame = self.frames[context]
         frame.url = url
         frame.documents += 1
+        frame.stopped = False
         if origin := origin_of(url):
             self.origins.add(origin)
+        self.navigation_ended(context)
+
+    def loading_stopped(self, context: str) -> None:
+        self.frames[context].stopped = True
         self.navigation_ended(context)
 
     def navigation_ended(self, context: str) -> None:

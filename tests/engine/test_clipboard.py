@@ -21,9 +21,9 @@ def permit(tab, deadline):
     "copying",
     [
         "navigator.clipboard.writeText('the link')",
-        "navigator.clipboard.write([new ClipboardItem({'text/plain': new Blob(['the link'], {type: 'text/plain'})})])",
+        "navigator.clipboard.write([new ClipboardItem({'text/plain': 'the link'})])",
         "field.focus(); field.select(); document.execCommand('copy')",
-        "oncopy = null; addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', 'the link');"
+        "addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', 'the link');"
         "event.preventDefault() }); document.execCommand('copy')",
     ],
 )

@@ -11,12 +11,14 @@ from tests.support.web import Reply, redirect
 THEN = datetime(2024, 5, 6, 7, 8, tzinfo=UTC)
 SECRET_INPUT = "planted pass&wörd"
 ACCOUNT = """<!doctype html><meta name=csrf-token content=planted-csrf-1><script>
-  const post = (url, body, headers) => fetch(url, {method: 'POST', body, headers}).then((reply) => reply.json());
+  const post = (url, body, headers) =>
+    fetch(url, {method: 'POST', body, headers}).then((reply) => reply.json());
   async function act(password) {
     const csrf = document.querySelector('meta').content;
     const {access_token} = await post('/token?_=' + Date.now(), new URLSearchParams({csrf, word: password}));
     const headers = {authorization: 'Bearer ' + access_token, 'x-csrf-token': csrf};
-    const ask = (page) => post('https://api.shop.test/orders?t=' + access_token, JSON.stringify({page}), headers);
+    const orders = 'https://api.shop.test/orders?t=' + access_token;
+    const ask = (page) => post(orders, JSON.stringify({page}), headers);
     return [await ask(2), await ask(1), await ask(1), document.cookie.includes('earlier=')];
   }
 </script>"""

@@ -38,7 +38,7 @@ def test_a_page_that_spins_as_it_is_left_holds_up_nobody(person, web):
 
 def test_dialogs_that_no_step_expects_are_dismissed_and_told(person, web):
     page = """<script>alert('Welcome'); onbeforeunload = (event) => event.preventDefault()</script>
-      <button onclick="if (confirm('Delete all?')) fetch('/post', {method: 'POST'}); else location = '/kept'">Go"""
+      <button onclick="confirm('Delete all?') ? fetch('/post') : (location = '/kept')">Go"""
     web.page("*/page", page)
     web.page("*/kept", "<p>Kept</p>")
     outcome = person.otto.run(CLICK)
@@ -55,7 +55,7 @@ def test_popups_that_no_step_expects_end_with_the_run(person, web):
     page = """<script>
       let opened = 0;
       onmessage = () => ++opened == 2 && (document.body.innerHTML = '<p>Ours</p>')</script>
-      <button onclick="open('/advert'); open('https://other.test/advert')">Go</button>"""
+      <button onclick="window.open('/advert'); window.open('https://other.test/advert')">Go</button>"""
     web.page("*/advert", advert)
     web.page("*/page", page)
     assert person.otto.run(CLICK).value == "Ours"

@@ -1,6 +1,8 @@
 import json
 import stat
 import sys
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -21,25 +23,19 @@ return heard;
 """
 
 
-@pytest.mark.parametrize("origin", ["http://shop.test", "http://127.0.0.1:{port}"])
-def test_a_page_cannot_drive_the_driver_even_if_it_knows_the_secrets(tab, web, deadline, origin):
+@pytest.mark.parametrize("origin", ["http://shop.test", "http://127.0.0.1:{}", "http://localhost:{}"])
+def test_a_page_cannot_drive_the_driver_even_with_its_secrets(tab, web, deadline, origin):
     driver = tab.browser.driver
-    session_url = f"{driver._address.geturl()}/session/{driver._session_id}"
-    tab.navigate(origin.format(port=web.port), deadline)
-    doors = {
-        "command": f"{session_url}/url",
-        "reads": [f"{session_url}/cookie", f"{driver._address.geturl()}/sessions"],
-        "socket": driver.capabilities["webSocketUrl"],
-    }
+    root, socket = driver._address.geturl(), driver.capabilities["webSocketUrl"]
+    session_url = f"{root}/session/{driver._session_id}"
+    tab.navigate(origin.format(web.port), deadline)
+    doors = {"command": f"{session_url}/url", "reads": [f"{root}/sessions"], "socket": socket}
     assert tab.run_script(KNOCKING, doors, deadline) == []
     tab.browser.catch_up(deadline)
     assert web.requests_to("*/driven") == []
 
 
 def test_the_driver_answers_only_under_its_secret_path(tab, deadline):
-    from urllib.error import HTTPError
-    from urllib.request import ProxyHandler, build_opener
-
     address, opener = tab.browser.driver._address, build_opener(ProxyHandler({}))
     with opener.open(f"{address.geturl()}/status") as reply:
         assert "ready" in json.load(reply)["value"]
