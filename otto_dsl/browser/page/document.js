@@ -2,14 +2,19 @@
 
 import { Failure } from "./failure.js";
 
-/** Wait until the document is parsed and its deferred scripts have run. */
-export async function parsed() {
+/**
+ * Wait until the document is parsed and its deferred scripts have run. Null if that takes longer.
+ * @param {number} maxMs
+ */
+export async function parsed(maxMs) {
   if (document.readyState !== "complete" && !timing()?.domContentLoadedEventStart) {
-    await new Promise((resolve) => {
-      addEventListener("DOMContentLoaded", resolve, { capture: true });
+    const isLate = await new Promise((resolve) => {
+      setTimeout(resolve, maxMs, true);
+      addEventListener("DOMContentLoaded", () => resolve(false), { capture: true });
       // A load that is stopped has no DOMContentLoaded.
-      document.addEventListener("readystatechange", () => document.readyState === "complete" && resolve(null));
+      document.addEventListener("readystatechange", () => document.readyState === "complete" && resolve(false));
     });
+    if (isLate) return null;
   }
   const isErrorPage = location.protocol === "chrome-error:";
   const error = isErrorPage ? (document.querySelector(".error-code")?.textContent ?? "") : null;
