@@ -1,16 +1,16 @@
 """otto turns websites into commands."""
 
 __version__ = "0.1.0"
-__all__ = ["CommandError", "Context", "Otto"]
+__all__ = ["CommandError", "Context", "Otto", "OttoWarning"]
 
 # Every `otto` command imports this module, so it imports nothing, not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from otto_dsl.api import Otto
+    from otto_dsl.api import Otto, OttoWarning
     from otto_dsl.errors import CommandError
     from otto_dsl.runtime.context import Context
 
-_MODULES = {"CommandError": "errors", "Context": "runtime.context", "Otto": "api"}
+_MODULES = {"CommandError": "errors", "Context": "runtime.context", "Otto": "api", "OttoWarning": "api"}
 
 
 def __getattr__(name: str) -> object:

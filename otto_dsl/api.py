@@ -6,14 +6,17 @@ with Otto() as otto:
 
 from __future__ import annotations
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Literal, Self
 
 from otto_dsl import envelope, settings
+from otto_dsl.errors import CommandError
 from otto_dsl.service import client
 
 PathLike = str | os.PathLike[str]
@@ -121,10 +124,25 @@ class Otto:
             if on_event and event["type"] == "stream":
                 on_event(event["event"])
 
-        answer = client.call(action, payload, self._settings, hear)
+        answer = client.call(action, _as_json(payload), self._settings, hear)
         for warning in answer["warnings"]:
             warnings.warn(warning, OttoWarning, stacklevel=3)
         return envelope.value_of(answer)
+
+
+def _as_json(payload: dict[str, Any]) -> Any:
+    def as_text(value: object) -> str:
+        if isinstance(value, date):
+            return value.isoformat()
+        if isinstance(value, os.PathLike):
+            return str(os.fspath(value))
+        raise TypeError(f"it has no form for a {type(value).__name__}")
+
+    try:
+        return json.loads(json.dumps(payload, allow_nan=False, default=as_text))
+    except (TypeError, ValueError, RecursionError) as error:
+        hint = "Give text, numbers, booleans, None, lists, dicts, dates or paths."
+        raise CommandError("invalid_payload", f"The input is not JSON: {error}.", hint=hint) from None
 
 
 @dataclass(frozen=True)

@@ -38,10 +38,11 @@ def not_written(path: Path, error: OSError) -> CommandError:
 def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".otto-{os.urandom(6).hex()}.tmp")
-    with suppress(FileNotFoundError):
-        mode &= path.stat().st_mode
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            # There may be no old file, and some disks have no permissions.
+            with suppress(OSError):
+                draft.chmod(path.stat().st_mode & mode)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -16,8 +16,12 @@ class _Rules:
     parse_float = parse_constant = float
 
 
-_rules: Any = _Rules
-_scan = _json.make_scanner(_rules)
+def _scanner(**rules: Any) -> Any:
+    chosen: Any = type("Rules", (_Rules,), rules)
+    return _json.make_scanner(chosen)
+
+
+_scan = _scanner()
 _encode = _json.make_encoder(None, str, _json.encode_basestring, None, ": ", ", ", False, False, False)
 
 
@@ -33,3 +37,12 @@ def encode(value: Any) -> bytes:
 
 def decode(data: bytes | bytearray) -> Any:
     return _scan(data.decode(), 0)[0]
+
+
+def whole(text: str, **rules: Any) -> Any:
+    """The value of text that is one JSON value and nothing else; otherwise None, and `json` can say why."""
+    try:
+        value, end = _scanner(**rules)(text, 0)
+    except Exception:  # Until `json` is imported, a syntax error is not even a ValueError.
+        return None
+    return value if end == len(text) else None

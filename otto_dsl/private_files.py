@@ -8,7 +8,7 @@ import os
 def make_folder(path: str | os.PathLike[str]) -> None:
     """Missing parents are made private too."""
     parent = os.path.dirname(path)
-    if not os.path.exists(parent):
+    if parent and not os.path.exists(parent):
         make_folder(parent)
     os.makedirs(path, 0o700, exist_ok=True)
     os.chmod(path, 0o700)

@@ -43,9 +43,9 @@ SETTINGS = (
     Setting("profile", "NAME", "A browser profile, with logins of its own: a name or a folder.", "default"),
     Setting("browser", "BROWSER", "chromium, chrome, or the path of a browser.", "the first one found"),
     Setting("browser_args", "FLAGS", "Further flags for the browser, split as a shell would.", "none"),
-    Setting("headless", None, "Whether the browser hides its windows.", "only without a display"),
+    Setting("headless", None, "Hide the browser's windows.", "only without a display"),
     Setting("remote", "URL", "Use the browsers of this Selenium Grid.", "none"),
-    Setting("service", None, "Whether a background service keeps the browser warm.", "yes"),
+    Setting("service", None, "Keep the browser warm in a background service.", "yes"),
 )
 
 
@@ -143,7 +143,7 @@ def _add(chosen: dict[str, Any], values: Mapping[str, Any], name_of: Any, folder
             elif key not in chosen:
                 chosen[key] = _checked(known[key], value, folder)
         except ValueError as error:
-            raise _invalid(f"{name_of(known[key])} {error}.") from None
+            raise _invalid(f"{name_of(known[key])} {error}.", "`otto --help` lists the settings.") from None
 
 
 def _checked(setting: Setting, value: Any, folder: str) -> Any:
@@ -156,6 +156,8 @@ def _checked(setting: Setting, value: Any, folder: str) -> Any:
     text = _text(value)
     is_path = "/" in text or os.sep in text
     match setting.key:
+        case "output" if "." in text:
+            raise ValueError(f"names a format, such as csv. To save to a file, write --out {text}")
         case "output" if text.lower() not in OUTPUTS:
             raise ValueError(f'must be one of {", ".join(OUTPUTS)}, but is "{text}"')
         case "output":

@@ -18,6 +18,8 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "object": (dict, "a JSON object"),
     "array": (list, "a JSON list"),
 }
+# `otto cmd` takes these with any action. One that has no use for them lets them pass.
+_OF_EVERY_REQUEST = ("tabSessionId", "timeoutMs")
 
 
 @dataclass(frozen=True)
@@ -81,14 +83,14 @@ class Action:
         if not isinstance(payload, dict):
             raise CommandError("invalid_payload", "The payload must be a JSON object.")
         for name in payload:
-            if name not in self.fields:
+            if name not in self.fields and name not in _OF_EVERY_REQUEST:
                 raise self._invalid(f'{self.name} takes no "{name}".', did_you_mean(name, self.fields))
         for name, each in self.fields.items():
             if payload.get(name) is None:
                 if each.required:
-                    raise self._invalid(f'{self.name} needs "{name}".', each.description)
+                    raise self._invalid(f'{self.name} needs "{name}".', f"{name}: {each.description}")
             elif rule := each.broken_rule(payload[name]):
-                raise self._invalid(f'"{name}" must {rule}.', each.description)
+                raise self._invalid(f'"{name}" must {rule}.', f"{name}: {each.description}")
         return {
             name: each.default if payload.get(name) is None else payload[name]
             for name, each in self.fields.items()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,12 +60,17 @@ class Call:
     def tab(self) -> Iterator[Tab]:
         """The tab of `tabSessionId`, once it is this call's turn."""
         if not self.payload["tabSessionId"]:
-            raise CommandError("missing_tab_session", f"{self.name} needs a tab, and got none.")
+            hint = (
+                "Give --tab-session ID. `otto cmd --action primitive.tab.open` opens a tab, and gives its id."
+            )
+            if self.payload.get("url", "") is None:
+                hint = "Give a URL, or --tab-session ID."
+            raise CommandError("missing_tab_session", f"{self.name} needs a tab, and got none.", hint=hint)
         with self.using(self.session.tab(self.payload["tabSessionId"])) as tab:
             yield tab
 
     @contextmanager
-    def page(self) -> Iterator[Tab]:
+    def page(self, visit: Callable[[Tab, str], object] | None = None) -> Iterator[Tab]:
         """The tab of `tabSessionId`, or a temporary one that shows `url`."""
         if self.payload["url"] is None:
             with self.tab() as tab:
@@ -79,7 +84,7 @@ class Call:
             )
         url = web_address(self.payload["url"])
         with closing(self.session.open_tab(self.deadline)) as tab, self.using(tab):
-            self.visit(tab, url)
+            (visit or self.visit)(tab, url)
             yield tab
 
     @contextmanager

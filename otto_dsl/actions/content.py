@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
+from otto_dsl.actions.settling import settled_page
+from otto_dsl.errors import CommandError
 
 if TYPE_CHECKING:
     from otto_dsl.browser.tab import Tab
@@ -25,7 +27,7 @@ def _extract(format: str, call: Call) -> dict[str, Any]:
     from otto_dsl.content.page import read
 
     selector, most = call.payload["selector"] or None, call.payload["maxChars"]
-    with call.page() as tab:
+    with settled_page(call) as tab:
         if selector:
             _wait_for(selector, tab, call)
         content = read(tab, format, selector, call.deadline)
@@ -45,7 +47,12 @@ def _wait_for(selector: str, tab: Tab, call: Call) -> None:
     from otto_dsl.browser.dom import Page
 
     attached = {"target": {"css": selector}, "state": "attached"}
-    Page(tab, []).wait_for_any([attached], call.deadline.within(_SELECTOR_SECONDS))
+    try:
+        Page(tab, []).wait_for_any([attached], call.deadline.within(_SELECTOR_SECONDS))
+    except CommandError as error:
+        if error.code == "target_not_found":
+            error.hint = "`otto extract-content --format clean_html` shows what the page holds."
+        raise
 
 
 def _action(name: str, format: str, summary: str) -> Action:

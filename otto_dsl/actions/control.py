@@ -9,10 +9,14 @@ from typing import Any
 from otto_dsl.actions import tabs
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, Call
+from otto_dsl.actions.settling import settle
 from otto_dsl.errors import CommandError
 
-# As the console does: statements are allowed, and the last value is the result.
-_EVALUATE = "return (0, eval)(args)"
+# Runs the first of `args` that parses. Throwing first tells that without running any of it.
+_EVALUATE = """
+const parses = (code) => { try { (0, eval)(`throw 0; ${code}`); } catch (thrown) { return thrown === 0; } };
+return (0, eval)(args.find(parses) ?? args[0]);
+"""
 _KEY = {"key": Field("string", "The key in the page's local storage.", required=True), **TAB}
 
 
@@ -35,6 +39,7 @@ def _inspect(call: Call) -> dict[str, Any]:
     from otto_dsl.browser.obstacles import show
 
     with _controlled(call).tab() as tab:
+        settle(call, tab)
         found = tab.call("inspect.interactiveElements", call.payload["limit"], deadline=call.deadline)
         location = tab.location(call.deadline)
     elements = [{**element, "yaml": show(element["target"])} for element in found["elements"]]
@@ -74,8 +79,21 @@ def _eval(call: Call) -> dict[str, Any]:
             hint="Use `otto eval`, which reads the token file, as the user who started `otto dev`.",
             details={"flag": "--allow-eval"},
         )
-    with _with_tab(call).tab() as tab:
-        return {"result": tab.run_script(_EVALUATE, call.payload["code"], call.deadline)}
+    call = _on_control_tab(call)
+    if not call.payload["tabSessionId"]:
+        call.caller.warn("No page was open, so this ran in a blank one. `otto open URL` opens a page.")
+        call.workspace.control_tab = call.session.keep(call.session.open_tab(call.deadline))
+    with _on_control_tab(call).tab() as tab:
+        return {"result": tab.run_script(_EVALUATE, _readings(call.payload["code"]), call.deadline)}
+
+
+def _readings(code: str) -> list[str]:
+    """As a console takes code: statements whose last value counts, an object, or with `await` or `return`."""
+    expression, body = (
+        f"(async () => ({code.rstrip().removesuffix(';')}\n))()",
+        f"(async () => {{{code}\n}})()",
+    )
+    return [expression, code, body] if code.lstrip().startswith("{") else [code, expression, body]
 
 
 def _require_control(call: Call) -> None:
@@ -90,10 +108,6 @@ def _require_control(call: Call) -> None:
 
 def _controlled(call: Call) -> Call:
     _require_control(call)
-    return _with_tab(call)
-
-
-def _with_tab(call: Call) -> Call:
     call = _on_control_tab(call)
     if not call.payload["tabSessionId"]:
         hint = "Run `otto open URL` first, or give --tab-session ID."

@@ -10,6 +10,7 @@ from otto_dsl import private_files
 from otto_dsl.language import descriptor_cache
 
 if TYPE_CHECKING:
+    from otto_dsl.language.program import Command
     from otto_dsl.language.vocabulary import Verbs
     from otto_dsl.settings import Settings
 
@@ -22,10 +23,16 @@ def descriptors(settings: Settings, folders: list[Path], site: str | None) -> li
     with suppress(OSError):
         private_files.make_folder(settings.state)
         cache.touch(0o600)
-    return descriptor_cache.descriptors(folders, cache, _verbs, site)
+    return descriptor_cache.descriptors(folders, cache, _verbs, site, _commits)
 
 
 def _verbs() -> Verbs:
     from otto_dsl.steps.table import VERBS
 
     return VERBS
+
+
+def _commits(command: Command) -> Descriptor:
+    from otto_dsl.runtime.commits import commits
+
+    return {"commits": commits(command)}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
+from otto_dsl.actions.settling import settled_page
 from otto_dsl.errors import CommandError
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ _JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
 
 
 def _screenshot(call: Call) -> dict[str, Any]:
-    with call.page() as tab:
-        tab.call("control.loaded", deadline=call.deadline)
+    with settled_page(call) as tab:
+        tab.call("control.loaded", call.payload["mode"] == "full_page", deadline=call.deadline)
         image = _within_size(tab, call)
     width, height = _dimensions(image)
     return {

@@ -1,4 +1,4 @@
-"""The commands' descriptors, for listing and completion. Neither starts the service."""
+"""The commands' descriptors, for listing, completion and MCP. None of them starts the service."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`otto cmd`."""
+"""`otto cmd`, for the lines that need click: help, completion and mistakes."""
 
 from __future__ import annotations
 
@@ -7,24 +7,19 @@ from typing import Any
 import click
 
 from otto_dsl.cli import running, suggestions
-from otto_dsl.cli.group import given, with_options
+from otto_dsl.cli.group import click_option, given, with_options
 from otto_dsl.cli.invocation import Invocation
-from otto_dsl.cli.payloads import read_payload
 
 
 @click.command()
-@click.option(
-    "--action", required=True, metavar="NAME", help="The action.", shell_complete=suggestions.actions
-)
-@click.option("--payload", metavar="JSON", help="Its fields as a JSON object, @FILE, or - for stdin.")
-@with_options(running.TAB_SESSION, running.TIMEOUT, running.OUT)
+@click_option(running.ACTION, required=True, shell_complete=suggestions.actions)
+@with_options(*running.ACTION_OPTIONS[1:])
 @click.pass_obj
-def command(otto: Invocation, /, action: str, payload: str | None, out: str | None, **options: Any) -> None:
+def command(otto: Invocation, /, **options: Any) -> None:
     """Perform any action, by its name. `otto --ai-help` lists them.
 
     \b
       otto cmd --action primitive.tab.open --payload '{"url": "https://shop.example/"}'
       otto cmd --action primitive.dom.extract_text --tab-session ID
     """
-    fields = ({} if payload is None else read_payload(payload)) | given(options)
-    running.perform(otto, action, fields, out)
+    running.act(otto, given(options))

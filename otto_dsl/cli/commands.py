@@ -11,8 +11,7 @@ from otto_dsl.cli import catalogue, suggestions, tables
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.rendering import short_path
 from otto_dsl.errors import CommandError, did_you_mean
-
-_RULES = ("enum", "pattern", "min", "max", "clamp")
+from otto_dsl.service.input_words import describe_input
 
 
 @click.group()
@@ -67,13 +66,14 @@ def _description(descriptor: dict[str, Any]) -> str:
     if fields:
         lines += ["", "Inputs"]
     for field in fields:
-        rules = [f"{rule} {fast_json.dumps(field[rule])}" for rule in _RULES if rule in field]
-        lines.append(f"  {field['name']} ({', '.join([field['type'], _need(field), *rules])})")
-        if field.get("description"):
-            lines.append(f"      {field['description'].strip()}")
+        lines.append(f"  {field['name']} ({field['type']}, {_need(field)})")
+        if about := describe_input(field):
+            lines.append(f"      {about}")
     lines.append("")
     if names := descriptor.get("inputAtLeastOneOf"):
         lines.append(f"Give at least one of: {', '.join(names)}.")
+    if descriptor.get("commits"):
+        lines.append("It changes something on the site. --dry-run stops before that.")
     if descriptor.get("requiresAuth"):
         lines.append(f"Sign in first: otto login {descriptor['site']}")
     return "\n".join([*lines, f"File: {short_path(descriptor['file'])}"])
@@ -83,5 +83,5 @@ def _need(field: dict[str, Any]) -> str:
     if "default" in field:
         return "optional" if field.get("secret") else f"default {fast_json.dumps(field['default'])}"
     if "requiredWhen" in field:
-        return f"needed when {field['requiredWhen']}"
+        return "sometimes needed"
     return "optional" if field.get("optional") else "needed"

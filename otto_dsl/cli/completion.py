@@ -41,6 +41,8 @@ complete -F %(complete_func)s %(prog_name)s
         return self.source_template.lstrip() % self.source_vars()
 
     def get_completion_args(self) -> tuple[list[str], str]:
+        if "COMP_CWORD" in os.environ:
+            return super().get_completion_args()
         line = os.environ["COMP_WORDS"]
         words = shell_completion.split_arg_string(line)[1:]
         return (words, "") if line.endswith(" ") or not words else (words[:-1], words[-1])
@@ -60,14 +62,22 @@ def command(otto: Invocation, shell: str) -> None:
       zsh    echo 'eval "$(otto completion zsh)"' >> ~/.zshrc
       fish   otto completion fish > ~/.config/fish/completions/otto.fish
     """
-    script = _SHELLS[shell](root(), {}, "otto", VARIABLE).source()
+    script = _completer(shell).source()
     otto.finish({"shell": shell, "script": script}, lambda _: script.strip())
 
 
 def complete(instruction: str) -> None:
     """An error here would land in the middle of the person's line, so it only means no suggestions."""
-    with suppress(CommandError, KeyError):
-        shell = _SHELLS[instruction.removesuffix("_complete")](root(), {}, "otto", VARIABLE)
+    name, _, wanted = instruction.partition("_")
+    with suppress(CommandError, KeyError, ValueError):
+        shell = _completer(name)
+        if wanted == "source":
+            terminal.write(shell.source(), sys.stdout)
+            return
         words, typed = shell.get_completion_args()
         items = shell.get_completions(options.take_global(words)[1], typed)
         terminal.write("\n".join(map(shell.format_completion, items)), sys.stdout)
+
+
+def _completer(shell: str) -> shell_completion.ShellComplete:
+    return _SHELLS[shell](root(), {}, "otto", VARIABLE)

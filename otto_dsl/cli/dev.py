@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from otto_dsl.cli import rendering, status, terminal
+from otto_dsl.cli.group import milliseconds
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -33,9 +34,7 @@ _NEWS = {
 @click.option("--allow-control", is_flag=True, help="Unlock otto open, reload, inspect and storage.")
 @click.option("--allow-eval", is_flag=True, help="Unlock otto eval.")
 @click.option("--wait", is_flag=True, help="Start nothing: wait until the browser of `otto dev` is attached.")
-@click.option(
-    "--timeout", metavar="MS", type=click.IntRange(0), default=60_000, help="How long --wait waits."
-)
+@click.option("--timeout", metavar="MS", type=milliseconds, default=60_000, help="How long --wait waits.")
 @click.pass_obj
 def command(
     otto: Invocation, folder: Path | None, allow_control: bool, allow_eval: bool, wait: bool, timeout: int
@@ -60,9 +59,8 @@ def _serve(otto: Invocation, folder: Path | None, allow_control: bool, allow_eva
 
     otto.streams = True
     terminal.keep_stdout_for_results()
-    dev = Dev(otto.settings, folder, allow_control, allow_eval)
     events: SimpleQueue[Line] = SimpleQueue()
-    dev.service.logs.on_event = events.put
+    dev = Dev(otto.settings, folder, allow_control, allow_eval, events.put)
     otto.run_id = dev.service.run_id
     started = {
         "readyPath": str(ready.path_of(otto.settings)),

@@ -10,8 +10,16 @@ from otto_dsl.cli.invocation import Invocation
 
 
 def main() -> int:
+    exit_status = perform(sys.argv[1:])
+    if "threading" not in sys.modules:
+        # Only the thin client ran, and all is flushed. Python's tidying would add a tenth to its time.
+        os._exit(exit_status)
+    return exit_status
+
+
+def perform(line: list[str]) -> int:
     terminal.prepare()
-    flags, words = options.take_global(sys.argv[1:])
+    flags, words = options.take_global(line)
     otto = Invocation(flags, words)
     try:
         try:
@@ -20,13 +28,16 @@ def main() -> int:
             raise
         except (Exception, KeyboardInterrupt) as problem:
             otto.fail(problem)
+        if sys.stdout:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
     except OSError as error:
         # Output goes to a reader that has had enough, as `head` does, or to a full disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
-            otto.say(f"error: The output could not be written: {error.strerror}.")
+            done = " The command itself succeeded, and changed the site." if otto.committed else ""
+            otto.say(f"error: The output could not be written: {error.strerror}.{done}")
             return 1
     return otto.exit_status
 
@@ -36,10 +47,22 @@ def _dispatch(otto: Invocation, words: list[str]) -> None:
         from otto_dsl.cli.ai_help import show
 
         show(otto)
-    elif otto.name in running.COMMANDS and (parsed := options.parse_simply(words[1:], running.OPTIONS)):
-        # Importing click would double the time of a warm run. It gets the lines that need help or an error.
-        running.run(otto, *parsed)
-    else:
+    elif not _ran_without_click(otto, words[1:]):
         from otto_dsl.cli.group import dispatch
 
         dispatch(otto, words)
+
+
+def _ran_without_click(otto: Invocation, words: list[str]) -> bool:
+    """Importing click would treble the time of a warm run. It gets the lines that need help or an error."""
+    if otto.name in running.COMMANDS:
+        match options.parse_simply(words, running.OPTIONS):
+            case (arguments, given) if arguments:
+                running.run(otto, arguments, given)
+                return True
+    elif otto.name == "cmd":
+        match options.parse_simply(words, running.ACTION_OPTIONS):
+            case ([], given) if "action" in given:
+                running.act(otto, given)
+                return True
+    return False

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from otto_dsl.cli import out_files, running
+from otto_dsl.cli import formats, out_files, running
 from otto_dsl.cli.group import given, with_options
 from otto_dsl.cli.invocation import Invocation
 
@@ -26,7 +27,9 @@ _ACTIONS = {
 @click.option(
     "--max-chars", "maxChars", type=click.IntRange(1), metavar="N", help="Cut off after N; 500,000."
 )
-@click.option("--out", type=click.Path(), metavar="FILE", help="Save the content in this file.")
+@click.option(
+    "--out", type=click.Path(), metavar="FILE", help="Save the content; in a .json, with its facts."
+)
 @with_options(running.TAB_SESSION, running.TIMEOUT)
 @click.pass_obj
 def command(otto: Invocation, /, format: str, out: str | None, **fields: Any) -> None:
@@ -39,6 +42,10 @@ def command(otto: Invocation, /, format: str, out: str | None, **fields: Any) ->
         out_files.check_writable(out)
     value = otto.ask(f"primitive.dom.{_ACTIONS[format]}", given(fields))
     content = value["text" if format == "text" else "content"]
-    if out is not None:
+    if out is None:
+        otto.finish(value, lambda _: content)
+    elif formats.format_of(Path(out)) in (None, "markdown"):
         out_files.save_bytes(otto, content.encode(errors="replace"), out)
-    otto.finish(value, lambda _: content if out is None else None)
+        otto.finish(value, lambda _: None)
+    else:
+        otto.finish(value, out=out)

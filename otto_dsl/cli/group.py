@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from otto_dsl import __version__
-from otto_dsl.cli import options
+from otto_dsl.cli import options, running
 from otto_dsl.cli.command_table import SECTIONS, SUMMARIES, module_of
 from otto_dsl.cli.invocation import Invocation, usage_error
 
@@ -36,7 +36,10 @@ class Commands(click.Group):
         if args[0] not in SUMMARIES and not ctx.resilient_parsing:
             from otto_dsl.errors import did_you_mean
 
-            raise usage_error(f'"{args[0]}" is not a command of otto.', did_you_mean(args[0], SUMMARIES))
+            hint = did_you_mean(args[0], [*SUMMARIES, "--version"]) or "`otto --help` lists them."
+            if "." in args[0]:
+                hint = f"To run a site's command or a file: otto run {' '.join(args[:2])}"
+            raise usage_error(f'"{args[0]}" is not a command of otto.', hint)
         return super().resolve_command(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -52,10 +55,21 @@ def with_options(*declared: options.Option) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         for option in reversed(declared):
-            function = click.option(option.flag, option.key, **_as_click(option))(function)
+            function = click_option(option)(function)
         return function
 
     return decorate
+
+
+def click_option(option: options.Option, **more: Any) -> Callable[[Function], Function]:
+    return click.option(option.flag, option.key, **_as_click(option), **more)
+
+
+def milliseconds(text: str) -> int:
+    """A click type."""
+    if (number := options.milliseconds(str(text))) is None:
+        raise click.BadParameter(f'"{text}" is not a whole number of milliseconds. 5 seconds is 5000.')
+    return number
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
@@ -66,7 +80,7 @@ def _as_click(option: options.Option) -> dict[str, Any]:
     if option.metavar is None:
         return {"help": option.description, "is_flag": True}
     types: dict[str, Any] = {
-        options.MILLISECONDS: click.IntRange(0),
+        options.MILLISECONDS: milliseconds,
         "FILE": click.Path(),
         "DIR": click.Path(),
     }
@@ -110,6 +124,8 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
 
         complete(instruction)
         return
+    if otto.name == "help":
+        words = [*words[1:], "--help"]
     try:
         if _asks_for_help(words) and otto.prints_envelopes:
             otto.finish({"help": _help_for(group, words)})
@@ -128,10 +144,16 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
         otto.say(error.format_message())
         otto.exit_status = 2
     except click.ClickException as error:
-        where = getattr(error, "ctx", None)
-        raise usage_error(
-            error.format_message(), f"See `{where.command_path if where else 'otto'} --help`."
-        ) from None
+        raise usage_error(error.format_message(), _remedy(error)) from None
+
+
+def _remedy(error: click.ClickException) -> str:
+    where = getattr(error, "ctx", None)
+    see = f"See `{where.command_path if where else 'otto'} --help`."
+    takes_inputs = where and where.info_name in running.COMMANDS
+    if takes_inputs and isinstance(error, click.NoSuchOption) and not error.possibilities:
+        return f"An input is written without dashes: {error.option_name.lstrip('-')}=VALUE. {see}"
+    return see
 
 
 def _asks_for_help(words: list[str]) -> bool:

@@ -39,6 +39,8 @@ class Invocation:
         self.status = "completed"
         self.exit_status = 0
         self.interrupted = False
+        # A run has changed a site, and succeeded. Whatever fails after that must not invite a second try.
+        self.committed = False
         # With json or ndjson, a command that streams prints only envelopes, one a line.
         self.streams = False
         self.default_output = "json" if self.name == "capabilities" else "pretty"
@@ -94,6 +96,7 @@ class Invocation:
         self.warnings += answer["warnings"]
         if answer["ok"]:
             self.status = answer["status"]
+            self.committed |= request.committed
         return envelope.value_of(answer)
 
     def say(self, text: str) -> None:
@@ -128,6 +131,8 @@ class Invocation:
 
             if unsaved := save(self, value, out):
                 error, out = error or unsaved, None
+        if error and self.committed:
+            error.committed, error.retryable = True, False
         if error:
             self.exit_status = 2 if error.code in USAGE_CODES else 130 if error.code == "cancelled" else 1
         if self.prints_envelopes:
@@ -155,6 +160,7 @@ class Invocation:
             return request.wait()
         except KeyboardInterrupt:
             self.interrupted = True
+            self._progress.clear_ctrl_c()
             request.cancel()
         try:
             return request.wait(_CANCEL_SECONDS)

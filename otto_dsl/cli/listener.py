@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from otto_dsl.cli import running
-from otto_dsl.cli.group import given, with_options
+from otto_dsl.cli.group import given, milliseconds, with_options
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.errors import CommandError
 
@@ -59,7 +59,7 @@ def subscribe(
 
 @command.command()
 @click.argument("subscription", metavar="ID")
-@click.option("--wait-ms", type=click.IntRange(0), metavar="MS", help="How long to wait if there is none.")
+@click.option("--wait-ms", type=milliseconds, metavar="MS", help="How long to wait if there is none.")
 @click.option("--follow", is_flag=True, help="Print updates until Ctrl-C, or until the tab closes.")
 @click.pass_obj
 def updates(otto: Invocation, subscription: str, wait_ms: int | None, follow: bool) -> None:

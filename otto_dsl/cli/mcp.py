@@ -2,6 +2,7 @@
 
 import click
 
+from otto_dsl.cli import catalogue
 from otto_dsl.cli.invocation import Invocation
 
 
@@ -12,4 +13,4 @@ def command(otto: Invocation, allow_writes: bool) -> None:
     """Serve each site command, and the tab and content actions, as MCP tools on stdin and stdout."""
     from otto_dsl.service.mcp_server import serve
 
-    serve(otto.settings, allow_writes)
+    serve(otto.settings, lambda: catalogue.descriptors(otto.settings), allow_writes)

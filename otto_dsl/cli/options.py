@@ -48,14 +48,16 @@ def parse_simply(words: Sequence[str], options: Sequence[Option]) -> tuple[list[
     """Arguments and options as click would give them, or None for a line that is not plainly right."""
     found, arguments = _take(words, options)
     values = dict(found)
-    if not arguments or any(word.startswith("-") for word in arguments):
+    if any(word.startswith("-") for word in arguments):
         return None
     for option in options:
         if option.metavar == MILLISECONDS and option.key in values:
-            if not (values[option.key].isdecimal() and len(values[option.key]) < 20):
-                return None
-            values[option.key] = int(values[option.key])
-    return arguments, values
+            values[option.key] = milliseconds(values[option.key])
+    return None if None in values.values() else (arguments, values)
+
+
+def milliseconds(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 20 else None
 
 
 def _take(words: Sequence[str], options: Sequence[Option]) -> tuple[list[tuple[str, Any]], list[str]]:

@@ -1,49 +1,57 @@
-"""`--payload`: strict JSON, from the command line, a file or stdin."""
+"""`--payload`: strict JSON, from the command line, a file or stdin. A right one costs no import."""
 
 from __future__ import annotations
 
-import json
-import math
-import re
 import sys
-from collections.abc import Sequence
 
-from otto_dsl import limits
-from otto_dsl.errors import CommandError
+from otto_dsl import fast_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-# {query:x}, as PowerShell leaves {"query":"x"}, or '{query:x}', as cmd.exe does.
-_WITHOUT_QUOTES = re.compile(r"""'?\{\s*[\w.-]+\s*:[^"]*""")
+    from otto_dsl.errors import CommandError
+
+# A payload with no more than these is well within the limit on nesting.
+_FEW_BRACKETS = 10
 
 
 def read_payload(given: str, words_after: Sequence[str] = ()) -> dict[str, Any]:
     """A shell that strips quotes also splits at spaces, so the payload's end may be in `words_after`."""
     text = _read(given[1:]) if given.startswith("@") else _read(None) if given == "-" else given
     try:
-        payload = json.loads(text, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
+        payload = _parsed(text)
     except (ValueError, RecursionError) as error:
-        if text is given and _WITHOUT_QUOTES.fullmatch(given):
-            raise _quotes_stripped(
-                " ".join([given, *(word for word in words_after if "=" not in word)])
-            ) from None
+        if text is given:
+            _refuse_stripped_quotes(" ".join([given, *(word for word in words_after if "=" not in word)]))
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise CommandError("invalid_payload", f"The payload is not valid JSON: {reason}.") from None
+        raise _invalid(f"The payload is not valid JSON: {reason}.") from None
     if not isinstance(payload, dict):
-        raise CommandError("invalid_payload", 'The payload must be a JSON object, such as {"limit": 5}.')
-    _refuse_deep(payload)
+        raise _invalid('The payload must be a JSON object, such as {"limit": 5}.')
+    if isinstance(text, bytes) or text.count("{") + text.count("[") > _FEW_BRACKETS:
+        _refuse_deep(payload)
     return payload
 
 
+def _parsed(text: str | bytes) -> Any:
+    rules: dict[str, Any] = {"object_pairs_hook": _object, "parse_constant": _number, "parse_float": _number}
+    if isinstance(text, str) and (payload := fast_json.whole(text, **rules)) is not None:
+        return payload
+    import json
+
+    return json.loads(text, **rules)
+
+
 def _read(path: str | None) -> bytes:
+    from otto_dsl import limits
+
     try:
-        with sys.stdin.buffer if path is None else open(path, "rb") as file:
+        with open(0 if path is None else path, "rb", closefd=path is not None) as file:
             data = file.read(limits.RESULT_BYTES + 1)
     except OSError as error:
-        message = f"The payload file {path} cannot be read: {error.strerror}."
-        raise CommandError("invalid_payload", message, hint="Check the name after the @.") from None
+        message = f"The payload in {path or 'stdin'} cannot be read: {error.strerror}."
+        raise _invalid(message, "Check the name after the @.") from None
     if len(data) > limits.RESULT_BYTES:
         raise limits.exceeded("The payload", limits.RESULT_BYTES, "bytes")
     return data
@@ -59,12 +67,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(text: str) -> float:
-    if not math.isfinite(number := float(text)):
+    if not abs(number := float(text)) <= sys.float_info.max:
         raise ValueError(f"{text} is not a number that JSON has")
     return number
 
 
 def _refuse_deep(payload: dict[str, Any]) -> None:
+    from otto_dsl import limits
+
     level: list[Any] = [payload]
     for _ in range(limits.NESTING_DEPTH):
         children = (child for each in level for child in (each.values() if isinstance(each, dict) else each))
@@ -73,11 +83,21 @@ def _refuse_deep(payload: dict[str, Any]) -> None:
         raise limits.exceeded("The payload's nesting", limits.NESTING_DEPTH, "levels")
 
 
-def _quotes_stripped(text: str) -> CommandError:
+def _refuse_stripped_quotes(text: str) -> None:
+    """{query:x}, as PowerShell leaves {"query":"x"}, or '{query:x}', as cmd.exe does."""
+    import re
+
+    if not re.fullmatch(r"""'?\{\s*[\w.-]+\s*:[^"]*""", text):
+        return
     pairs = re.findall(r"([\w.-]+)\s*:\s*(.*?)\s*(?:,\s*(?=[\w.-]+\s*:)|$)", text.strip("'{} "))
     instead = " ".join(f'{name}="{value}"' if " " in value else f"{name}={value}" for name, value in pairs)
-    return CommandError(
-        "invalid_payload",
+    raise _invalid(
         f"The payload has no double quotes: {text}. PowerShell and cmd.exe strip them.",
-        hint=f"Give the inputs like this instead: {instead}\nOr use a file: --payload '@inputs.json'",
+        f"Give the inputs like this instead: {instead}\nOr use a file: --payload '@inputs.json'",
     )
+
+
+def _invalid(message: str, hint: str | None = None) -> CommandError:
+    from otto_dsl.errors import CommandError
+
+    return CommandError("invalid_payload", message, hint=hint)

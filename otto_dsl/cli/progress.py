@@ -31,6 +31,11 @@ class Progress:
         if self._is_showing:
             self._rewrite("")
 
+    def clear_ctrl_c(self) -> None:
+        """The terminal has echoed ^C."""
+        if terminal.is_terminal(sys.stderr):
+            self._rewrite("")
+
     def _rewrite(self, line: str) -> None:
         sys.stderr.write(f"\r\x1b[K{line}")
         sys.stderr.flush()

@@ -87,8 +87,11 @@ def _notes(problem: Mapping[str, Any]) -> list[str]:
     notes = [problem["hint"]] if problem.get("hint") else []
     if problem.get("committed"):
         notes.append("This came after the step that changes the site, so the change may have been made.")
-    if isinstance(problems := details.get("problems"), list) and len(problems) > 1:
-        notes.append(f"The file has {len(problems)} problems. `otto lint` shows them all.")
+    if problem.get("code") == "invalid_command" and len(problems := details.get("problems", ())) > 1:
+        from otto_dsl.cli import typed
+
+        file = typed.path(short_path(problems[0]["file"]))
+        notes.append(f"There are {len(problems)} problems. `otto lint {file}` shows them all.")
     if isinstance(partial := details.get("partial"), list) and partial:
         notes.append(
             f"{len(partial):,} rows were read before this. With --json they are in error.details.partial."

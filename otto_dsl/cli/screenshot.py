@@ -11,6 +11,8 @@ from otto_dsl.cli import out_files, running
 from otto_dsl.cli.group import given, with_options
 from otto_dsl.cli.invocation import Invocation, usage_error
 
+_OTHER_PICTURES = (".avif", ".bmp", ".gif", ".pdf", ".svg", ".tif", ".tiff", ".webp")
+
 
 @click.command()
 @click.argument("url", required=False)
@@ -30,6 +32,8 @@ def command(otto: Invocation, /, out: str | None, **fields: Any) -> None:
         otto.finish(otto.ask("primitive.page.screenshot", given(fields)))
         return
     out_files.check_writable(out)
+    if out.lower().endswith(_OTHER_PICTURES):
+        raise usage_error(f"otto cannot save a picture as {out}.", "End the name in .png or .jpg.")
     by_ending = {"format": "jpeg" if out.lower().endswith((".jpg", ".jpeg")) else "png"}
     value = otto.ask("primitive.page.screenshot", by_ending | given(fields))
     path = out_files.save_bytes(otto, base64.b64decode(value.pop("contentBase64")), out)

@@ -25,9 +25,10 @@ def read(otto: Invocation, /, **fields: Any) -> None:
 
 @command.command("set")
 @click.option("--key", required=True, metavar="K", help="The key to write.")
-@click.option("--value", required=True, metavar="TEXT", help="The text to store.")
+@click.argument("text", required=False, metavar="[VALUE]")
+@click.option("--value", metavar="TEXT", help="The text to store; the same as VALUE.")
 @with_options(running.TAB_SESSION, running.TIMEOUT)
 @click.pass_obj
-def write(otto: Invocation, /, **fields: Any) -> None:
+def write(otto: Invocation, /, text: str | None, **fields: Any) -> None:
     """Store text under a key."""
-    otto.finish(otto.ask("control.storage_set", given(fields), starts=False))
+    otto.finish(otto.ask("control.storage_set", given({"value": text}) | given(fields), starts=False))

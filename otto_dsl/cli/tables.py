@@ -17,6 +17,8 @@ _GAP = "  "
 _NARROWEST = 14
 # In a pipe, one long cell does not pad all the others past this.
 _WIDEST_PADDING = 80
+_MOST_DECIMALS = 4
+_MIDNIGHT = "T00:00:00Z"
 
 
 def describe(value: Any, bold_headers: bool = False) -> str:
@@ -48,26 +50,45 @@ def pairs(record: dict[str, Any]) -> str:
 
 
 def table(names: Sequence[str], rows: Sequence[Sequence[Any]], bold_headers: bool = False) -> str:
-    lines = [[_text(cell) for cell in row] for row in (names, *rows)]
-    wanted = [max(map(terminal.width, column)) for column in zip(*lines, strict=True)]
     room = terminal.columns(sys.stdout)
+    columns = [
+        [_text(name), *(_tidied(cells) if room else map(_text, cells))]
+        for name, *cells in zip(names, *rows, strict=True)
+    ]
+    lines = list(zip(*columns, strict=True))
+    wanted = [max(map(terminal.width, column)) for column in columns]
     widths = _fitted(wanted, room) if room else [min(each, _WIDEST_PADDING) for each in wanted]
     is_numeric = [
         all(type(row[i]) in (int, float) or row[i] is None for row in rows) for i in range(len(names))
     ]
 
-    def line(cells: list[str]) -> str:
+    def line(cells: Sequence[str]) -> str:
         return _GAP.join(
             _padded(terminal.shortened(cell, width) if room else cell, width, to_the_right)
             for cell, width, to_the_right in zip(cells, widths, is_numeric, strict=False)
         ).rstrip()
 
+    if not lines:
+        return "No columns."
     header, *body = map(line, lines)
     shown = [terminal.styled(header, "bold", sys.stdout) if bold_headers else header]
     shown += [_GAP.join("─" * width for width in widths), *body]
     if left_out := lines[0][len(widths) :]:
         shown.append(f"\nNo room for {', '.join(left_out)}. Add --output yaml to see everything.")
     return "\n".join(shown)
+
+
+def _tidied(cells: list[Any]) -> list[str]:
+    """A column's numbers get the same decimals, and its dates lose a time that is always midnight."""
+    texts = list(map(_text, cells))
+    if all(type(cell) in (int, float) or cell is None for cell in cells):
+        decimals = max((len(text.partition(".")[2]) for text in texts), default=0)
+        if 0 < decimals <= _MOST_DECIMALS and not any("e" in text for text in texts):
+            parts = (text.partition(".") for text in texts)
+            return [whole and f"{whole}.{part.ljust(decimals, '0')}" for whole, _, part in parts]
+    if all(not text or text[len("YYYY-MM-DD") :] == _MIDNIGHT for text in texts):
+        return [text.removesuffix(_MIDNIGHT) for text in texts]
+    return texts
 
 
 def _is_list(value: dict[str, Any]) -> bool:

@@ -54,12 +54,19 @@ def columns(stream: TextIO) -> int | None:
 
 
 def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    import unicodedata
+    return len(text) if text.isascii() else sum(map(_widths.__getitem__, text))
 
-    marks = sum(unicodedata.category(character) in ("Mn", "Me", "Cf") for character in text)
-    return len(text) - marks + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+
+class _Widths(dict[str, int]):
+    def __missing__(self, character: str) -> int:
+        import unicodedata
+
+        is_mark = unicodedata.category(character) in ("Mn", "Me", "Cf")
+        self[character] = 0 if is_mark else 2 if unicodedata.east_asian_width(character) in "WF" else 1
+        return self[character]
+
+
+_widths = _Widths()
 
 
 def shortened(text: str, most: int) -> str:

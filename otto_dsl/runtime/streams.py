@@ -34,21 +34,22 @@ def follow(frame: Frame, result: Any) -> None:
         frame.warn("There is nothing to follow: the result has no `stream`.")
         return
     try:
-        _Follower(frame, manifest).follow()
-    except CommandError:
-        if not frame.deadline.cancelled:
+        _Follower(frame, result).follow()
+    except CommandError as error:
+        if error.code != "cancelled":
             raise
 
 
 class _Follower:
-    def __init__(self, frame: Frame, manifest: dict[str, Any]) -> None:
-        request = frame.state.request
+    def __init__(self, frame: Frame, result: dict[str, Any]) -> None:
+        request, manifest = frame.state.request, result["stream"]
         self._interval = (
             request.stream_poll_interval_ms or manifest.get("pollIntervalMs") or _POLL_INTERVAL_MS
         ) / 1000
         # The command's own time limit is for the command; the stream has the time that was asked for.
         frame.state.deadline = frame.deadline.renewed(math.inf)
         self._frame = replace(frame, deadline=frame.state.deadline)
+        self._result = result
         self._manifest = manifest
         self._hook_state: dict[str, Any] = {}
 
@@ -58,6 +59,7 @@ class _Follower:
         end = frame.deadline.within(
             self._interval if request.stream_follow_ms is None else request.stream_follow_ms / 1000
         )
+        frame.state.caller.notify({"type": "following", "result": self._result})
         frame.progress("following the stream")
         if request.stream_probe and "hook" in self._manifest:
             self._deliver([])

@@ -66,7 +66,7 @@ class Request:
         self._started = time.monotonic()
         self._channel: Channel | None = None
         self._cancelled = False
-        self._committed = False
+        self.committed = False
         self.run_id = envelope.new_id()
 
     def wait(self, seconds: float | None = None) -> Envelope:
@@ -101,7 +101,7 @@ class Request:
     def failure(self, problem: BaseException) -> Envelope:
         """The answer when the service gives none."""
         error = envelope.as_command_error(problem)
-        if self._committed:
+        if self.committed:
             error.committed, error.retryable = True, False
             error.hint = "Look at the site before you run the command again."
         return envelope.make(self._action, self._started, error=error, run_id=self.run_id)
@@ -110,7 +110,7 @@ class Request:
         if self._on_event:
             self._on_event(event)
         if event["type"] == "commit" and not self._cancelled:
-            self._committed = True
+            self.committed = True
             self._tell("go")
 
     def _tell(self, word: str) -> None:
@@ -134,7 +134,7 @@ class Request:
             "payload": self._payload,
         }
         for _ in range(_START_ATTEMPTS):
-            if settings.service and (channel := offer(address.connect(settings.state), request)):
+            if settings.service and (channel := offer(address.connect(settings.state), request, self._hear)):
                 return channel
             if settings.service and self._starts:
                 from otto_dsl.service.starting import start_service
@@ -148,7 +148,7 @@ class Request:
         raise _error("service_unavailable", "otto's service starts, but does not stay to answer.")
 
 
-def offer(channel: Channel | None, request: Message) -> Channel | None:
+def offer(channel: Channel | None, request: Message, on_event: OnEvent | None = None) -> Channel | None:
     """The channel, if the service accepts the request. None if there is no service, or it is leaving."""
     if channel is None:
         return None
@@ -168,6 +168,8 @@ def offer(channel: Channel | None, request: Message) -> Channel | None:
     if answer["type"] == "accepted":
         return channel
     channel.close()
+    if on_event and answer.get("message"):
+        on_event({"type": "notice", "message": answer["message"]})
     return None
 
 

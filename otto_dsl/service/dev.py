@@ -7,28 +7,42 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from otto_dsl import envelope, private_files
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
+from otto_dsl.language.folders import is_site_name, yaml_files
 from otto_dsl.service.server import AlreadyRunning, Service
 from otto_dsl.service.starting import stop_service
 from otto_dsl.settings import Settings
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.running import Browser
+    from otto_dsl.service.logs import Line
 
 _ATTACH_SECONDS = 300
 
 
 class Dev:
     def __init__(
-        self, settings: Settings, folder: Path | None, allow_control: bool, allow_eval: bool
+        self,
+        settings: Settings,
+        folder: Path | None,
+        allow_control: bool,
+        allow_eval: bool,
+        on_event: Callable[[Line], object],
     ) -> None:
         self.service = _take_over(settings)
+        self.service.logs.on_event = self._hear
+        self._on_event = on_event
+        self._logged_browser: Browser | None = None
+        self._attaching = threading.Lock()
         self._token_file = settings.eval_token_file
         self._errors: dict[str, CommandError | None] = {}
         self._lock = threading.Lock()
         workspace = self.service.workspace
-        workspace.watched_folders = [*([str(folder)] if folder else []), *settings.commands]
+        workspace.watched_folders = [*([str(_root_of(folder))] if folder else []), *settings.commands]
         workspace.allows_control = allow_control
         private_files.make_folder(settings.own_commands)
         self.folders = [folder] if folder else [*map(Path, settings.commands), settings.own_commands]
@@ -41,12 +55,21 @@ class Dev:
         """Until the service stops."""
         watcher = threading.Thread(target=self._guarded, args=("watch", self._watch), daemon=True)
         watcher.start()
-        threading.Thread(target=self._guarded, args=("attach", self._attach), daemon=True).start()
+        self._attach_soon()
         try:
             self.service.serve()
         finally:
             self._token_file.unlink(missing_ok=True)
             watcher.join()
+
+    def _hear(self, event: Line) -> None:
+        self._on_event(event)
+        # A command may have started a new browser, after a crash or a failed start.
+        if event["type"] == "attached":
+            self._attach_soon()
+
+    def _attach_soon(self) -> None:
+        threading.Thread(target=self._guarded, args=("attach", self._attach), daemon=True).start()
 
     def _guarded(self, part: str, work: Callable[[], None]) -> None:
         try:
@@ -66,10 +89,18 @@ class Dev:
     def _attach(self) -> None:
         """Start the browser, and log what its pages write to their consoles."""
         deadline, session = Deadline(_ATTACH_SECONDS), self.service.workspace.session
-        with closing(session.open_tab(deadline)) as tab:
-            tab.browser.connection.on("log.entryAdded", self._log_console)
-            tab.browser.connection.send("session.subscribe", {"events": ["log.entryAdded"]}, deadline)
+        with self._attaching:
+            if self.service.leaving.is_set():
+                return
+            with closing(session.open_tab(deadline)) as tab:
+                browser = tab.browser
+            if browser is not self._logged_browser:
+                self._logged_browser = browser
+                browser.connection.on("log.entryAdded", self._log_console)
+                browser.connection.send("session.subscribe", {"events": ["log.entryAdded"]}, deadline)
         self.service.ready.observe(session)
+        if self._errors.get("attach"):
+            self._note("attach", None)
 
     def _log_console(self, entry: dict[str, Any]) -> None:
         self.service.logs.log(entry["level"], entry["text"] or "", context="page")
@@ -92,7 +123,7 @@ class Dev:
         from otto_dsl.language.lint import lint
         from otto_dsl.steps.table import VERBS
 
-        roots = [*self.folders, *self.service.settings.command_folders]
+        roots = [*map(_root_of, self.folders), *self.service.settings.command_folders]
         problems = [problem.to_json() for problem in lint(self.folders, VERBS, roots)]
         errors = [problem for problem in problems if problem["severity"] == "error"]
         self.service.logs.event(
@@ -103,6 +134,11 @@ class Dev:
             message = "{file}:{line}: {message}".format_map(errors[0])
             error = CommandError("invalid_command", message, details={"problems": errors})
         self._note("watch", error)
+
+
+def _root_of(folder: Path) -> Path:
+    """DIR may be the folder of one site."""
+    return folder.parent if is_site_name(folder.name) and yaml_files(folder) else folder
 
 
 def _matters(path: Path) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from otto_dsl import __version__, fast_json
 from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
 from otto_dsl.service import client
 from otto_dsl.service.mcp_tools import Tool, tools_of
 
@@ -32,15 +34,30 @@ _DRY_RUN = (
 )
 
 
-def serve(settings: Settings, allow_writes: bool) -> None:
-    anyio.run(_Tools(settings, allow_writes).serve)
+Descriptors = Callable[[], list[dict[str, Any]]]
+
+
+def serve(settings: Settings, descriptors: Descriptors, allow_writes: bool) -> None:
+    """`descriptors` gives the commands as they are now."""
+    tools = _Tools(settings, descriptors, allow_writes)
+    try:
+        anyio.run(tools.serve)
+    finally:
+        tools.close_tabs()
 
 
 class _Tools:
-    def __init__(self, settings: Settings, allow_writes: bool) -> None:
+    def __init__(self, settings: Settings, descriptors: Descriptors, allow_writes: bool) -> None:
         self._settings = settings
+        self._descriptors = descriptors
         self._allow_writes = allow_writes
         self._known: dict[str, Tool] = {}
+        self._tabs: list[str] = []
+
+    def close_tabs(self) -> None:
+        """A tab that the model forgot would keep the service and its browser for ever."""
+        for tab in self._tabs:
+            client.call("primitive.tab.close", {"tabSessionId": tab}, self._settings, starts=False)
 
     async def serve(self) -> None:
         server: Server[Any] = Server(
@@ -54,11 +71,16 @@ class _Tools:
             await server.run(reading, writing, server.create_initialization_options())
 
     async def _refresh(self) -> None:
-        self._known = await to_thread.run_sync(tools_of, self._settings, self._allow_writes)
+        try:
+            self._known = tools_of(await to_thread.run_sync(self._descriptors), self._allow_writes)
+        except CommandError as error:
+            raise MCPError(types.INTERNAL_ERROR, error.message) from None
 
     async def _list(
         self, context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
+        if params and params.cursor is not None:
+            raise MCPError(types.INVALID_PARAMS, "The list has one page, and no cursor.")
         await self._refresh()
         return types.ListToolsResult(tools=[tool.declaration for tool in self._known.values()])
 
@@ -77,14 +99,15 @@ class _Tools:
                     from_thread.run(context.session.report_progress, next(steps), None, event["message"])
 
         try:
-            return _result(
-                await to_thread.run_sync(
-                    client.call, tool.action, payload, self._settings, hear, ends, abandon_on_cancel=True
-                )
+            answer = await to_thread.run_sync(
+                client.call, tool.action, payload, self._settings, hear, ends, abandon_on_cancel=True
             )
         finally:
             # A call that the client has given up must not go on to its commit.
             ends.cancel()
+        if answer["ok"] and tool.action == "primitive.tab.open":
+            self._tabs.append(answer["value"]["tabSessionId"])
+        return _result(answer)
 
 
 def _result(envelope: Envelope) -> types.CallToolResult:

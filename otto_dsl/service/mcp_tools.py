@@ -12,13 +12,9 @@ from typing import Any
 from mcp import types
 
 from otto_dsl.actions.action import Action
-from otto_dsl.actions.call import library_of
 from otto_dsl.actions.table import ACTIONS
-from otto_dsl.errors import CommandError
-from otto_dsl.language.library import Library
-from otto_dsl.runtime.commits import commits
 from otto_dsl.runtime.inputs import input_schema
-from otto_dsl.settings import Settings
+from otto_dsl.service.input_words import describe_input
 
 # MCP allows dots and 128 characters, but the models' own interfaces do not.
 _LONGEST_NAME = 64
@@ -34,21 +30,17 @@ class Tool:
     payload_for: Callable[[dict[str, Any]], dict[str, Any]]
 
 
-def tools_of(settings: Settings, allow_writes: bool) -> dict[str, Tool]:
-    """As the files are now. A command that does not load is no tool."""
-    library = library_of(settings.command_folders)
+def tools_of(descriptors: list[dict[str, Any]], allow_writes: bool) -> dict[str, Tool]:
+    """A command that does not load is no tool."""
     tools = [_action_tool(ACTIONS[name]) for name in ACTIONS if name.startswith(_ACTIONS_OFFERED)]
-    descriptors = library.descriptors()
     uses = Counter(map(_plain_name, descriptors))
     for descriptor in descriptors:
         name = _plain_name(descriptor)
         if uses[name] > 1 or len(name) > _LONGEST_NAME:
-            checksum = zlib.crc32(f"{descriptor['site']}/{descriptor['id']}".encode())
+            checksum = zlib.crc32(f"{descriptor['site']}/{descriptor['id']}".encode(errors="replace"))
             name = f"{name[: _LONGEST_NAME - 9]}_{checksum:08x}"
-        try:
-            tools.append(_command_tool(name, descriptor, library, allow_writes))
-        except CommandError:
-            continue
+        if "error" not in descriptor:
+            tools.append(_command_tool(name, descriptor, allow_writes))
     return {tool.declaration.name: tool for tool in tools}
 
 
@@ -67,9 +59,8 @@ def _action_tool(action: Action) -> Tool:
     return Tool(declaration, action.name, lambda arguments: defaults | arguments)
 
 
-def _command_tool(name: str, descriptor: dict[str, Any], library: Library, allow_writes: bool) -> Tool:
-    site, command = descriptor["site"], descriptor["id"]
-    writes = commits(library.command(site, command))
+def _command_tool(name: str, descriptor: dict[str, Any], allow_writes: bool) -> Tool:
+    site, command, writes = descriptor["site"], descriptor["id"], descriptor["commits"]
     notes = [f"{descriptor['description'].strip()} (Site: {site}.)"]
     if names := descriptor.get("inputAtLeastOneOf"):
         notes.append(f"Give at least one of: {', '.join(names)}.")
@@ -79,9 +70,24 @@ def _command_tool(name: str, descriptor: dict[str, Any], library: Library, allow
         name=name,
         title=descriptor.get("displayName"),
         description=" ".join(notes),
-        input_schema=input_schema(descriptor),
+        input_schema=_portable_schema(descriptor),
         annotations=types.ToolAnnotations(read_only_hint=not writes, destructive_hint=writes),
     )
     # Every command dry-runs, so a file that gains a commit after it was listed cannot slip through.
     fixed = {"site": site, "command": command, "dryRun": not allow_writes}
     return Tool(declaration, "command.run", lambda arguments: fixed | {"input": arguments})
+
+
+def _portable_schema(descriptor: dict[str, Any]) -> dict[str, Any]:
+    """Clients read `pattern` as JavaScript does, and some refuse a server for a list without `items`."""
+    schema = input_schema(descriptor)
+    for field in descriptor.get("inputFields") or ():
+        described = schema["properties"][field["name"]]
+        described.pop("pattern", None)
+        if field.get("secret"):
+            described.pop("default", None)
+        if field["type"] == "array":
+            described.setdefault("items", {})
+        if about := describe_input(field):
+            described["description"] = about
+    return schema

@@ -19,6 +19,7 @@ from otto_dsl.service import address
 from otto_dsl.service.client import BUILD
 from otto_dsl.service.conversation import Conversation
 from otto_dsl.service.logs import Logs
+from otto_dsl.service.own_code import OwnCode
 from otto_dsl.service.ready import ReadyFile
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from otto_dsl.settings import Settings
 
 IDLE_SECONDS = 600
+# In place of that, once its code has changed on disk.
+_OUTDATED_SECONDS = 3
 _TICK_SECONDS = 0.5
 # How long a service that must make way waits for its runs to end, and one that must stop for them to notice.
 _DRAIN_SECONDS = 5
@@ -48,6 +51,8 @@ class Service:
         self._conversations: set[Conversation] = set()
         self._changed = threading.Condition()
         self._last_used = time.monotonic()
+        self._own_code = OwnCode()
+        self._is_outdated = False
         self._waiting_for_exit: list[Channel] = []
         private_files.make_folder(settings.state)
         self._lock = _claim(settings.state)
@@ -72,10 +77,13 @@ class Service:
     def _leave_if_idle(self) -> None:
         # A listener and a login handed to the person each have a tab session.
         in_use = self._foreground or self.workspace.session.tabs()
+        self._is_outdated = self._is_outdated or self._own_code.has_changed()
         with self._changed:
             if in_use or self._conversations:
                 self._last_used = time.monotonic()
-            elif time.monotonic() - self._last_used > IDLE_SECONDS:
+            elif time.monotonic() - self._last_used > (
+                _OUTDATED_SECONDS if self._is_outdated else IDLE_SECONDS
+            ):
                 self.leaving.set()
 
     def _shut_down(self, owns_socket: bool) -> None:
@@ -109,7 +117,7 @@ class Service:
             if request["type"] == "stop":
                 self._stop(channel, request["onlyIfIdle"])
             elif difference := self._difference(request):
-                self._make_way(channel, difference, {"type": "leaving"})
+                self._make_way(channel, difference, {"type": "leaving", "message": self._loss(difference)})
                 channel.close()
             else:
                 self._converse(channel, request)
@@ -137,6 +145,11 @@ class Service:
         differing = [key for key in keys if theirs.get(key) != ours.get(key)]
         if differing and not _joins_service(request):
             return f"has other settings ({', '.join(differing)})"
+        return None
+
+    def _loss(self, difference: str) -> str | None:
+        if self.workspace.session.tabs():
+            return f"otto's service {difference}, so it starts again. The tabs that it held are closed."
         return None
 
     def _make_way(self, channel: Channel, difference: str, answer: Message) -> None:

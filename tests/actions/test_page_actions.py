@@ -1,5 +1,6 @@
 import base64
 import json
+import time
 
 import pytest
 
@@ -87,3 +88,27 @@ def test_following_a_listener_ends_when_its_tab_closes(otto, api, web):
     *_, detached, last = map(json.loads, process.stdout)
     assert detached["value"]["updateType"] == "network.detached"
     assert (last["status"], process.wait(60)) == ("completed", 0)
+
+
+FILL = "fetch('/words').then(r => r.json()).then(words => document.querySelector('div').append(words))"
+
+
+@pytest.mark.parametrize("shell", ["<h1>Shop</h1><div></div>", "<h1>Shop</h1><div id=root></div>"])
+def test_a_page_that_a_script_fills_is_read_once_it_is_filled(api, web, shell):
+    def slowly(request):
+        time.sleep(0.3)
+        return '"Kettles"'
+
+    web.route("https://shop.test/words", slowly)
+    url = web.page("https://shop.test/", f"{shell}<script>{FILL}</script>")
+    if "root" in shell:
+        with api.tab(url) as tab:
+            assert "Kettles" in tab.action("primitive.dom.extract_text")["text"]
+    else:
+        assert "Kettles" in api.action("primitive.dom.extract_text", url=url)["text"]
+
+
+def test_a_full_page_screenshot_has_the_images_that_wait_to_be_scrolled_to(api, web):
+    url = web.page("https://shop.test/", '<img loading=lazy src="/far.png" style="margin-top: 9000px">')
+    api.action("primitive.page.screenshot", url=url, mode="full_page", format="jpeg")
+    assert web.requests_to("https://shop.test/far.png")

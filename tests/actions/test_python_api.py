@@ -1,4 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +13,15 @@ def test_every_keyword_is_an_input_and_threads_may_share_one_otto(api, otto):
         results = list(pool.map(lambda n: api.run("shop.test", "echo", site=n, command="é\ud83d"), range(8)))
     assert results == [{"site": n, "command": "é\ud83d"} for n in range(8)]
     assert [each["id"] for each in api.commands("shop.test")] == ["echo"]
+
+
+def test_dates_and_paths_are_sent_as_text_and_what_json_lacks_is_refused(api, otto):
+    otto.write("echo.yaml", "description: A.\nsteps:\n  - return: ${{ input }}")
+    assert api.run("shop.test", "echo", on=date(2026, 1, 2), to=Path("a")) == {"on": "2026-01-02", "to": "a"}
+    for odd in (b"bytes", {1}, float("nan")):
+        with pytest.raises(CommandError) as caught:
+            api.run("shop.test", "echo", odd=odd)
+        assert caught.value.code == "invalid_payload"
 
 
 def test_a_failure_is_an_exception_with_the_code_and_the_line(api, otto):

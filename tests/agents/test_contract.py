@@ -51,6 +51,7 @@ def test_handshake_start_gate_and_act_need_only_stdout_and_ready_json(own_otto, 
     otto("reload")
     assert otto("storage", "get", "--key", "basket").value["value"] == "[1]"
     assert otto("eval", "const n = loads; Promise.resolve({n})").value == {"result": {"n": 2}}
+    assert otto("eval", "{n: await Promise.resolve(loads)}").value == {"result": {"n": 2}}
     assert otto("logs", "--context", "page").value["logs"][0]["message"] == "low stock"
 
     token = Path(started["value"]["evalTokenPath"])
@@ -111,6 +112,5 @@ def test_output_json_commands_are_the_real_commands_and_each_prints_an_envelope(
     assert set(root().list_commands(None)) == {*listed, "mcp"}
     monkeypatch.setenv("OTTO_HOME", str(otto.home))
     for name in listed:
-        monkeypatch.setattr(sys, "argv", ["otto", name, "--json", "--no-such-option"])
-        assert entry.main() == 2
+        assert entry.perform([name, "--json", "--no-such-option"]) == 2
         assert Outcome(2, capsys.readouterr().out, "").envelope["command"] == name

@@ -9,7 +9,8 @@ from tests.support.cli import program
 SEARCH = """
 description: Search the shop.
 inputFields:
-  - {name: query, type: string, description: What to look for.}
+  - {name: query, type: string, description: What to look for., pattern: "(?i)."}
+  - {name: colours, type: array, optional: true}
 steps:
   - navigate: https://shop.test/
   - return: ["${{ page.title }}", "${{ input.query }}"]
@@ -40,6 +41,9 @@ def test_the_official_client_lists_the_tools_and_runs_them(otto, web):
         assert {"tab_open", "dom_extract_markdown", "reddit_com__getPosts"} <= tools.keys()
         assert "shop_test__broken" not in tools
         assert search.input_schema["required"] == ["query"]
+        query, colours = search.input_schema["properties"].values()
+        assert query == {"type": "string", "description": "What to look for. It must match (?i)."}
+        assert colours == {"type": "array", "items": {}}
         assert (search.annotations.read_only_hint, search.annotations.destructive_hint) == (True, False)
         assert (buy.annotations.read_only_hint, buy.annotations.destructive_hint) == (False, True)
 
@@ -64,7 +68,11 @@ def test_the_official_client_lists_the_tools_and_runs_them(otto, web):
         with pytest.raises(MCPError, match="is not a tool"):
             await client.call_tool("command_run", {})
 
+        forgotten.append((await client.call_tool("tab_open", {})).structured_content["tabSessionId"])
+
+    forgotten = []
     with_client(otto, use)
+    assert forgotten[0] not in otto("cmd", "--action", "primitive.tab.query").stdout
     assert not web.requests_to("shop.test/buy")
 
 

@@ -86,6 +86,14 @@ def test_a_table_fits_the_terminal_and_names_the_columns_it_left_out(on_screen):
     assert "No room for d, e, f" in note
 
 
+def test_on_a_terminal_numbers_line_up_and_dates_lose_a_midnight(on_screen):
+    on_screen(50)
+    rows = [{"price": price, "on": "2026-12-24T00:00:00Z"} for price in (12.75, 11.6, 89, None)]
+    assert tables.describe(rows).splitlines()[2:] == [
+        f"{price}  2026-12-24" for price in ("12.75", "11.60", "89.00", "     ")
+    ]
+
+
 @pytest.mark.parametrize("output", ["pretty", "json"])
 def test_page_text_cannot_control_the_terminal(otto, web, output):
     web.json("https://shop.test/rows", [{HOSTILE: HOSTILE}])

@@ -61,9 +61,12 @@ def test_a_warm_run_imports_next_to_nothing(otto, output):
 
     def modules(code):
         line = [sys.executable, "-c", listing.format(code), "run", "shop.test", "example", "--output", output]
+        line += ["--payload", '{"a": 1.5}']
         return set(subprocess.run(line, env=otto.env, capture_output=True, text=True).stderr.split())
 
-    added = modules("from otto_dsl.cli.entry import main; assert main() == 0") - modules("pass")
+    added = modules("from otto_dsl.cli.entry import perform; assert perform(sys.argv[1:]) == 0") - modules(
+        "pass"
+    )
     assert "otto_dsl.service.client" in added
     others = {name for name in added if not name.startswith("otto_dsl")}
     assert others <= {"__future__", "_json", "_socket", "select", "unicodedata"}
@@ -108,7 +111,8 @@ class TestCtrlC:
         otto.write("ticks.yaml", "description: A.\nsteps:\n  - return: {stream: {hook: tick}}")
         flags = ["--wait-for-interrupt", "--stream-poll-interval-ms", 20, "--output", "ndjson"]
         process = otto.start("test", "shop.test", "ticks", *flags)
-        first = json.loads(process.stdout.readline())
+        started, first = (json.loads(process.stdout.readline()) for _ in range(2))
+        assert (started["status"], started["value"]) == ("started", {"stream": {"hook": "tick"}})
         process.send_signal(signal.SIGINT)
         outcome = Outcome(process.wait(60), process.stdout.read(), process.stderr.read())
         assert (first["status"], first["value"]) == ("streaming", {"tick": True})
@@ -131,6 +135,12 @@ class TestFullDisk:
         outcome = otto.run("- return: [{a: 1}]", "--out", "rows.csv")
         assert (outcome.code, outcome.error["code"]) == (1, "file_not_written")
         assert outcome.envelope["value"] == [{"a": 1}]
+
+    def test_a_result_that_cannot_be_saved_after_a_commit_does_not_invite_a_second_try(self, otto):
+        (otto.folder / "rows.csv").symlink_to("/dev/full")
+        otto.write("hooks.py", "def post(ctx):\n    return 1")
+        error = otto.run("- {hook: post, commit: true}", "--out", "rows.csv").error
+        assert (error["code"], error["committed"], error["retryable"]) == ("file_not_written", True, False)
 
     def test_output_that_cannot_be_written_is_a_failure(self, otto):
         with open("/dev/full", "w") as full:

@@ -18,7 +18,13 @@ from otto_dsl.cli.run import command as click_run
         ("run shop.test", "Name a site and one of its commands"),
         ("run shop.test example --dryrun", "--dry-run"),
         ("run shop.test example --timeout soon", "--timeout"),
-        ("run shop.test example red shoes", "name=value"),
+        ("run shop.test example boots", "name=boots"),
+        ("run shop.test example q=red suede shoes n=1", 'q="red suede shoes"'),
+        ("run shop.test example q = red", "q=red"),
+        ("run shop.test example --query red", "query=VALUE"),
+        ("run getFrontPage", '"news.ycombinator.com getFrontPage"'),
+        ("google.com getSearchResults", "otto run google.com getSearchResults"),
+        ("screenshot shop.test --out a.webp", ".png or .jpg"),
         ("run shop.test example a=1 a=2", "given twice"),
         ("status --profile", "--profile"),
     ],
@@ -53,7 +59,8 @@ def test_the_quick_parser_reads_each_option_as_click_does(option):
 
 
 @pytest.mark.parametrize(
-    "text", ["{", "[1]", '{"a": NaN}', '{"a": 1e999}', '{"a": 1, "a": 2}', "[" * 99999, "@none"]
+    "text",
+    ["{", "[1]", "{} x", "null", '{"a": NaN}', '{"a": 1e999}', '{"a": 1, "a": 2}', "[" * 99999, "@none"],
 )
 def test_a_payload_is_strict_json(text):
     with pytest.raises(CommandError) as caught:

@@ -106,6 +106,14 @@ def test_stop_ends_a_run_with_a_code_of_its_own(own_otto):
     assert outcome_of(process).error["code"] == "service_stopped"
 
 
+def test_stop_does_not_pass_for_the_end_of_a_stream(own_otto):
+    own_otto.write("quiet.yaml", "description: A.\nsteps:\n  - return: {stream: {listeners: []}}")
+    process = own_otto.start("run", "shop.test", "quiet", "--wait-for-interrupt", "--json")
+    assert json.loads(process.stdout.readline())["status"] == "started"
+    own_otto("stop")
+    assert outcome_of(process).error["code"] == "service_stopped"
+
+
 def test_a_killed_client_cancels_its_run(otto):
     process, _ = lingering(otto, False)
     with otto.start("logs", "--follow", "--lines", 20) as logs:

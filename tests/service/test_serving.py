@@ -1,14 +1,16 @@
 """A service in a thread of the test's own process, so that its limits can be made short."""
 
+import os
 import signal
 import threading
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 
 from otto_dsl import settings
 from otto_dsl.deadline import Deadline
-from otto_dsl.service import address, client, logs, server
+from otto_dsl.service import address, client, logs, own_code, server
 from tests.support.running import write_text
 
 HOOKS = """
@@ -46,6 +48,19 @@ def test_it_leaves_when_idle_but_not_during_a_run(service, monkeypatch):
     service.thread.join(30)
     assert service.ready.contents["status"] == "stopped"
     assert address.connect(service.settings.state) is None
+
+
+def test_it_leaves_once_its_own_code_has_changed(service, monkeypatch, tmp_path):
+    monkeypatch.setattr(server, "_OUTDATED_SECONDS", 0)
+    monkeypatch.setattr(own_code, "_LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(own_code, "otto_dsl", SimpleNamespace(__path__=[tmp_path / "code"]))
+    file = write_text(tmp_path / "code/page/rows.js", "")
+    watched = own_code.OwnCode()
+    assert not watched.has_changed()
+    os.utime(file, ns=(0, 0))
+    service._own_code = watched
+    service.thread.join(30)
+    assert service.ready.contents["status"] == "stopped"
 
 
 def test_a_run_under_way_is_never_cut_off_for_other_settings(service):
