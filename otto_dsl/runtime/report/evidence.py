@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # A page that hangs must not hold up its own error for long.
 _FIRST_ANSWER_SECONDS = 1
-_GATHERING_SECONDS = 5
+_GATHERING_SECONDS = 2
 _HTML_CHARACTERS = 2_000_000
 
 
@@ -43,7 +43,7 @@ def gather(tab: Tab | None, *, picture: bool) -> Evidence:
         evidence.cookies = cookies_for(tab.window, location["url"], deadline)
         failed = tab.failed_requests(deadline)
         evidence.failed_requests = [each for each in failed if not each["url"].endswith("/favicon.ico")]
-        if picture:
-            evidence.screenshot = tab.screenshot(deadline, format="jpeg", quality=70)
         evidence.html = clean_html(tab.call("serialize.pageHtml", None, deadline=deadline)[:_HTML_CHARACTERS])
+        if picture:
+            evidence.screenshot = tab.screenshot(Deadline(_GATHERING_SECONDS), format="jpeg", quality=70)
     return evidence
