@@ -118,6 +118,10 @@ _STEPS = {
     ),
     "select_failed": Entry("An option could not be chosen.", "Check `with` against the list's options."),
     "check_failed": Entry("A checkbox or radio button did not change.", "Check the target."),
+    "form_invalid": Entry(
+        "The browser would not send a form, because a field is empty or wrong.",
+        "Fill in the field that the message names.",
+    ),
     "upload_failed": Entry(
         "A file is missing, or the page would not take it.", "Check `with` and the target."
     ),
