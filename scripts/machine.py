@@ -49,19 +49,25 @@ def set_up(
 
 def run(*command: str | Path, folder: Path | None = ROOT) -> int:
     """Run a program to its end. Ctrl-C is the program's to handle."""
-    with subprocess.Popen(located(command), cwd=folder) as process:
+    with subprocess.Popen(_located(command), cwd=folder) as process:
         previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = process.wait()
     signal.signal(signal.SIGINT, previous)
     return status
 
 
+def run_quietly(*command: str | Path) -> tuple[int, str]:
+    """Its exit status, and all that it printed."""
+    done = subprocess.run(_located(command), cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return done.returncode, done.stdout.decode(errors="replace")
+
+
 def must(*command: str | Path) -> None:
-    if subprocess.call(located(command), cwd=ROOT):
+    if subprocess.call(_located(command), cwd=ROOT):
         sys.exit(f"The set-up stopped, because this failed: {shlex.join(map(str, command))}")
 
 
-def located(command: Sequence[str | Path]) -> list[str | Path]:
+def _located(command: Sequence[str | Path]) -> list[str | Path]:
     """Windows does not find npm.cmd by the name npm."""
     return [shutil.which(command[0]) or command[0], *command[1:]]
 
@@ -118,8 +124,10 @@ def _apt_install(packages: list[str]) -> None:
         return
     say(f"Installing {', '.join(packages)} with apt-get.")
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120"]
-    subprocess.call([*apt, "update"], stdout=subprocess.DEVNULL)
-    subprocess.call([*apt, "install", "--no-install-recommends", *packages], stdout=subprocess.DEVNULL)
+    for action in (["update"], ["install", "--no-install-recommends", *packages]):
+        status, output = run_quietly(*apt, *action)
+        if status:
+            say(output)
 
 
 @contextmanager

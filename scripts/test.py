@@ -1,6 +1,5 @@
 """Install what the tests need, then run every linter and every test. Arguments go to pytest."""
 
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,7 @@ import machine
 from machine import PROGRAMS, ROOT
 
 # Each program's Debian package. Xvfb is a screen for the tests that need a window.
-TOOLS = {"git": "git", "Xvfb": "xvfb", "xdotool": "xdotool"}
+TOOLS = {"git": "git", "Xvfb": "xvfb"}
 CHECKS = {
     "mypy": [PROGRAMS / "mypy"],
     "ruff check": [PROGRAMS / "ruff", "check"],
@@ -27,17 +26,10 @@ PYTEST = [PROGRAMS / "pytest", "--quiet", "--numprocesses=auto", "--dist=workste
 def passes(name: str) -> bool:
     """A check's output is shown in one piece, and only if it fails."""
     started = time.monotonic()
-    done = subprocess.run(
-        machine.located(CHECKS[name]),
-        cwd=ROOT,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    )
-    outcome = f"== {name} {'FAILED' if done.returncode else 'passed'} in {time.monotonic() - started:.0f} s"
-    machine.say(f"{outcome}\n{done.stdout}" if done.returncode else outcome)
-    return not done.returncode
+    status, output = machine.run_quietly(*CHECKS[name])
+    outcome = f"== {name} {'FAILED' if status else 'passed'} in {time.monotonic() - started:.0f} s"
+    machine.say(f"{outcome}\n{output}" if status else outcome)
+    return not status
 
 
 if __name__ == "__main__":

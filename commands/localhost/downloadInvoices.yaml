@@ -3,7 +3,7 @@ tags: [practice]
 requiresAuth: true
 readOnly: true
 inputFields:
-  - {name: month, type: string, default: last month, description: "A month, or any date in it."}
+  - {name: month, type: string, default: last month, description: "A month, such as March 2026."}
 steps:
   - navigate: /invoices
   - extract: table.invoices tbody tr
@@ -16,7 +16,7 @@ steps:
         do:
           - download: ${{ _link }}
             to: invoices/
-    where: ${{ date | date('%Y-%m') == input.month | date('%Y-%m') }}
+    where: ${{ date is during input.month }}
     as: invoices
   - return:
       invoices: ${{ invoices }}
