@@ -20,11 +20,14 @@ _START_SECONDS = 60
 
 def download(tab: Tab, start: Callable[[], object] | str, deadline: Deadline) -> Path:
     """The finished file, as the site names it. `start` is a URL, or what makes the page begin."""
-    folder = tab.browser.driver.downloads
+    folder, node = tab.browser.driver.downloads, tab.browser.driver.node
     if folder is None:
-        raise CommandError("download_failed", "A browser on a Grid cannot download to this computer.")
+        hint = "Start the Grid's nodes with --enable-managed-downloads true."
+        raise CommandError("download_failed", "This node of the Grid does not pass downloads on.", hint=hint)
     watch = _Download(tab, start if isinstance(start, str) else None)
     with ExitStack() as stack:
+        if node:
+            stack.enter_context(node.one_download)
         handlers = {"downloadWillBegin": watch.began.append, "downloadEnd": watch.ended.append}
         stack.enter_context(
             tab.listening({f"browsingContext.{name}": handlers[name] for name in handlers}, deadline)
@@ -36,6 +39,8 @@ def download(tab: Tab, start: Callable[[], object] | str, deadline: Deadline) ->
             if not watch.refusal and error.details.get("error") != "net::ERR_ABORTED":
                 raise
         name, saved = watch.finish(deadline)
+        if node:
+            saved = node.fetch(str(saved), folder, deadline)
     return saved.rename(Path(tempfile.mkdtemp(dir=folder)) / Path(name).name)
 
 

@@ -24,11 +24,13 @@ from urllib3.exceptions import HTTPError
 
 from otto_dsl.browser import finding, launch, processes
 from otto_dsl.browser.launch import LaunchOptions
+from otto_dsl.browser.node_files import NodeFiles
 from otto_dsl.browser.profile import LEAVING_SECONDS, Profile
 from otto_dsl.errors import CommandError
 
 _START_SECONDS = 90
 _MOST_SAID = 400
+_MANAGED_DOWNLOADS = "se:downloadsEnabled"
 _FAILURES = (WebDriverException, HTTPError, OSError, psutil.Error)
 
 
@@ -38,11 +40,12 @@ class Driver:
     def __init__(self, options: LaunchOptions, announce: finding.Announce) -> None:
         self.browser: psutil.Process | None = None
         self.downloads: Path | None = None
+        self.node: NodeFiles | None = None
         self._options = options
         self._ending = ExitStack()
         try:
             if options.remote:
-                self._open_session(options.remote, self._browser_options([]))
+                self._start_on_grid(options.remote)
             else:
                 self._start_here(announce)
         except BaseException as error:
@@ -56,6 +59,16 @@ class Driver:
         with self._ending, suppress(*_FAILURES):
             if gently or self._options.remote:
                 self._execute(Command.QUIT, {"sessionId": self._session_id}, LEAVING_SECONDS)
+
+    def _start_on_grid(self, url: str) -> None:
+        # Asking for downloads outright would rule out each node that does not manage them.
+        self._open_session(url, self._browser_options([]), [{_MANAGED_DOWNLOADS: True}, {}])
+        session = {"sessionId": self._session_id}
+        self.node = NodeFiles(
+            lambda command, wanted, seconds: self._execute(command, session | wanted, seconds)
+        )
+        if self.capabilities.get(_MANAGED_DOWNLOADS):
+            self.downloads = Path(self._ending.enter_context(tempfile.TemporaryDirectory(prefix="otto-")))
 
     def _start_here(self, announce: finding.Announce) -> None:
         if not self._options.runs_headless and not launch.has_display():
@@ -115,14 +128,14 @@ class Driver:
         options.set_capability("unhandledPromptBehavior", {"default": "ignore", "beforeUnload": "ignore"})
         return options
 
-    def _open_session(self, url: str, options: Options) -> None:
+    def _open_session(self, url: str, options: Options, choices: list[dict[str, bool]] | None = None) -> None:
         self._address = urlsplit(url.rstrip("/"))
-        wanted = {"capabilities": {"alwaysMatch": options.to_capabilities(), "firstMatch": [{}]}}
+        wanted = {"capabilities": {"alwaysMatch": options.to_capabilities(), "firstMatch": choices or [{}]}}
         session = self._execute(Command.NEW_SESSION, wanted, _START_SECONDS)
         self._session_id: str = session["sessionId"]
         self.capabilities: dict[str, Any] = session["capabilities"]
 
-    def _execute(self, command: str, parameters: dict[str, Any], seconds: int) -> Any:
+    def _execute(self, command: str, parameters: dict[str, Any], seconds: float) -> Any:
         address = self._address
         is_local = address.hostname in ("127.0.0.1", "localhost")
         config = ClientConfig(

@@ -76,7 +76,7 @@ class Browser:
     def new_user_context(self, deadline: Deadline) -> str:
         """Cookies and storage that no other window shares, and that never reach the disk."""
         user_context: str = self.connection.send("browser.createUserContext", {}, deadline)["userContext"]
-        if self.driver.downloads:
+        if self.driver.downloads and not self.driver.node:
             chromium.download_into(self.connection, self.driver.downloads, user_context).result(deadline)
         return user_context
 
@@ -123,7 +123,7 @@ class Browser:
         replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
         if self.has_cdp:
             replies.append(chromium.watch(self.connection, self._on_crashed, self._on_stopped))
-        if self.driver.downloads:
+        if self.driver.downloads and not self.driver.node:
             replies.append(chromium.download_into(self.connection, self.driver.downloads))
         tree = self.connection.post(*_TOP_LEVEL)
         first = self.connection.send("browsingContext.create", {"type": "tab"}, deadline)["context"]

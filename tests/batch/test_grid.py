@@ -24,11 +24,24 @@ pytestmark = [
     pytest.mark.timeout(400),
 ]
 PLANTS = [f"plant{number}" for number in range(40)]
+FILES = """
+description: Show a file to the site, and fetch a plant's sheet.
+readOnly: true
+inputFields:
+  - {name: plant, type: string}
+steps:
+  - navigate: https://shop.test/form
+  - upload: input
+    with: plants.csv
+  - wait: p:not(:empty)
+  - download: https://shop.test/sheets/${{ input.plant }}/sheet.txt
+    to: sheets/${{ input.plant }}.txt
+"""
 CHROME = {"browserName": "chrome", "goog:chromeOptions": {"args": ["--no-sandbox"]}}
 
 
 class Grid:
-    def __init__(self, folder):
+    def __init__(self, folder, node_flags):
         self._folder = folder
         hub, *bus = (_free_port() for _ in range(3))
         self.url = f"http://127.0.0.1:{hub}"
@@ -41,7 +54,7 @@ class Grid:
         self.hub = self._start("hub", hub)
         driver = f"webdriver-executable={shutil.which('chromedriver')}"
         flags = ["--grid-url", self.url, "--detect-drivers", "false", "--selenium-manager", "false"]
-        flags += ["--driver-configuration", "display-name=chrome", "max-sessions=1", driver]
+        flags += [*node_flags, "--driver-configuration", "display-name=chrome", "max-sessions=1", driver]
         self.nodes = [
             self._start("node", _free_port(), *flags, f"stereotype={json.dumps(CHROME)}") for _ in range(2)
         ]
@@ -56,17 +69,8 @@ class Grid:
         return sum(bool(slot["session"]) for slot in self.slots())
 
     def _start(self, role, port, *flags):
-        line = [
-            "java",
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
-            JAR,
-            role,
-            "--host",
-            "127.0.0.1",
-            "--port",
-            str(port),
-        ]
+        line = ["java", "-XX:TieredStopAtLevel=1", "-jar", JAR, role]
+        line += ["--host", "127.0.0.1", "--port", str(port)]
         with (self._folder / f"{role}-{port}.log").open("w") as log:
             return psutil.Popen([*line, *self._bus, *flags], stdout=log, stderr=subprocess.STDOUT)
 
@@ -92,8 +96,8 @@ def _wait_until(holds):
 
 
 @pytest.fixture
-def grid(tmp_path):
-    grid = Grid(tmp_path)
+def grid(tmp_path, request):
+    grid = Grid(tmp_path, getattr(request, "param", ()))
     try:
         _wait_until(lambda: len(grid.slots()) == 2)
         yield grid
@@ -159,3 +163,19 @@ def test_a_copy_of_a_profile_brings_its_login_to_a_node_and_other_profiles_have_
     copy = shutil.copytree(own_otto.home / "profiles/work", tmp_path / "on-the-node", symlinks=True)
     flags = f"{own_otto.env['OTTO_BROWSER_ARGS']} --user-data-dir={copy} --restore-last-session"
     assert cookie_sent("--remote", grid.url, "--browser-args", flags) == "user=ada"
+
+
+@pytest.mark.parametrize("grid", [("--enable-managed-downloads", "true")], indirect=True)
+def test_files_reach_the_node_and_downloads_of_one_name_come_back_apart(shop, web, grid):
+    web.page(
+        "https://shop.test/form",
+        '<input type=file onchange="files[0].text().then(t => out.append(t))"><p id=out>',
+    )
+    web.route(
+        "https://shop.test/sheets/*",
+        lambda request: Reply(request.path, headers={"content-type": "text/plain"}),
+    )
+    shop.otto.write("files.yaml", FILES)
+    assert shop.batch("files", PLANTS[:8], "--remote", grid.url).value["done"] == 8
+    saved = [(shop.otto.folder / f"sheets/{plant}.txt").read_text() for plant in PLANTS[:8]]
+    assert saved == [f"/sheets/{plant}/sheet.txt" for plant in PLANTS[:8]]

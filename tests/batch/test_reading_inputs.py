@@ -16,6 +16,7 @@ description: Order.
 inputFields:
   - {name: plantName, type: string}
   - {name: count, type: number, optional: true}
+  - {name: size, type: string, optional: true, enum: [small, XL]}
   - {name: pin, type: string, optional: true, secret: true}
 steps:
   - return: ${{ input }}
@@ -74,6 +75,10 @@ def test_a_csv_file_as_people_save_it_reads_like_a_clean_one(read, text):
 )
 def test_the_other_numbers_of_a_file_settle_its_decimal_mark(read, text, counts):
     assert [row.inputs["count"] for row in read(text)] == counts
+
+
+def test_a_choice_may_be_typed_in_any_case(read):
+    assert [row.inputs["size"] for row in read("plantName,size\na,Small\nb,xl")] == ["small", "XL"]
 
 
 def test_commas_under_a_lone_column_are_part_of_the_value(read):
