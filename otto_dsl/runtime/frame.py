@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -78,16 +78,16 @@ class Frame:
         self.raise_if_blocked()
         return tab.status
 
-    def visit(self, url: str, accepted: Container[int] = ()) -> None:
+    def visit(self, url: str, step: Step) -> None:
         status = self.load(url)
-        if status is None or status < 400 or status in accepted:
+        if status is None or not statuses.is_failure(self, step, status):
             return
         # Being turned away is an answer to the auth pair.
         if status in (401, 403) and self.command.id in AUTH_PAIR:
             return
         if status == 429:
             self.slow_down(_PAUSE_SECONDS)
-        raise statuses.error("GET", url, status)
+        raise statuses.error(self, step, "GET", url, status)
 
     @property
     def page(self) -> Page:

@@ -103,8 +103,7 @@ VERBS = [
             "headers": Option(Kind.TEXT_MAP, "Request headers, besides those of site.yaml."),
             "json": Option(Kind.DATA, "Data to send as JSON.", excludes=("form",)),
             "form": Option(Kind.TEXT_MAP, "Values to send as a form."),
-            "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
-            "accept": statuses.ACCEPT,
+            **statuses.OPTIONS,
             "redirects": Option(Kind.BOOLEAN, "With false, a redirect is the reply, and is not followed."),
             "full": Option(
                 Kind.BOOLEAN,

@@ -52,7 +52,7 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
             break
         run.progress(f"the site asked for a pause of {pause:g} s")
         run.deadline.sleep(pause)
-    if response.status >= 400 and response.status not in statuses.accepted(run, step):
+    if statuses.is_failure(run, step, response.status):
         raise _status_error(run, step, method, response)
     return {
         "status": response.status,
@@ -133,12 +133,10 @@ def _raise_if_block_page(run: Run, response: Response) -> None:
 
 
 def _status_error(run: Run, step: Step, method: str, response: Response) -> CommandError:
-    codes = {str(status): code for status, code in run.option(step, "errors", {}).items()}
     details: dict[str, Any] = {"body": response.text[:500]}
     if response.status in _BUSY and (pause := _pause_asked(response.headers, otherwise=0)):
         details["retryAfterMs"] = round(pause * 1000)
-    code = codes.get(str(response.status), "http_error")
-    return statuses.error(method, response.url, response.status, code, **details)
+    return statuses.error(run, step, method, response.url, response.status, **details)
 
 
 def _parsed(response: Response) -> Any:

@@ -18,9 +18,7 @@ def opens_address(step: Step) -> bool:
 
 def _navigate(run: Run, step: Step) -> None:
     if opens_address(step):
-        run.visit(
-            site_url(run, run.evaluate(step.main), run.option(step, "query")), statuses.accepted(run, step)
-        )
+        run.visit(site_url(run, run.evaluate(step.main), run.option(step, "query")), step)
         return
     go = run.tab.back if step.main == "back" else run.tab.reload
     go(run.patience(LOAD_SECONDS))
@@ -49,7 +47,7 @@ VERBS = [
             "query": Option(
                 Kind.TEXT_MAP, "Values to put after the `?`. They are encoded; nulls are left out."
             ),
-            "accept": statuses.ACCEPT,
+            **statuses.OPTIONS,
         },
         needs_page=lambda step: not opens_address(step),
     ),

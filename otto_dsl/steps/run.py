@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -40,7 +40,7 @@ class Run(Protocol):
     def bare_tab(self, *, to_navigate: bool) -> Tab:
         """The tab, loaded or not. A row that is about to navigate gets a tab of its own here."""
 
-    def visit(self, url: str, accepted: Container[int] = ()) -> None:
+    def visit(self, url: str, step: Step) -> None:
         """Load a page. Fail if it is the site's block page, or has a status of 400 or more."""
 
     @property

@@ -11,7 +11,10 @@ from otto_dsl.language.vocabulary import Kind, Option
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.values import listed
 
-ACCEPT = Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 404].")
+OPTIONS = {
+    "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
+    "accept": Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 404]."),
+}
 _MEANINGS = {
     401: "The site wants you to sign in",
     403: "The site does not allow this",
@@ -28,11 +31,18 @@ _HINTS = {
 }
 
 
-def accepted(run: Run, step: Step) -> set[int]:
-    return {int(status) for status in map(str, listed(run.option(step, "accept"))) if status.isdecimal()}
+def is_failure(run: Run, step: Step, status: int) -> bool:
+    return status >= 400 and str(status) not in map(str, listed(_option(run, step, "accept")))
 
 
-def error(method: str, url: str, status: int, code: str = "http_error", **details: Any) -> CommandError:
+def _option(run: Run, step: Step, name: str) -> Any:
+    """Not every verb that opens a page has these options."""
+    return run.option(step, name) if name in step.options else None
+
+
+def error(run: Run, step: Step, method: str, url: str, status: int, **details: Any) -> CommandError:
+    codes = {str(each): code for each, code in (_option(run, step, "errors") or {}).items()}
+    code = codes.get(str(status), "http_error")
     address = urlsplit(url)._replace(query="", fragment="").geturl()
     kind = min(status, 500)
     return CommandError(

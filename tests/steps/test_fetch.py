@@ -115,4 +115,7 @@ def test_an_error_page_fails_navigate_unless_it_is_accepted(run, web):
     with pytest.raises(CommandError) as caught:
         run("- navigate: /gone")
     assert (caught.value.code, caught.value.details["status"]) == ("http_error", 404)
+    with pytest.raises(CommandError) as caught:
+        run("- navigate: /gone\n  errors: {404: no_such_thing}")
+    assert caught.value.code == "no_such_thing"
     assert run("- navigate: /gone\n  accept: 404\n- extract: h1\n  one: true") == "Gone"
