@@ -10,7 +10,7 @@ from benchmarks.harness import bench, markdown_table, megabytes, sampling, timed
 from tests.support.cli import Otto
 from tests.support.sites.reddit import WWW, Reddit, comment, thread
 
-POSTS = (10, 25, 50, 100)
+POSTS = (10, 50, 100)
 COMMENTS = 500
 DEPTH = 5
 RUNS = 3

@@ -4,7 +4,7 @@ inputFields:
   - {name: link, type: string, optional: true}
 steps:
   - set:
-      wrapper: ${{ input.link | match('^https://www\\.google\\.com/(url|goto)\\?') }}
+      wrapper: ${{ input.link | match('^https://(?:www\.)?google\.com/(url|goto)\?') }}
   - return: ${{ input.link }}
     if: ${{ not wrapper }}
 
@@ -19,7 +19,7 @@ steps:
       query: ${{ (input.link | url).query }}
       address: ${{ reply.headers.location if wrapper == 'goto' else query.q or query.url }}
   - return: ${{ address }}
-    if: ${{ address | match('^https?://(?!www\\.google\\.com/sorry/|consent\\.google\\.com/).') }}
+    if: ${{ address | match('^https?://(?!www\.google\.com/sorry/|consent\.google\.com/).') }}
 
   - warn: Google did not say where some links lead, so they are given as Google's own /${{ wrapper }} links.
   - return: ${{ input.link }}

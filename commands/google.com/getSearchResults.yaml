@@ -9,37 +9,33 @@ inputFields:
 returns:
   results: content.search_result
 steps:
-  - navigate: https://www.google.com/search
-    query: {q: ${{ input.query }}}
-
-  # The consent dialog only lies over the results, so it is left for you to answer.
-  - extract: >-
-      :is(a[jsname=UWckNb], a[href^="/url?"]):has(h3):not(.related-question-pair *, [data-text-ad] *),
-      [data-text-ad]
-    fields:
-      title: h3, [role=heading]
-      href: {css: ":scope[href], a:has(h3, [role=heading])", attr: href}
-      isAd: {css: ":scope[data-text-ad]", exists: true}
-      description:
-        in: &box {xpath: "ancestor-or-self::*[@data-snc or @data-text-ad or @data-hveid][1][count(.//h3) < 2]"}
-        css: "[data-snf=nke7rc], .VwiC3b, .p4wth"
-        without: a.vzmbzf, a[href*="#:~:text="]  # "Read more"
-        default: null
-      image: {in: *box, css: "[data-snf]:not(:has(h3)) img", attr: src, default: null}
-      links:
-        in: *box
-        css: "[data-snf=gdePb] a[href], .HiHjCd a[href], a.aphJLc"
-        all: true
-        fields:
-          text: {anyOf: [.aFn4tc, ":scope"]}
-          href: {attr: href}
-        default: []
-    empty: "#center_col:not(:has(#search a[href])) :is(#topstuff, #botstuff) :is(p, [role=heading])"
-    uniqueBy: [title, href]
-    next: a#pnnext
-    maxPages: ${{ input.pages }}
-    limit: ${{ input.limit }}
-    as: found
+  - set: {found: [], next: null}
+  - repeat: ${{ input.pages }}
+    do:
+      # Where a page has no "Next" link, only asking tells whether there is more.
+      - set:
+          isSure: ${{ index == 1 or next is not none }}
+          hadNext: ${{ next is not none }}
+      - navigate: https://www.google.com/search
+        query:
+          q: ${{ input.query }}
+          start: ${{ (index - 1) * 10 or none }}
+        accept: ${{ [] if isSure else [404] }}
+      - deep-query: a h3
+        as: heading
+      - call: _readPage
+        if: ${{ isSure or heading }}
+        as: rows
+      - deep-query: a#pnnext
+        as: next
+      - each: ${{ found + (rows or []) }}
+        uniqueBy: [title, href]
+        limit: ${{ input.limit }}
+        as: more
+      - set:
+          isLast: ${{ more == found or (hadNext and not next) }}
+          found: ${{ more }}
+    until: ${{ isLast or index >= input.pages or found | length >= input.limit }}
 
   - each: ${{ found }}
     parallel: 8
@@ -50,7 +46,7 @@ steps:
       url:
         do:
           - call: _destination
-            with: {link: ${{ item.href }}}
+            with: {link: "${{ item.href }}"}
       description: ${{ item.description }}
       links:
         do:
@@ -60,7 +56,7 @@ steps:
               url:
                 do:
                   - call: _destination
-                    with: {link: ${{ item.href }}}
+                    with: {link: "${{ item.href }}"}
       image: ${{ item.image }}
       rank: ${{ index }}
       isAd: ${{ item.isAd }}

@@ -10,8 +10,18 @@ steps:
         - .feed-shared-update-v2[data-urn]
     fields:
       author: {css: 'button[aria-label^="Open control menu"]', attr: aria-label, match: 'post by (.+)', default: null}
-      # The first profile link can be that of someone who liked the post. The author's holds paragraphs.
-      profileUrl: {css: ".update-components-actor__container a, a:has(p)", attr: href, match: '^[^?#]+', default: null}
+      # The first profile link can be that of someone who liked the post. The author's begins with their name.
+      _profiles:
+        css: a:is([href*="/in/"], [href*="/company/"], [href*="/school/"], [href*="/showcase/"]):not([componentkey^=replaceableComment_] *)
+        all: true
+        fields:
+          name: {match: '^(.+?) *(?:•|\n|$)', default: null}
+          url: {attr: href}
+        default: []
+      _named: ${{ _profiles | selectattr('name') | selectattr('name', 'eq', author) | first }}
+      _actor: {css: .update-components-actor__container a, attr: href, default: null}
+      _byline: {css: "a:has(p)", attr: href, default: null}
+      profileUrl: ${{ (_actor or _named.url or _byline) | match('^[^?#]+') }}
       content:
         # Comments have the same text box, and so does a reshared post, inside a link.
         css: >-
@@ -20,8 +30,10 @@ steps:
         without: button, .visually-hidden
       age:
         css: &labels >-
-          p:not(:has([data-testid=expandable-text-box]), [componentkey^=replaceableComment_] *),
-          .update-components-actor__meta span, .update-components-header__text-view
+          :is(p, span, div, time):not(
+            :has(p, div, [data-testid=expandable-text-box]), [data-testid=expandable-text-box],
+            :is([data-testid=expandable-text-box], [componentkey^=replaceableComment_], .update-components-text, .comments-comment-entity) *
+          )
         matches: '^\d+[a-z]{1,2}( ?•|$)'
         match: '^\w+'
         default: null
@@ -41,16 +53,15 @@ steps:
       url:
         do:
           - clipboard:
-              - click: {css: 'button[aria-label^="Open control menu"]', in: ${{ item }}}
+              - click: {css: 'button[aria-label^="Open control menu"]', in: "${{ item }}"}
               - click:
                   css: "div[popover=manual] [role=menuitem], .feed-shared-control-menu [role=button]"
                   contains: Copy link to post
             waitForPermission: ${{ input.waitForPermission }}
             as: link
-          - assert: ${{ link | match('^https://(www\\.linkedin\\.com|lnkd\\.in)/(?!(in|company|school|showcase)/)\\w') }}
-            error: linkedin_post_link_missing
-            message: '"Copy link to post" did not give the address of the post by ${{ author }}.'
-          - return: ${{ link | match('^[^?#\\s]+') }}
+          - return: ${{ link | match('[^?#\s]+') }}
+            if: ${{ link | match('^\s*https://((\w+\.)?linkedin\.com|lnkd\.in)/(?!(in|company|school|showcase)/)\w') }}
+          - warn: A post by ${{ author }} was left out, since "Copy link to post" did not give its address.
     where: ${{ content and not isPromoted }}
     uniqueBy: [author, content]
     scroll: true

@@ -21,8 +21,9 @@ returns:
   posts: content.post
 
 steps:
+  # checkLogin has just opened the feed, unless it was skipped.
   - navigate: https://www.linkedin.com/feed/
-    if: ${{ input.source == 'home' }}
+    if: ${{ input.source == 'home' and (authMode == 'skip' or (page.url | url).path != '/feed/') }}
   - set:
       orders: {top: relevance, latest: date_posted}
       periods: {day: past-24h, week: past-week, month: past-month}
@@ -39,18 +40,22 @@ steps:
       limit: ${{ 1 if input.getClipboardPermission else input.minReturnedPosts }}
       waitForPermission: ${{ input.getClipboardPermission }}
     as: found
-  - each: ${{ found }}
+  - assert: ${{ not found or found | selectattr('url') }}
+    error: linkedin_post_link_missing
+    message: '"Copy link to post" did not give the address of any post.'
+
+  - each: ${{ found | selectattr('url') }}
     fields:
       kind: content.post
       id: linkedin:${{ item.url | match('([^/]+)/?$') }}
       title: ""
       url: ${{ item.url }}
       author:
-        id: ${{ item.profileUrl | match('linkedin\\.com/(\\w+/[^/]+)') }}
-        username: ${{ item.profileUrl | match('linkedin\\.com/\\w+/([^/]+)') }}
+        id: ${{ item.profileUrl | match('linkedin\.com/(\w+/[^/]+)') }}
+        username: ${{ item.profileUrl | match('linkedin\.com/\w+/([^/]+)') }}
         displayName: ${{ item.author }}
         platform: linkedin
-        originalEntity: {profileUrl: ${{ item.profileUrl }}}
+        originalEntity: {profileUrl: "${{ item.profileUrl }}"}
       publishedAt: ${{ item.age | date }}
       editedAt: null
       content: ${{ item.content }}
@@ -58,7 +63,7 @@ steps:
       score: ${{ item.others + 1 if item.others else item.reactions }}
       commentCount: ${{ item.comments }}
       comments: []
-      meta: {site: linkedin.com, source: ${{ input.source }}}
+      meta: {site: linkedin.com, source: "${{ input.source }}"}
     uniqueBy: url
     as: posts
   - return:

@@ -6,10 +6,11 @@ readOnly: true
 inputFields:
   - {name: roomId, type: string, optional: true, notBlank: true, description: One room. Leave it out for all.}
   - {name: limit, type: number, default: 100, clamp: [1, 1000], description: The most messages of each room.}
+timeoutPolicy: {defaultMs: 120000}
 
 steps:
   - hook: history
-    with: {roomId: ${{ input.roomId }}, limit: ${{ input.limit }}}
+    with: {roomId: "${{ input.roomId }}", limit: "${{ input.limit }}"}
 
 test:
   - hook: position
@@ -29,5 +30,5 @@ test:
               requestHostAllowlist: [matrix.redditspace.com]
               mode: network
         hook: follow
-        with: {roomId: ${{ input.roomId }}, since: ${{ since }}}
+        with: {roomId: "${{ input.roomId }}", since: "${{ since }}"}
         pollIntervalMs: 2000

@@ -29,8 +29,8 @@ steps:
   - set:
       feeds:
         home: /${{ input.sort }}.json
-        subreddit: /r/${{ input.subreddit | match('([\\w+.-]+)/?\\s*$') }}/${{ input.sort }}.json
-        user: /user/${{ input.username | match('([\\w-]+)/?\\s*$') }}/submitted.json
+        subreddit: /r/${{ input.subreddit | match('([\w+.-]+)/?\s*$') }}/${{ input.sort }}.json
+        user: /user/${{ input.username | match('([\w-]+)/?\s*$') }}/submitted.json
   - fetch: ${{ feeds[input.source] }}
     query:
       raw_json: 1
@@ -39,7 +39,8 @@ steps:
       t: ${{ input.t if input.sort == 'top' else none }}
     errors: {429: reddit_rate_limited}
     items: ${{ body.data.children | selectattr('kind', 'eq', 't3') | map(attribute='data') }}
-    next: {after: ${{ body.data.after }}}
+    next:
+      after: ${{ body.data.after }}
     uniqueBy: id
     limit: ${{ input.minReturnedPosts }}
     parallel: 4
@@ -63,8 +64,17 @@ steps:
             shape: comment
             optional: true
         default: []
-      meta: {site: reddit.com, source: ${{ input.source }}}
+      meta: {site: reddit.com, source: "${{ input.source }}"}
       originalEntity: ${{ item }}
     as: posts
+
+  # For a subreddit that does not exist, Reddit answers with a search.
+  - fetch: ${{ feeds.subreddit }}
+    if: ${{ input.source == 'subreddit' and not posts }}
+    full: true
+    as: reply
+  - fail: reddit_subreddit_not_found
+    if: ${{ reply.url | match('/subreddits/search') }}
+    message: Reddit has no subreddit "${{ input.subreddit }}".
   - return:
       posts: ${{ posts }}

@@ -18,8 +18,8 @@ returns:
 
 steps:
   - set:
-      username: ${{ input.username | match('([\\w-]+)/?\\s*$') }}
-      id: ${{ input.id | match('([a-z0-9]+)\\s*$') }}
+      username: ${{ input.username | match('([\w-]+)/?\s*$') }}
+      id: ${{ input.id | match('([a-z0-9]+)\s*$') }}
   - choose:
       - when: ${{ username }}
         do:
@@ -28,15 +28,15 @@ steps:
             accept: [404]
             errors: {429: reddit_rate_limited}
             as: reply
-          - set: {by: username, user: ${{ reply.data }}}
+          - set: {by: username, user: "${{ reply.data }}"}
       - when: ${{ id }}
         do:
           - fetch: https://www.reddit.com/api/user_data_by_account_ids.json
-            query: {ids: t2_${{ id }}, raw_json: 1}
+            query: {ids: "t2_${{ id }}", raw_json: 1}
             accept: [404]
             errors: {429: reddit_rate_limited}
             as: reply
-          - set: {by: id, user: ${{ reply['t2_' ~ id] }}}
+          - set: {by: id, user: "${{ reply['t2_' ~ id] }}"}
     otherwise:
       - fetch: https://www.reddit.com/api/me.json
         query: {raw_json: 1}
@@ -47,7 +47,7 @@ steps:
         error: manual_login_required
         message: You are not signed in to Reddit, so there is no profile of your own to read.
         hint: Run `otto login reddit.com`, or give a username.
-      - set: {by: self, user: ${{ reply.data }}}
+      - set: {by: self, user: "${{ reply.data }}"}
   - assert: ${{ user.name }}
     error: reddit_user_not_found
     message: Reddit has no user "${{ username or id }}".
@@ -78,5 +78,8 @@ steps:
           reputation: ${{ user.total_karma | default(none if user.link_karma is none else user.link_karma + user.comment_karma) }}
           posts: ${{ user.link_karma }}
           comments: ${{ user.comment_karma }}
-        meta: {site: reddit.com, source: ${{ by }}}
-      lookup: {by: ${{ by }}, username: ${{ username }}, id: ${{ input.id }}}
+        meta: {site: reddit.com, source: "${{ by }}"}
+      lookup:
+        by: ${{ by }}
+        username: ${{ username }}
+        id: ${{ input.id }}

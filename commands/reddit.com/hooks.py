@@ -22,8 +22,10 @@ API = "https://matrix.redditspace.com/_matrix/client/v3"
 CHAT_PAGES = ("https://chat.reddit.com/", "https://www.reddit.com/chat/")
 TOKEN_KEYS = ("chat:matrix-access-token", "chat:access-token")
 START_OF_ROOM = "t0_0"
+RATE_LIMITED = {429: "reddit_rate_limited"}
 PAGE_SIZE = 100
 ROOMS_AT_ONCE = 4
+MOST_ROOMS_IN_SYNC = 20
 REMEMBERED = 10_000
 SECONDS_BETWEEN_RETRIES = 2
 
@@ -46,8 +48,7 @@ def history(ctx: Context, room_id: str | None, limit: int) -> Json:
         ]
         return {"roomId": room, "count": len(messages), "messages": messages[::-1]}
 
-    # /sync stops at 20 rooms.
-    room_ids = [room_id] if room_id else matrix.get("/joined_rooms")["joined_rooms"]
+    room_ids = [room_id] if room_id else matrix.rooms()
     with ThreadPoolExecutor(ROOMS_AT_ONCE) as pool:
         rooms = list(pool.map(read, room_ids))
     return {
@@ -77,7 +78,7 @@ class Matrix:
         self.ctx = ctx
         self._renewal = threading.Lock()
         on_chat_page = ctx.url.startswith(CHAT_PAGES)
-        self._token = (on_chat_page and next(self._tokens_on_page(), None)) or self._load_token()
+        self._token = (on_chat_page and self._token_on_page()) or self._load_token()
 
     def get(self, path: str, accept: tuple[int, ...] = (), **query: Any) -> Json:
         for may_renew in (True, False):
@@ -87,7 +88,7 @@ class Matrix:
                 query=query,
                 headers={"Authorization": f"Bearer {token}"},
                 accept=[401, *accept],
-                errors={429: "reddit_rate_limited"},
+                errors=RATE_LIMITED,
                 full=True,
             )
             if reply["status"] != 401:
@@ -100,6 +101,9 @@ class Matrix:
             "Reddit's chat server no longer accepts your sign-in.",
             hint="Run `otto login reddit.com`, and open the chat once.",
         )
+
+    def rooms(self) -> list[str]:
+        return list(self.get("/joined_rooms")["joined_rooms"])
 
     def sync(self, since: str | None, events: int = PAGE_SIZE) -> Json:
         wanted = json.dumps({"room": {"timeline": {"limit": events}}})
@@ -124,27 +128,39 @@ class Matrix:
 
     def _load_token(self, expired: str | None = None) -> str:
         for page in CHAT_PAGES:
-            self.ctx.navigate(page, accept=[403, 404])
-            if fresh := next((token for token in self._tokens_on_page() if token != expired), None):
+            if self._opens(page) and (fresh := self._token_on_page(other_than=expired)):
                 return fresh
-        if expired:
-            return expired
+        # After a new sign-in the app has yet to get one.
+        self.ctx.wait("rs-app[token]", state="attached", timeout="2s", optional=True)
+        if token := self._token_on_page() or expired:
+            return token
         raise CommandError(
             "reddit_matrix_token_missing",
             "Reddit's chat page holds no sign-in for the chat server.",
             hint="Run `otto login reddit.com`, and open the chat once.",
         )
 
-    def _tokens_on_page(self) -> Iterator[str]:
+    def _opens(self, page: str) -> bool:
+        """The chat has two addresses, and one is enough."""
+        try:
+            self.ctx.navigate(page, accept=[403, 404], errors=RATE_LIMITED)
+        except CommandError as error:
+            if page == CHAT_PAGES[-1] or error.code not in ("navigation_failed", "http_error"):
+                raise
+            return False
+        return True
+
+    def _token_on_page(self, other_than: str | None = None) -> str | None:
         stored = [self.ctx.read({"storage": key}) for key in TOKEN_KEYS]
         app = self.ctx.deep_query("rs-app[token]")
         for token in (*stored, app and app["attributes"]["token"]):
             with suppress(TypeError, ValueError):
                 token = json.loads(token)
             token = token.get("token") if isinstance(token, dict) else token
-            if token and isinstance(token, str):
+            if token and isinstance(token, str) and token != other_than:
                 self.ctx.keep_secret(token)
-                yield token
+                return token
+        return None
 
 
 class Follower:
@@ -181,12 +197,7 @@ class Follower:
             self._apply(self._matrix.sync(self._since))
 
     def _apply(self, sync: Json) -> None:
-        rooms = {
-            room: news
-            for membership in ("invite", "leave", "join")
-            for room, news in sync.get("rooms", {}).get(membership, {}).items()
-            if self._only_room in (None, room)
-        }
+        rooms = {room: news for room, news in self._news_in(sync).items() if self._only_room in (None, room)}
         # Every request comes before the first event goes out, so a failed one loses and repeats nothing.
         timelines = [[(room, event) for event in self._timeline(room, news)] for room, news in rooms.items()]
         self._members |= {room: self._matrix.members(room) for room in rooms.keys() - self._members.keys()}
@@ -199,6 +210,13 @@ class Follower:
                     self._emit_typing(room, set(event["content"]["user_ids"]))
         self._since = sync["next_batch"]
         self._is_new(self._since)
+
+    def _news_in(self, sync: Json) -> Json:
+        invited, left, joined = (sync.get("rooms", {}).get(kind, {}) for kind in ("invite", "leave", "join"))
+        # A reply that is full may have left rooms out. To those, all since the last reply is a gap.
+        unlisted = self._matrix.rooms() if len(joined) >= MOST_ROOMS_IN_SYNC else []
+        gap = {"timeline": {"limited": True, "prev_batch": sync["next_batch"]}}
+        return {**dict.fromkeys(unlisted, gap), **invited, **left, **joined}
 
     def _timeline(self, room: str, news: Json) -> list[Json]:
         stripped = news.get("invite_state", {}).get("events", ())

@@ -19,7 +19,7 @@ shapes:
     kind: content.post_comment
     id: ${{ item.id }}
     parentPostId: ${{ item.link_id[3:] }}
-    parentCommentId: ${{ item.parent_id[3:] if item.parent_id != item.link_id else none }}
+    parentCommentId: ${{ item.parent_id | match('^t1_(.+)') }}
     author: ${{ item | shape('author') }}
     content: ${{ item.body }}
     publishedAt: ${{ item.created_utc | date }}

@@ -115,7 +115,7 @@ def _add(
             f"The replay is not quite the live run, as when a recording hides a token: {unlike_live[0]}"
         )
     saved = "\n".join(f"  {rendering.short_path(file)}" for file in files)
-    advice = "The recording has no cookies or tokens, but it has the pages as you saw them. Look before you share it."
+    advice = "The recording has no cookies or tokens, but has the pages you saw. Look before you share it."
     otto.status = "completed"
     otto.finish(
         {"files": files}, lambda value: f"Saved the check, its recording and its result:\n{saved}\n{advice}"
@@ -158,7 +158,7 @@ def _finish(otto: Invocation, outcomes: list[Outcome], junit: Path | None) -> No
     summary = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
     hint = (
         "If the new result is right, accept it with --update."
-        if any(outcome.faults for outcome in outcomes)
+        if any(outcome.result_changed and outcome.failed for outcome in outcomes)
         else "If the site has changed, `otto repair SITE COMMAND` may mend the command."
     )
     failed = CommandError("checks_failed", f"{counts['failed']} of {len(outcomes)} checks failed.", hint=hint)

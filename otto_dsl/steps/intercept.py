@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step, walk
 from otto_dsl.language.vocabulary import Kind, Option, Verb, never
+from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.navigation import opens_address
 from otto_dsl.steps.run import Run
 
+if TYPE_CHECKING:
+    from otto_dsl.browser.interception import Interception
+
+_LOOK_AGAIN_SECONDS = 0.1
 _INTERCEPTION_OPTIONS = {
     "requestHostAllowlist": Option(Kind.TEXTS, "Only responses from these hosts."),
     "mimeTypes": Option(Kind.TEXTS, "Only responses of these types, such as application/json."),
@@ -32,28 +37,13 @@ def _intercept(run: Run, step: Step) -> list[dict[str, Any]]:
     from otto_dsl.browser.interception import Interception
 
     options = {name: run.option(step, name) for name in _INTERCEPTION_OPTIONS}
-    options["urlPatterns"] = patterns = run.evaluate(step.main)
-    for name in ("urlPatterns", "requestHostAllowlist", "mimeTypes"):
-        if isinstance(options[name], str):
-            options[name] = [options[name]]
-    given = {name: value for name, value in options.items() if value is not None}
+    options["urlPatterns"] = run.evaluate(step.main)
     body = step.options.get("do", [])
-    count = run.option(step, "count", 1)
     tab = run.bare_tab(to_navigate=True) if any(map(opens_address, walk(body))) else run.tab
-    interception = Interception(tab, given, run.patience())
+    interception = Interception(tab, options, run.deadline, run.option(step, "sending"))
     try:
         run.run_steps(body)
-        deadline = run.patience()
-        responses = _responses(interception.take_updates())
-        while len(responses) < count:
-            updates = interception.wait_for_updates(deadline)
-            if not updates:
-                raise CommandError(
-                    "response_not_seen",
-                    f"Saw {len(responses)} of the {count} expected responses from {patterns}.",
-                    details={"partial": responses},
-                )
-            responses += _responses(updates)
+        responses = _awaited(run, step, interception)
     finally:
         interception.stop()
     if any(response.get("truncated") for response in responses):
@@ -61,9 +51,26 @@ def _intercept(run: Run, step: Step) -> list[dict[str, Any]]:
     return responses
 
 
+def _awaited(run: Run, step: Step, interception: Interception) -> list[dict[str, Any]]:
+    deadline, count, until = run.patience(), run.option(step, "count", 1), step.options.get("until")
+    responses = _responses(interception.take_updates())
+    while len(responses) < count and (until is None or not holds(run, until)):
+        if deadline.expired:
+            message = (
+                f"Saw {len(responses)} of the {count} expected responses from {run.evaluate(step.main)}."
+            )
+            raise CommandError("response_not_seen", message, details={"partial": responses})
+        turn = deadline if until is None else deadline.within(_LOOK_AGAIN_SECONDS)
+        responses += _responses(interception.wait_for_updates(turn))
+    if "sending" in step.options and not interception.all_answered(deadline):
+        raise CommandError("response_not_seen", "The page sent the text, and the site has not answered.")
+    return responses + _responses(interception.take_updates())
+
+
 def _responses(updates: list[dict[str, Any]]) -> list[dict[str, Any]]:
     responses = [update["data"] for update in updates if update["updateType"] != "network.detached"]
     for response in responses:
+        response["ok"] = not response.get("error") and (response["status"] or 400) < 400
         if "json" in (response.get("mimeType") or "") and not response.get("base64Encoded"):
             with suppress(ValueError, RecursionError):
                 response["json"] = json.loads(response.get("body") or "")
@@ -73,16 +80,22 @@ def _responses(updates: list[dict[str, Any]]) -> list[dict[str, Any]]:
 VERBS = [
     Verb(
         "intercept",
-        "Save the responses that the page gets while some steps run: `url`, `status`, `body`, and `json` "
-        "where the body is JSON. A request that failed has `error`.",
+        "Save the responses that the page gets while some steps run: `url`, `status`, `ok`, `body`, and "
+        "`json` where the body is JSON. A request that failed has `error`.",
         '- intercept: "*/api/prices*"\n  do:\n    - click: {text: Show prices}\n  as: responses',
         Option(Kind.TEXTS, "URL patterns, in which `*` stands for anything.", required=True),
         _intercept,
         {
             "do": Option(Kind.STEPS, "The steps that make the page send its requests."),
             "count": Option(Kind.NUMBER, "How many responses to wait for. The default is 1."),
+            "until": Option(Kind.CONDITION, "Stop waiting for `count` responses when this holds."),
+            "sending": Option(
+                Kind.TEXT,
+                "Only the writes that send this text. Any that is on its way after `do` is waited for.",
+            ),
             **_INTERCEPTION_OPTIONS,
         },
+        timeout_is_wait=True,
         needs_page=never,
     )
 ]

@@ -33,10 +33,8 @@ def fails():
 
 @pytest.fixture
 def impatient(run):
-    """Puts a copy of a bundle first, whose long waits are short, for a test of what never comes."""
-
-    def shorten(site):
-        for file in shutil.copytree(COMMANDS / site, run.commands / site).glob("*.yaml"):
-            file.write_text(re.sub(r"timeout: \d+s", "timeout: 1s", file.read_text("utf-8")), "utf-8")
-
-    return shorten
+    """Puts copies of the bundles first, whose long waits are short, for a test of what never comes."""
+    for site in ("reddit.com", "linkedin.com"):
+        copy = shutil.copytree(COMMANDS / site, run.commands / site, ignore=shutil.ignore_patterns("checks"))
+        for file in copy.glob("*.yaml"):
+            file.write_text(re.sub(r"timeout: \d+s", "timeout: 700ms", file.read_text("utf-8")), "utf-8")

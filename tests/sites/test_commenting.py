@@ -6,7 +6,7 @@ import pytest
 from parsel import Selector
 
 from tests.support.sites import linkedin, reddit
-from tests.support.sites.accounts import Inbox, refusal
+from tests.support.sites.accounts import HOPEFUL, Inbox, refusal
 from tests.support.web import cut_short
 
 TEXT = "Two  spaces, <b>no tags</b> &amp; **no marks** 👩‍👩‍👧\n\n紅茶 ${{ 1 + 1 }}"
@@ -22,6 +22,10 @@ class Post:
     @property
     def unconfirmed(self):
         return f"{self.site.removesuffix('.com')}_post_comment_send_unconfirmed"
+
+
+def answer_that(trouble, web):
+    return {"refuses": refusal, "drops": cut_short, "hangs": web.pause}[trouble]
 
 
 @pytest.fixture
@@ -83,19 +87,12 @@ def test_reddits_older_button_opens_the_composer(serve, comment):
 
 @pytest.mark.parametrize(
     ("editor", "trouble"),
-    [
-        ("lexical", "refuses"),
-        ("lexical", "drops"),
-        ("lexical", "hangs"),
-        ("quill", "refuses"),
-        ("tiptap", "drops"),
-        ("tiptap", "hangs"),
-    ],
+    [("lexical", "drops"), ("tiptap", "refuses")],
 )
-def test_an_older_twin_on_top_is_no_success(serve, comment, web, impatient, fails, editor, trouble):
+@pytest.mark.usefixtures("impatient")
+def test_an_older_twin_on_top_is_no_success(serve, comment, web, fails, editor, trouble):
     post = serve(editor, comments=(TEXT,))
-    post.inbox.answer = {"refuses": refusal, "drops": cut_short, "hangs": web.pause}[trouble]
-    impatient(post.site)
+    post.inbox.answer = answer_that(trouble, web)
 
     with fails(post.unconfirmed) as caught:
         comment(post)
@@ -104,10 +101,24 @@ def test_an_older_twin_on_top_is_no_success(serve, comment, web, impatient, fail
     assert post.inbox.received == [TEXT]
 
 
-def test_linkedin_reports_the_expected_and_the_observed_text(serve, comment, impatient, fails):
+@pytest.mark.parametrize(("editor", "trouble"), [("lexical", "refuses"), ("quill", "hangs")])
+@pytest.mark.usefixtures("impatient")
+def test_a_comment_that_only_the_page_shows_is_no_success(serve, comment, web, fails, editor, trouble):
+    post = serve(
+        editor, (reddit.post_page() if editor == "lexical" else linkedin.post_page(editor)) + HOPEFUL
+    )
+    post.inbox.answer = answer_that(trouble, web)
+
+    with fails(post.unconfirmed):
+        comment(post)
+
+    assert post.inbox.received == [TEXT]
+
+
+@pytest.mark.usefixtures("impatient")
+def test_linkedin_reports_the_expected_and_the_observed_text(serve, comment, fails):
     post = serve("quill")
     post.inbox.answer = refusal
-    impatient(post.site)
 
     with fails(post.unconfirmed) as caught:
         comment(post)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.sites.google import CONSENT, SEARCH, Google, ad, bare_result, people_also_ask, result
-from tests.support.web import redirect
+from tests.support.web import Reply, redirect
 
 WITH_RESULTS = [
     "de-get-taxi-ads-consent",
@@ -79,6 +79,22 @@ def test_ranks_run_over_pages_without_gaps_and_consent_is_never_given(search, we
         (4, "Two", False, "About Two."),
     ]
     assert [request.query for request in web.requests] == [{"q": "tea"}, {"q": "tea", "start": "10"}]
+
+
+@pytest.mark.parametrize("beyond", [Reply("Not found", 404), Reply("<h1>Nothing</h1>")])
+def test_pages_without_a_next_link_or_boxes_are_read_by_their_start(search, web, beyond):
+    def page(request):
+        if (start := request.query.get("start", "0")) == "20":
+            return beyond
+        return "".join(
+            f'<div>{bare_result(title)}<p data-snf="nke7rc">On {title} <a href="/">Read more</a></div>'
+            for title in (f"A{start}", f"B{start}")
+        )
+
+    web.route(SEARCH, page)
+
+    assert [each["description"] for each in search(pages=5)] == ["On A0", "On B0", "On A10", "On B10"]
+    assert len(web.requests) == 3
 
 
 def test_only_googles_own_wrappers_are_unwrapped(search, run, web):

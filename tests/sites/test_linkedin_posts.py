@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.sites.linkedin import SEARCH, WWW, LinkedIn, feed_page, post
+from tests.support.sites.linkedin import FEED, SEARCH, WWW, LinkedIn, feed_page, post
 
 CAPTURES = ["feed-2025-feed-shared-update-v2", "feed-2026-listitem-tiptap", "search-2026-listitem"]
 
@@ -25,8 +25,10 @@ def lines_of(text):
 def test_each_capture_gives_its_expected_values(get_posts, linkedin, capture, web, name):
     html, expected = capture(f"linkedin/{name}.html")
     linkedin.serve_feed(html)
+    numbered = enumerate(expected["items"], 1)
+    wanted = [(number, item) for number, item in numbered if item["text"] and not item["promoted"]]
 
-    posts = get_posts(minReturnedPosts=50)
+    posts = get_posts(minReturnedPosts=len(wanted))
 
     assert [
         (
@@ -49,8 +51,7 @@ def test_each_capture_gives_its_expected_values(get_posts, linkedin, capture, we
             item["reactions"],
             item["comments"],
         )
-        for number, item in enumerate(expected["items"], 1)
-        if item["text"] and not item["promoted"]
+        for number, item in wanted
     ]
     assert all(each["publishedAt"] and each["title"] == "" for each in posts)
     assert not web.requests_to("*/wrong-menu-item")
@@ -73,6 +74,21 @@ def test_labels_drop_posts_and_words_do_not_and_scrolling_brings_more(get_posts,
         ("ed", "Later"),
     ]
     assert posts[0]["publishedAt"] > posts[1]["publishedAt"] > posts[2]["publishedAt"]
+
+
+def test_the_author_and_the_labels_do_not_depend_on_the_tags_around_them(get_posts, linkedin):
+    liked = f'<a href="{WWW}/in/adam/">Adam</a> likes this'
+    feed = feed_page([post("Shop", "Buy tea", age="Promoted"), post("Ada", "Tea", header=liked)])
+    linkedin.serve_feed(feed.replace("<p>", "<div>").replace("</p>", "</div>"))
+
+    (only,) = get_posts(minReturnedPosts=1)
+
+    assert only["author"]["originalEntity"]["profileUrl"] == f"{WWW}/in/ada/"
+
+
+def test_the_feed_that_the_login_check_opened_is_not_loaded_again(run, linkedin, web):
+    assert run.command("linkedin.com", "getPosts", minReturnedPosts=1)["posts"]
+    assert len(web.requests_to(FEED)) == 1
 
 
 def test_a_search_asks_for_its_order_and_period(get_posts, linkedin, web):
@@ -101,4 +117,4 @@ def test_a_profile_is_never_given_as_a_posts_link(get_posts, linkedin, fails):
     linkedin.serve_feed(feed_page([post("Ada", "One")]), copies=f"{WWW}/company/tea/posts/")
 
     with fails("linkedin_post_link_missing"):
-        get_posts()
+        get_posts(minReturnedPosts=1)

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import pytest
 
 from otto_dsl.runtime.results import check_result
+from tests.support.sites.reddit import WWW
 from tests.support.sites.reddit_chat import MATRIX, RedditChat
 from tests.support.sites.synapse import Synapse
 from tests.support.web import Drop, Reply, cut_short
@@ -90,7 +91,7 @@ def texts_of(room):
     return [message["text"] for message in room["messages"]]
 
 
-def test_history_pages_past_one_reply_and_past_twenty_rooms(history, me, ada):
+def test_history_and_the_stream_go_past_one_reply_and_past_twenty_rooms(history, follow, chat, me, ada):
     busy, *quiet = [me.start_room(ada), *(me.start_room() for _ in range(21))]
     ids = [ada.say(busy, f"m{number}") for number in range(105)]
     ada.delete(busy, ids[0])
@@ -105,6 +106,13 @@ def test_history_pages_past_one_reply_and_past_twenty_rooms(history, me, ada):
     assert texts_of(rooms[quiet[-1]]) == ["Note to self"]
     assert (latest["scope"], texts_of(latest["rooms"][0])) == ("room", ["m102", "m103", "m104"])
     assert latest["rooms"][0]["messages"][-1].items() >= {"eventId": ids[-1], "sender": ada.id}.items()
+
+    def say_something_everywhere():
+        with chat.holding_syncs():
+            for room in (*quiet, busy):
+                me.say(room, "bye" if room == busy else room)
+
+    assert [event["message"] for event in follow(say_something_everywhere, poll_ms=50)] == [*quiet, "bye"]
 
 
 def test_the_specifications_examples_are_read(history, web, corpus):
@@ -124,12 +132,37 @@ def test_the_specifications_examples_are_read(history, web, corpus):
     ]
 
 
+def test_history_goes_on_after_a_rate_limit_and_an_empty_page(history, chat, web, me):
+    room = me.start_room()
+    me.say(room, "Hello")
+    cors = {"access-control-allow-origin": "*"}
+    newest = me.call("GET", f"/rooms/{quote(room)}/messages?dir=b&limit=1")["start"]
+    first_replies = [
+        Reply({"chunk": [], "end": newest}, 200, cors),
+        Reply({"errcode": "M_LIMIT_EXCEEDED"}, 429, {"retry-after": "0", **cors}),
+    ]
+    web.route(
+        f"{MATRIX}/*/messages",
+        lambda request: first_replies.pop() if first_replies else chat.homeserver(request),
+        "GET",
+    )
+
+    assert texts_of(history(roomId=room)["rooms"][0]) == ["Hello"]
+
+
 def test_an_expired_token_is_read_again_from_the_app(history, chat, me):
     me.start_room()
     chat.storage = {"chat:access-token": json.dumps({"token": "expired-0123456789"})}
     chat.app_token = me.token
 
     assert history()["roomCount"] == 1
+
+
+def test_one_address_of_the_chat_is_enough(history, chat, web, me):
+    chat.app_token = me.token
+    web.page("https://chat.reddit.com/", "Gone", 502)
+
+    assert history() == {"scope": "all_rooms", "totalCount": 0, "roomCount": 0, "rooms": []}
 
 
 def test_a_token_that_stays_bad_is_tried_twice(history, chat, web, fails):
@@ -139,6 +172,14 @@ def test_a_token_that_stays_bad_is_tried_twice(history, chat, web, fails):
         history()
 
     assert len(web.requests_to(f"{MATRIX}/*", "GET")) == 2
+
+
+def test_a_token_that_the_app_gets_late_is_waited_for(history, chat, web, me):
+    chat.storage = {}
+    late = f"setTimeout(() => document.querySelector('rs-app').setAttribute('token', '{me.token}'), 300)"
+    web.page(f"{WWW}/chat/", f"<rs-app></rs-app><script>{late}</script>")
+
+    assert history()["roomCount"] == 0
 
 
 def test_without_a_token_the_error_says_so(history, chat, fails):
@@ -255,17 +296,23 @@ def test_a_new_chat_is_with_the_exact_user_and_not_the_first_suggestion(send, me
         ("Ada", "reddit_rate_limited"),
     ],
 )
-def test_a_chat_that_cannot_start_says_why_and_sends_nothing(
-    send, chat, web, fails, impatient, username, code
-):
+def test_a_chat_that_cannot_start_says_why_and_sends_nothing(send, chat, web, fails, request, username, code):
     chat.unmessageable, chat.too_many_invites = ["Ada_Lovelace"], True
     if code == "reddit_user_not_found":
-        impatient("reddit.com")
+        request.getfixturevalue("impatient")
 
     with fails(code):
         send(username=username)
 
     assert not web.requests_to(f"{MATRIX}/*")
+
+
+def test_a_chat_that_is_open_already_is_not_taken_for_the_new_one(send, chat, me, ada):
+    chat.open_room = me.start_room()
+
+    result = send(username="ada")
+
+    assert (me.heard(result["roomId"]), me.heard(chat.open_room)) == ([TEXT], [])
 
 
 def test_a_dry_run_invites_no_one_and_sends_nothing(send, web, me):
@@ -275,15 +322,16 @@ def test_a_dry_run_invites_no_one_and_sends_nothing(send, web, me):
 
 
 @pytest.mark.parametrize("trouble", ["refuses", "drops", "hangs"])
-def test_a_message_that_only_the_page_shows_is_unconfirmed(send, chat, web, me, fails, impatient, trouble):
-    def answer(request):
+def test_a_message_that_only_the_page_shows_is_unconfirmed(send, chat, web, me, fails, request, trouble):
+    def answer(sent):
         if trouble == "refuses":
             return Reply({"error": "Not allowed"}, 403, {"access-control-allow-origin": "*"})
-        chat.homeserver(request)
+        chat.homeserver(sent)
         return cut_short() if trouble == "drops" else web.pause()
 
     web.route(f"{MATRIX}/*/send/*", answer, "PUT")
-    impatient("reddit.com")
+    if trouble == "hangs":
+        request.getfixturevalue("impatient")
 
     with fails("reddit_chat_send_unconfirmed") as caught:
         send(roomId=me.start_room())

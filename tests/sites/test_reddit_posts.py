@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from tests.support.sites.reddit import WWW, Reddit, listing, thread
-from tests.support.web import Reply
+from tests.support.web import Reply, redirect
 
 THREADS = ["comments-deep-chain", "comments-deleted-author", "comments-many-more-nodes", "comments-with-more"]
 
@@ -142,8 +142,18 @@ def test_a_rate_limit_that_passes_is_waited_out(get_posts, web):
     assert get_posts() == []
 
 
+def test_a_subreddit_that_does_not_exist_is_no_empty_feed(get_posts, web, fails):
+    web.json(f"{WWW}/r/quiet/best.json", listing([]))
+    web.json(f"{WWW}/subreddits/search.json", listing([]))
+    web.route(f"{WWW}/r/teaa/best.json", lambda request: redirect("/subreddits/search.json?q=teaa"))
+
+    assert get_posts(source="subreddit", subreddit="quiet") == []
+    with fails("reddit_subreddit_not_found"):
+        get_posts(source="subreddit", subreddit="teaa")
+
+
 def test_a_private_subreddit_is_an_http_error(get_posts, web, capture, fails):
-    web.json(f"{WWW}/r/secret/best.json", capture("reddit/error-403.json")[1], 403)
+    web.json(f"{WWW}/r/secret/best.json", json.loads(capture("reddit/error-403.json")[0]), 403)
 
     with fails("http_error"):
         get_posts(source="subreddit", subreddit="secret")

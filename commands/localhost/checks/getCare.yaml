@@ -1,7 +1,6 @@
-# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
 version: 1
 command: getCare
-input: {search: fern}
+input: {search: nest fern}
 recording: getCare.har
 result: getCare.json
 rules:

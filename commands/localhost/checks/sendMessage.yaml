@@ -1,4 +1,3 @@
-# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
 version: 1
 command: sendMessage
 input: {name: Ada, message: How often do I water a fern?}

@@ -1,4 +1,3 @@
-# yaml-language-server: $schema=file:///work/main/schemas/command.schema.json
 version: 1
 command: commentOnPost
 input:

@@ -70,7 +70,8 @@ class Checker:
             changes = [f"{check.result_file.name} is missing, or is not JSON"]
         else:
             changes = list(differences(expected, result))
-        if changes and self.update and not outcome.failed:
+        outcome.result_changed = bool(changes) and not outcome.failed
+        if outcome.result_changed and self.update:
             recording.save_result(result, check.result_file)
             outcome.success, outcome.note = "updated", _summary(changes)
         else:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import os
+import operator
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 
 _LONGEST_SHOWN = 100
@@ -55,7 +55,8 @@ def _in_rows(expected: list[Any], actual: list[Any], path: str) -> Iterator[str]
 
 def _from_where_they_part(expected: Any, actual: Any) -> tuple[Any, Any]:
     if isinstance(expected, str) and isinstance(actual, str):
-        skipped = len(os.path.commonprefix([expected, actual])) - _LONGEST_SHOWN // 2
+        alike = takewhile(bool, map(operator.eq, expected, actual))
+        skipped = sum(alike) - _LONGEST_SHOWN // 2
         if skipped > 0:
             return f"…{expected[skipped:]}", f"…{actual[skipped:]}"
     return expected, actual

@@ -23,5 +23,7 @@ def junit_xml(outcomes: list[Outcome]) -> bytes:
             reasons = [outcome.error.message] if outcome.error else outcome.faults
             kind = outcome.error.code if outcome.error else "wrong_result"
             SubElement(case, "failure", type=kind, message=reasons[0]).text = "\n".join(reasons)
+        elif outcome.status == "skipped":
+            SubElement(case, "skipped", message=outcome.note or "")
     indent(suites)
     return _NOT_IN_XML.sub("\ufffd", tostring(suites, "unicode")).encode() + b"\n"

@@ -17,6 +17,7 @@ class Outcome:
     seconds: float = 0
     faults: list[str] = field(default_factory=list)  # how the result is wrong
     error: CommandError | None = None  # why there is no result
+    result_changed: bool = False  # and no rule is broken, so --update would accept it
     success: str = "passed"  # the status if nothing went wrong
     note: str | None = None
 

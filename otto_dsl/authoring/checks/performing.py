@@ -72,7 +72,7 @@ def _scratch_folder() -> Iterator[str]:
 
 
 def _comparable(result: Any, folder: str) -> Performance:
-    """Without what differs from one computer to the next: where files were saved, and where the command is."""
+    """Without what differs between computers: where files were saved, and where the command is."""
     if isinstance(result, dict) and result.keys() == {"dryRun", "stoppedBefore"}:
         return Performance({"dryRun": True, "stoppedBefore": result["stoppedBefore"]["step"]}, True)
     return Performance(_with_relative_paths(result, folder), False)

@@ -15,7 +15,7 @@ from otto_dsl.authoring.checks.files import Check
 from otto_dsl.authoring.checks.performing import Performer
 from otto_dsl.authoring.checks.rules import broken_rules, rules_for
 from otto_dsl.authoring.checks.schema import VERSION
-from otto_dsl.authoring.writing import to_yaml
+from otto_dsl.authoring.writing import SCHEMA_LINE, to_yaml
 from otto_dsl.errors import CommandError
 from otto_dsl.language.folders import CHECKS_FOLDER
 
@@ -41,7 +41,7 @@ def new_check(command_file: Path, name: str, inputs: dict[str, str], auth_mode: 
 
 
 def add(check: Check, performer: Performer, *, may_commit: bool) -> tuple[Check, list[str]]:
-    """Write the check's three files. Gives the check as saved, and how its replay differs from the live run."""
+    """Write the check's three files. Gives the check as saved, and how its replay and live run differ."""
     take = _take(check, performer, may_commit)
     _save(take)
     saved = take.check
@@ -55,7 +55,8 @@ def add(check: Check, performer: Performer, *, may_commit: bool) -> tuple[Check,
         "result": saved.result_file and saved.result_file.name,
         "rules": None if saved.dry_run else rules_for(take.result),
     }
-    _write(saved.path, to_yaml({key: value for key, value in keys.items() if value}).encode())
+    text = to_yaml({key: value for key, value in keys.items() if value})
+    _write(saved.path, text.removeprefix(SCHEMA_LINE).lstrip().encode())
     return saved, take.unlike_live
 
 

@@ -24,10 +24,9 @@ def broken_rules(rules: Mapping[str, Mapping[str, Any]], result: Any) -> Iterato
                 yield f'{name} has no "{field}"{_where(lacking, part)}'
         for field, pattern in rule.get("patterns", {}).items():
             values = {number: _at(row, field) for number, row in enumerate(rows, 1)}
-            if wrong := [
-                n for n, value in values.items() if value is not None and not search(pattern, to_text(value))
-            ]:
-                yield f'{name} has a "{field}" that does not match {pattern}{_where(wrong, part)}: {shown(values[wrong[0]])}'
+            if wrong := [number for number, value in values.items() if not _fits(value, pattern)]:
+                place, example = _where(wrong, part), shown(values[wrong[0]])
+                yield f'{name} has a "{field}" that does not match {pattern}{place}: {example}'
 
 
 def rules_for(result: Any) -> dict[str, dict[str, Any]]:
@@ -65,6 +64,10 @@ def _at(value: Any, path: str) -> Any:
         return None
     key, _, rest = path.partition(".")
     return value.get(path) if path in value or not rest else _at(value.get(key), rest)
+
+
+def _fits(value: Any, pattern: str) -> bool:
+    return value is None or bool(search(pattern, to_text(value)))
 
 
 def _is_blank(value: Any) -> bool:

@@ -5,6 +5,9 @@ from typing import Any
 
 from tests.support.web import Reply, Request, redirect
 
+# Makes a post's page show a comment at once, whatever the server will say.
+HOPEFUL = "<script>window.hopeful = true</script>"
+
 
 class Account:
     """Signed in from the start, or else once the button on the login page has been clicked."""

@@ -87,7 +87,7 @@ SITES: dict[str, Callable[[Web], Inputs]] = {
 PRACTICE: Inputs = {
     **_AUTH_PAIR,
     "getPlants": {"search": "fern"},
-    "getCare": {"search": "fern"},
+    "getCare": {"search": "nest fern"},
     "getStock": {},
     "getDiary": {"limit": 20},
     "sendMessage": {"name": "Ada", "message": "How often do I water a fern?"},

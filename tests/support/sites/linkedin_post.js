@@ -28,8 +28,8 @@ const editor = layout.mount(holder, () => {
 
 async function submit() {
   const text = editor.text();
-  const response = await fetch("/comments", { method: "POST", body: JSON.stringify({ text }) });
-  if ((await response.json()).error) return;
+  const reply = fetch("/comments", { method: "POST", body: JSON.stringify({ text }) });
+  if (!window.hopeful && (await (await reply).json()).error) return;
   const comment = Object.assign(document.createElement("article"), { innerHTML: layout.comment });
   comment.querySelector("span").innerText = text;
   controls.after(comment);

@@ -23,14 +23,14 @@ function showRoom(room) {
   composer.lastChild.addEventListener("click", () => {
     const path = `/rooms/${encodeURIComponent(room)}/send/m.room.message/m${++sent}`;
     matrix("PUT", path, { msgtype: "m.text", body: box.value });
-    main.firstChild.append(Object.assign(document.createElement("li"), { textContent: box.value }));
+    main.querySelector("ol").append(Object.assign(document.createElement("li"), { textContent: box.value }));
     box.value = "";
   });
 }
 
 function showCreation() {
-  history.pushState(null, "", "/chat/room/create");
-  main.innerHTML = "<rs-direct-chat-creation></rs-direct-chat-creation>";
+  if (!settings.openRoom) history.pushState(null, "", "/chat/room/create");
+  main.insertAdjacentHTML("afterbegin", "<rs-direct-chat-creation></rs-direct-chat-creation>");
   const creation = shadow(
     main.firstChild,
     "<rs-users-multiselect></rs-users-multiselect><button>Cancel</button><button disabled>Create</button>",
@@ -76,6 +76,7 @@ app.querySelector("a").addEventListener("click", (event) => {
   event.preventDefault();
   showCreation();
 });
+if (settings.openRoom) history.replaceState(null, "", `/chat/room/${encodeURIComponent(settings.openRoom)}`);
 const [, room] = location.pathname.split("/room/");
 if (room) showRoom(decodeURIComponent(room));
 if (settings.syncs) keepSyncing();

@@ -1,6 +1,8 @@
 """Reddit's chat: an app in nested shadow roots, in front of a real Synapse that has Reddit's habits."""
 
 import json
+import threading
+from contextlib import AbstractContextManager
 from html import escape
 from itertools import islice
 from urllib.parse import urlsplit
@@ -24,13 +26,25 @@ class RedditChat:
         self.page_syncs = False
         self.unmessageable: list[str] = []
         self.too_many_invites = False
+        self.open_room: str | None = None  # shown from the start, also while a new chat is made
         self._others = others
+        self._sync_turn = threading.Lock()
         Reddit(web)
         web.route("https://chat.reddit.com/", lambda request: self._app(self.storage, None))
         web.route(f"{WWW}/chat/*", lambda request: self._app({}, self.app_token))
         web.route(f"{MATRIX}/*", self.homeserver)
 
+    def holding_syncs(self) -> AbstractContextManager:
+        """What happens meanwhile comes in one reply. Only for a page that does not sync."""
+        return self._sync_turn
+
     def homeserver(self, request: Request) -> Reply:
+        if request.path.endswith("/sync") and not self.page_syncs:
+            with self._sync_turn:
+                return self._relayed(request)
+        return self._relayed(request)
+
+    def _relayed(self, request: Request) -> Reply:
         path = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
         headers = {name: value for name, value in request.headers.items() if name == "authorization"}
         reply = self.me.server.ask(request.method, path, request.body, headers)
@@ -49,6 +63,7 @@ class RedditChat:
         settings = {
             "matrix": MATRIX,
             "token": self.me.token,
+            "openRoom": self.open_room,
             "syncs": self.page_syncs,
             "tooManyInvites": self.too_many_invites,
             "people": [

@@ -24,8 +24,8 @@ if (trigger) {
 
 form.querySelector("[slot=submit-button]").addEventListener("click", async () => {
   const text = editor.text();
-  const response = await fetch(form.getAttribute("action"), { method: "POST", body: JSON.stringify({ text }) });
-  const { error } = await response.json();
+  const reply = fetch(form.getAttribute("action"), { method: "POST", body: JSON.stringify({ text }) });
+  const { error } = window.hopeful ? {} : await (await reply).json();
   if (error) {
     form.append(Object.assign(document.createElement("p"), { className: "text-alert-negative", textContent: error }));
     return;
