@@ -14,7 +14,7 @@ from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
 Point = dict[str, int]
-# What a guard saw: its `verdict`, and whether the page is `leaving`.
+# What a guard saw: its `verdict`, whether the page is `leaving`, and any `refusal` of a form.
 Outcome = dict[str, Any]
 
 _LEFT: Outcome = {"verdict": "delivered", "leaving": True}
@@ -69,6 +69,8 @@ class Delivery:
                 self.tab.await_navigation(self._mark, self.deadline, place.context)
         if any(outcome["verdict"] == "stopped" for outcome in outcomes):
             raise NotYet(obstacles.in_the_way(self.place.target, {"problem": "stopped"}), look_again_in=0)
+        if refusal := outcomes[0].get("refusal"):
+            raise obstacles.form_refused(refusal)
         return outcomes[0]
 
     def _outcome(self, place: Place, ask: tuple[Any, ...]) -> Outcome:

@@ -118,9 +118,8 @@ class Page(Watcher):
 
         def attempt() -> None:
             place = self.enter(on or {}, deadline)
-            aim = place.unless_obstacle(
-                place.call("typing.aimKeys", on and place.target, keyboard.types_text(held))
-            )
+            kinds = keyboard.types_text(held), keyboard.is_enter(held)
+            aim = place.unless_obstacle(place.call("typing.aimKeys", on and place.target, *kinds))
             delivery = Delivery(place, self.before_input, loading)
             delivery.send(lambda: input_events.press(self.tab, held, delivery.deadline), aim.get("point"))
 

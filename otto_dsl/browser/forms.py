@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,24 +58,48 @@ def select(page: Page, target: Target, options: list[str], deadline: Deadline, l
     def attempt() -> None:
         place = page.enter(target, deadline)
         aim = place.ask("choosing.aimSelect", options)
-        if "custom" in aim:
-            _select_by_clicks(page, place, options, aim["open"], loading)
-        else:
+        way = aim.get("by")
+        if way is None:
             delivery = Delivery(place, page.before_input, loading)
             delivery.send(lambda: place.call("choosing.choose", aim["ref"], options), aim["point"])
+        elif way == "clicks":
+            _select_by_clicks(page, place, aim.get("options", options), aim, loading)
+        elif len(options) != 1:
+            message = f"{obstacles.show(target)} takes one option, and not {len(options)}."
+            raise CommandError("select_failed", message)
+        elif way == "radio":
+            button = {"role": "radio", "label": options[0], "in": place.target}
+            check(page, place.framed(button), True, deadline, loading)
+        else:
+            fill(page, target, options[0], deadline, loading)
 
     page.wait(attempt, deadline)
 
 
-def _select_by_clicks(page: Page, place: Place, options: list[str], is_open: bool, loading: Deadline) -> None:
-    """A list that the page draws itself is opened, and its options clicked."""
-    frame = {"frame": place.frame_target} if place.frame else {}
+def _select_by_clicks(
+    page: Page, place: Place, options: list[str], aim: dict[str, Any], loading: Deadline
+) -> None:
+    """A list that the page draws itself is opened or searched, and its options clicked."""
+    deadline, is_open = place.deadline, aim["open"]
+    drawn_list = place.framed(aim.get("instead", place.target))
+    drawn_option = place.framed({"css": "[role=option]"})
+
+    def shows(target: Target) -> bool:
+        return page.first_holding([{"target": target}], deadline) is not None
+
+    def require(option: str) -> None:
+        if not shows(drawn_option | {"name": option}):
+            raise NotYet(lambda: obstacles.in_the_way(place.target, place.call("choosing.lackOf", option)))
+
     for option in options:
-        wanted = {"role": "option", "name": option} | frame
+        wanted = drawn_option | {"name": option}
         if not is_open:
-            page.click(place.target | frame, place.deadline, loading)
-        page.click(wanted, place.deadline, loading)
-        is_open = page.first_holding([{"target": {"role": "option"} | frame}], place.deadline) is not None
+            page.click(drawn_list, deadline, loading)
+        if aim["searchable"] and not shows(wanted):
+            fill(page, drawn_list, option, deadline, loading)
+        page.wait(partial(require, option), deadline)
+        page.click(wanted, deadline, loading)
+        is_open = shows(drawn_option)
 
 
 def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading: Deadline) -> None:
@@ -136,6 +161,6 @@ def _open_file_dialog(page: Page, button: Target, deadline: Deadline) -> dict[st
 
 def _give(page: Page, files: list[Path], context: str, field: dict[str, Any], deadline: Deadline) -> None:
     element = {"sharedId": field["sharedId"]}
-    page.tab.send(
-        "input.setFiles", {"context": context, "element": element, "files": list(map(str, files))}, deadline
-    )
+    node = page.tab.browser.driver.node
+    paths = [node.send(file, deadline) if node else str(file) for file in files]
+    page.tab.send("input.setFiles", {"context": context, "element": element, "files": paths}, deadline)

@@ -68,6 +68,10 @@ def types_text(held: list[str]) -> bool:
     return held[-1] == " " or held[-1] not in _KEYS.values()
 
 
+def is_enter(held: list[str]) -> bool:
+    return held[-1] == _KEYS["Enter"]
+
+
 def _code(part: str) -> str:
     key = part.strip() or part
     if len(key) == 1:

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from otto_dsl.errors import CommandError
 
 Target = dict[str, Any]
+# A `target`, and a few words on the `element` that it finds.
+Candidate = dict[str, Any]
+
+_MOST_LISTED = 5
+_IN_WORDS = ("name", "label", "text", "placeholder")
 
 _REASONS = {
     "hidden": "{target} is on the page, but hidden.",
@@ -29,6 +34,8 @@ _HINTS = {
     "hidden": "Add the step that makes it show, such as opening its menu.",
     "visible": "Give the step a longer `timeout` if the page is just slow.",
     "disabled": "The page may need something else to be filled in first.",
+    "unsuitable": "`fill` takes a text field, `select` a list, `check` a box, and `upload` a file field.",
+    "readonly": "If a calendar or a list fills it in, `click` the field and then what you want.",
     "covered": "Add a step that closes what covers it, with `optional: true` if it is not always there.",
     "no option": "Write the option as the list shows it.",
 }
@@ -76,12 +83,40 @@ def _show_part(value: Any) -> str:
     return show(value)
 
 
-def in_the_way(target: Target, obstacle: dict[str, str]) -> CommandError:
+def in_the_way(
+    target: Target, obstacle: dict[str, str], cover_buttons: Sequence[Candidate] = ()
+) -> CommandError:
     problem = obstacle["problem"]
     subject = "The saved element" if "ref" in target else f"The target {show(target)}"
     details = {"reason": problem} | ({"coveredBy": obstacle["by"]} if problem == "covered" else {})
     message = _REASONS[problem].format(target=subject, **obstacle)
-    return CommandError("target_not_found", message, hint=_HINTS.get(problem), details=details)
+    hint = _HINTS.get(problem)
+    if cover_buttons:
+        hint = "\n".join(
+            [f"{hint} It has these buttons:", *(f"- click: {show(each['target'])}" for each in cover_buttons)]
+        )
+    return CommandError("target_not_found", message, hint=hint, details=details)
+
+
+def in_a_frame(target: Target, frame: Any) -> CommandError:
+    mended = target | {"frame": frame}
+    return CommandError(
+        "target_not_found",
+        f"{show(target)} is inside a frame, which the target must name.",
+        hint=f"Write {show(mended)}.",
+        details={
+            "reason": "missing",
+            "candidates": [{"target": mended, "element": "the match in the frame"}],
+        },
+    )
+
+
+def form_refused(refusal: dict[str, str]) -> CommandError:
+    return CommandError(
+        "form_invalid",
+        f"The browser did not send the form. Of {refusal['field']} it says: {refusal['reason']}",
+        details=refusal,
+    )
 
 
 def nothing_matched(target: Target, nearest: dict[str, Any]) -> CommandError:
@@ -99,7 +134,7 @@ def nothing_matched(target: Target, nearest: dict[str, Any]) -> CommandError:
         message += ", which the target's `in` names"
     if "without" in nearest:
         message += f", though {nearest['count']} would without `{nearest['without']}`"
-    hint = f"Nearest: {_listing(candidates)}." if candidates else None
+    hint = f"Nearest:{_listing(candidates)}" if candidates else None
     return CommandError("target_not_found", f"{message}.", hint=hint, details=details)
 
 
@@ -107,10 +142,16 @@ def ambiguous(target: Target, listing: dict[str, Any]) -> CommandError:
     return CommandError(
         "ambiguous_target",
         f"{listing['count']} elements match {show(target)}, and otto will not guess which one you mean.",
-        hint=f"Add `nth` or `in`, or write one of these: {_listing(listing['matches'])}.",
+        hint=f"Add `nth` or `in`, or write one of these:{_listing(listing['matches'])}",
         details=listing,
     )
 
 
-def _listing(candidates: list[dict[str, Any]]) -> str:
-    return "; ".join(f"{show(each['target'])} for {each['element']}" for each in candidates)
+def _listing(candidates: list[Candidate]) -> str:
+    return "".join(f"\n{_line(each)}" for each in candidates[:_MOST_LISTED])
+
+
+def _line(candidate: Candidate) -> str:
+    target = candidate["target"]
+    explains_itself = isinstance(target, dict) and not target.keys().isdisjoint(_IN_WORDS)
+    return show(target) if explains_itself else f"{show(target)} for {candidate['element']}"

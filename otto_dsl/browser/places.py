@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from otto_dsl.errors import CommandError
 
 # A wait that is nearly over still deserves an answer from the page.
 _LEAST_CALL_SECONDS = 3
+_FRAMES_SEARCHED = 5
 
 
 def with_time_to_answer(deadline: Deadline) -> Deadline:
@@ -57,10 +59,29 @@ class Place:
         if problem == "missing":
             raise NotYet(self.nothing_matched, context=self.context)
         soon = 0 if problem in ("moving", "stopped") else None
-        raise NotYet(obstacles.in_the_way(self.target, answer), soon, self.context)
+        raise NotYet(lambda: self._in_the_way(answer), soon, self.context)
+
+    def _in_the_way(self, obstacle: dict[str, str]) -> CommandError:
+        buttons = self.call("explaining.buttonsOfCover", obstacle["cover"]) if "cover" in obstacle else []
+        return obstacles.in_the_way(self.target, obstacle, buttons)
 
     def nothing_matched(self) -> CommandError:
+        if not self.frame and (frame := self._frame_with_target()):
+            return obstacles.in_a_frame(self.target, frame)
         return obstacles.nothing_matched(self.target, self.call("explaining.nearest", self.target))
+
+    def _frame_with_target(self) -> Any:
+        """Nothing on the screen tells a person that a part of the page is a frame."""
+        for frame in self.call("inspect.visibleFrames")[:_FRAMES_SEARCHED]:
+            with suppress(NotYet, CommandError):
+                place = enter(self.tab, self.target | {"frame": {"ref": frame["ref"]}}, self.deadline)
+                place.ask("conditions.obstacle", "visible")
+                return frame["target"]
+        return None
+
+    def framed(self, target: Target) -> Target:
+        """The target, to be looked for in this document."""
+        return target | ({"frame": self.frame_target} if self.frame else {})
 
     def through_frames(self, point: dict[str, int], *, guarded: bool = False) -> dict[str, int]:
         """The same point in the window. Raises NotYet if a document around this one covers it."""
@@ -78,8 +99,7 @@ class Place:
         """A `frame` that leads back here."""
         if not self.frame:
             return None
-        outer = self.frame.outer.frame_target
-        return {"ref": self.frame.ref} | ({"frame": outer} if outer else {})
+        return self.frame.outer.framed({"ref": self.frame.ref})
 
 
 def enter(tab: Tab, target: Target, deadline: Deadline) -> Place:

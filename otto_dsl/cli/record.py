@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
+from otto_dsl.cli import typed
 from otto_dsl.cli.invocation import Invocation
 
 
@@ -32,7 +32,7 @@ def command(otto: Invocation, url: str, out: Path | None) -> None:
     lines = [
         text,
         *(f"Wrote {each}" for each in [*auth_files, file]),
-        f"Run it with: otto run {shlex.quote(str(file))}",
+        f"Run it with: otto run {typed.path(file)}",
     ]
     otto.finish({"file": str(file.resolve()), "authFiles": auth_files}, lambda _: "\n".join(lines))
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.browser import forms, input_events
+from otto_dsl.browser import forms, input_events, keyboard
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 from otto_dsl.language import conversions
@@ -122,8 +122,8 @@ _WINDOWS = {
 VERBS = [
     Verb(
         "deep-query",
-        "Save an element as it is now, or null, without waiting. It has `tag`, `text`, `value`, `checked` "
-        "and `attributes`, and serves as a target.",
+        "Save an element as it is now, or null, without waiting. It has `tag`, `text`, `value`, `checked`, "
+        "`visible` and `attributes`, and serves as a target.",
         "- deep-query: .basket\n  as: basket",
         _target("What to look for. Of several matches, the first visible one."),
         _deep_query,
@@ -168,7 +168,7 @@ VERBS = [
     ),
     Verb(
         "select",
-        "Choose from a drop-down list.",
+        "Choose from a drop-down list, a box that suggests as you type, or a group of radio buttons.",
         "- select: {label: Country}\n  with: France",
         _target("The list."),
         _select,
@@ -202,7 +202,12 @@ VERBS = [
         "press",
         "Press a key. If that opens another page, wait for it.",
         "- press: Enter\n  on: {label: Search}",
-        Option(Kind.TEXT, "The key, as Enter, Escape, ArrowDown or Control+a.", required=True),
+        Option(
+            Kind.TEXT,
+            "The key, as Enter, Escape, ArrowDown or Control+a.",
+            required=True,
+            check=keyboard.codes,
+        ),
         _press,
         {
             "on": Option(Kind.TARGET, "Where to press it. The default is whatever has the keyboard."),

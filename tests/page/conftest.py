@@ -10,7 +10,7 @@ from otto_dsl.steps.targets import normalise
 LISTENER = """<script>
   heard = [];
   for (const type of ["click", "dblclick", "contextmenu", "change", "submit"])
-    addEventListener(type, (event) => heard.push(`${type}:${event.composedPath().find((e) => e.id)?.id}`), true);
+    addEventListener(type, (e) => heard.push(`${type}:${e.composedPath().find((n) => n.id)?.id}`), true);
 </script>"""
 
 

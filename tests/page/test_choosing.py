@@ -20,7 +20,7 @@ def test_options_are_chosen_by_text_or_value(browser):
 
 def test_an_option_that_arrives_late_is_waited_for(browser):
     browser.show(
-        '<select id="s"><option>Wait</select><script>setTimeout(() => s.add(new Option("Lyon")), 100)</script>'
+        '<select id="s"><option>-</select><script>setTimeout(() => s.add(new Option("Lyon")), 100)</script>'
     )
     browser.select("select", "Lyon")
     assert browser.text("select") == "Lyon"
@@ -71,3 +71,47 @@ def test_what_is_no_key_is_refused_with_a_hint(chord, hint):
     with pytest.raises(CommandError) as caught:
         keyboard.codes(chord)
     assert hint in caught.value.hint
+
+
+DRAWN_LIST = """<label for="s">Country</label>
+  <select id="s" hidden><option>France<option value="de">Germany</select>
+  <div role="combobox" id="drawn" onclick="options.hidden = false">France</div>
+  <ul id="options" hidden><li role="option" id="germany">Germany</ul>"""
+
+
+def test_a_hidden_list_is_worked_through_the_one_drawn_in_its_place(browser):
+    browser.show(DRAWN_LIST)
+    browser.select({"label": "Country"}, "de")
+    assert browser.heard == ["click:drawn", "click:germany"]
+    assert 'It offers "Germany"' in browser.failure(browser.select, "#drawn", "Spain").message
+
+
+def test_suggestions_and_radio_buttons_are_chosen_from(browser):
+    browser.show("""<input aria-label="City" aria-autocomplete="list"
+        oninput="found.innerHTML = `<li role=option id=${value}>${value}`"><ul id="found"></ul>
+      <input aria-label="Tea" list="teas" id="tea"><datalist id="teas"><option>Assam</datalist>
+      <fieldset><legend>Size</legend><input type="radio" name="s">S <input type="radio" name="s" id="l">L""")
+    browser.select({"label": "City"}, "Paris")
+    browser.select({"label": "Tea"}, "Assam")
+    browser.select({"label": "Size"}, "L")
+    assert "click:Paris" in browser.heard
+    assert browser.script("return [tea.value, l.checked]") == ["Assam", True]
+
+
+def test_what_is_no_list_is_not_clicked_to_find_out(browser):
+    browser.show('<button id="buy">Buy</button>')
+    assert browser.failure(browser.select, "#buy", "Large").details["reason"] == "unsuitable"
+    assert browser.heard == []
+
+
+def test_a_form_that_the_browser_refuses_to_send_is_an_error(browser):
+    browser.show("""<form onsubmit="return false" id="f"><label>Name <input required></label><input id="town">
+      <button type="button" onclick="form.checkValidity()">Check</button><button>Send</button></form>""")
+    browser.click({"text": "Check"})
+    for action, arguments in ((browser.click, [{"text": "Send"}]), (browser.press, ["Enter", "#town"])):
+        with pytest.raises(CommandError, match='Of "Name" it says') as caught:
+            action(*arguments)
+        assert caught.value.code == "form_invalid"
+    browser.fill({"label": "Name"}, "Ada")
+    browser.click({"text": "Send"})
+    assert browser.heard[-1] == "submit:f"

@@ -43,7 +43,8 @@ def test_an_element_is_scrolled_to_inside_its_own_box(browser):
 
 def test_an_element_that_has_no_size_until_scrolled_to_is_clicked(browser):
     browser.show("""<div style="height: 5000px"></div><div id="b"></div><script>
-      new IntersectionObserver(([seen]) => { if (seen.isIntersecting) b.textContent = "Go" }).observe(b)</script>""")
+      new IntersectionObserver(([seen]) => { if (seen.isIntersecting) b.textContent = "Go" }).observe(b)
+      </script>""")
     browser.click("#b")
     assert browser.heard == ["click:b"]
 
@@ -122,3 +123,46 @@ def test_strict_content_security_policy_and_trusted_types_do_not_get_in_the_way(
         ("Ada", None),
         ("on", True),
     ]
+
+
+def test_a_click_on_a_row_avoids_its_button_and_one_on_a_card_follows_its_link(browser):
+    browser.show("""<style>a::after { content: ""; position: absolute; inset: 0 }</style>
+      <div id="row" style="text-align: center">Row <button id="delete">Delete it now</button> one</div>
+      <div style="position: relative"><h2>Teapot</h2><a id="link" href="#teapot">More</a></div>""")
+    browser.click("#row")
+    browser.click({"text": "Teapot"})
+    assert browser.heard == ["click:row", "click:link"]
+
+
+def test_twins_in_a_closed_drawer_or_behind_a_modal_dialog_are_no_rivals(browser):
+    browser.show("""<nav style="position: fixed; left: -300px"><button>Delete</button></nav>
+      <button id="ask" onclick="sure.showModal()">Delete</button>
+      <dialog id="sure"><button id="yes">Delete</button></dialog>""")
+    browser.click({"text": "Delete"})
+    browser.click({"text": "Delete"})
+    assert browser.heard == ["click:ask", "click:yes"]
+
+
+def test_the_next_step_sees_what_the_page_draws_a_frame_later(browser):
+    browser.show('<button onclick="requestAnimationFrame(() => textContent++)">0</button>')
+    for count in range(1, 6):
+        browser.click("button")
+        assert browser.text("button") == str(count)
+
+
+def test_a_button_that_a_click_sets_moving_is_waited_for(browser):
+    browser.show("""<button id="start">Start</button><button id="b" style="position: relative">Go</button>
+      <script>let left = 0;
+        const move = () => { b.style.left = `${++left}px`; if (left < 12) requestAnimationFrame(move) };
+        start.onclick = () => requestAnimationFrame(move);
+        b.onclick = () => (window.clickedAt = left)</script>""")
+    browser.click("#start")
+    browser.click("#b")
+    assert browser.script("return clickedAt") == 12
+
+
+def test_the_buttons_of_a_banner_in_the_way_are_offered_as_steps(browser):
+    browser.show(
+        '<a href="#">Buy</a><p style="position: fixed; inset: -20px">Cookies <button>Accept</button>'
+    )
+    assert browser.failure(browser.click, "a").hint.endswith("- click: {role: button, name: Accept}")

@@ -61,7 +61,8 @@ def test_files_go_to_a_hidden_input_or_through_a_button(run, web):
         """<script>show = async ({target}) => document.body.append(Object.assign(
             document.createElement("p"), {textContent: await target.files[0].text()}))</script>
           <label>Photo <input type="file" hidden onchange="show(event)"></label>
-          <button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange: show}).click()">
+          <button onclick="Object.assign(document.createElement('input'),
+            {type: 'file', onchange: show}).click()">
           Attach</button>""",
     )
     (run.folder / "a.txt").write_text("first")

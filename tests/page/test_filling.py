@@ -36,7 +36,8 @@ def test_typed_inputs_take_their_values_and_tell_the_page(browser, kind, text):
 
 def test_values_that_a_field_cannot_take_are_refused_with_the_reason(browser):
     browser.show(
-        '<input id="d" type="date"><input id="n" type="number"><input id="s" maxlength="3"><input id="r" readonly><p>Hi</p>'
+        '<input id="d" type="date"><input id="n" type="number">'
+        '<input id="s" maxlength="3"><input id="r" readonly><p>Hi</p>'
     )
     assert "a value like 2026-01-31" in browser.failure(browser.fill, "#d", "31/01/2026").message
     assert "a value like 12.5" in browser.failure(browser.fill, "#n", "twelve").message
@@ -86,8 +87,31 @@ def test_a_field_that_is_replaced_at_the_last_moment_is_filled_again(browser):
 
 
 def test_a_field_behind_a_dialog_is_covered_but_not_one_behind_its_own_placeholder(browser):
-    browser.show("""<div style="position: relative"><input><span style="position: absolute; inset: 0">Name</span></div>
+    browser.show("""<div style="position: relative"><input>
+      <span style="position: absolute; inset: 0">Name</span></div>
       <dialog id="d" style="position: fixed; inset: 0; width: 100%; height: 100%">Wait</dialog>""")
     browser.fill("input", "Ada")
     browser.script("d.show()")
     assert browser.failure(browser.fill, "input", "Bob").details["reason"] == "covered"
+
+
+def test_a_box_that_filters_on_keyup_hears_of_the_text(browser):
+    browser.show('<input onkeyup="heard.push(value)">')
+    browser.fill("input", "tea")
+    assert browser.heard == ["tea"]
+
+
+def test_thousands_marks_and_encoded_domains_are_the_same_text(browser):
+    browser.show("""<input id="sum" oninput="value = (+value).toLocaleString('en')">
+      <input id="mail" type="email">""")
+    browser.fill("#sum", "1234567.5")
+    browser.fill("#mail", "ada@müller.test")
+    assert browser.script("return [sum.value, mail.value]") == ["1,234,567.5", "ada@xn--mller-kva.test"]
+
+
+def test_an_editor_that_drops_the_selection_as_it_starts_keeps_none_of_the_old_text(browser):
+    browser.show("<div contenteditable>old</div>")
+    drop = "if (!window.started) getSelection().collapseToStart(); started = true"
+    browser.page.before_input = lambda: browser.script(drop)
+    browser.fill("div", "new")
+    assert browser.text("div") == "new"

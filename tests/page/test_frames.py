@@ -53,3 +53,11 @@ def test_a_missing_frame_is_named_and_what_it_held_counts_as_hidden(browser):
     assert "#payment" in browser.failure(browser.wait, {"css": "button", "frame": "#payment"}).message
     browser.wait({"css": "button", "frame": "#payment"}, "hidden")
     assert browser.all({"css": "button", "frame": "#payment"}) == []
+
+
+def test_a_target_that_forgets_its_frame_is_told_which(browser):
+    browser.show('<iframe name="payment" srcdoc="<button>Pay</button>"></iframe>')
+    browser.wait({"text": "Pay", "frame": "iframe"})
+    assert (
+        browser.failure(browser.click, {"text": "Pay"}).hint == 'Write {text: Pay, frame: "[name=payment]"}.'
+    )

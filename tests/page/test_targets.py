@@ -35,7 +35,8 @@ def test_commas_and_combinators_inside_quotes_and_brackets_are_not_split(browser
 
 def test_css_inside_an_element_stays_inside_unless_it_starts_with_a_sibling(browser):
     browser.show("""<div><table>
-      <tr id="row"><td><a id="title"></a></td></tr><tr><td><b id="score"></b></td></tr><tr><td><b></b></td></tr>
+      <tr id="row"><td><a id="title"></a></td></tr><tr><td><b id="score"></b></td></tr>
+      <tr><td><b></b></td></tr>
     </table></div>""")
     assert browser.ids({"css": "div a", "in": "#row"}) == []
     assert browser.ids({"css": "> td > a", "in": "#row"}) == ["title"]
@@ -46,7 +47,8 @@ def test_css_inside_an_element_stays_inside_unless_it_starts_with_a_sibling(brow
 
 def test_a_closed_root_is_entered_when_in_names_its_host(browser):
     browser.show("""<x-outer><template shadowrootmode="closed"><x-safe><template shadowrootmode="closed">
-      <button id="secret" onclick="heard.push('opened')">Open</button></template></x-safe></template></x-outer>""")
+      <button id="secret" onclick="heard.push('opened')">Open</button>
+      </template></x-safe></template></x-outer>""")
     assert browser.ids("button") == []
     browser.click({"text": "Open", "in": {"css": "x-safe", "in": "x-outer"}})
     assert "opened" in browser.heard
@@ -124,7 +126,8 @@ def test_a_saved_element_tells_what_it_holds_but_never_a_password(browser):
     browser.show('<input id="q" value="tea"><input type="password" value="hunter2">')
     field, password = browser.all("input")
     attributes = {"id": "q", "value": "tea"}
-    assert field == {"tag": "input", "text": "tea", "value": "tea", "checked": None, "attributes": attributes}
+    shown = {"tag": "input", "text": "tea", "value": "tea", "checked": None, "visible": True}
+    assert field == shown | {"attributes": attributes}
     assert "hunter2" not in str(password)
 
 
@@ -142,3 +145,25 @@ def test_a_computed_target_that_would_match_too_much_is_refused(target):
     with pytest.raises(CommandError) as caught:
         normalise(target)
     assert caught.value.code == "invalid_step_value"
+
+
+def test_a_field_with_no_label_goes_by_the_words_beside_it(browser):
+    browser.show("""<form>Name: <input id="name"><br>Email: <input id="mail"> <input id="nameless">
+      <table><tr><td>Town *<td><input id="town"></table><input type="checkbox" id="gift"> Gift wrap
+      <p><input id="find" placeholder="Find"><p>Note <input><label>Note <input id="note"></label></form>""")
+    labels = ["Name", "Email", "Town", "Gift wrap", "Find", "Note"]
+    found = [browser.ids({"label": label}) for label in labels]
+    assert found == [["name"], ["mail"], ["town"], ["gift"], ["find"], ["note"]]
+
+
+def test_typed_quotes_find_printed_ones(browser):
+    browser.show('<button id="b">I\u2019m in\u2026</button>')
+    assert browser.ids({"text": "I'm in..."}) == browser.ids({"role": "button", "name": "I'm in..."}) == ["b"]
+
+
+def test_fields_named_like_properties_do_not_confuse_their_form(browser):
+    names = ["parentNode", "parentElement", "children", "id", "labels"]
+    browser.show(f"<form>{''.join(f'<input name={name}>' for name in names)}<b id='b'>Go</b></form>")
+    assert browser.ids({"css": "> b", "in": "form"}) == ["b"]
+    browser.click({"text": "Go"})
+    assert browser.call("inspect.interactiveElements")["total"] == len(names)

@@ -8,7 +8,8 @@ from otto_dsl.errors import CommandError
 
 def test_a_wait_sees_an_element_appear_in_a_shadow_root_attached_later(browser):
     browser.show("""<div></div><script>setTimeout(() => {
-      document.querySelector("div").attachShadow({mode: "open"}).innerHTML = "<b>Late</b>" }, 150)</script>""")
+      document.querySelector("div").attachShadow({mode: "open"}).innerHTML = "<b>Late</b>"
+      }, 150)</script>""")
     browser.wait({"text": "Late"})
     assert browser.text("b") == "Late"
 
@@ -74,7 +75,7 @@ def test_a_timeout_with_no_match_offers_the_nearest(browser):
     browser.show('<button>Add to basket</button><a href="/">Home</a><p class="product-price">3</p>')
     error = browser.failure(browser.click, {"text": "Add to bag"})
     assert error.message == "Nothing on the page matches {text: Add to bag}."
-    assert error.hint == 'Nearest: {role: button, name: Add to basket} for <button> "Add to basket".'
+    assert error.hint == "Nearest:\n{role: button, name: Add to basket}"
     assert (
         browser.failure(browser.wait, ".product-prize").details["candidates"][0]["element"].startswith("<p")
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import queue
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from otto_dsl.actions.recording.panel import Panel
@@ -41,8 +41,8 @@ class Recorder:
         """Until the person presses Finish, closes the window or interrupts otto. Each keeps the steps."""
         tab = self._tab
         window = tab.window
-        with ExitStack() as watching:
-            self._watch(watching)
+        with self._listening():
+            self._start_in_window()
             watched = len(window.family)
             while tab.is_open and not (self._panel.finished or self._deadline.cancelled):
                 self._take_messages()
@@ -51,14 +51,12 @@ class Recorder:
                     self.transcript.opened_popup()
                     with _unless_page_changes():
                         tab.drive(popup, self._patience())
-                        self._watch(watching)
+                        self._start_in_window()
         if sign_in := self.transcript.sign_in:
             sign_in.end(self.transcript.entries, {"url": window.top.url, "document": None})
         return self.transcript
 
-    def _watch(self, watching: ExitStack) -> None:
-        """Hear from the window that the tab now drives."""
-
+    def _listening(self) -> AbstractContextManager[None]:
         def passing_on(kind: str) -> Callable[[Message], object]:
             return lambda event: self._messages.put(event | {"type": kind})
 
@@ -74,7 +72,9 @@ class Recorder:
             "browsingContext.userPromptClosed": passing_on("dialog"),
             "browsingContext.downloadWillBegin": passing_on("download"),
         }
-        watching.enter_context(self._tab.listening(events, self._patience()))
+        return self._tab.listening(events, self._patience())
+
+    def _start_in_window(self) -> None:
         self._tab.call_in_every_frame("recording.start", _CHANNEL, deadline=self._patience())
         self._messages.put({"type": "parsed", "context": self._tab.context})
 

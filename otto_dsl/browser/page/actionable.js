@@ -1,23 +1,31 @@
 // The checks before any action: one match, visible, enabled, still and not covered.
 
-import { hasBeenCalm, nextFrame } from "./changes.js";
+import { nextFrame } from "./changes.js";
+import { select } from "./css.js";
 import { describe } from "./describing.js";
 import { bringIntoView, expose, surfacesOf } from "./reach.js";
+import { refOf } from "./refs.js";
 import { findAll } from "./targets.js";
-import { innermost, lineage } from "./tree.js";
+import { closest, contains, innermost, lineage } from "./tree.js";
 import { boxesOf, isDisplayed, isEnabled, isVisible } from "./visibility.js";
 
 /** @typedef {import("./targets.js").Target} Target */
 
 /**
  * Why an action cannot happen yet.
- * @typedef {{problem: string, what?: string, by?: string}} Obstacle
+ * @typedef {{problem: string, what?: string, by?: string, cover?: string}} Obstacle
  */
 
 /**
  * From an element that matched to the one to act on, such as from a label to its field. Null if there is none.
  * @typedef {(match: Element) => Element | null} Retarget
  */
+
+const CLICKED_OFTEN = "button, a[href], input, summary, [role=button]";
+const MOST_REMEMBERED = 200;
+
+/** Where controls were, at least a frame ago. @type {WeakMap<Element, import("./reach.js").Point | null>} */
+let earlier = new WeakMap();
 
 /**
  * The one visible element that the target means.
@@ -36,8 +44,24 @@ export function theOne(target, retarget = (match) => match) {
     return { problem: "hidden" };
   }
   const subjects = [...new Set(visible.flatMap((match) => retarget(match) ?? []))];
-  if (subjects.length > 1) return { problem: "ambiguous" };
-  return subjects[0] ?? { problem: "unsuitable", what: describe(visible[0]) };
+  if (subjects.length < 2) return subjects[0] ?? { problem: "unsuitable", what: describe(visible[0]) };
+  const usable = subjects.filter((subject) => !isSetAside(subject));
+  return usable.length === 1 ? usable[0] : { problem: "ambiguous" };
+}
+
+/**
+ * Out of a person's reach by design: behind a modal dialog, or in a drawer beyond the page's left edge.
+ * @param {Element} element
+ */
+function isSetAside(element) {
+  const modal = select("dialog:modal", document).at(-1);
+  if (modal ? !contains(modal, element) : closest(element, "[inert]")) return true;
+  const scrollsThere = (/** @type {Element} */ each) => each.scrollLeft !== 0 || each.matches(":dir(rtl)");
+  return (
+    surfacesOf(element)
+      .flatMap(boxesOf)
+      .every(({ right }) => right <= 0) && !lineage(element).some(scrollsThere)
+  );
 }
 
 /**
@@ -64,28 +88,33 @@ export async function actionable(find, counts, { aimed, evenIfDisabled }) {
   function look(element) {
     if (!(element instanceof Element)) return element;
     if (!evenIfDisabled && !isEnabled(element)) return { problem: "disabled", what: describe(element) };
-    const { point, cover, scrolled } = expose(element, counts);
-    if (point) return { element, point, scrolled, centre: centreOf(element) };
-    return {
-      problem: cover ? "covered" : "outside",
-      what: describe(element),
-      by: cover ? describe(cover) : "",
-    };
+    const { point, cover } = expose(element, counts);
+    if (point) return { element, point, centre: centreOf(element) };
+    const what = describe(element);
+    if (!cover) return { problem: "outside", what };
+    if (contains(cover, element) && getComputedStyle(element).pointerEvents === "none")
+      return { problem: "disabled", what };
+    return { problem: "covered", what, by: describe(cover), cover: refOf(cover) };
   }
 
   const before = look(find());
   if ("problem" in before) return before;
   const animated = isAnimated(before.element);
-  // A script can move an element with no sign but the movement, which takes a frame to see. Keys go to
-  // the element wherever it is.
-  if (!animated && (!aimed || (!before.scrolled && hasBeenCalm()))) return before;
+  // A script can move an element with no sign but the movement, which takes two frames to compare. Keys go
+  // to the element wherever it is.
+  if (!animated && (!aimed || isSamePlace(earlier.get(before.element), before.centre))) return before;
+  // The next targets are likely among these, and then need not wait for a frame of their own.
+  const controls = [before.element, ...select(CLICKED_OFTEN, document).slice(0, MOST_REMEMBERED)];
+  const centres = new WeakMap(controls.map((control) => [control, centreOf(control)]));
   // An animation that has only just begun stands still for its first frame.
   if (animated) await nextFrame();
   await nextFrame();
+  earlier = centres;
   const after = look(find());
   if ("problem" in after) return after;
-  const distance = Math.hypot(after.centre.x - before.centre.x, after.centre.y - before.centre.y);
-  return distance < 0.1 ? after : { problem: "moving", what: describe(after.element) };
+  if (isSamePlace(before.centre, after.centre)) return after;
+  earlier = new WeakMap();
+  return { problem: "moving", what: describe(after.element) };
 }
 
 /**
@@ -94,7 +123,15 @@ export async function actionable(find, counts, { aimed, evenIfDisabled }) {
  */
 function centreOf(element) {
   const [box] = surfacesOf(element).flatMap(boxesOf);
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  return box ? { x: box.x + box.width / 2, y: box.y + box.height / 2 } : null;
+}
+
+/**
+ * @param {import("./reach.js").Point | null | undefined} a
+ * @param {import("./reach.js").Point | null} b
+ */
+function isSamePlace(a, b) {
+  return Boolean(a && b && Math.hypot(a.x - b.x, a.y - b.y) < 0.1);
 }
 
 /** @param {Element} element */

@@ -8,9 +8,7 @@ const FRAME_MS = 50;
 
 /** @type {Promise<void> | null} */
 let sinceLastAsked = null;
-
-/** @type {{watching: AbortController, framePassed: boolean} | null} */
-let calm = null;
+let ownRequests = 0;
 
 /**
  * True as soon as the page changes, false if it has not after `maxMs`.
@@ -33,20 +31,11 @@ export async function changeSinceLastAsked(maxMs) {
   return true;
 }
 
-/** Begin to collect the evidence for `hasBeenCalm`. */
-export function watchForCalm() {
-  calm?.watching.abort();
-  const state = { watching: new AbortController(), framePassed: false };
-  calm = state;
-  watch(state.watching);
-  requestAnimationFrame(() => (state.framePassed = true));
-}
-
-/** Whether a whole frame has gone by in which nothing changed, scrolled or was animated. */
-export function hasBeenCalm() {
-  if (!calm?.framePassed || calm.watching.signal.aborted) return false;
-  const animations = [document, ...shadowRootsIn(document)].flatMap((root) => root.getAnimations());
-  return !animations.some(({ playState }) => playState === "running");
+/** How many times the page has asked for a frame to draw in: the browser numbers all requests in one row. */
+export function framesAskedFor() {
+  const request = requestAnimationFrame(() => {});
+  cancelAnimationFrame(request);
+  return request - ++ownRequests;
 }
 
 /** @returns {Promise<unknown>} */

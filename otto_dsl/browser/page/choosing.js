@@ -1,19 +1,25 @@
 // Drop-down lists and file inputs, whose windows are the browser's own and out of the mouse's reach.
 
 import { actionable, theOne } from "./actionable.js";
+import { select } from "./css.js";
 import { describe } from "./describing.js";
 import { Failure } from "./failure.js";
 import { announceChange, controlFor } from "./fields.js";
 import { guard, reportStopped } from "./guard.js";
-import { isFree } from "./reach.js";
+import { isFree, surfacesOf } from "./reach.js";
 import { elementOf, refOf } from "./refs.js";
+import { nameOf } from "./roles.js";
 import { findAll } from "./targets.js";
 import { normalise } from "./text.js";
+import { closest } from "./tree.js";
 import { isEnabled, isVisible } from "./visibility.js";
+import { asTyped } from "./wording.js";
 
 /** @typedef {import("./targets.js").Target} Target */
 
 const OPTIONS_LISTED = 20;
+const OPEN_LIST = "[role=listbox], [aria-expanded=true]";
+const OPENS_LIST = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded], [aria-autocomplete]";
 
 /**
  * @param {Target} target
@@ -24,23 +30,57 @@ export async function aimSelect(target, wanted) {
   const ready = await actionable(find, isFree, { aimed: false });
   if ("problem" in ready) return ready;
   const list = ready.element;
-  if (!(list instanceof HTMLSelectElement))
-    return { custom: true, open: list.matches("[role=listbox], [aria-expanded=true]") };
+  if (!(list instanceof HTMLSelectElement)) return wayToChoose(list);
   if (wanted.length !== 1 && !list.multiple) {
     throw new Failure("select_failed", `${describe(list)} takes one option, and not ${wanted.length}.`);
   }
   const absent = wanted.find((text) => !optionFor(list, text));
-  if (absent !== undefined) {
-    const offered = [...list.options].filter(isEnabled).map(({ label }) => `"${normalise(label)}"`);
-    const more = offered.length > OPTIONS_LISTED ? ` and ${offered.length - OPTIONS_LISTED} more` : "";
-    return {
-      problem: "no option",
-      what: absent,
-      by: offered.slice(0, OPTIONS_LISTED).join(", ") + more || "nothing",
-    };
+  if (absent !== undefined)
+    return lackOf(
+      absent,
+      [...list.options].filter(isEnabled).map(({ label }) => label),
+    );
+  // A list that is drawn in its place may not notice a change made behind its back.
+  const [, drawn] = surfacesOf(list);
+  if (drawn && !list.multiple && controlFor(drawn, "[role=combobox], [aria-haspopup]")) {
+    const option = /** @type {HTMLOptionElement} */ (optionFor(list, wanted[0]));
+    const options = option.selected ? [] : [normalise(option.label)];
+    return { by: "clicks", open: false, searchable: false, instead: { ref: refOf(drawn) }, options };
   }
   guard([], () => true);
   return { point: ready.point, ref: refOf(list) };
+}
+
+/**
+ * @param {string} option
+ * @param {string[]} labels by default, those of the drawn list that is open
+ */
+export function lackOf(option, labels = findAll("[role=option]").filter(isVisible).map(nameOf)) {
+  const offered = labels.map((label) => `"${normalise(label)}"`);
+  const more = offered.length > OPTIONS_LISTED ? ` and ${offered.length - OPTIONS_LISTED} more` : "";
+  return {
+    problem: "no option",
+    what: option,
+    by: offered.slice(0, OPTIONS_LISTED).join(", ") + more || "nothing",
+  };
+}
+
+/**
+ * How a person would choose from what is no list of the browser's. Anything else is never clicked to see.
+ * @param {Element} element
+ */
+function wayToChoose(element) {
+  if (element.matches("input[list]")) return { by: "text" };
+  if (element.matches(OPEN_LIST)) return { by: "clicks", open: true, searchable: isSearchable(element) };
+  if (closest(element, OPENS_LIST) || select(OPENS_LIST, element).length)
+    return { by: "clicks", open: false, searchable: isSearchable(element) };
+  if (findAll({ role: "radio" }, element).length) return { by: "radio" };
+  return { problem: "unsuitable", what: describe(element) };
+}
+
+/** @param {Element} element */
+function isSearchable(element) {
+  return element.matches('input[aria-autocomplete]:not([readonly], [aria-autocomplete="none"])');
 }
 
 /**
@@ -81,9 +121,11 @@ export function aimUpload(target, count) {
  * @param {string} text
  */
 function optionFor(list, text) {
+  const loosely = (/** @type {string} */ words) => asTyped(normalise(words)).toLowerCase();
   const options = [...list.options].filter((option) => !option.matches(":disabled"));
   return (
     options.find(({ label }) => normalise(label) === normalise(text)) ??
-    options.find(({ value }) => value === text)
+    options.find(({ value }) => value === text) ??
+    options.find(({ label }) => loosely(label) === loosely(text))
   );
 }

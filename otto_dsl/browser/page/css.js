@@ -2,7 +2,7 @@
 
 import { Failure } from "./failure.js";
 import { remembered } from "./memory.js";
-import { inOrder, ownerOf, shadowRootOf, shadowRootsIn } from "./tree.js";
+import { builtIn, inOrder, ownerOf, shadowRootOf, shadowRootsIn } from "./tree.js";
 
 /** @typedef {import("./tree.js").Root} Root */
 
@@ -91,7 +91,8 @@ function reach({ combinator, compound }, root) {
  */
 function neighbours(combinator, root) {
   const element = root instanceof Element ? root : null;
-  if (combinator === ">") return [...((element && shadowRootOf(element))?.children ?? []), ...root.children];
+  if (combinator === ">")
+    return [...((element && shadowRootOf(element))?.children ?? []), ...builtIn(root, "children")];
   if (combinator === "") return element ? [element] : [...root.children];
   const siblings = [];
   for (let next = element?.nextElementSibling; next; next = next.nextElementSibling) {

@@ -2,6 +2,7 @@
 
 import { refOf } from "./refs.js";
 import { abridge, visibleText } from "./text.js";
+import { isVisible } from "./visibility.js";
 
 /**
  * A few words for a message: `<div id="cookies"> "We use cookies"`.
@@ -28,6 +29,7 @@ export function snapshot(element) {
     text: visibleText(element),
     value: hasValue ? field.value : null,
     checked: isChecked(element),
+    visible: isVisible(element),
     attributes: Object.fromEntries(attributes.map(({ name, value }) => [name, value])),
   };
   return { data, ref: refOf(element) };

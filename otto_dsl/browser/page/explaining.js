@@ -1,14 +1,16 @@
 // What to tell a person whose target found nothing, or too much. Loaded only once a step has failed.
 
 import { visibleMatches } from "./actionable.js";
+import { captionsOf } from "./captions.js";
 import { select } from "./css.js";
 import { describe } from "./describing.js";
 import { INTERACTIVE } from "./inspect.js";
 import { targetFor } from "./naming.js";
-import { labelsOf, nameOf, roleOf } from "./roles.js";
+import { elementOf } from "./refs.js";
+import { nameOf, roleOf } from "./roles.js";
 import { findAll } from "./targets.js";
 import { abridge, visibleText } from "./text.js";
-import { contains } from "./tree.js";
+import { contains, lineage } from "./tree.js";
 import { isDisplayed, isVisible } from "./visibility.js";
 
 /** @typedef {import("./targets.js").Target} Target */
@@ -69,6 +71,17 @@ export function nearest(target) {
   return { part: target, candidates: best.map(candidate) };
 }
 
+/**
+ * The buttons of the banner or dialog that an element is part of.
+ * @param {string} ref
+ */
+export function buttonsOfCover(ref) {
+  const isLayer = (/** @type {Element} */ each) => getComputedStyle(each).position === "fixed";
+  const layer = lineage(elementOf(ref)).find(isLayer);
+  const buttons = layer ? findAll({ role: "button" }, layer) : [];
+  return buttons.filter(isVisible).slice(0, NEAREST).map(candidate);
+}
+
 /** @param {Element} element */
 function candidate(element) {
   return { target: targetFor(element), element: describe(element) };
@@ -112,7 +125,7 @@ function speakers() {
 /** @param {Element} element */
 function wordsOf(element) {
   const attributes = ["placeholder", "data-testid"].map((name) => element.getAttribute(name) ?? "");
-  const names = element.matches(INTERACTIVE) ? [nameOf(element), ...labelsOf(element)] : [];
+  const names = element.matches(INTERACTIVE) ? [nameOf(element), ...captionsOf(element)] : [];
   return [abridge(visibleText(element), 200), ...names, ...attributes].filter(Boolean);
 }
 
@@ -127,7 +140,7 @@ function resemblingCss(css) {
   const firstWith = new Map();
   for (const element of select("body *", document)) {
     const names = [
-      element.id,
+      element.getAttribute("id"),
       ...element.classList,
       element.getAttribute("name"),
       element.localName.includes("-") && element.localName,

@@ -5,7 +5,7 @@ import { nextChange, nextTask, within } from "./changes.js";
 import { describe } from "./describing.js";
 import { Failure } from "./failure.js";
 import { FILLABLE, announceChange, controlFor, refusePassword } from "./fields.js";
-import { guard, release } from "./guard.js";
+import { guard, outcome } from "./guard.js";
 import { isFree } from "./reach.js";
 import { visibleText } from "./text.js";
 import { contains, focused } from "./tree.js";
@@ -26,8 +26,11 @@ const PICKED = new Map([
 const SELECTION_MS = 50;
 const READ_BACK_MS = 1000;
 
-/** @type {{field: Element, find: () => unknown, heardText: string | null} | null} */
+/** @type {{field: Element, find: () => unknown, old: string, heardText: string | null} | null} */
 let filling = null;
+
+/** @type {WeakSet<Element>} */
+const filledAgain = new WeakSet();
 
 /**
  * Focus the field and select what it holds, so that the next text to be inserted replaces it.
@@ -48,12 +51,16 @@ export async function aimFill(target, text, atOnce) {
     return { problem: "readonly", what: describe(field) };
   await selectAll(field);
   if (!contains(field, focused())) return { problem: "unfocused", what: describe(field) };
-  const state = (filling = { field, find, heardText: /** @type {string | null} */ (null) });
+  const state = (filling = {
+    field,
+    find,
+    old: textOf(field),
+    heardText: /** @type {string | null} */ (null),
+  });
   const signal = guard(["beforeinput"], () => contains(field, focused()));
   addEventListener("input", () => void (state.heardText = textOf(field)), { capture: true, signal });
   if (!atOnce || !field.matches("input, textarea")) return { point: ready.point, typed: !hasPicker(field) };
   insert(text);
-  await nextTask();
   return readBack(text);
 }
 
@@ -79,7 +86,12 @@ export function insert(text) {
  * @param {string} text
  */
 export async function readBack(text) {
-  const { verdict, leaving } = release();
+  // Boxes that filter a list as one types often listen for nothing else.
+  if (filling && filling.heardText !== null)
+    filling.field.dispatchEvent(
+      new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }),
+    );
+  const { verdict, leaving } = await outcome();
   if (!filling || verdict === "stopped") return { verdict, leaving };
   const { find, heardText } = filling;
   const arrived = verdict === "delivered" || heardText !== null;
@@ -91,6 +103,11 @@ export async function readBack(text) {
     const wasReplaced = field instanceof Element && field !== filling.field;
     if (wasReplaced || (!arrived && !contains(filling.field, focused())))
       return { verdict: "stopped", leaving };
+    // An editor that is still starting drops the selection, so that the text is added to the old.
+    if (holdsBoth(holds, filling.old, text) && !filledAgain.has(filling.field)) {
+      filledAgain.add(filling.field);
+      return { verdict: "stopped", leaving };
+    }
     if (performance.now() >= ends) return { verdict, leaving, holds, what: describe(filling.field) };
     await nextChange(SELECTION_MS);
   }
@@ -176,11 +193,32 @@ function isSame(holds, text, field) {
   if (holds === text) return true;
   if (field instanceof HTMLTextAreaElement) return false;
   // Each editor draws line breaks in its own way.
-  if (!(field instanceof HTMLInputElement))
-    return holds.replace(/[\s\u200B]/g, "") === text.replace(/[\s\u200B]/g, "");
+  if (!(field instanceof HTMLInputElement)) return unspaced(holds) === unspaced(text);
   // The browser writes these in its own way, and `whyUnfit` has seen that it understands the text.
   if (PICKED.has(field.type)) return holds !== "";
+  if (field.type === "email" && holds.includes("xn--")) return holds === text.replace(/(?<=@).+/, inAscii);
+  if (/^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(holds)) return holds.replaceAll(",", "") === text;
   // A field may set out a telephone or card number, but a point, a comma or a sign would change the value.
   const bare = (/** @type {string} */ value) => value.replace(/(?<=.)-|[\s()/]/g, "");
   return holds.length >= text.trim().length && bare(holds) === bare(text);
+}
+
+/** @param {string} host */
+function inAscii(host) {
+  return URL.parse(`http://${host}`)?.host ?? host;
+}
+
+/**
+ * @param {string} holds
+ * @param {string} old
+ * @param {string} text
+ */
+function holdsBoth(holds, old, text) {
+  const [all, before, added] = [holds, old, text].map(unspaced);
+  return Boolean(before && added) && (all === before + added || all === added + before);
+}
+
+/** @param {string} text */
+function unspaced(text) {
+  return text.replace(/[\s\u200B]/g, "");
 }

@@ -1,12 +1,14 @@
 // The page can change between our last look and the input's arrival. A guard stops input that would
 // land on the wrong element, before the page hears of it, and reports what happened.
 
-import { nextTask, watchForCalm } from "./changes.js";
+import { framesAskedFor, nextFrame, nextTask } from "./changes.js";
+import { watchForRefusal } from "./refusal.js";
 
 /** @typedef {"unseen" | "delivered" | "stopped"} Verdict */
 
-/** @type {{listening: AbortController, verdict: Verdict, leaving: boolean} | null} */
+/** @type {{listening: AbortController, verdict: Verdict, leaving: boolean, refusal?: () => unknown} | null} */
 let current = null;
+let framesBefore = 0;
 
 /**
  * Judge the first of these events to arrive. If it is off target, stop it and the rest.
@@ -16,6 +18,7 @@ let current = null;
  */
 export function guard(types, isOnTarget) {
   current?.listening.abort();
+  framesBefore = framesAskedFor();
   /** @type {NonNullable<typeof current>} */
   const state = (current = { listening: new AbortController(), verdict: "unseen", leaving: false });
   const options = { capture: true, signal: state.listening.signal };
@@ -32,6 +35,14 @@ export function guard(types, isOnTarget) {
   return options.signal;
 }
 
+/**
+ * For input that may send the form that this element is part of.
+ * @param {Element | null} element
+ */
+export function expectSubmission(element) {
+  if (current) current.refusal = watchForRefusal(element, current.listening.signal);
+}
+
 /** For input that began well, but that turns out to have had no effect. */
 export function reportStopped() {
   if (current) current.verdict = "stopped";
@@ -39,10 +50,11 @@ export function reportStopped() {
 
 /** End the guard: what became of the input, and whether it made the page start to leave. */
 export async function outcome() {
-  watchForCalm();
   // A form is submitted, and many handlers navigate, one task after the event.
   await nextTask();
-  return release();
+  // Some frameworks draw only in the next frame.
+  if (framesAskedFor() > framesBefore) await nextFrame();
+  return { refusal: current?.refusal?.(), ...release() };
 }
 
 export function release() {

@@ -5,6 +5,7 @@ import { isChecked } from "./describing.js";
 import { RICH_EDITOR } from "./fields.js";
 import { targetFor } from "./naming.js";
 import { surfacesOf } from "./reach.js";
+import { refOf } from "./refs.js";
 import { nameOf, roleOf } from "./roles.js";
 import { abridge, visibleText } from "./text.js";
 import { isEnabled, isVisible } from "./visibility.js";
@@ -31,6 +32,12 @@ export function interactiveElements(limit = 200) {
     ...stateOf(element),
   }));
   return { elements, total: visible.length };
+}
+
+/** The frames that a person could use. */
+export function visibleFrames() {
+  const frames = select("iframe, frame", document).filter(isVisible);
+  return frames.map((frame) => ({ ref: refOf(frame), target: targetFor(frame) }));
 }
 
 /** @param {Element} element */

@@ -1,5 +1,6 @@
 // The one target generator: from an element to what a careful person would write for it.
 
+import { wordsBeside } from "./captions.js";
 import { select } from "./css.js";
 import { remembered } from "./memory.js";
 import { bareLabel, labelsOf, nameOf, roleOf } from "./roles.js";
@@ -103,7 +104,10 @@ function spokenTargets(element) {
   if (!element.matches(FIELDS)) return byRole;
   const label = sayable(bareLabel(labelsOf(element)[0] ?? ""));
   const placeholder = sayable(normalise(firstAttribute(element, PLACEHOLDER_ATTRIBUTES)));
-  return [...(label ? [{ label }] : []), ...(placeholder ? [{ placeholder }] : []), ...byRole];
+  const spoken = [...(label ? [{ label }] : []), ...(placeholder ? [{ placeholder }] : []), ...byRole];
+  // Any words can stand before a field. Only a few are likely to be its caption.
+  const beside = spoken.length ? "" : bareLabel(wordsBeside(element));
+  return /^\p{L}[^\d]{1,29}$/u.test(beside) ? [{ label: beside }] : spoken;
 }
 
 /**

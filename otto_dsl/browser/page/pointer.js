@@ -3,9 +3,10 @@
 import { actionable, theOne } from "./actionable.js";
 import { describe, isChecked } from "./describing.js";
 import { controlFor } from "./fields.js";
-import { guard, reportStopped } from "./guard.js";
+import { expectSubmission, guard, reportStopped } from "./guard.js";
 import { bringIntoView, elementAt, reaches } from "./reach.js";
 import { elementOf } from "./refs.js";
+import { closest } from "./tree.js";
 import { isEnabled } from "./visibility.js";
 
 /** @typedef {import("./targets.js").Target} Target */
@@ -100,6 +101,7 @@ async function aimPress(find) {
     return isEnabled(element) && reaches(element, elementAt({ x: event.clientX, y: event.clientY }));
   }
   noticeLostClick(() => element, guard(PRESS_EVENTS, isOnTarget), isOnTarget);
+  if (closest(element, "button, [type=submit], [type=image]")) expectSubmission(element);
   return { point: ready.point };
 }
 

@@ -1,5 +1,6 @@
 // Where the pointer must be to reach an element.
 
+import { normalise, visibleText } from "./text.js";
 import { closest, contains, lineage, parentOf, shadowRootOf } from "./tree.js";
 import { boxesOf } from "./visibility.js";
 
@@ -19,6 +20,9 @@ const SPOTS = [
 ];
 
 const CONTROLS = "button, a[href], label, [role=button], [role=link]";
+const BUTTONS = "button, input, select, [role=button]";
+const DRAWN_LIST =
+  ":is([role=combobox], :has([role=combobox], [aria-haspopup], input)):not(:has(select, label))";
 
 /**
  * The innermost element at a point.
@@ -47,7 +51,36 @@ export function reaches(element, hit) {
   const control = closest(hit, CONTROLS);
   if (!control) return false;
   if (control instanceof HTMLLabelElement && control.control === element) return true;
-  return control === closest(element, CONTROLS);
+  const own = closest(element, CONTROLS);
+  return own ? control === own : isStretchedOver(control, element);
+}
+
+/**
+ * A card is often made clickable by a link in it that draws an unseen layer over all of it.
+ * @param {Element} link
+ * @param {Element} element
+ */
+function isStretchedOver(link, element) {
+  const card = link instanceof HTMLAnchorElement ? link.offsetParent : null;
+  if (
+    !card ||
+    card === document.body ||
+    !contains(card, element) ||
+    element.matches("input, textarea, select")
+  )
+    return false;
+  return ["::before", "::after"].some((layer) => getComputedStyle(link, layer).position === "absolute");
+}
+
+/**
+ * A click meant for a row must not land on the Delete button in the middle of it.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+function isOtherButton(element, hit) {
+  const button = closest(hit, BUTTONS);
+  if (!button || button === element || !contains(element, button) || element.matches(CONTROLS)) return false;
+  return normalise(visibleText(element)).length > normalise(visibleText(button)).length;
 }
 
 /**
@@ -56,7 +89,7 @@ export function reaches(element, hit) {
  * @param {Element | null} hit
  */
 export function isFree(field, hit) {
-  if (reaches(field, hit)) return true;
+  if (surfacesOf(field).some((surface) => reaches(surface, hit))) return true;
   const wrappers = lineage(parentOf(field)).slice(0, 2);
   if (!hit || !wrappers.some((each) => !each.matches("html, body, form") && contains(each, hit)))
     return false;
@@ -65,33 +98,47 @@ export function isFree(field, hit) {
 }
 
 /**
- * What a person would click: styled checkboxes hide behind their labels.
+ * What a person would click: styled checkboxes hide behind their labels, and lists behind a drawn one.
  * @param {Element} element
  */
 export function surfacesOf(element) {
+  if (element instanceof HTMLSelectElement) return [element, ...drawnListOf(element)];
   const isBox = element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type);
   return isBox ? [element, ...(element.labels ?? [])] : [element];
+}
+
+/**
+ * Libraries hide a list, draw their own beside or around it, and keep the two alike.
+ * @param {HTMLSelectElement} list
+ */
+function drawnListOf(list) {
+  if (list.offsetWidth > 2 && list.offsetHeight > 2) return [];
+  const beside = list.nextElementSibling;
+  const drawn = beside?.matches(DRAWN_LIST) ? beside : list.closest("[role=combobox], [role=listbox]");
+  return drawn ? [drawn] : [];
 }
 
 /**
  * Scroll until some point of the element is free. Failing that, tell what was on top of it.
  * @param {Element} element
  * @param {(element: Element, hit: Element | null) => boolean} counts
- * @returns {{point: Point | null, cover: Element | null, scrolled: boolean}}
+ * @returns {{point: Point | null, cover: Element | null}}
  */
 export function expose(element, counts) {
   const surfaces = surfacesOf(element);
   /** @type {Element | null} */
   let cover = null;
-  const isFree = (/** @type {Point} */ point) => {
-    const hit = elementAt(point);
-    if (counts(element, hit)) return true;
-    cover ??= hit;
-    return false;
-  };
-  const freePoint = () => surfaces.flatMap(boxesOf).flatMap(spotsInWindow).find(isFree) ?? null;
+  function freePoint() {
+    let onButton = null;
+    for (const point of surfaces.flatMap(boxesOf).flatMap(spotsInWindow)) {
+      const hit = elementAt(point);
+      if (!counts(element, hit)) cover ??= hit;
+      else if (isOtherButton(element, hit)) onButton ??= point;
+      else return point;
+    }
+    return onButton;
+  }
   let point = freePoint();
-  const scrolled = !point;
   for (const block of ALIGNMENTS) {
     if (point) break;
     // Before any scrolling, the element may just be outside its own scrolling box.
@@ -99,7 +146,7 @@ export function expose(element, counts) {
     for (const surface of surfaces) bringIntoView(surface, block);
     point = freePoint();
   }
-  return { point, cover, scrolled };
+  return { point, cover };
 }
 
 /**

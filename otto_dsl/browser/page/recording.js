@@ -3,12 +3,11 @@
 import { nextChange } from "./changes.js";
 import { select } from "./css.js";
 import { watchGestures } from "./gestures.js";
+import { visibleFrames } from "./inspect.js";
 import { targetFor } from "./naming.js";
 import { draw } from "./overlay.js";
 import { forgetPicks, isPicking, setPicking, watchPicks } from "./picking.js";
-import { refOf } from "./refs.js";
 import { normalise, sourceText } from "./text.js";
-import { isVisible } from "./visibility.js";
 
 const DOCUMENT = Math.random().toString(36).slice(2);
 const SIGNS_OUT = /^((sign|log)[ -]?(out|off)|abmelden|(se )?déconne\w+|cerrar sesión|sair|esci)$/i;
@@ -54,11 +53,7 @@ function send(message) {
 
 /** This document, and the frames in it that a person could use. */
 export function outline() {
-  const frames = select("iframe, frame", document).filter(isVisible);
-  return {
-    document: DOCUMENT,
-    frames: frames.map((frame) => ({ ref: refOf(frame), target: targetFor(frame) })),
-  };
+  return { document: DOCUMENT, frames: visibleFrames() };
 }
 
 /** The target of the "Sign out" link, even one in a closed menu; null if there is none. */

@@ -2,7 +2,7 @@
 
 import { remembered } from "./memory.js";
 import { normalise } from "./text.js";
-import { shownChildren } from "./tree.js";
+import { builtIn, shownChildren } from "./tree.js";
 
 /** The elements that have each role without saying so. The first match counts. */
 const IMPLICIT = Object.entries({
@@ -81,7 +81,7 @@ export const labelsOf = remembered((/** @type {Element} */ element) => {
     return label ? [label.getAttribute("aria-label") || spokenContent(label)] : [];
   });
   const field = /** @type {HTMLInputElement} */ (element);
-  const labels = [...(field.labels ?? [])].map(spokenContent);
+  const labels = [...(builtIn(field, "labels") ?? [])].map(spokenContent);
   return [named.join(" "), element.getAttribute("aria-label") ?? "", ...labels]
     .map(normalise)
     .filter(Boolean);

@@ -1,7 +1,7 @@
 // The CSS that could name an element, ranked by how well it reads and how likely a redesign is to keep it.
 
 import { TEST_ID_ATTRIBUTES } from "./targets.js";
-import { ownerOf } from "./tree.js";
+import { builtIn, ownerOf } from "./tree.js";
 
 /** @typedef {{css: string, cost: number}} Choice lower costs are better */
 
@@ -68,7 +68,8 @@ export function simpleSelectors(element) {
   ];
   const add = (/** @type {string} */ css, /** @type {number} */ cost) =>
     choices.push({ css, cost }, { css: tag + css, cost: cost + 0.3 });
-  if (isMeaningful(element.id)) add(`#${element.id}`, COST.id);
+  const id = builtIn(element, "id");
+  if (isMeaningful(id)) add(`#${id}`, COST.id);
   const classes = [...element.classList].filter((name) => !STATE.test(name));
   const meaningful = classes.filter((name) => isMeaningful(name) && !STYLING.test(name));
   for (const name of classes) {
@@ -166,7 +167,8 @@ function withValue(name, value) {
 /** @param {Element} element */
 function positional(element) {
   const tag = CSS.escape(element.localName);
-  const siblings = [...(element.parentNode?.children ?? [])].filter(
+  const parent = builtIn(element, "parentNode");
+  const siblings = (parent ? [...builtIn(parent, "children")] : []).filter(
     (each) => each.localName === element.localName,
   );
   const css = siblings.length > 1 ? `${tag}:nth-of-type(${siblings.indexOf(element) + 1})` : tag;

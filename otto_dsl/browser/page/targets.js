@@ -1,5 +1,6 @@
 // From a target, as a command writes it, to elements.
 
+import { CAPTIONED, captionsOf } from "./captions.js";
 import { select } from "./css.js";
 import { Failure } from "./failure.js";
 import { elementOf } from "./refs.js";
@@ -7,7 +8,7 @@ import { bareLabel, cssForRole, labelsOf, nameOf, roleOf } from "./roles.js";
 import { normalise } from "./text.js";
 import { inOrder, innermost, mayHideClosedRoot } from "./tree.js";
 import { isDisplayed, isVisible } from "./visibility.js";
-import { says, smallestSaying, wordings } from "./wording.js";
+import { asTyped, says, smallestSaying, wordings } from "./wording.js";
 
 /** @typedef {import("./tree.js").Root} Root */
 /** @typedef {string | string[]} Texts alternatives */
@@ -37,8 +38,7 @@ import { says, smallestSaying, wordings } from "./wording.js";
 export const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"];
 export const PLACEHOLDER_ATTRIBUTES = ["placeholder", "aria-placeholder", "data-placeholder"];
 
-const LABELLED =
-  ":is(input, textarea, select, button, output, meter, progress, [aria-label], [aria-labelledby])";
+const LABELLED = `:is(${CAPTIONED}, button, output, meter, progress, [aria-label], [aria-labelledby])`;
 const HOSTS_TO_OPEN = 100;
 
 /**
@@ -117,10 +117,16 @@ function match(query, root) {
   if (role) return select(cssForRole(role.toLowerCase()), root).filter(accepts);
   if (query.testId) return select(withAny(TEST_ID_ATTRIBUTES), root).filter(accepts);
   // A custom element often repeats these on the field inside it.
-  if (query.label) return innermost(select(LABELLED, root).filter(accepts));
+  if (query.label) return innermost(preferringRealLabels(select(LABELLED, root).filter(accepts)));
   if (query.placeholder) return innermost(select(withAny(PLACEHOLDER_ATTRIBUTES), root).filter(accepts));
   const [wanted] = wordings(query);
   return wanted ? smallestSaying(wanted, root, accepts) : innermost(select("*", root).filter(accepts));
+}
+
+/** @param {Element[]} found */
+function preferringRealLabels(found) {
+  const labelled = found.filter((element) => labelsOf(element).length);
+  return labelled.some(isDisplayed) ? labelled : found;
 }
 
 /**
@@ -135,7 +141,7 @@ function filterFor(query) {
   if (role) tests.push((element) => roleOf(element) === role.toLowerCase());
   if (testId !== undefined) tests.push(hasAttribute(TEST_ID_ATTRIBUTES, testId));
   if (placeholder !== undefined) tests.push(hasAttribute(PLACEHOLDER_ATTRIBUTES, placeholder));
-  if (label !== undefined) tests.push(isCalled(labelsOf, label));
+  if (label !== undefined) tests.push(isCalled(captionsOf, label));
   if (name !== undefined) tests.push(isCalled((element) => [nameOf(element)], name));
   if (has) tests.push((element) => findAll(has, element).length > 0);
   if (hasNot) tests.push((element) => findAll(hasNot, element).length === 0);
@@ -148,9 +154,11 @@ function filterFor(query) {
  * @param {Texts} wanted
  */
 function isCalled(namesOf, wanted) {
-  const names = [wanted].flat().map(normalise);
+  const names = [wanted].flat().map((name) => asTyped(normalise(name)));
   return (/** @type {Element} */ element) =>
-    namesOf(element).some((name) => names.includes(name) || names.includes(bareLabel(name)));
+    namesOf(element)
+      .map(asTyped)
+      .some((name) => names.includes(name) || names.includes(bareLabel(name)));
 }
 
 /**

@@ -46,14 +46,26 @@ export function mayHideClosedRoot(element) {
 }
 
 /**
+ * A form's fields hide its own properties: with `<input name="children">`, `form.children` is that field.
+ * @template {Node} Kind
+ * @template {keyof Kind} Name
+ * @param {Kind} node
+ * @param {Name} name
+ * @returns {Kind[Name]}
+ */
+export function builtIn(node, name) {
+  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
+}
+
+/**
  * The element that a node is shown in: its slot, its parent or its host.
  * @param {Node} node
  * @returns {Element | null}
  */
 export function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = builtIn(node, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
-  return /** @type {Element} */ (node).assignedSlot ?? node.parentElement;
+  return builtIn(/** @type {Element} */ (node), "assignedSlot") ?? builtIn(node, "parentElement");
 }
 
 /**
@@ -61,7 +73,7 @@ export function parentOf(node) {
  * @param {Node} node
  */
 export function ownerOf(node) {
-  return node instanceof ShadowRoot ? node.host : node.parentNode;
+  return node instanceof ShadowRoot ? node.host : builtIn(node, "parentNode");
 }
 
 /**

@@ -3,7 +3,7 @@
 import { actionable, theOne } from "./actionable.js";
 import { describe } from "./describing.js";
 import { FILLABLE, controlFor, refusePassword } from "./fields.js";
-import { guard } from "./guard.js";
+import { expectSubmission, guard } from "./guard.js";
 import { isFree } from "./reach.js";
 import { closest, contains, focused } from "./tree.js";
 
@@ -14,11 +14,13 @@ const FOCUSABLE = `${FILLABLE}, a[href], button, input, select, summary, [tabind
 /**
  * @param {Target | null} target null for whatever has the keyboard
  * @param {boolean} isCharacter
+ * @param {boolean} isEnter
  */
-export async function aimKeys(target, isCharacter) {
+export async function aimKeys(target, isCharacter, isEnter) {
   if (target === null) {
     if (isCharacter) refusePassword(focused());
     guard([], () => true);
+    if (isEnter) expectSubmission(focused());
     return {};
   }
   const find = () =>
@@ -30,5 +32,6 @@ export async function aimKeys(target, isCharacter) {
   element.focus({ preventScroll: true });
   if (!contains(element, focused())) return { problem: "unfocused", what: describe(element) };
   guard(["keydown", "keypress", "keyup"], () => contains(element, focused()));
+  if (isEnter) expectSubmission(element);
   return { point: ready.point };
 }

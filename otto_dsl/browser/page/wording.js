@@ -37,7 +37,18 @@ export function wordings({ text, contains, matches }) {
  * @param {Wording} wanted
  */
 export function says(element, wanted) {
-  return wanted.fits(normalise(visibleText(element)), element);
+  const mayFit = element.matches("input, select, textarea") || hasWords(element, wanted);
+  return mayFit && wanted.fits(normalise(visibleText(element)), element);
+}
+
+/**
+ * Reading visible text needs layout, so it is read only where the source has the words.
+ * @param {Element} element
+ * @param {Wording} wanted
+ */
+function hasWords(element, wanted) {
+  const source = wanted.words[0].length ? foldedSource(element) : "";
+  return wanted.words.some((words) => words.every((word) => source.includes(word)));
 }
 
 /**
@@ -51,18 +62,17 @@ export function smallestSaying(wanted, root, accepts) {
   const found = [];
 
   /**
-   * Reading visible text needs layout, so it is read only where the source has the words, from the
-   * inside out.
+   * From the inside out.
    * @param {Element} element
    * @returns {boolean} whether the elements around this one are ruled out
    */
   function visit(element) {
     if (NOT_PROSE.has(element.localName)) return false;
     const plain = isPlain(element);
-    if (plain && !hasWords(element)) return false;
+    if (plain && !hasWords(element, wanted)) return false;
     const before = found.length;
     if (visitChildren(element)) return true;
-    if (element.localName === "slot" || (!plain && !hasWords(element))) return false;
+    if (element.localName === "slot" || (!plain && !hasWords(element, wanted))) return false;
     const displayed = isDisplayed(element);
     if (!displayed && found.length > before) return false;
     const text = normalise(visibleText(element));
@@ -80,12 +90,6 @@ export function smallestSaying(wanted, root, accepts) {
     return ruledOut;
   }
 
-  /** @param {Element} element */
-  function hasWords(element) {
-    const source = wanted.words[0].length ? foldedSource(element) : "";
-    return wanted.words.some((words) => words.every((word) => source.includes(word)));
-  }
-
   // Text that stands directly in the root has no smaller element than the root.
   if (root instanceof Element) visit(root);
   else visitChildren(root);
@@ -99,7 +103,7 @@ export function smallestSaying(wanted, root, accepts) {
  * @returns {Wording}
  */
 export function literal(alternatives, whole) {
-  const texts = [alternatives].flat().map(normalise);
+  const texts = [alternatives].flat().map((text) => asTyped(normalise(text)));
   /** @type {(text: string, part: string) => boolean} */
   const has = (text, part) => (whole ? text === part : text.includes(part));
   return {
@@ -107,7 +111,8 @@ export function literal(alternatives, whole) {
     fits: (shown, element) =>
       texts.some(
         (text) =>
-          has(shown, text) || (has(fold(shown), fold(text)) && normalise(sourceText(element)).includes(text)),
+          has(asTyped(shown), text) ||
+          (has(fold(shown), fold(text)) && asTyped(normalise(sourceText(element))).includes(text)),
       ),
     words: texts.map((text) => fold(text).split(" ")),
     longest: whole ? Math.max(...texts.map((text) => text.length)) : Infinity,
@@ -127,7 +132,15 @@ function patterned(source) {
   }
 }
 
+/**
+ * With the marks of a keyboard in place of a printer's.
+ * @param {string} text
+ */
+export function asTyped(text) {
+  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replaceAll("…", "...");
+}
+
 /** @param {string} text */
 function fold(text) {
-  return text.replace(WITHOUT_WIDTH, "").normalize().toUpperCase();
+  return asTyped(text).replace(WITHOUT_WIDTH, "").normalize().toUpperCase();
 }
