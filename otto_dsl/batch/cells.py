@@ -21,7 +21,8 @@ class UnclearCell(Exception):
     """Its message follows the column's name in a sentence."""
 
 
-def text_of(cell: Any, input_type: str, decimal: str | None) -> str:
+def text_of(cell: Any, field: dict[str, Any], decimal: str | None) -> str:
+    input_type = field.get("type", "string")
     if isinstance(cell, Unreadable):
         raise UnclearCell(cell.reason)
     if not isinstance(cell, str):
@@ -32,7 +33,11 @@ def text_of(cell: Any, input_type: str, decimal: str | None) -> str:
         raise UnclearCell(
             f"is {cell}, a long number that Excel has shortened; format it as Text and type it again"
         )
-    return _number(cell, decimal) if input_type == "number" else cell
+    if input_type == "number":
+        return _number(cell, decimal)
+    # Spreadsheets and phones capitalise what is typed.
+    choices = [str(each) for each in field.get("enum", ()) if str(each).casefold() == cell.casefold()]
+    return choices[0] if len(choices) == 1 else cell
 
 
 def decimal_mark(numbers: Iterable[Any], commas_separate: bool) -> str | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from otto_dsl import limits
+from otto_dsl import fast_json, limits
 from otto_dsl.batch.csv_file import read_csv
 from otto_dsl.batch.sheet import Line, Sheet, unreadable_file
 
@@ -78,7 +78,7 @@ def _read_json(text: str) -> Sheet:
 
 def _json_values(text: str) -> list[tuple[int, Any]]:
     text = re.sub(r"(?m)^(```|#|//).*", "", text)  # a code fence or a comment
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+    decoder = json.JSONDecoder(**fast_json.STRICT)
     start = re.compile(r"[^\s,]")
     values: list[tuple[int, Any]] = []
     number, begin, end = 1, 0, 0
@@ -93,16 +93,3 @@ def _json_values(text: str) -> list[tuple[int, Any]]:
             ) from None
         values.append((number, value))
     return list(enumerate(values[0][1], 1)) if len(values) == 1 and isinstance(values[0][1], list) else values
-
-
-def _refuse_constant(word: str) -> None:
-    raise ValueError(f"{word} is not a number")
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in record:
-            raise ValueError(f'the key "{key}" is given twice')
-        record[key] = value
-    return record

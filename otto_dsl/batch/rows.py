@@ -99,7 +99,7 @@ class _Reader:
     def _text(self, name: str, cell: Any) -> str:
         field = self._fields.get(name, {})
         try:
-            return cells.text_of(cell, field.get("type", "string"), self._decimal)
+            return cells.text_of(cell, field, self._decimal)
         except cells.UnclearCell as unclear:
             reason = "cannot be read" if field.get("secret") else unclear
             raise CommandError("invalid_command_input", f'"{name}" {reason}.') from None

@@ -135,7 +135,7 @@ class Driver:
         self._session_id: str = session["sessionId"]
         self.capabilities: dict[str, Any] = session["capabilities"]
 
-    def _execute(self, command: str, parameters: dict[str, Any], seconds: float) -> Any:
+    def _execute(self, command: str, parameters: dict[str, Any], seconds: int) -> Any:
         address = self._address
         is_local = address.hostname in ("127.0.0.1", "localhost")
         config = ClientConfig(

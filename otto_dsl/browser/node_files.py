@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import math
 import tempfile
 import threading
 import zipfile
@@ -22,7 +23,7 @@ from otto_dsl.errors import CommandError
 class NodeFiles:
     """`ask` sends one of the session's commands, with its parameters and the seconds that it may take."""
 
-    def __init__(self, ask: Callable[[str, dict[str, Any], float], Any]) -> None:
+    def __init__(self, ask: Callable[[str, dict[str, Any], int], Any]) -> None:
         # A node keeps downloads under their own names, so two at once could overwrite each other.
         self.one_download = threading.Lock()
         self._ask = ask
@@ -44,6 +45,6 @@ class NodeFiles:
     def _carry(self, code: str, command: str, wanted: dict[str, Any], deadline: Deadline) -> Any:
         deadline.check("passing a file through the Grid")
         try:
-            return self._ask(command, wanted, deadline.remaining)
+            return self._ask(command, wanted, math.ceil(deadline.remaining))
         except (WebDriverException, HTTPError) as error:
             raise CommandError(code, "The Grid did not pass the file on.", retryable=True) from error

@@ -6,13 +6,15 @@ code and nesting. So it only votes: the page's own elements are kept or dropped.
 
 from __future__ import annotations
 
+import re
+
 from lxml import etree
 
 from otto_dsl.content import tables
-from otto_dsl.content.clutter import clutter_in, is_clutter, is_teaser
+from otto_dsl.content.clutter import clutter_in, is_clutter, is_teaser, links_within_site
 from otto_dsl.content.passages import Passage, held_by, length, letters, passages_of
 from otto_dsl.content.reading import Page
-from otto_dsl.content.tree import HEADINGS, Element, is_within, remove, text_of
+from otto_dsl.content.tree import HEADINGS, Element, is_within, remove, select, text_of
 
 # Past this many elements trafilatura takes seconds, and the page's tags and names must do without its vote.
 _MOST_VOTED_ON = 5_000
@@ -24,6 +26,8 @@ _LONGEST_LABEL = 15
 _LEAST_SHARE = 0.35
 # The article's core is the innermost element with this much of the prose that got the vote.
 _CORE_SHARE = 0.85
+# The text refers to these. Other captions mostly repeat a picture's description, and give its credit.
+_NUMBERED_CAPTION = re.compile(r"\s*[^\W\d]+\.?\s?\d{1,2}(\.\d+)?\s?[.:–—]")
 _STRUCTURE = frozenset(
     (*HEADINGS, "p", "li", "pre", "td", "th", "caption", "dt", "dd", "blockquote", "summary")
 )
@@ -50,7 +54,10 @@ def article_in(page: Page) -> Element | None:
     own = [each for each in passages if each.element in inside]
     kept = [each for each in own if each.element not in clutter]
     if page.kind == "article":
-        kept = _trimmed([each for each in _without_teasers(kept, page) if _belongs(each, voted)])
+        in_core = set(core.iter())
+        clutter.update(select(core, "following::img"))
+        kept = [each for each in kept if each.element in in_core or not each.is_mostly_links]
+        kept = _trimmed([each for each in _without_teasers(kept, page) if _belongs(each, voted)], page)
     article = etree.Element("article")
     if headline is not None:
         remove([headline])
@@ -124,7 +131,10 @@ def _widened(core: Element, page: Page, headline: Element | None) -> Element:
     outward = [core, *core.iterancestors()]
     region = next((each for each in outward if each.tag == "main"), None)
     if page.kind == "article":
-        region = next((each for each in outward if each.tag == "article"), region)
+        marked = next((each for each in outward if each.tag == "article"), None)
+        if marked is not None and headline is not None and marked in headline.iterancestors():
+            return marked
+        region = region if marked is None else marked
         has_more = region is not None and _count_of_exhibits(region) > _count_of_exhibits(core)
         return region if region is not None and has_more else core
     if region is None and headline is not None:
@@ -145,6 +155,8 @@ def _belongs(passage: Passage, voted: set[Passage]) -> bool:
         return True
     if is_within(element, "pre", "td", "dd", "blockquote"):
         return True
+    if is_within(element, "figure") and _NUMBERED_CAPTION.match(text_of(element)):
+        return True
     return element.tag in _STRUCTURE and not is_within(element, "figure")
 
 
@@ -158,9 +170,9 @@ def _without_teasers(passages: list[Passage], page: Page) -> list[Passage]:
     return kept
 
 
-def _trimmed(kept: list[Passage]) -> list[Passage]:
+def _trimmed(kept: list[Passage], page: Page) -> list[Passage]:
     """Without the trail of topics at the top, or headings at the end that have lost their content."""
-    while kept and kept[0].is_mostly_links:
+    while kept and kept[0].is_mostly_links and links_within_site(kept[0].element, page):
         kept.pop(0)
     while kept and kept[-1].element.tag in HEADINGS:
         kept.pop()

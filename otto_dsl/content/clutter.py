@@ -3,29 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from otto_dsl.content.passages import Passage, held_by, length
 from otto_dsl.content.reading import Page
 from otto_dsl.content.tree import BLOCKS, HEADINGS, Element, is_within, length_of, names_of, text_of, words_in
 
 _TAGS = ("nav", "aside", "footer", "form", "dialog")
-_NAMES = re.compile(
-    r"\b(ads?|advert\w*|author|banner|breadcrumbs?|byline|comments?|cookies?|editsection|footer|menu|meta|nav"
-    r"|navbox|newsletter|popular|promo\w*|recommend\w*|related\w*|share\w*|sharing|sidebar|signup|social"
-    r"|sponsor\w*|subscri\w+|tags|toc|toolbar|trending|widget)\b"
+_SURE_NAMES = re.compile(
+    r"\b(ads?|advert\w*|author|banner|breadcrumbs?|byline|comments?|cookies?|editsection|footer|nav|navbox"
+    r"|newsletter|popular|promo\w*|recommend\w*|related\w*|share\w*|sharing|signup|social"
+    r"|sponsor\w*|subscri\w+|tags|toc|toolbar|trending)\b"
 )
+_NAMES = re.compile(rf"{_SURE_NAMES.pattern}|\b(menu|meta|sidebar|widget)\b")
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€円]")
 _REMARK = re.compile(r"note|admonition|callout|\b(topic|abstract|tip|warning|caution)\b")
 _HEADLINE_WORDS = 6
 _MOST_PROSE_SHARE = 0.3
 
 
 def clutter_in(root: Element, prose: list[Passage]) -> set[Element]:
-    """Names mislead too ("post has-sidebar"), so what holds much of the prose is never clutter."""
+    """Names mislead too ("post has-sidebar"), so no element or class with much of the prose is clutter."""
     clutter: set[Element] = set()
     code = {inner for block in root.iter("pre", "code") for inner in block.iter()}
     held, most = held_by(prose), length(prose) * _MOST_PROSE_SHARE
+    held_by_class: Counter[str] = Counter()
+    for passage in prose:
+        held_by_class[passage.element.get("class", "")] += passage.size
+    held_by_class[""] = 0
     for element in root.iterdescendants():
-        if element not in clutter and element not in code and held[element] < most and is_clutter(element):
+        holds_much = max(held[element], held_by_class[element.get("class", "")]) >= most
+        if element not in clutter and element not in code and not holds_much and is_clutter(element):
             clutter.update(element.iter())
     return clutter
 
@@ -33,7 +41,7 @@ def clutter_in(root: Element, prose: list[Passage]) -> set[Element]:
 def is_clutter(element: Element) -> bool:
     names = names_of(element)
     if element.tag in _TAGS:
-        return not _REMARK.search(f"{names} {element.get('role')}")
+        return not (_REMARK.search(f"{names} {element.get('role')}") or _states_facts(element, names))
     if element.tag == "header" and next(element.iterancestors()).tag == "body":
         return True
     if (element.tag != "button" and not _NAMES.search(names)) or _is_whole_heading(element):
@@ -43,7 +51,17 @@ def is_clutter(element: Element) -> bool:
     is_named_by_heading = _is_section(element) and not _NAMES.search(words_in(element.get("class", "")))
     is_in_sentence = element.tag not in BLOCKS and is_within(element, "p", "li", "td", "dt", "dd")
     is_embedded_post = element.find(".//blockquote") is not None and "comment" not in names
-    return not (is_named_by_heading or is_in_sentence or is_embedded_post or element.tag in ("td", "th"))
+    if is_named_by_heading or is_in_sentence or is_embedded_post or element.tag in ("td", "th"):
+        return False
+    return not _states_facts(element, names)
+
+
+def _states_facts(element: Element, names: str) -> bool:
+    """A price in a form, a salary in a sidebar, the dishes of a menu."""
+    if element.tag in ("nav", "footer", "dialog") or _SURE_NAMES.search(names):
+        return False
+    has_facts = next(element.iter("dd", "th"), None) is not None or _PRICE.search(text_of(element))
+    return bool(has_facts) and sum(map(length_of, element.iter("a"))) < length_of(element) / 4
 
 
 def _is_whole_heading(element: Element) -> bool:
@@ -57,14 +75,16 @@ def _is_section(element: Element) -> bool:
     return element.tag in (*HEADINGS, "dt", "section") or element.get("class", "").startswith("sect")
 
 
+def links_within_site(element: Element, page: Page) -> list[Element]:
+    site = ("/", "#", *(start for url in page.urls for start in re.findall(r"^https?://[^/]+/", url)))
+    links = (*element.iter("a"), *element.iterancestors("a"))
+    return [link for link in links if link.get("href", "").startswith(site)]
+
+
 def is_teaser(passage: Passage, page: Page) -> bool:
     """A paragraph that is little but the headlines of the site's other articles."""
     element = passage.element
     if element.tag not in ("p", "div") or not passage.is_mostly_links:
         return False
-    site = "".join(re.findall(r"^https?://[^/]+", page.url)) + "/"
-    is_headline = (
-        anchor.get("href", "").startswith(site) and len(text_of(anchor).split()) >= _HEADLINE_WORDS
-        for anchor in element.iter("a")
-    )
+    is_headline = (len(text_of(link).split()) >= _HEADLINE_WORDS for link in links_within_site(element, page))
     return any(is_headline) and not is_within(element, "li", "td", "blockquote")

@@ -43,7 +43,7 @@ def tag_menus(body: Element) -> None:
 
 def drop_sharing(page: Page) -> None:
     """A link that hands this page's address to another site is a button, not a reference."""
-    if own := re.match(r"https?://(([^/]+)/[^?#]+)", page.url):
+    for own in filter(None, (re.match(r"https?://(([^/]+)/[^?#]+)", url) for url in page.urls)):
         links = ((each, *each.get("href", "").partition("?")) for each in page.body.iter("a"))
         remove(each for each, to, _, query in links if own[2] not in to and own[1] in unquote(query))
 

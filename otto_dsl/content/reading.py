@@ -50,7 +50,7 @@ _DECORATION_LENGTH = 200
 @dataclass
 class Page:
     body: Element
-    url: str
+    urls: list[str]  # where it was found, and where it says that it belongs
     title: str
     kind: Literal["article", "other"] | None  # what the page says that it is
 
@@ -59,7 +59,8 @@ def read(html: str, url: str | None = None) -> Page:
     root = parse(html)
     [body, *_] = root.findall("body")
     title = " ".join(root.findtext("head/title", "").split())
-    page = Page(body, url or "", title, _kind_of(root))
+    canonical = [link.get("href", "") for link in root.findall("head/link[@rel='canonical']")[:1]]
+    page = Page(body, [url or "", *canonical], title, _kind_of(root))
     _fill_slots(body)
     etree.strip_elements(body, *_UNREAD, with_tail=False)
     remove(filter(_is_hidden, select(body, ".//*[@hidden or @style or @aria-hidden='true']")))

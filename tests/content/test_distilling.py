@@ -99,6 +99,38 @@ def test_a_list_loses_menus_that_are_only_named_so_but_not_the_like_parts_of_its
     assert [markdown.count(word) for word in ("Reply", "Offers", "friend", "?p=2")] == [20, 0, 0, 1]
 
 
+def test_an_article_loses_the_headlines_of_the_sites_others_wherever_it_is_served():
+    teaser = (
+        '<p><b>Read more</b></p><p><a href="https://garden.test/b">Ten things that moss can teach us</a></p>'
+    )
+    head = SAYS_ARTICLE + '<link rel="canonical" href="https://garden.test/a">'
+    with_teaser, without = (page(f"<div>{PROSE}{each}{PROSE}</div>", head) for each in (teaser, ""))
+    assert to_markdown(with_teaser, URL, distil=True) == to_markdown(without, URL, distil=True)
+
+
+BESIDE_THE_PROSE = {
+    "a recipe": (SAYS_ARTICLE, "<div><h2>You need</h2><ul><li>2 leeks</ul></div>", "- 2 leeks"),
+    "a numbered caption": (
+        SAYS_ARTICLE,
+        "<figure><figcaption>Fig. 1: a frond</figcaption></figure>",
+        "Fig. 1",
+    ),
+    "a price in a form": ("", "<form><b>£4.50</b></form>", "£4.50"),
+    "facts in an aside": ("", "<aside><dl><dt>Height<dd>1 m</dl></aside>", "1 m"),
+}
+
+
+@pytest.mark.parametrize(("head", "html", "kept"), BESIDE_THE_PROSE.values(), ids=BESIDE_THE_PROSE)
+def test_an_article_keeps(head, html, kept):
+    article = f"<article><h1>Ferns</h1><div>{PROSE}</div>{html}</article>"
+    assert kept in to_markdown(page(article, head), URL, distil=True)
+
+
+def test_a_misleading_name_on_every_paragraph_costs_none_of_them():
+    named = PROSE.replace("<p>", '<p class="subscribers-only">')
+    assert to_markdown(page(named, SAYS_ARTICLE), URL, distil=True).count("Ferns of kind") == 8
+
+
 def test_articles_score_at_least_what_trafilatura_does(corpus):
     assert f1_on_articles(corpus, ottos_text).f1 >= max(0.935, f1_on_articles(corpus, trafilaturas_text).f1)
 

@@ -17,7 +17,7 @@ const SECTION_PIXELS = 100;
 // Where the browser keeps a feed or sitemap while it shows its own view of it.
 const XML_SOURCE = "webkit-xml-viewer-source-xml";
 const WRITTEN_AS = new Map([["slot", "span"], ["frameset", "div"]]);
-const METADATA = 'title, meta[property="og:type"], script[type="application/ld+json"]';
+const METADATA = 'title, link[rel=canonical], meta[property="og:type"], script[type="application/ld+json"]';
 
 /**
  * The document, or the first match. Each open shadow root is a `<template shadowrootmode>` in its host.
