@@ -78,7 +78,7 @@ class Frame:
         self.raise_if_blocked()
         return tab.status
 
-    def visit(self, url: str, step: Step) -> None:
+    def visit(self, url: str, step: Step | None = None) -> None:
         status = self.load(url)
         if status is None or not statuses.is_failure(self, step, status):
             return

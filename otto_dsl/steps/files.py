@@ -44,7 +44,7 @@ def _screenshot(run: Run, step: Step) -> str:
     destination = _destination(run, step)
     clip = None
     if url := _url(run, step.main):
-        run.visit(url, step)
+        run.visit(url)
     elif step.main not in (None, "page"):
         clip = run.page.box(resolve_target(run, step.main), run.patience())
     image = run.tab.screenshot(

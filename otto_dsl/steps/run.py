@@ -40,7 +40,7 @@ class Run(Protocol):
     def bare_tab(self, *, to_navigate: bool) -> Tab:
         """The tab, loaded or not. A row that is about to navigate gets a tab of its own here."""
 
-    def visit(self, url: str, step: Step) -> None:
+    def visit(self, url: str, step: Step | None = None) -> None:
         """Load a page. Fail if it is the site's block page, or has a status of 400 or more."""
 
     @property

@@ -31,16 +31,15 @@ _HINTS = {
 }
 
 
-def is_failure(run: Run, step: Step, status: int) -> bool:
+def is_failure(run: Run, step: Step | None, status: int) -> bool:
     return status >= 400 and str(status) not in map(str, listed(_option(run, step, "accept")))
 
 
-def _option(run: Run, step: Step, name: str) -> Any:
-    """Not every verb that opens a page has these options."""
-    return run.option(step, name) if name in step.options else None
+def _option(run: Run, step: Step | None, name: str) -> Any:
+    return run.option(step, name) if step and name in step.options else None
 
 
-def error(run: Run, step: Step, method: str, url: str, status: int, **details: Any) -> CommandError:
+def error(run: Run, step: Step | None, method: str, url: str, status: int, **details: Any) -> CommandError:
     codes = {str(each): code for each, code in (_option(run, step, "errors") or {}).items()}
     code = codes.get(str(status), "http_error")
     address = urlsplit(url)._replace(query="", fragment="").geturl()
