@@ -29,7 +29,8 @@ _DATE = re.compile(
 _RECENT_DAY = re.compile(r"(?i)yesterday|today|just now")
 _NAMED_DATE = re.compile(r"(?i)date|datum|fecha|posted|published|updated|created")
 _DAY_AND_MONTH = re.compile(r"(?<![\d-])(\d\d?)[/.-](\d\d?)[/.-]\d")
-_SEPARATOR = re.compile(r"\s*[|·•\n]|\s+[-–—(]")
+_SEPARATOR = re.compile(r" ?[|·•\n]| [-–—] | \(")
+_FIGURE = r"-?\d+(?:[.,]\d+)*"
 _MOST = 0.8
 
 
@@ -39,11 +40,11 @@ def typed_field(
     """The options of a field in a command, from what page/columns.js found and the values that it reads."""
     target = plan.get("target", {})
     field = {"css": target} if isinstance(target, str) else dict(target)
-    field |= {key: plan[key] for key in ("column", "attr") if key in plan}
+    field |= {key: plan[key] for key in ("column", "attr", "all") if key in plan}
     if without := plan.get("without"):
         field["without"] = without if len(without) > 1 else without[0]
     texts = [value for value in values if value is not None]
-    if plan.get("attr") not in ("href", "src") and texts:
+    if plan.get("attr") not in ("href", "src") and texts and not plan.get("all"):
         if example and (pattern := _pattern_for(" ".join(example.split()), texts)):
             field["match"] = pattern
             texts = [part for text in texts if (part := conversions.match(text, pattern))]
@@ -80,37 +81,55 @@ def locale_for(language: str, values: list[Any]) -> str | None:
 
 
 def _pattern_for(example: str, texts: list[str]) -> str | None:
-    """For an example that is part of a text: a pattern made of the words around it, if most rows have them."""
-    holder = next((text for text in texts if example in text), None)
-    if holder is None or example in texts:
+    """For an example that is part of a text: the pattern that finds it, and its like in the most rows."""
+    if any(" ".join(text.split()).casefold() == example.casefold() for text in texts):
         return None
     is_number = bool(_BARE_NUMBER.fullmatch(example))
-    found = re.search(rf"(?<!\w){re.escape(example)}(?![\d])", holder)
-    if not found or (is_number and _AMOUNT.fullmatch(holder)):
+    whole_word = r"(?<![^\W\d_])(?<!\d)" + r"\s+".join(map(re.escape, example.split())) + r"(?!\d)"
+    found = next(filter(None, (re.search(whole_word, text, re.IGNORECASE) for text in texts)), None)
+    if not found or (is_number and _AMOUNT.fullmatch(found.string)):
         return None
-    before, after = holder[: found.start()], holder[found.end() :]
-    lead = re.search(r"([^\W\d]*[^\w\s]?)\s*$", before)
+
+    def rows_matched(pattern: str) -> int:
+        is_right = conversions.match(found.string, pattern) == found[0]
+        return sum(conversions.match(text, pattern) is not None for text in texts) if is_right else 0
+
+    patterns = _patterns_around(found.string[: found.start()], found[0], found.string[found.end() :])
+    counts = {pattern: rows_matched(pattern) for pattern in patterns}
+    most = max(counts.values(), default=0)
+    # One that goes by words may rightly find nothing in a few rows.
+    enough = max(_MOST * most, len(texts) / 2)
+    return next((pattern for pattern, count in counts.items() if count >= enough), None)
+
+
+def _patterns_around(before: str, value: str, after: str) -> list[str]:
+    """Those that go by the value's unit, form or label come before those that go by its place."""
+    lead = re.search(r"([^\W\d]*[^\w\s]?)[^\S\n]*\Z", before)
+    starts = [rf"{_literal(lead[1])}\s*"] if lead and lead[1] else [] if before else ["^"]
     separator = _SEPARATOR.match(after)
-    unit = re.match(r"\s*([^\W\d]+?)s?\b|\s*([^\w\s])", after)
-    starts = [rf"{re.escape(lead[1])}\s*"] if lead and lead[1] else [] if before else ["^"]
-    ends = (
-        ["$"]
-        if not after
-        else [rf"\s*{re.escape(separator[0].strip()) or chr(92) + 'n'}"]
-        if separator
-        else []
-    )
-    if unit and (is_number or len(holder) < 80):
-        ends.append(rf"\s*{re.escape(unit[1] or unit[2])}")
-    if is_number:
-        patterns = [rf"(\d[\d.,]*){end}" for end in ends] + [rf"{start}(\d[\d.,]*)" for start in starts]
+    unit = re.match(r" *([^\W\d]+?)s?\b| *([^\w\s])", after)
+    ends = ["$"] if not after else [_literal(separator[0]).replace("\n", r"\n")] if separator else []
+    if unit and len(before + value + after) < 120:
+        ends.append(rf"\s*{_literal(unit[1] or unit[2])}")
+    if _BARE_NUMBER.fullmatch(value):
+        worded = [f"({_FIGURE}){end}" for end in ends] + [f"{start}({_FIGURE})" for start in starts]
     else:
-        patterns = [f"{start}(.+?){end}" for start in starts for end in ends]
-    for pattern in patterns:
-        matched = sum(conversions.match(text, pattern) is not None for text in texts)
-        if conversions.match(holder, pattern) == example and matched >= _MOST * len(texts):
-            return pattern
-    return None
+        # A line's end stops `.` by itself.
+        rest = "(.+)" if after.startswith("\n") else None
+        worded = [start + (rest or f"(.+?){end}") for start in starts for end in ends]
+    form = re.sub(r"-?\d+(\\?[.,]\d+)*", lambda _: _FIGURE, _literal(value))
+    by_form = [form if form.startswith("-?") else f"-?{form}"] if _AMOUNT.fullmatch(value) else []
+    by_place = [rf"^(?:.*\n){{{before.count(chr(10))}}}(.+)"] if before.endswith("\n") else []
+    if mark := re.search(r"( [-–—/] |[|·•,;])\s*\Z", before):
+        skipped = rf"^(?:.*?{_literal(mark[1])}){{{before.count(mark[1])}}}\s*"
+        by_place.append(rf"{skipped}(.+?)\s*(?:{_literal(mark[1])}|$)")
+    is_bare = bool(_BARE_NUMBER.fullmatch(value))
+    return [*worded, *by_form, *by_place] if is_bare else [*by_form, *worded, *by_place]
+
+
+def _literal(text: str) -> str:
+    """A pattern for just this text, with no more backslashes than it needs."""
+    return re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", text)
 
 
 def _type_of(name: str, all_texts: list[str], example: str | None, locale: str | None) -> str | None:
@@ -130,15 +149,19 @@ def _are_dates(name: str, texts: list[str], locale: str | None) -> bool:
     is_named = _NAMED_DATE.search(name) and all(len(text) < 40 and not text.isdigit() for text in texts)
     if not is_named and not all(_DATE.fullmatch(text) or _RECENT_DAY.fullmatch(text) for text in texts):
         return False
+    return _all_convert("date", texts, locale)
+
+
+def _all_convert(kind: str, texts: list[str], locale: str | None) -> bool:
     try:
-        return all(converted({"type": "date"}, [text], locale)[0] for text in texts)
+        return all(converted({"type": kind}, [text], locale)[0] is not None for text in texts)
     except CommandError:
         return False
 
 
 def _are_numbers(texts: list[str], example: str | None, locale: str | None) -> bool:
     amounts = [found for text in texts if (found := _AMOUNT.fullmatch(text))]
-    if len(amounts) < len(texts) or None in converted({"type": "number"}, texts, locale):
+    if len(amounts) < len(texts) or not _all_convert("number", texts, locale):
         return False
     if any(re.match(r"\D*0\d|.*\d{16}|.*\d\s\d{1,2}\b|.*\d\s\d{4}", text) for text in texts):
         return False

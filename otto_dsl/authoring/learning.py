@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from otto_dsl.authoring import writing
 from otto_dsl.language.program import Site
 
+_TABS = 4
 _LIMIT = {
     "name": "limit",
     "type": "number",
@@ -21,12 +22,14 @@ def command_for(url: str, page: dict[str, Any], found: dict[str, Any]) -> dict[s
     """`page` has the title and address of what `url` led to, and `found` is one of its lists."""
     site = writing.site_of(url)
     goes_on = bool(found["next"] or found["scroll"])
+    fields = _written(found["fields"])
+    if "details" in found:
+        link = found["link"]["name"]
+        fields |= _from_own_page(found["details"], link, "default" in found["fields"][link])
     step = {
         "extract": writing.target(found["target"]),
-        "fields": {
-            name: writing.target(field) if field else {"css": ":scope"}
-            for name, field in found["fields"].items()
-        },
+        "fields": fields,
+        "parallel": "details" in found and _TABS,
         "next": writing.target(found["next"]),
         "scroll": found["scroll"],
         "limit": goes_on and writing.expression("input.limit"),
@@ -34,12 +37,18 @@ def command_for(url: str, page: dict[str, Any], found: dict[str, Any]) -> dict[s
     }
     moved = not Site(site, url).has_host(urlsplit(page["url"]).hostname)
     command = {
-        "description": f"{_listed(list(found['fields']))} from {page['title'] or site}.",
+        "description": f"{_listed(list(found['rows'][0]))} from {page['title'] or site}.",
         "site": site,
         "hosts": moved and [writing.site_of(page["url"])],
         "locale": found["locale"],
+        "readOnly": bool(found["dismiss"]),
         "inputFields": goes_on and [_LIMIT],
-        "steps": [{"navigate": url}, _given(step), {"return": {"rows": writing.expression("rows")}}],
+        "steps": [
+            {"navigate": url},
+            *_past_banner(found["dismiss"]),
+            _given(step),
+            {"return": {"rows": writing.expression("rows")}},
+        ],
     }
     return _given(command)
 
@@ -48,6 +57,40 @@ def file_name_for(url: str) -> str:
     """The last word of the address, or else the site's name."""
     words = [part.partition(".")[0] for part in urlsplit(url).path.split("/") if part[:1].isalpha()]
     return words[-1] if words else writing.site_of(url)
+
+
+def _past_banner(button: Any) -> list[dict[str, Any]]:
+    """Once answered, a banner seldom comes again."""
+    name = "Close the banner that covers the list"
+    return (
+        [{"click": writing.target(button), "name": name, "optional": True, "timeout": "2s"}] if button else []
+    )
+
+
+def _written(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: writing.target(field) if field else {"css": ":scope"} for name, field in fields.items()}
+
+
+def _from_own_page(details: dict[str, Any], link: str, may_lack_link: bool) -> dict[str, Any]:
+    """Fields that open each row's link once, and take their values from that page. Some pages may lack one."""
+    fields = {name: field | {"default": None} for name, field in details["fields"].items()}
+    # The first value stays required, so that a changed page is an error and not a column of blanks.
+    fields |= dict([next(iter(details["fields"].items()))])
+    address = writing.expression(_key_of("item", link))
+    guard = {"if": address} if may_lack_link else {}
+    steps = [
+        {"navigate": address, **guard},
+        {"extract": writing.target(details["target"]), **guard, "one": True, "fields": _written(fields)},
+    ]
+    return {"_details": {"do": steps}} | {
+        name: writing.expression(_key_of("_details", name)) for name in fields
+    }
+
+
+def _key_of(data: str, key: str) -> str:
+    return (
+        f"{data}.{key}" if key.isascii() and key.isidentifier() else f"{data}[{writing.string_literal(key)}]"
+    )
 
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:

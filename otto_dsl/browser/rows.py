@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A field as page/values.js takes it. `optional` says that it may be missing in every row.
 FieldPlan = dict[str, Any]
+Row = tuple[Any, ...]
 
 
 class Plan(NamedTuple):
@@ -31,7 +32,7 @@ class Plan(NamedTuple):
 class Reading:
     """The rows at one moment, and what the page looked like then. See `read` in page/rows.js."""
 
-    values: list[list[Any]]
+    columns: list[list[Any]]
     refs: list[str]
     headers: list[str] | None
     frame: Target | None = None
@@ -39,6 +40,8 @@ class Reading:
     start: int = 0  # how many rows come before these
     matched: int = 0
     held: int = 0  # rows that are laid out but invisible
+    crowding: int = 0  # how often every field matches in the only row
+    is_keyed: bool = False  # each row of the table is a label and its value
     busy: bool = False
     parsed: bool = True
     quiet: float | None = None  # seconds since the page last loaded anything; None if it has no scripts
@@ -46,13 +49,17 @@ class Reading:
     document: float = 0
     next: dict[str, Any] | None = None
 
+    @cached_property
+    def values(self) -> list[Row]:
+        return list(zip(*self.columns, strict=True))
+
     @property
     def total(self) -> int:
         return self.start + len(self.values)
 
     @cached_property
     def gaps(self) -> int:
-        return sum(row.count(None) for row in self.values)
+        return sum(column.count(None) for column in self.columns)
 
     @cached_property
     def prints(self) -> list[int]:
@@ -60,8 +67,12 @@ class Reading:
         return [hash((repr(row), words)) for row, words in zip(self.values, self.words, strict=True)]
 
     def after(self, count: int) -> Reading:
-        rest = {name: getattr(self, name)[count:] for name in ("values", "refs", "words")}
-        return replace(self, start=self.start + count, **rest) if count else self
+        if not count:
+            return self
+        columns = [column[count:] for column in self.columns]
+        return replace(
+            self, start=self.start + count, columns=columns, refs=self.refs[count:], words=self.words[count:]
+        )
 
 
 def read(place: Place, plan: Plan, **paging: Any) -> Reading:
@@ -91,7 +102,7 @@ def fault_in(reading: Reading, plan: Plan, *, every_field: bool = True) -> Comma
     return None
 
 
-def missing_fields(rows: list[list[Any]], fields: list[FieldPlan]) -> Iterator[tuple[str, FieldPlan]]:
+def missing_fields(rows: list[Row], fields: list[FieldPlan]) -> Iterator[tuple[str, FieldPlan]]:
     """The fields that no row has, each with its dotted name."""
     for index, each in enumerate(fields):
         yield from _missing((row[index] for row in rows), each, "")
@@ -128,7 +139,7 @@ def _missing(values: Iterator[Any], plan: FieldPlan, prefix: str) -> Iterator[tu
             yield from _missing(iter([record[inner["name"]] for record in records]), inner, f"{path}.")
 
 
-def _is_blank(rows: list[list[Any]], fields: list[FieldPlan]) -> bool:
+def _is_blank(rows: list[Row], fields: list[FieldPlan]) -> bool:
     if fields and all(each.get("optional") for each in fields):
         return False
     return all(value is None for row in rows for value in row)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from otto_dsl.browser import obstacles
 from otto_dsl.browser.obstacles import Target
 from otto_dsl.browser.rows import Reading
 from otto_dsl.browser.rows_traffic import Traffic
 from otto_dsl.browser.rows_waiting import DRAWN_BY_SCRIPT, GROWING, Listing, ListWait, Stillness
 from otto_dsl.browser.tab import DocumentChanged
+from otto_dsl.errors import CommandError
 
 # Seconds: for a script to draw or enable `next`; for rows that look like the old ones to prove new;
 # for a button to bring something; and for a whole turn.
@@ -47,7 +50,7 @@ def _keeps_its_names(before: Reading, now: Reading) -> bool:
     """Whether some column of distinct words is as it was, as in a list whose figures tick."""
     return len(now.values) > 1 and any(
         old == new and len(set(map(repr, new))) == len(new) and any(map(str.isalpha, str(new[0] or "")))
-        for old, new in zip(zip(*before.values, strict=True), zip(*now.values, strict=True), strict=False)
+        for old, new in zip(before.columns, now.columns, strict=False)
     )
 
 
@@ -93,6 +96,26 @@ class Pager:
 
         return self._listing.page.wait(attempt, wait.deadline)
 
+    def refuse_wrong_target(self) -> None:
+        """For a first page with no `next`: the list must not end here if the page plainly goes on."""
+        listing = self._listing
+        found = listing.page.call_with(
+            listing.plan.target,
+            "onward.overlookedNext",
+            listing.plan.fields,
+            self._target,
+            deadline=listing.patience(),
+        )
+        if not found:
+            return
+        message = f"`next` ({obstacles.show(self._target)}) matches nothing, but the page seems to go on."
+        hint = f"Try next: {obstacles.show(found['target'])}"
+        if found["isCertain"]:
+            raise CommandError(
+                "target_not_found", message, hint=hint, details={"reason": "missing", "option": "next"}
+            )
+        listing.warn(f"{message} {hint}")
+
     def turn(self, before: Reading) -> Reading | None:
         """The rows that `next` brings, or None if it brings nothing new."""
         assert before.next
@@ -100,7 +123,7 @@ class Pager:
             self._follow_link(before, self._allowed(before.next["href"]))
         else:
             self._traffic.begin()
-            self._listing.page.click(_saved(before), self._listing.patience(), self._listing.patience(TURN))
+            self._click(_saved(before))
         now = self._arrival(before)
         if now is None or not now.values:
             return None
@@ -109,6 +132,16 @@ class Pager:
             return None
         self._pages_seen.add(page)
         return now
+
+    def _click(self, button: Target) -> None:
+        listing = self._listing
+        try:
+            listing.page.click(button, listing.patience(), listing.patience(TURN))
+        except CommandError as error:
+            name = f"`next` ({obstacles.show(self._target)})"
+            error.message = re.sub(f"(?i){obstacles.show({'ref': ''})}", lambda _: name, error.message)
+            error.details["option"] = "next"
+            raise
 
     def _follow_link(self, before: Reading, href: str) -> None:
         if before.quiet is None and not before.frame:

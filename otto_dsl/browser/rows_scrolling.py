@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from otto_dsl.browser.rows import Reading
 from otto_dsl.browser.rows_traffic import Traffic
-from otto_dsl.browser.rows_waiting import Listing, ListWait, Stillness
+from otto_dsl.browser.rows_waiting import Listing, ListWait
 from otto_dsl.browser.tab import DocumentChanged
 from otto_dsl.deadline import Deadline
 
@@ -27,33 +27,39 @@ class Harvest:
         self._paged = paged
         self._progress = {"id": os.urandom(6).hex(), "begun": False}
 
-    def batches(self, *, scripted: bool) -> Iterator[tuple[Reading, bool]]:
-        """Rows in order, each batch with whether the list had to load more to give it."""
-        self._traffic.begin()
-        while batch := self._next_batch(scripted):
-            yield batch
+    def batches(self, *, scripted: bool, at_once: int) -> Iterator[tuple[Reading, bool]]:
+        """Rows in order, each batch with whether the list had to load more to give it.
 
-    def _next_batch(self, scripted: bool) -> tuple[Reading, bool] | None:
+        The page scrolls on by itself until it has `at_once` rows, or has to wait.
+        """
+        self._traffic.begin()
+        while batches := self._next_batches(scripted, at_once):
+            yield from batches
+
+    def _next_batches(self, scripted: bool, at_once: int) -> list[tuple[Reading, bool]] | None:
         listing = self._listing
-        wait, idleness = ListWait(listing, LONGEST_LOAD), Stillness()
+        wait = ListWait(listing, LONGEST_LOAD)
         while True:
             self._deadline.check("scrolling through the list")
             try:
                 place = listing.page.enter(listing.plan.target, self._deadline)
-                progress = self._progress | {"requesting": self._traffic.pending}
+                progress = self._progress | {"requesting": self._traffic.pending, "atOnce": at_once}
                 step = place.call("harvest.step", place.target, listing.plan.fields, progress)
             except DocumentChanged:
                 continue
             self._progress["begun"] = True
-            if step["values"]:
-                if step["loaded"]:
+            if batches := step["batches"]:
+                if batches[-1]["loaded"]:
                     self._traffic.forget_failures()
-                return Reading(step["values"], step["refs"], step["headers"], place.frame_target), step[
-                    "loaded"
+                return [
+                    (
+                        Reading(each["columns"], each["refs"], step["headers"], place.frame_target),
+                        each["loaded"],
+                    )
+                    for each in batches
                 ]
             listing.page.raise_if_blocked(self._deadline)
-            at_end = idleness.note(step["ended"])
-            if not step["ended"]:
+            if (at_end := step["secondsAtEnd"]) is None:
                 continue
             if not scripted:
                 return None

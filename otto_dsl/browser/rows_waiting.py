@@ -57,7 +57,8 @@ class Listing:
     is_empty: Callable[[], bool] = lambda: False
     # How long a page must have been idle for `is_empty` to be believed.
     empty_after: float = GROWING
-    every_field: bool = True
+    # Scrolling comes next, and will find the rows and values that are not there yet.
+    scrolls: bool = False
 
     def wait(self, **paging: Any) -> Reading:
         """The list as it is now, or has no rows if it is rightly empty."""
@@ -100,6 +101,8 @@ class ListWait:
         return NotYet(CommandError("target_not_found", message), look_again_in, self._place.context)
 
     def doubt_about_first(self, reading: Reading) -> float:
+        if self.listing.scrolls:
+            return 0
         if self._had_to_wait:
             return DRAWN_BY_SCRIPT
         return JUST_LOADED if (reading.quiet or 0) < _YOUNG or self._shape.changes > 0 else 0
@@ -107,7 +110,7 @@ class ListWait:
     def accept(self, reading: Reading, doubt: float, also: Hashable = None) -> Reading:
         """The reading, once it is sound and has been the same, with `also`, for `doubt` seconds."""
         listing = self.listing
-        fault = rows.fault_in(reading, listing.plan, every_field=listing.every_field)
+        fault = rows.fault_in(reading, listing.plan, every_field=not listing.scrolls)
         if fault:
             self._had_to_wait = True
             return self._as_empty(reading, fault)
@@ -125,7 +128,7 @@ class ListWait:
                 )
             if reading.busy or self._shape.changes or not reading.parsed:
                 listing.warn("The list was still changing when otto read it, so rows may be missing.")
-        if reading.held and listing.every_field:
+        if reading.held and not listing.scrolls:
             listing.warn(f"The page kept {reading.held} of its rows hidden, and they were left out.")
         return reading
 
@@ -148,7 +151,7 @@ class ListWait:
 
         def with_candidates() -> CommandError:
             error = place.nothing_matched()
-            error.hint = f"{error.hint} {fault.hint}" if error.details["candidates"] else fault.hint
+            error.hint = f"{error.hint}\n{fault.hint}" if error.details["candidates"] else fault.hint
             return error
 
         raise NotYet(with_candidates, context=place.context)

@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
-from otto_dsl.cli import tables
+from otto_dsl.cli import tables, typed
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.running import text_inputs
 from otto_dsl.errors import CommandError
 
 _ROWS_SHOWN = 10
 _ROWS_OFFERED = 3
+_ONWARD = {"next": "The command goes on to the next pages.", "scroll": "The command scrolls for more."}
 
 
 @click.command()
@@ -27,8 +28,8 @@ _ROWS_OFFERED = 3
 def command(otto: Invocation, url: str, values: tuple[str, ...], pick: int | None, out: Path | None) -> None:
     """Write a command from values that you can see on a page.
 
-    Give the values of one row, each under the name that you want for its column. Without values, otto shows
-    the lists and tables that it finds.
+    Give the values of one row, each under the name that you want for its column. Some may be from the page
+    that the row links to. Without values, otto shows the lists and tables that it finds.
     """
     from otto_dsl.actions.call import web_address
     from otto_dsl.authoring import writing
@@ -46,7 +47,7 @@ def command(otto: Invocation, url: str, values: tuple[str, ...], pick: int | Non
         raise CommandError("value_not_found", "otto found no list or table on the page.", hint=hint)
     if pick is None:
         offers = [
-            {"number": n, "count": len(each["rows"]), "rows": each["rows"][:_ROWS_OFFERED]}
+            {"number": n, "count": each["count"], "rows": each["rows"][:_ROWS_OFFERED]}
             for n, each in enumerate(lists, 1)
         ]
         return otto.finish({"lists": offers}, lambda _: _offers(url, offers))
@@ -79,29 +80,25 @@ def _write(otto: Invocation, url: str, page: dict[str, Any], found: dict[str, An
     text = writing.to_yaml(learning.command_for(url, page, found))
     file = writing.save(text, out, Path(), learning.file_name_for(url))
     more = "next" if found["next"] else "scroll" if found["scroll"] else None
-    value = {"file": str(file.absolute()), "more": more, "rows": found["rows"]}
-    otto.finish(value, lambda _: _summary(file, found["rows"], more))
+    value = {"file": str(file.absolute()), "more": more, "count": found["count"], "rows": found["rows"]}
+    otto.finish(value, lambda _: _summary(file, found, more))
 
 
-def _summary(file: Path, rows: list[dict[str, Any]], more: str | None) -> str:
-    count = "1 row" if len(rows) == 1 else f"{len(rows)} rows"
-    onward = {
-        "next": " The command goes on to the next pages.",
-        "scroll": " The command scrolls for more.",
-    }.get(more or "", "")
-    path = f'"{file}"' if " " in str(file) else file
-    return "\n".join(
-        [
-            _table(rows[:_ROWS_SHOWN]),
-            f"\n{count} on this page{f', the first {_ROWS_SHOWN} shown' if len(rows) > _ROWS_SHOWN else ''}.{onward}",
-            f"Wrote {file}. Run it with: otto run {path}{' limit=100' if more else ''} --out rows.csv",
-        ]
-    )
+def _summary(file: Path, found: dict[str, Any], more: str | None) -> str:
+    shown, count = found["rows"][:_ROWS_SHOWN], found["count"]
+    notes = [
+        f"{count:,} row{'s' * (count != 1)} on this page{f', {len(shown)} shown' if len(shown) < count else ''}.",
+        *(["The command opens each row's own page."] if "details" in found else []),
+        *([_ONWARD[more]] if more else []),
+    ]
+    run = f"{typed.program()} run {typed.path(file)} --out rows.csv"
+    advice = ["To try just a few rows first, add limit=20."] if more else []
+    return "\n".join([_table(shown), "", " ".join(notes), f"Wrote {file}. Run it with: {run}", *advice])
 
 
 def _offers(url: str, offers: list[dict[str, Any]]) -> str:
     shown = [f"List {each['number']}: {each['count']} rows\n{_table(each['rows'])}\n" for each in offers]
-    return "\n".join([*shown, f'Write the command for one with: otto learn "{url}" --pick 1'])
+    return "\n".join([*shown, f'Write the command for one with: {typed.program()} learn "{url}" --pick 1'])
 
 
 def _table(rows: list[dict[str, Any]]) -> str:

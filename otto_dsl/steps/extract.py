@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any
 
+from otto_dsl import limits
 from otto_dsl.browser import rows as reader
 from otto_dsl.browser.dom import Element
-from otto_dsl.browser.rows import Plan, Reading
+from otto_dsl.browser.rows import Plan, Reading, Row
 from otto_dsl.browser.rows_paging import Pager
 from otto_dsl.browser.rows_scrolling import Harvest
 from otto_dsl.browser.rows_traffic import Traffic
@@ -38,7 +40,12 @@ def _extract(run: Run, step: Step) -> Any:
             result = rows.result()
     except CommandError as error:
         if error.details.get("reason") == "field":
-            error.source = error.source or source_of_field(step.options["fields"], error.details["field"])
+            name = error.details["field"]
+            error.source = error.source or source_of_field(step.options["fields"], name)
+            if name in step.verb.options:
+                error.hint = f"If you meant the option `{name}`, move it left, to stand under `extract`."
+        elif error.details.get("option") == "next":
+            error.source = error.source or step.source_of("next")
         raise
     return next(iter(result), None) if one else result
 
@@ -52,6 +59,7 @@ class _Extraction:
         self._plan = plan
         self._rows = rows
         self._scrolls = bool(run.option(step, "scroll"))
+        self._one = bool(run.option(step, "one"))
         self._pages = 1
         self._stopped = False
 
@@ -78,7 +86,7 @@ class _Extraction:
             run.warn,
             is_empty=lambda: holds(run, empty),
             empty_after=HELD_BACK if is_expression(empty) else GROWING,
-            every_field=not self._scrolls,
+            scrolls=self._scrolls,
         )
         with Traffic(run.tab, run.command.site.has_host, run.deadline) as traffic:
             if "next" in self._step.options:
@@ -111,6 +119,8 @@ class _Extraction:
                 reading, grown = pager.before_leaving(reading)
                 if grown:
                     continue
+            if reading.next is None and self._pages == 1:
+                pager.refuse_wrong_target()
             if reading.next is None or not self._may_turn(DEFAULT_MAX_PAGES):
                 return
             reading = pager.turn(reading)
@@ -118,8 +128,8 @@ class _Extraction:
     def _scroll(self, harvest: Harvest, first: Reading) -> None:
         if not first.values:
             return
-        values: list[list[Any]] = []
-        for batch, loaded in harvest.batches(scripted=first.quiet is not None):
+        values: list[Row] = []
+        for batch, loaded in harvest.batches(scripted=first.quiet is not None, at_once=self._rows_at_once()):
             if loaded and "next" not in self._step.options and not self._may_turn(DEFAULT_MAX_LOADS):
                 break
             values += batch.values
@@ -132,6 +142,13 @@ class _Extraction:
             raise reader.missing_field(path, missing, len(values), first.headers)
         self._rows.end_page()
 
+    def _rows_at_once(self) -> int:
+        """How far scrolling may run ahead. Steps and `until` need each screenful while it is still there."""
+        options = self._step.options
+        if "until" in options or any(walk(options.get("fields"))):
+            return 1
+        return 1 if self._one else int(self._run.option(self._step, "limit") or limits.ROWS)
+
     def _may_turn(self, default: int) -> bool:
         max_pages = self._run.option(self._step, "maxPages")
         if self._pages >= (max_pages or default):
@@ -143,6 +160,11 @@ class _Extraction:
         return True
 
     def _take_page(self, reading: Reading) -> None:
+        if reading.crowding > 1 and not self._one and self._pages == 1:
+            self._run.warn(
+                f"`extract` matched one row, in which every field matches {reading.crowding} times. If that is the"
+                " whole list, name its rows instead. If you want just the first, add `one: true`."
+            )
         self._take(reading)
         self._rows.end_page()
 
@@ -155,6 +177,8 @@ class _Extraction:
         names = [each["name"] for each in self._plan.fields] or reading.headers
         if names is None and self._step.options.keys().isdisjoint(("fields", "shape")):
             return [text for (text,) in reading.values]
+        if self._one and reading.is_keyed and not self._plan.fields:
+            return [_as_record(reading.values)]
         return [
             Element(dict(zip(names or ["text"], values, strict=True)), ref, reading.frame)
             for values, ref in zip(reading.values, reading.refs, strict=True)
@@ -183,6 +207,16 @@ class _Extraction:
         return reader.html_matches(self._run.session, html, [target], self._run.deadline)
 
 
+def _as_record(pairs: list[Row]) -> dict[str, Any]:
+    """A label that comes again is numbered, as a column's header is."""
+    record: dict[str, Any] = {}
+    for label, value in pairs:
+        name = (label or "row").removesuffix(":").strip()
+        numbered = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+        record[next(each for each in numbered if each not in record)] = value
+    return record
+
+
 VERBS = [
     Verb(
         "extract",
@@ -199,7 +233,11 @@ VERBS = [
                 sees_row=True,
                 excludes=("shape",),
             ),
-            "one": Option(Kind.BOOLEAN, "Give the first row alone, not a list.", excludes=("limit",)),
+            "one": Option(
+                Kind.BOOLEAN,
+                "Give the first row alone, not a list. A table of labels and values gives one record.",
+                excludes=("limit",),
+            ),
             "from": Option(Kind.TEXT, "HTML to read in place of the page.", excludes=("next", "scroll")),
             "empty": Option(
                 Kind.CONDITION, "What shows that the list is rightly empty. Else no rows is an error."

@@ -135,3 +135,18 @@ def test_trusted_types_do_not_stop_reading(extract, web):
     policy = {"content-security-policy": "default-src 'none'; require-trusted-types-for 'script'"}
     web.page("https://shop.test/list", "<p>a <b>b</b> <i>c</i>", headers=policy)
     assert extract("extract: p\nfields: {x: {html: true, without: i}}") == [{"x": "a <b>b</b>"}]
+
+
+def test_styles_that_change_a_text_count_in_any_row_of_a_plain_list(extract):
+    odd = [
+        "<b hidden>Old</b><b>New</b>",
+        "<b style=text-transform:uppercase>loud</b>",
+        "<b>two\n  lines</b>",
+        "<b style=white-space:pre>two\n  lines</b>",
+        "<b style=visibility:hidden>Unseen</b>",
+        "<b>a<br>b</b>",
+    ]
+    html = "".join(f"<p><b> Tea </b> <i>1</i><p>{each} <i>2</i>" for each in odd)
+    names = [row["name"] for row in extract("extract: p\nfields: {name: b, count: i}", html)]
+    assert names[::2] == ["Tea"] * len(odd)
+    assert names[1::2] == ["New", "LOUD", "two lines", "two\n  lines", None, "a\nb"]

@@ -168,3 +168,11 @@ fields:
       - return: ${{{{ row.text }}}}"""
     )
     assert [row["shouted"] for row in rows] == [f"{item}!" for item in NINE]
+
+
+def test_a_wrong_next_is_no_end_of_a_list_that_plainly_goes_on(failure):
+    error = failure(
+        "extract: .row\nnext: {text: Next}", f"{rows_of(1)}<a href=?page=2>Next »</a>", timeout="20s"
+    )
+    assert (error.code, error.details["partial"]) == ("target_not_found", NINE[:3])
+    assert "Next »" in error.hint

@@ -72,3 +72,18 @@ def test_tables_with_different_columns_are_not_mixed(failure):
 def test_a_banner_in_place_of_rows_is_no_row(failure):
     error = failure("extract: table", "<table><tr><th>A<th>B<tr><td colspan=2>No data</table>")
     assert "no rows of data" in error.message
+
+
+def test_a_subheading_across_the_table_is_no_row(extract):
+    html = "<table><tr><th>A<th>B<tr><td>1<td>2<tr><td colspan=2>Older<tr><td>3<td>4</table>"
+    assert extract("extract: table", html) == [{"A": "1", "B": "2"}, {"A": "3", "B": "4"}]
+
+
+def test_labels_down_the_side_make_one_record(extract):
+    html = """<main><h1>Dune</h1><table><tr><th>Pages:<td>412<tr><th>Year<td>1965<tr><th>Year<td>1984</table>
+      <dl><dt>Cover<dd>Soft</dl></main>"""
+    assert extract("extract: table\none: true", html) == {"Pages": "412", "Year": "1965", "Year 2": "1984"}
+    assert extract("extract: table\nfields: {pages: {column: pages}}") == [{"pages": "412"}]
+    assert extract("extract: main\nfields: {title: h1, cover: {column: Cover}}") == [
+        {"title": "Dune", "cover": "Soft"}
+    ]

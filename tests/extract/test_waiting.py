@@ -4,7 +4,7 @@
 def test_no_rows_is_an_error_that_suggests_the_nearest(failure):
     error = failure("extract: .product", "<p class=products>Tea")
     assert error.code == "target_not_found"
-    assert ".products" in error.hint
+    assert error.details["candidates"]
     assert "`empty`" in error.hint
 
 
@@ -62,3 +62,11 @@ def test_a_list_marked_busy_is_read_once_it_is_done(extract):
     html = """<div id=list aria-busy=true><p>Old</div>
       <script>setTimeout(() => { list.innerHTML = '<p>New'; list.ariaBusy = false }, 600)</script>"""
     assert extract("extract: p", html) == ["New"]
+
+
+def test_naming_the_list_in_place_of_its_rows_warns(extract, run):
+    html = "<div id=results><h3>Tea</h3><h3>Milk</h3></div>"
+    assert extract("extract: '#results'\nfields: {title: h3}", html) == [{"title": "Tea"}]
+    assert "2 times" in run.warnings[0]
+    extract("extract: '#results'\none: true\nfields: {title: h3}")
+    assert run.warnings == []

@@ -1,15 +1,16 @@
 // Where on the page the values are that a person typed.
 
+import { labelOf } from "./counterparts.js";
 import { select } from "./css.js";
 import { likeness } from "./explaining.js";
-import { ancestry, commonAncestor, placeOf } from "./peers.js";
+import { FURNITURE, ancestry, commonAncestor, placeOf } from "./peers.js";
 import { abridge, visibleText } from "./text.js";
-import { lineage, parentOf, shownChildren } from "./tree.js";
+import { closest, lineage, parentOf, shownChildren } from "./tree.js";
 import { attribute, isShown } from "./values.js";
 import { isDisplayed } from "./visibility.js";
 
 /** @typedef {import("./columns.js").Pick} Pick */
-/** @typedef {Pick & {quality: number}} Sighting */
+/** @typedef {Pick & {quality: number, span?: [number, number]}} Sighting `span` is its place in the text */
 
 const QUALITY = { whole: 3, ownText: 2.4, part: 1.6, attribute: 1.5 };
 const UNREAD = new Set(["script", "style", "noscript", "template", "select", "textarea", "svg"]);
@@ -25,7 +26,12 @@ export class PageText {
   /** @type {Map<Element, number>} */
   #lengths = new Map();
 
-  constructor() {
+  /** @type {Element[]} */
+  #unseen = [];
+
+  /** @param {boolean} skipsUnseen whether to leave out the words that are there for screen readers alone */
+  constructor(skipsUnseen = false) {
+    this.skipsUnseen = skipsUnseen;
     this.#gather(document.body ?? document.documentElement);
   }
 
@@ -34,32 +40,51 @@ export class PageText {
    * @returns {Sighting[]}
    */
   find(value) {
+    const asNumber = numberPattern(fold(value));
     const inText = this.#inText(value);
-    const found = [...inText, ...inAttributes(value)];
+    const isNew = (/** @type {Sighting} */ each) => !inText.some(({ element }) => element === each.element);
+    const found = [
+      ...inText,
+      ...(asNumber ? this.#inText(value, asNumber).filter(isNew) : []),
+      ...inAttributes(value),
+    ];
     // Someone who copies a long text may stop half way, or take the page's ellipsis with it.
     const start = value.replace(/\s*(\.{3}|…)$/, "");
-    return found.length || start === value ? found : this.find(start);
+    return found.length ? found : start === value ? this.#asSeveral(value) : this.find(start);
   }
 
   /**
-   * The texts on the page that are most like the value.
+   * "red, large" for two tags that stand side by side.
+   * @param {string} value
+   * @returns {Sighting[]}
+   */
+  #asSeveral(value) {
+    const [first, second] = value.split(/[,;] /, 2).map((part) => this.#inText(part));
+    const follows = (/** @type {Sighting} */ a, /** @type {Sighting} */ b) =>
+      a.span?.[1] === b.span?.[0] && a.element !== b.element && a.element.localName === b.element.localName;
+    return first.filter((a) => second?.some((b) => follows(a, b))).map((a) => ({ ...a, all: true }));
+  }
+
+  /**
+   * The texts on the page that are most like the value, or stand under a label like its name.
+   * @param {string} name
    * @param {string} value
    */
-  nearest(value) {
+  nearest(name, value) {
     const holders = new Set(this.#runs.flatMap(({ node }) => parentOf(node) ?? []));
-    const texts = new Set(
-      [...holders].map((holder) => abridge(visibleText(holder), Math.max(value.length * 2, 80))),
-    );
-    return [...texts]
-      .map((text) => ({ text, score: likeness(value, text) }))
-      .filter(({ score }) => score > 0.2)
-      .sort((a, b) => b.score - a.score)
-      .slice(0, 5)
-      .map(({ text }) => text);
+    const form = (/** @type {string} */ text) => text.replace(/\d[\d.,]*/g, "9");
+    const scored = [...holders].map((holder) => {
+      const text = abridge(visibleText(holder), Math.max(value.length * 2, 80));
+      const isKin = form(text) === form(value) || fold(labelOf(holder)).startsWith(fold(name));
+      return { text, score: likeness(value, text) + (isKin ? 0.5 : 0) };
+    });
+    const ranked = scored.filter(({ score }) => score > 0.2).sort((a, b) => b.score - a.score);
+    return [...new Set(ranked.map(({ text }) => text))].slice(0, 5);
   }
 
   /** @param {Element} element */
   #gather(element) {
+    if (this.skipsUnseen && isForScreenReaders(element)) return void this.#unseen.push(element);
     const start = this.text.length;
     let displayed;
     for (const child of shownChildren(element)) {
@@ -76,16 +101,14 @@ export class PageText {
     this.#lengths.set(element, this.text.length - start);
   }
 
-  /** @param {string} value */
-  #inText(value) {
+  /**
+   * @param {string} value
+   * @param {string} pattern
+   */
+  #inText(value, pattern = fold(value).replace(/[^\p{L}\p{N}]/gu, escaped)) {
     /** @type {Sighting[]} */
     const found = [];
-    const folded = fold(value);
-    if (!folded) return found;
-    // 1265 is also 1,265.
-    const pattern = /^\d+$/.test(folded)
-      ? [...folded].join("[,.']?")
-      : folded.replace(/[^\p{L}\p{N}]/gu, escaped);
+    if (!pattern) return found;
     let first = 0;
     for (const { index, 0: matched } of this.text.matchAll(new RegExp(pattern, "gu"))) {
       while (this.#runs[first].end <= index) first++;
@@ -93,7 +116,10 @@ export class PageText {
       while (this.#runs[last].end < index + matched.length) last++;
       const runs = this.#runs.slice(first, last + 1);
       const sighting = this.#sighting(runs, index, matched);
-      if (sighting && found.push(sighting) === MOST_SIGHTINGS * 10) break;
+      if (!sighting) continue;
+      const quality = sighting.quality - doubtAbout(sighting.element);
+      if (found.push({ ...sighting, quality, span: [index, index + matched.length] }) === MOST_SIGHTINGS * 10)
+        break;
     }
     return found.sort((a, b) => b.quality - a.quality).slice(0, MOST_SIGHTINGS);
   }
@@ -111,12 +137,15 @@ export class PageText {
       (each) => holders.includes(each) && each.localName !== "slot",
     );
     if (!element) return null;
-    if (this.#lengths.get(element) === matched.length) return { element, quality: QUALITY.whole };
+    if (this.#lengths.get(element) === matched.length) {
+      const without = this.#unseen.filter((part) => element.contains(part));
+      return { element, quality: QUALITY.whole, ...(without.length ? { without } : {}) };
+    }
     const extra = [...element.children].filter(
       (child) => this.#lengths.get(child) && !runs.some(({ node }) => child.contains(node)),
     );
     const extraLength = extra.reduce((sum, child) => sum + (this.#lengths.get(child) ?? 0), 0);
-    const hasOwnText = runs.some(({ node }) => node.parentNode === element);
+    const hasOwnText = runs.length > 1 || runs.some(({ node }) => node.parentNode === element);
     if (hasOwnText && this.#lengths.get(element) === matched.length + extraLength) {
       return { element, without: extra, quality: QUALITY.ownText };
     }
@@ -153,22 +182,49 @@ export function likeliestRows(sightings) {
     return { picks, score };
   });
   rows.sort((a, b) => b.score - a.score);
-  return rows
-    .filter(({ score }) => score > rows[0].score - 2)
-    .slice(0, CHOICES)
-    .map(({ picks }) => picks);
+  return rows.filter(({ score }) => score > rows[0].score - 2).slice(0, CHOICES);
 }
 
 /**
  * Two columns are seldom the same words: a name inside the text of a post is not its author.
- * @param {Pick} a
- * @param {Pick} b
+ * @param {Sighting} a
+ * @param {Sighting} b
  */
 function overlap(a, b) {
-  if (a.attr || b.attr) return a.element === b.element && a.attr === b.attr;
-  const holds = (/** @type {Pick} */ outer, /** @type {Pick} */ inner) =>
-    outer.element.contains(inner.element) && !outer.without?.some((part) => part.contains(inner.element));
-  return a.element !== b.element && (holds(a, b) || holds(b, a));
+  if (!a.span || !b.span) return a.element === b.element && a.attr === b.attr;
+  return a.span[0] < b.span[1] && b.span[0] < a.span[1];
+}
+
+/**
+ * A value is less likely to be meant where it is in a menu, or is mentioned in the middle of a text.
+ * @param {Element} element
+ */
+function doubtAbout(element) {
+  const isProse = (/** @type {Node} */ node) => node instanceof Text && node.data.trim().length > 40;
+  const isMention = ancestry(element, 3).some(
+    (each) =>
+      each.matches("a, b, strong, em, mark") && [...(each.parentNode?.childNodes ?? [])].some(isProse),
+  );
+  const region = closest(element, FURNITURE);
+  return (isMention ? 1.5 : 0) + (region && !closest(region, "main, article, li") ? 1 : 0);
+}
+
+/** @param {Element} element */
+function isForScreenReaders(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && width <= 1 && height <= 1 && getComputedStyle(element).overflow !== "visible";
+}
+
+/**
+ * 1200 is also 1,200 and 1,200.00.
+ * @param {string} text
+ */
+function numberPattern(text) {
+  const [, whole, fraction] = /^(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
+  if (!whole) return null;
+  return (
+    whole.replace(/\B(?=(\d{3})+$)/g, "[,.']?") + (fraction ? `[.,]${fraction}0?` : "(?:[.,]00(?!\\d))?")
+  );
 }
 
 /**

@@ -8,7 +8,7 @@ import { nextChange, nextFrame } from "./changes.js";
 import { Failure } from "./failure.js";
 import { showsLoading } from "./loading.js";
 import { refOf } from "./refs.js";
-import { findList } from "./rows.js";
+import { asColumns, findList } from "./rows.js";
 import { Scroller } from "./scroller.js";
 import { sourceText } from "./text.js";
 
@@ -19,6 +19,8 @@ const STEP_MS = 100;
 const FRAMES_MS = 40;
 // How long a row in view is given to fill in, and how long while the page has a request under way.
 const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
+// After this many rows have kept their gaps through a long wait, the requests are about something else.
+const VAIN_WAITS = 2;
 const LONGEST_LINGER_MS = 3000;
 const COME_AGAIN_MS = 250;
 const BOOKMARKS = 8;
@@ -30,23 +32,35 @@ const harvests = new Map();
  * Scroll on, and give the rows that this brings: none, if they take a while.
  * @param {Target} target
  * @param {Field[]} fields
- * @param {{id: string, begun: boolean, requesting: boolean}} progress
+ * @param {{id: string, begun: boolean, requesting: boolean, atOnce: number}} progress
  */
-export async function step(target, fields, { id, begun, requesting }) {
+export async function step(target, fields, { id, begun, requesting, atOnce }) {
   let harvest = harvests.get(id);
   if (!harvest) {
     if (begun) throw lost("The page was replaced");
     harvests.set(id, (harvest = new Harvest(target, fields)));
     await harvest.rewind();
   }
-  const rows = await harvest.step(requesting);
+  const started = performance.now();
+  /** @type {{rows: Row[], loaded: boolean}[]} */
+  const batches = [];
+  for (let count = 0; count < atOnce && performance.now() - started < STEP_MS;) {
+    const rows = await harvest.step(requesting, batches.length ? 0 : STEP_MS);
+    if (!rows.length) break;
+    count += rows.length;
+    if (batches.length && !harvest.hadToLoad) batches[0].rows.push(...rows);
+    else batches.push({ rows, loaded: harvest.hadToLoad });
+    if (harvest.hadToLoad) break;
+  }
   return {
     headers: harvest.headers,
-    values: rows.map((row) => row.values),
-    refs: rows.map((row) => refOf(row.element)),
-    loaded: rows.length > 0 && harvest.hadToLoad,
-    ended: !rows.length && harvest.atEnd,
-    loading: !rows.length && showsLoading(),
+    batches: batches.map(({ rows, loaded }) => ({
+      columns: asColumns(rows.map((row) => row.values)),
+      refs: rows.map((row) => refOf(row.element)),
+      loaded,
+    })),
+    secondsAtEnd: harvest.secondsAtEnd,
+    loading: !batches.length && showsLoading(),
     fixedLength: harvest.hasFixedLength,
   };
 }
@@ -76,8 +90,9 @@ class Row {
   }
 
   get isBlank() {
-    if (this.values.every((value) => value === false || isMissing(value))) return true;
-    return this.element.ariaBusy === "true" || /^\s*loading[\s.…]*$/i.test(sourceText(this.element));
+    const text = sourceText(this.element).trim();
+    if (!text && this.values.every((value) => value === false || isMissing(value))) return true;
+    return this.element.ariaBusy === "true" || /^loading[\s.…]*$/i.test(text);
   }
 
   /** @param {Row} other */
@@ -102,11 +117,13 @@ class Harvest {
   #reusesElements = false;
   #movedAt = 0;
   #cameAt = 0;
+  #tookAt = 0;
+  #vainWaits = 0;
+  #atEnd = false;
   #lingerMs = FRAMES_MS;
   #hasTakenHere = false;
   /** @type {string[] | null} */
   headers = null;
-  atEnd = false;
   /** Whether the list grew longer to hold the rows last taken. */
   hadToLoad = false;
 
@@ -136,15 +153,18 @@ class Harvest {
     while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
   }
 
-  /** @param {boolean} requesting */
-  async step(requesting) {
+  /**
+   * @param {boolean} requesting
+   * @param {number} waitMs how long to go on looking for rows
+   */
+  async step(requesting, waitMs) {
     const started = performance.now();
     // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
     if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await frames();
     if (this.#hasTakenHere) this.#moveToBookmark();
-    else if (this.atEnd && !requesting && !this.hasFixedLength) await this.#comeAgain();
+    else if (this.#atEnd && !requesting && !this.hasFixedLength) await this.#comeAgain();
     this.#hasTakenHere = false;
-    do {
+    for (;;) {
       const fresh = this.#following(this.#look());
       const { ready, waiting } = this.#readyOf(fresh ?? [], requesting);
       if (ready.length) return this.#take(ready, ready.length === fresh?.length);
@@ -152,10 +172,15 @@ class Harvest {
         if (fresh) this.#moveOn();
         else this.#moveBack();
       }
-      if (waiting) this.atEnd = false;
+      if (waiting) this.#atEnd = false;
+      if (performance.now() - started >= waitMs) return [];
       await nextChange(FRAMES_MS / 2);
-    } while (performance.now() - started < STEP_MS);
-    return [];
+    }
+  }
+
+  /** How long the end of the list has been in view with nothing new, or null if it is not. */
+  get secondsAtEnd() {
+    return this.#atEnd ? (performance.now() - Math.max(this.#movedAt, this.#tookAt)) / 1000 : null;
   }
 
   get #idleMs() {
@@ -233,9 +258,11 @@ class Harvest {
     for (const [at, row] of fresh.entries()) {
       const doubt = this.#doubtAbout(row);
       if (doubt && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
-      if (doubt && this.#idleMs < WAIT_MS[doubt][Number(requesting)]) {
+      const isPatient = requesting && (doubt !== "partial" || this.#vainWaits < VAIN_WAITS);
+      if (doubt && this.#idleMs < WAIT_MS[doubt][Number(isPatient)]) {
         return { ready: fresh.slice(0, count), waiting: true };
       }
+      if (doubt === "partial" && isPatient) this.#vainWaits++;
       // Blanks at the end are room kept for rows, and no rows.
       if (doubt !== "blank") count = at + 1;
     }
@@ -267,7 +294,8 @@ class Harvest {
     const onward = rows.filter((row) => row.place.bottom > lowest);
     this.#bookmarks = [...onward.slice(-BOOKMARKS).reverse(), ...this.#bookmarks].slice(0, BOOKMARKS);
     this.#hasTakenHere = true;
-    this.atEnd = false;
+    this.#tookAt = performance.now();
+    this.#atEnd = false;
     return rows;
   }
 
@@ -279,7 +307,7 @@ class Harvest {
 
   #moveOn() {
     if (!this.#scroller) return;
-    this.atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
+    this.#atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
   }
 
   /** A feed that was still busy when its end came into view waits for that to happen again. */
@@ -300,7 +328,7 @@ class Harvest {
     this.#lingerMs = Math.min(this.#lingerMs * 3, LONGEST_LINGER_MS);
     this.#moveToBookmark();
     this.#movedAt = performance.now();
-    this.atEnd = false;
+    this.#atEnd = false;
   }
 
   /** @param {number} top */

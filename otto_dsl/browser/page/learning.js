@@ -1,19 +1,29 @@
 // What `otto learn` asks of a page.
 
-import { columnsFor } from "./columns.js";
+import { columnsFor, recordOf } from "./columns.js";
+import { labelOf } from "./counterparts.js";
 import { select } from "./css.js";
 import { PageText, likeliestRows } from "./examples.js";
+import { buttonsOfCover } from "./explaining.js";
 import { likelyLists } from "./lists.js";
 import { targetFor } from "./naming.js";
 import { nextFor } from "./onward.js";
+import { inspectNext } from "./paging.js";
+import { ancestry } from "./peers.js";
+import { elementOf, refOf } from "./refs.js";
+import { Tables } from "./tables.js";
 import { findAll } from "./targets.js";
 import { abridge, visibleText } from "./text.js";
-import { closest } from "./tree.js";
+import { closest, contains } from "./tree.js";
+import { attribute } from "./values.js";
 import { isVisible } from "./visibility.js";
 
 /** @typedef {import("./lists.js").NamedPick} NamedPick */
 
 const NAMED_LINK = /^(link|url|href)$|[a-z_](link|url)$/i;
+const SAYS_DETAILS = /^$|\b(details?|view|more|open|read|info)\b/i;
+const REFUSES =
+  /\b(reject|decline|refuse[r]?|deny|dismiss|close|no,? thanks|not now|necessary|essential|ablehnen|rechazar)\b/i;
 const LISTS_OFFERED = 5;
 const LISTS_TRIED = 10;
 const FRAMES_SEARCHED = 5;
@@ -22,7 +32,7 @@ const FRAMES_SEARCHED = 5;
 export function facts() {
   return {
     url: location.href,
-    title: abridge(document.title),
+    title: abridge(document.title.split(/ [|·–—] /)[0]),
     language: document.documentElement.lang,
     asksForPassword: select("input[type=password]", document).some(isVisible),
   };
@@ -37,60 +47,110 @@ export function frames() {
 }
 
 /**
- * The list that these values are a row of; or else which of them are `absent`, each with the texts most like it.
+ * Those of the values that are `absent`, each with the texts most like it, and the list that the rest are a row of.
  * @param {[string, string][]} examples names and values
+ * @param {boolean} isRecord whether the page is about one thing, as the page behind a row's link is
  */
-export function fromExamples(examples) {
+export function fromExamples(examples, isRecord = false) {
   const page = new PageText();
-  const sightings = examples.map(([name, value]) => page.find(value).map(helpedBy(name)));
-  const absent = examples.filter((_, at) => !sightings[at].length);
-  if (absent.length) {
-    return {
-      absent: absent.map(([name, value]) => ({ name, value, nearest: page.nearest(value) })),
-    };
-  }
-  const lists = likeliestRows(sightings).map((picks) =>
-    listOf(picks.map((pick, at) => ({ ...pick, name: examples[at][0] }))),
-  );
-  return { lists: [described(lists.reduce((a, b) => (b.wholeRows > a.wholeRows ? b : a)))] };
+  const tables = new Tables();
+  const sought = examples.map(([name, value]) => {
+    const found = page.find(value);
+    const sightings = found.length ? found : new PageText(true).find(value);
+    return { name, value, sightings: sightings.map((each) => helpedBy(name, each, tables)) };
+  });
+  const seen = sought.filter(({ sightings }) => sightings.length);
+  const absent = sought
+    .filter(({ sightings }) => !sightings.length)
+    .map(({ name, value }) => ({ name, value, nearest: page.nearest(name, value) }));
+  if (!seen.length) return { absent, lists: [] };
+  const lists = likeliestRows(seen.map(({ sightings }) => sightings)).map(({ picks, score }) => {
+    const named = picks.map((pick, at) => asExactTime(asLinkIfNamedSo({ ...pick, name: seen[at].name })));
+    const list = isRecord ? { picks: named, ...recordOf(named) } : listOf(named);
+    return { list, worth: score + (list.wholeRows > 1 ? 1 + Math.log2(list.wholeRows) / 4 : 0) };
+  });
+  return { absent, lists: [described(lists.reduce((a, b) => (b.worth > a.worth ? b : a)).list)] };
 }
 
 /** The page's own lists, the fullest first. */
 export function offers() {
   /** @type {ReturnType<typeof listOf>[]} */
   const lists = [];
+  /** @type {Set<Element>} */
+  const offered = new Set();
   for (const picks of likelyLists().slice(0, LISTS_TRIED)) {
-    const isKnown = lists.some(({ rowElements }) =>
-      rowElements.some((row) => row.contains(picks[0].element)),
-    );
-    const list = isKnown ? null : listOf(withPlainNames(picks));
-    if (list && list.rowElements.length > 1 && lists.push(list) === LISTS_OFFERED) break;
+    if (picks.some(({ element }) => ancestry(element).some((each) => offered.has(each)))) continue;
+    const list = listOf(withPlainNames(picks).map(asExactTime));
+    if (list.rowElements.length < 2 || list.rowElements.some((row) => offered.has(row))) continue;
+    for (const each of [...list.rowElements, ...picks.map(({ element }) => element)]) offered.add(each);
+    if (lists.push(list) === LISTS_OFFERED) break;
   }
-  return lists.length ? { lists: lists.map(described) } : { absent: [] };
+  return { absent: [], lists: lists.map(described) };
 }
 
 /**
- * Of the 1 in `.rank` and the 1 in `.score`, "score=1" means the second.
- * @param {string} name
+ * The button that refuses or closes a banner which covers the button for the next page. Never one that accepts.
+ * @param {import("./targets.js").Target} next
  */
-function helpedBy(name) {
-  return (/** @type {import("./examples.js").Sighting} */ sighting) => {
-    const called = `${sighting.element.getAttribute("class")} ${sighting.attr}`.toLowerCase();
-    return { ...sighting, quality: sighting.quality + (called.includes(name.toLowerCase()) ? 1 : 0) };
-  };
+export function wayPastBanner(next) {
+  const found = inspectNext(next);
+  const button = found && !found.href && elementOf(found.ref);
+  if (!button) return null;
+  button.scrollIntoView({ block: "center", behavior: "instant" });
+  const { left, top, width, height } = button.getBoundingClientRect();
+  const cover = document.elementFromPoint(left + width / 2, top + height / 2);
+  const buttons =
+    cover && !contains(cover, button) && !contains(button, cover) ? buttonsOfCover(refOf(cover)) : [];
+  return buttons.find(({ target }) => REFUSES.test(JSON.stringify(target)))?.target ?? null;
 }
 
-/** @param {NamedPick[]} given */
+/**
+ * Of the 1 in `.rank` and the 1 in `.score`, "score=1" means the second. Labels and headers count as classes do.
+ * @param {string} name
+ * @param {import("./examples.js").Sighting} sighting
+ * @param {Tables} tables
+ */
+function helpedBy(name, sighting, tables) {
+  const { element, attr, quality } = sighting;
+  const row = element.closest("tr, [role=row]");
+  const table = row && tables.around(row);
+  const column = row && table?.cells.get(row)?.findIndex((cell) => cell?.contains(element));
+  const called = [
+    element.getAttribute("class"),
+    attr ?? element.localName,
+    labelOf(element),
+    table?.names[column ?? -1],
+  ];
+  const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s_-]+/g, "");
+  return { ...sighting, quality: quality + (letters(called.join()).includes(letters(name)) ? 1.5 : 0) };
+}
+
+/**
+ * The values' list, with a column for the row's link if they have none.
+ * @param {NamedPick[]} given
+ */
 function listOf(given) {
-  const picks = withLink(given.map(asLinkIfNamedSo).map(asExactTime));
-  return { picks, ...columnsFor(picks) };
+  const hasLink = given.some(({ name, attr }) => attr === "href" || name === "link");
+  /** @type {(link: Element | null | undefined) => NamedPick[]} */
+  const withLink = (link) => (link ? [...given, { name: "link", element: link, attr: "href" }] : given);
+  const picks = withLink(hasLink ? null : linkOfTitle(given));
+  const list = { picks, ...columnsFor(picks) };
+  if (hasLink || picks !== given || list.rowElements.length < 2) return list;
+  const row = ancestry(given[0].element).find((each) => list.rowElements.includes(each));
+  const more = withLink(row && onlyLinkIn(row));
+  // That link may do something, such as download or delete, so it is not opened unasked.
+  return more === given ? list : { picks: more, ...columnsFor(more), hasBlindLink: true };
 }
 
 /** @param {ReturnType<typeof listOf>} list */
-function described({ picks, rows, rowElements, fields, acrossRows }) {
+function described(list) {
+  const { picks, rows, rowElements, fields, acrossRows } = list;
+  const link = picks.find(({ attr }) => attr === "href");
+  const mayOpen = link && (!("hasBlindLink" in list) || SAYS_DETAILS.test(visibleText(link.element)));
   return {
     rows,
     acrossRows: acrossRows ?? false,
+    link: mayOpen ? { name: link.name, url: attribute(link.element, "href") } : null,
     fields: fields.map((field, at) => ({ name: picks[at].name, ...field })),
     next: rowElements.length > 1 ? nextFor(rowElements) : null,
   };
@@ -106,18 +166,25 @@ function asLinkIfNamedSo(pick) {
 }
 
 /**
- * If the first value is a link, its address is worth a column too.
+ * The link that the first value in words is, or holds.
  * @param {NamedPick[]} picks
- * @returns {NamedPick[]}
  */
-function withLink(picks) {
-  if (picks.some(({ name, attr }) => attr === "href" || name === "link")) return picks;
+function linkOfTitle(picks) {
   const texts = picks.filter(({ element, attr }) => !attr && /\p{L}{2}/u.test(visibleText(element)));
   const [{ element } = picks[0]] = texts;
   const inside = findAll("a[href]", element).find((link) => visibleText(link) === visibleText(element));
-  const link = closest(element, "a[href]") ?? inside;
-  const leadsSomewhere = link && !/^(#|javascript:|$)/i.test(link.getAttribute("href") ?? "");
-  return leadsSomewhere ? [...picks, { name: "link", element: link, attr: "href" }] : picks;
+  return [closest(element, "a[href]") ?? inside].find((link) => link && leadsSomewhere(link));
+}
+
+/** @param {Element} row */
+function onlyLinkIn(row) {
+  const links = findAll("a[href]", row).filter((link) => leadsSomewhere(link) && isVisible(link));
+  return new Set(links.map((link) => link.getAttribute("href"))).size === 1 ? links[0] : null;
+}
+
+/** @param {Element} link */
+function leadsSomewhere(link) {
+  return !/^(#|javascript:|$)/i.test(link.getAttribute("href") ?? "");
 }
 
 /**
@@ -136,8 +203,9 @@ function asExactTime(pick) {
  * @param {NamedPick[]} picks
  */
 function withPlainNames(picks) {
-  const taken = new Set(["item", "index", "input"]);
+  const taken = new Set(["item", "index", "input", "link"]);
   return picks.map((pick) => {
+    if (pick.attr === "href") return pick;
     const plain =
       pick.name
         .toLowerCase()

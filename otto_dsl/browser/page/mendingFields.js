@@ -275,9 +275,7 @@ function elementsOf(row, rows) {
  */
 function targetsOf(element, row, field) {
   if (element === row) return [{ target: undefined, cost: 0 }];
-  return candidatesFor({ element, attr: field.attr ?? "" }, row)
-    .filter((candidate) => candidate.element === element)
-    .sort((a, b) => a.cost - b.cost);
+  return candidatesFor({ element, attr: field.attr, without: [] }, row).sort((a, b) => a.cost - b.cost);
 }
 
 /**

@@ -1,6 +1,6 @@
 // New targets for the rows, fields and `next` of an `extract` step, from what it read in a recording.
 
-import { columnsFor, withoutStrays } from "./columns.js";
+import { columnsFor } from "./columns.js";
 import { piecesIn } from "./gist.js";
 import { likelyLists } from "./lists.js";
 import { mendField, rememberField } from "./mendingFields.js";
@@ -9,8 +9,9 @@ import { inspectNext } from "./paging.js";
 import { Kinds, ancestry, commonAncestor } from "./peers.js";
 import { asMapping, changeOf, findRenames, rememberNames, renamed } from "./renames.js";
 import { findList } from "./rows.js";
-import { cssChoices } from "./selectors.js";
+import { targetOfRows } from "./rowTargets.js";
 import { findAll } from "./targets.js";
+import { inOrder } from "./tree.js";
 import { isShown } from "./values.js";
 
 /** @typedef {import("./targets.js").Target} Target */
@@ -21,7 +22,6 @@ import { isShown } from "./values.js";
 const ROWS_REMEMBERED = 100;
 const ROWS_PREVIEWED = 5;
 const LEVELS_TRIED = 12;
-const SELECTORS_TRIED = 30;
 const LISTS_TRIED = 4;
 
 /**
@@ -204,6 +204,8 @@ function* rowChoices(target, fields, renames, cores, memory) {
 /** Holds targets to what is known: each recorded row has a match of its own, and what was no row has none. */
 class RowJudge {
   #kinds = new Kinds();
+  /** @type {Map<Element, number>} */
+  #rowsHeld = new Map();
 
   /**
    * @param {Map<number, Element>} cores
@@ -212,6 +214,8 @@ class RowJudge {
    */
   constructor(cores, memory, fields) {
     this.ways = [...cores].map(([at, core]) => ({ at, way: ancestry(core) }));
+    for (const each of this.ways.flatMap(({ way }) => way))
+      this.#rowsHeld.set(each, (this.#rowsHeld.get(each) ?? 0) + 1);
     this.outside = new Set(memory.outside);
     this.isSamePage = cores.size === memory.count;
     this.fields = fields;
@@ -229,54 +233,25 @@ class RowJudge {
   }
 
   /**
-   * The best target for rows that stand this many levels above their words. Rows of a second kind, such as
-   * adverts, get a selector of their own.
+   * The best target for rows that stand at this level above the first recorded row's words. Each other row is the
+   * element above its own words that is most like that one.
    * @param {number} height
    */
   atHeight(height) {
-    /** @type {string[]} */
-    const parts = [];
-    for (let open = this.ways; open.length;) {
-      const levels = parts.length
-        ? open[0].way.slice(0, LEVELS_TRIED).reverse()
-        : open[0].way.slice(height, height + 1);
-      const best = this.#bestSelector(levels, parts);
-      if (!best || parts.push(best.css) > 3) return null;
-      const paired = new Set(best.known.values());
-      open = open.filter(({ at }) => !paired.has(at));
-    }
-    const css = parts.join(", ");
-    const rows = findAll(css).filter(isShown);
-    const strays = this.#strays(rows, this.#pair(rows) ?? new Map());
-    const kept = rows.filter((row) => !strays.includes(row));
-    return this.choiceOf(
-      withoutStrays(
-        { css: parts.length > 1 && strays.length ? `:is(${css})` : css, rows: kept, strays },
-        this.fields,
-      ),
-    );
-  }
-
-  /**
-   * @param {Element[]} levels
-   * @param {string[]} parts the selectors chosen so far
-   */
-  #bestSelector(levels, parts) {
-    let best = null;
-    for (const level of levels.filter((each) => !each.matches("html, body"))) {
-      const choices = cssChoices(level, document).filter(({ css }) => !css.includes(":nth-"));
-      for (const { css, cost } of new Set([
-        ...choices.slice(0, SELECTORS_TRIED),
-        ...choices.filter((each) => !each.css.includes(" ")),
-      ])) {
-        const rows = findAll([...parts, css].join(", ")).filter(isShown);
-        const known = rows.length <= 10 * this.ways.length + 100 ? this.#pair(rows) : null;
-        if (!known?.has(level)) continue;
-        const score = known.size - Math.log2(1 + this.#strays(rows, known).length) * 0.3 - cost * 0.02;
-        if (!best || score > best.score) best = { css, known, score };
-      }
-    }
-    return best;
+    const example = this.ways[0].way[height];
+    if (!example || example.matches("html, body")) return null;
+    const rows = this.ways.flatMap(({ way }) => {
+      const own = way.filter((each) => this.#rowsHeld.get(each) === 1);
+      const likeness = (/** @type {Element} */ each) =>
+        this.#kinds.alike(example, each) + this.#kinds.builtAlike(example, each) / 2;
+      return own.length ? [own.reduce((a, b) => (likeness(b) > likeness(a) ? b : a))] : [];
+    });
+    if (!rows.includes(example)) return null;
+    const known = /** @type {Map<Element, number>} */ (this.#pair(rows));
+    const likes = this.isSamePage ? [] : findAll(CSS.escape(example.localName)).filter(isShown);
+    const strays = new Set(this.#strays(likes, known));
+    const all = inOrder([...rows, ...likes.filter((each) => !strays.has(each))]);
+    return this.choiceOf(targetOfRows(example, all, [this.ways[0].way[0]]).target);
   }
 
   /**

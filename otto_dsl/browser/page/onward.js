@@ -11,7 +11,9 @@ import { nameOf } from "./roles.js";
 import { findList } from "./rows.js";
 import { Scroller } from "./scroller.js";
 import { simpleSelectors } from "./selectors.js";
+import { findAll } from "./targets.js";
 import { normalise, visibleText } from "./text.js";
+import { inOrder } from "./tree.js";
 import { isEnabled, isVisible } from "./visibility.js";
 
 /** @typedef {import("./targets.js").Target} Target */
@@ -30,6 +32,8 @@ const SAYS_NEXT = new RegExp(
 const SAYS_MORE = new RegExp(`^(${MORE_WORDS}|(load|show) \\d+ more)( \\p{L}+)?$`, "iu");
 const ARROW = /^[›»>→⟩❯▶►]$/;
 const NOT_THE_LIST = /carousel|slide|swiper|gallery|calendar|datepicker/i;
+const PAGE_ADDRESS = /[?&](p|pg|page\w*|start|offset|after|cursor)=|\/page[/-]?\d/i;
+const TEXT_BEFORE_PAGER = 600;
 const GROWTH_MS = 1000;
 const LOADING_MS = 8000;
 
@@ -39,6 +43,28 @@ const LOADING_MS = 8000;
  * @returns {Target | null}
  */
 export function nextFor(rows) {
+  const control = controlAfter(rows);
+  return (
+    (control && nameNext(control)) ?? afterCurrentNumber(commonAncestor([rows[0], rows[rows.length - 1]]))
+  );
+}
+
+/**
+ * For a `next` that matches nothing at all: what leads on from these rows instead, if anything does.
+ * @param {Target} target the rows'
+ * @param {import("./values.js").Field[]} fields
+ * @param {Target} next
+ */
+export function overlookedNext(target, fields, next) {
+  const rows = findAll(next).length ? [] : findList(target, fields).elements;
+  const control = rows.length > 1 && controlAfter(rows);
+  if (!control) return null;
+  const isLink = control instanceof HTMLAnchorElement && /^https?:[^#]*$/.test(control.href);
+  return { target: nameNext(control) ?? targetFor(control), isCertain: isLink && staysOnList(control) };
+}
+
+/** @param {Element[]} rows */
+function controlAfter(rows) {
   const allRows = new Set(rows);
   const list = commonAncestor([rows[0], rows[rows.length - 1]]);
   const candidates = select(CONTROLS, document)
@@ -48,6 +74,7 @@ export function nextFor(rows) {
   const scored = candidates
     .filter(({ words }) => !words || candidates.filter((other) => other.words === words).length <= 2)
     .filter(({ control }) => !ancestry(control).some((each) => allRows.has(each) || isWidget(each, list)))
+    .filter(({ control }) => isPageLink(control) || textBetween(rows, control) < TEXT_BEFORE_PAGER)
     .map(({ control, score }) => {
       const levels = ancestry(list).indexOf(commonAncestor([list, control]));
       const follows =
@@ -55,8 +82,7 @@ export function nextFor(rows) {
       return { control, score: score - Math.min(levels, 8) * 0.25 - (follows ? 0 : score > 3 ? 1 : 3) };
     })
     .filter(({ score }) => score >= 1);
-  const control = scored.sort((a, b) => b.score - a.score)[0]?.control;
-  return (control && nameNext(control)) ?? afterCurrentNumber(list);
+  return scored.sort((a, b) => b.score - a.score)[0]?.control;
 }
 
 /**
@@ -102,6 +128,7 @@ function evidenceOfNext(control) {
     control.matches("[rel~=next]") && 4,
     words.some((text) => SAYS_NEXT.test(text)) && 3,
     !opensMenu &&
+      !/options|info|settings|actions/i.test(said.join()) &&
       !leadsElsewhere &&
       words.some((text) => SAYS_MORE.test(text)) &&
       (/^more/i.test(words[0]) ? 2 : 2.75),
@@ -109,6 +136,37 @@ function evidenceOfNext(control) {
     /next(?![a-z])|load-?_?more/i.test(names.replace("__next", "")) && 2,
   ].map(Number);
   return Math.max(...signs) + signs.filter(Boolean).length * 0.25;
+}
+
+/** @param {Element} control */
+function isPageLink(control) {
+  return control instanceof HTMLAnchorElement && PAGE_ADDRESS.test(control.href) && staysOnList(control);
+}
+
+/**
+ * How many characters the page shows between a list and a control. A far one belongs to something else.
+ * @param {Element[]} rows
+ * @param {Element} control
+ */
+function textBetween(rows, control) {
+  const isAbove = inOrder([rows[0], control])[0] === control;
+  const [from, to] = isAbove ? [control, rows[0]] : [rows[rows.length - 1], control];
+  const common = commonAncestor([from, to]);
+  /** @type {(start: Element, side: "nextElementSibling" | "previousElementSibling", end: Element) => Element[]} */
+  const beside = (start, side, end) =>
+    ancestry(start)
+      .slice(0, ancestry(start).indexOf(common))
+      .flatMap((each) => {
+        const found = [];
+        for (let next = each[side]; next && !ancestry(end).includes(next); next = next[side])
+          found.push(next);
+        return found;
+      });
+  const parts = new Set([
+    ...beside(from, "nextElementSibling", to),
+    ...beside(to, "previousElementSibling", from),
+  ]);
+  return [...parts].filter(isVisible).reduce((sum, part) => sum + normalise(visibleText(part)).length, 0);
 }
 
 /**

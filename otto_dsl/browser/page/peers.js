@@ -1,23 +1,26 @@
-// The elements that are to other rows what an example is to its own, judged by markup alone.
+// How alike two elements are, judged by markup alone.
 
-import { select } from "./css.js";
+import { remembered } from "./memory.js";
 import { TEST_ID_ATTRIBUTES } from "./targets.js";
-import { normalise, sourceText } from "./text.js";
-import { isShown } from "./values.js";
+import { shadowRootOf } from "./tree.js";
+
+export const CELLS = "td, th, [role=cell], [role=gridcell]";
+export const FURNITURE =
+  "nav, header, footer, aside, [role=navigation], [role=complementary], [role=menu], [role=tablist], " +
+  ".sidebar, #sidebar, .footer, #footer, .navbar, .breadcrumb, .pagination, .related";
 
 const NAMING_ATTRIBUTES = new Set([...TEST_ID_ATTRIBUTES, "role", "itemprop", "slot"]);
 const INCIDENTAL_ATTRIBUTES = new Set(
   "class style id title rel target tabindex lang dir href src alt".split(" "),
 );
-// The element itself counts most, then its parent, and so on.
-const NEAR_WEIGHTS = [4, 3, 2, 1];
-const LEAST_NEAR = 0.68;
 const LEAST_CONTEXT = 0.6;
 const LEAST_DEPTH_RATIO = 0.6;
-const CELLS = "td, th, [role=cell], [role=gridcell]";
-const PHRASES = "span, p, b, strong, i, em, small, dd";
 
-/** @typedef {{tag: string, tokens: Set<string>, likeness: Map<Kind, number>}} Kind */
+/** @typedef {{id: number, tag: string, tokens: Set<string>, likeness: Map<Kind, number>}} Kind */
+
+const placesIn = remembered(
+  (/** @type {ParentNode} */ parent) => new Map([...parent.children].map((child, at) => [child, at])),
+);
 
 /** Compares elements of one page, as it is at one moment. */
 export class Kinds {
@@ -25,6 +28,8 @@ export class Kinds {
   #byElement = new Map();
   /** @type {Map<string, Kind>} */
   #byMarkup = new Map();
+  /** @type {Map<Element, Set<Kind>>} */
+  #inside = new Map();
 
   /**
    * The same object for elements with the same tag, classes and attribute names.
@@ -36,6 +41,7 @@ export class Kinds {
     const tokens = tokensOf(element);
     const markup = [element.localName, ...tokens].join(" ");
     kind = this.#byMarkup.get(markup) ?? {
+      id: this.#byMarkup.size,
       tag: element.localName,
       tokens: new Set(tokens),
       likeness: new Map(),
@@ -55,103 +61,72 @@ export class Kinds {
   }
 
   /**
-   * How alike two elements are, with their nearest ancestors.
+   * From 0 to 1: how far the same kinds of element are inside both.
    * @param {Element} a
    * @param {Element} b
    */
-  near(a, b) {
-    // An element that is known by its own markup stays so in a wrapper or two more.
-    const slack = this.of(a).tokens.size > 0 && this.alike(a, b) >= 0.8 ? 2 : 0;
-    const [these, those] = [a, b].map((each) => ancestry(each, NEAR_WEIGHTS.length + slack));
-    const bestAt = (/** @type {number} */ up) =>
-      Math.max(
-        this.alike(these[up], those[up]),
-        ...(up ? those.slice(Math.max(up - slack, 1), up + slack + 1) : []).map(
-          (each) => 0.9 * this.alike(these[up], each),
-        ),
-      );
-    const total = NEAR_WEIGHTS.reduce((sum, weight, up) => sum + weight * bestAt(up), 0);
-    return total / NEAR_WEIGHTS.reduce((sum, weight) => sum + weight);
+  builtAlike(a, b) {
+    const [these, those] = [this.#kindsInside(a), this.#kindsInside(b)];
+    if (!these.size || !those.size)
+      return Number(these.size === those.size && this.alike(a, b) >= (a.localName === "li" ? 0.1 : 0.6));
+    return (2 * [...these].filter((kind) => those.has(kind)).length) / (these.size + those.size);
   }
 
   /**
-   * Whether the ways to two elements are alike from where they part, or one is the other's like in a reply.
+   * The same text for elements that hold the same kinds.
+   * @param {Element} element
+   */
+  buildOf(element) {
+    return [element.childElementCount, ...[...this.#kindsInside(element)].map(({ id }) => id)].join();
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {Set<Kind>}
+   */
+  #kindsInside(element) {
+    let inside = this.#inside.get(element);
+    if (inside) return inside;
+    inside = new Set();
+    for (const child of childrenOf(element)) {
+      inside.add(this.of(child));
+      for (const kind of this.#kindsInside(child)) inside.add(kind);
+    }
+    this.#inside.set(element, inside);
+    return inside;
+  }
+
+  /**
+   * Whether two elements have the same parent, or parents that are alike and cousins in turn.
+   * @param {Element} a
+   * @param {Element} b
+   * @returns {boolean}
+   */
+  areCousins(a, b) {
+    const [x, y] = [a, b].map((each) => ancestry(each, 2)[1]);
+    return x === y || (this.alike(x, y) >= 0.5 && this.areCousins(x, y));
+  }
+
+  /**
+   * Whether the ways to two elements are much alike from where they part.
    * @param {Element} a
    * @param {Element} b
    */
   inLikePlaces(a, b) {
     const [these, those] = [ancestry(a), ancestry(b)];
-    if (this.#isNestedLike(these, those) || this.#isNestedLike(those, these)) return true;
     while (these.length && these.at(-1) === those.at(-1)) {
       these.pop();
       those.pop();
     }
+    // What has no name of its own is known by its parent's.
+    const [, parent] = ancestry(a, 2);
+    const isKnown = [a, parent].some((each) => each && this.of(each).tokens.size > 0);
+    if (!isKnown || (!this.of(a).tokens.size && this.alike(parent, ancestry(b, 2)[1]) < 0.5)) return false;
+    if (this.of(a).tokens.size && these.length + those.length <= 4) return true;
     const depths = [these.length + 1, those.length + 1];
     if (Math.min(...depths) / Math.max(...depths) < LEAST_DEPTH_RATIO) return false;
     const [own, other] = [these, those].map((way) => way.map((each) => this.of(each)));
     return Math.min(coverage(own, other), coverage(other, own)) >= LEAST_CONTEXT;
-  }
-
-  /**
-   * Whether the deeper way goes through the same kind of row twice: once at the other's depth, and once nearer.
-   * @param {Element[]} shallow
-   * @param {Element[]} deep
-   */
-  #isNestedLike(shallow, deep) {
-    const extra = deep.length - shallow.length;
-    for (let up = 0; extra > 0 && up < shallow.length && this.alike(shallow[up], deep[up]) > 0.5; up++) {
-      const isNamed = this.of(shallow[up]).tokens.size > 0 || shallow[up].localName === "li";
-      const twice = [deep[up], deep[up + extra]].every((each) => this.alike(shallow[up], each) > 0.8);
-      const outerHasOwn = () =>
-        select(CSS.escape(shallow[0].localName), deep[up + extra]).some(isAtDepth(shallow.length));
-      if (up > 0 && isNamed && twice && outerHasOwn()) return true;
-    }
-    return false;
-  }
-
-  /**
-   * The example's peers, itself among them, in page order.
-   * @param {Element} example
-   * @param {Element[]} others the examples of the other columns
-   */
-  peersOf(example, others) {
-    const fixed = ancestry(example, 3).map((each) => (this.#isCell(each, others) ? placeOf(each) : -1));
-    const needsFigure = isFigure(example);
-    const isPeer = (/** @type {Element} */ element) =>
-      this.alike(example, element) >= 0.45 &&
-      this.near(example, element) >= LEAST_NEAR &&
-      ancestry(element, 3).every((each, up) => fixed[up] < 0 || placeOf(each) === fixed[up]) &&
-      (!needsFigure || example.classList.length > 0 || /\d/.test(sourceText(element))) &&
-      isShown(element) &&
-      this.inLikePlaces(example, element);
-    return select(CSS.escape(example.localName), document).filter((each) => each === example || isPeer(each));
-  }
-
-  /**
-   * Whether the element is told from its siblings by its place alone, as a table's cells are.
-   * @param {Element} element
-   * @param {Element[]} others
-   */
-  #isCell(element, others) {
-    const twins = [...(element.parentNode?.children ?? [])].filter(
-      (each) => each !== element && this.of(each) === this.of(element),
-    );
-    if (!twins.length) return false;
-    if (others.some((other) => twins.some((twin) => twin.contains(other)))) return true;
-    if (others.length && others.every((other) => element.contains(other))) return false;
-    if (element.matches(CELLS)) return true;
-    const inLikeParents = [
-      element.parentElement?.previousElementSibling,
-      element.parentElement?.nextElementSibling,
-    ].some(
-      (uncle) =>
-        uncle?.childElementCount === element.parentElement?.childElementCount &&
-        this.alike(uncle ?? undefined, element.parentElement ?? undefined) > 0.7,
-    );
-    return (
-      inLikeParents &&
-      (element.matches(PHRASES) || twins.some((twin) => isFigure(twin) !== isFigure(element)))
-    );
   }
 }
 
@@ -177,23 +152,19 @@ export function commonAncestor([first, ...rest]) {
   );
 }
 
-/** @param {number} depth */
-function isAtDepth(depth) {
-  return (/** @type {Element} */ element) => ancestry(element).length === depth;
-}
-
 /** @param {Element} element */
 export function placeOf(element) {
-  return [...(element.parentNode?.children ?? [])].indexOf(element);
+  return (element.parentNode && placesIn(element.parentNode).get(element)) ?? 0;
 }
 
 /**
- * A number with a word or two at most: a price, a count, a date.
+ * Those of its shadow root, then its own.
  * @param {Element} element
  */
-function isFigure(element) {
-  const text = normalise(sourceText(element));
-  return /^\P{L}*\d/u.test(text) && text.split(" ").length <= 3;
+export function childrenOf(element) {
+  const children = [...(shadowRootOf(element)?.children ?? [])];
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling) children.push(child);
+  return children;
 }
 
 /** @param {Element} element */

@@ -3,8 +3,17 @@
 import { Failure } from "./failure.js";
 import { isMarkedBusy, secondsSinceLoading } from "./loading.js";
 import { inspectNext } from "./paging.js";
+import { readerOf } from "./plainRows.js";
 import { elementOf, refOf } from "./refs.js";
-import { Tables, isTable, isTableRow } from "./tables.js";
+import {
+  Tables,
+  columnIndex,
+  isLabelAndValue,
+  isTable,
+  isTableRow,
+  labelledValues,
+  valueLabelled,
+} from "./tables.js";
 import { findAll } from "./targets.js";
 import { sourceText, visibleText } from "./text.js";
 import { isShown, valueOf } from "./values.js";
@@ -35,8 +44,10 @@ export function read(target, fields, { paged, next, from } = {}) {
     url: location.href,
     document: performance.timeOrigin,
     headers,
-    values: rows.map(values),
+    columns: asColumns(rows.map(values)),
     refs: rows.map(refOf),
+    crowding: elements.length === 1 && !headers ? crowdingOf(elements[0], fields) : 0,
+    is_keyed: headers?.[1] === "column 2" && elements.every(isLabelAndValue),
     words: paged ? rows.map(wordsOf) : [],
     start,
     matched: matched.length,
@@ -62,14 +73,28 @@ export function findList(target, fields) {
     : shown.length > 0 && shown.every((each) => tables.around(each) && (isTable(each) || isTableRow(each)));
   if (!byColumns) {
     const textAlone = (/** @type {Element} */ row) => [visibleText(row) || null];
-    const values = (/** @type {Element} */ row) => fields.map((field) => valueOf(field, row, tables));
-    return { elements: shown, matched, headers: null, values: fields.length ? values : textAlone };
+    return {
+      elements: shown,
+      matched,
+      headers: null,
+      values: fields.length ? readerOf(fields, tables) : textAlone,
+    };
   }
-  const elements = [...new Set(shown.flatMap((element) => rowsOfData(element, tables)))].filter(isShown);
-  const headers = elements.length ? (tables.around(elements[0])?.names ?? []) : [];
+  const elements = [...new Set(shown.flatMap((element) => rowsOfData(element, fields, tables)))].filter(
+    isShown,
+  );
+  const headers = elements.length ? headersOf(elements[0], tables) : [];
   const columns = fields.length ? fields : headers.map((name) => ({ name, column: name }));
   if (!fields.length) refuseUnlikeTables(elements, tables);
   return { elements, matched, headers, values: (row) => columns.map((field) => valueOf(field, row, tables)) };
+}
+
+/**
+ * Values of one kind, side by side, compress to a third of the size and in a third of the time.
+ * @param {unknown[][]} rows
+ */
+export function asColumns(rows) {
+  return (rows[0] ?? []).map((_, at) => rows.map((row) => row[at]));
 }
 
 /**
@@ -86,15 +111,40 @@ export function wordsOf(row) {
 }
 
 /**
- * A table stands for its rows, and a header row for nothing.
+ * A table stands for its rows, unless the fields ask for it by the labels down its side. A header row stands
+ * for nothing.
  * @param {Element} element
+ * @param {Field[]} fields
  * @param {Tables} tables
  */
-function rowsOfData(element, tables) {
+function rowsOfData(element, fields, tables) {
   const table = tables.around(element);
-  if (!table) return [element];
-  if (isTable(element)) return table.body;
-  return table.cells.has(element) ? [element] : [];
+  if (!table || !(isTable(element) || isTableRow(element))) return [element];
+  if (!isTable(element)) return table.cells.has(element) ? [element] : [];
+  const columns = fields.flatMap(({ column }) => column ?? []);
+  const isRecord =
+    columns.every((column) => columnIndex(table, column) < 0) &&
+    columns.some((column) => valueLabelled(column, element));
+  return isRecord ? [element] : table.body;
+}
+
+/**
+ * @param {Element} row
+ * @param {Tables} tables
+ */
+function headersOf(row, tables) {
+  return isTableRow(row) ? (tables.around(row)?.names ?? []) : [...labelledValues(row).keys()];
+}
+
+/**
+ * How often every field repeats in the row, if they all do so equally: a sign that it is the whole list.
+ * @param {Element} row
+ * @param {Field[]} fields
+ */
+function crowdingOf(row, fields) {
+  const targets = fields.flatMap(({ target, all, exists }) => (target && !all && !exists ? [target] : []));
+  const counts = new Set(targets.map((target) => findAll(target, row).filter(isShown).length));
+  return counts.size === 1 ? [...counts][0] : 0;
 }
 
 /**

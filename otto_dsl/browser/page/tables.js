@@ -7,13 +7,14 @@ const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
 const ROW = "tr, [role=row]";
 const CELL = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const HEADER = "th:not([scope=row], [role=rowheader]), [role=columnheader]";
+const TOTAL = /^\s*((sub|grand |page )?totals?|totale|totaal|sum|summe|gesamt\w*|合計|合计)\W*$/iu;
 const MOST_COLUMNS = 1000;
 
 /**
  * @typedef {object} Table
  * @property {string[]} names One for each column, no two alike.
  * @property {Map<Element, (Element | undefined)[]>} cells Each row of data, with its cell in each column.
- * @property {Element[]} body The rows of data, without the footer's totals.
+ * @property {Element[]} body The rows of data, without the totals under them.
  */
 
 /** @param {Element} element */
@@ -48,8 +49,39 @@ export class Tables {
 export function columnIndex(table, header) {
   const exact = table.names.indexOf(header);
   if (exact >= 0) return exact;
-  const plain = (/** @type {string} */ name) => name.toLowerCase().replace(/[\s:]+/g, "");
   return table.names.findIndex((name) => plain(name) === plain(header));
+}
+
+/**
+ * The values of a record that has its labels down the side, as `th` or `dt`.
+ * @param {Element} record
+ */
+export function labelledValues(record) {
+  /** @type {Map<string, Element>} */
+  const values = new Map();
+  for (const value of select("th + td, dt + dd", record).filter(isDrawn)) {
+    const label = headerText(value.previousElementSibling ?? undefined).replace(/ ?:$/, "");
+    if (!values.has(label)) values.set(label, value);
+  }
+  return values;
+}
+
+/**
+ * @param {string} label
+ * @param {Element} record
+ */
+export function valueLabelled(label, record) {
+  return [...labelledValues(record)].find(([name]) => plain(name) === plain(label))?.[1];
+}
+
+/** @param {Element} row */
+export function isLabelAndValue(row) {
+  return row.childElementCount === 2 && row.matches(":has(> th + td)");
+}
+
+/** @param {string} name */
+function plain(name) {
+  return name.toLowerCase().replace(/[\s:]+/g, "");
 }
 
 /**
@@ -71,7 +103,7 @@ function layOut(table) {
   const grid = spread(rows);
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
   const isBanner = (/** @type {number} */ at) => width > 1 && grid[at][0] === grid[at][width - 1];
-  // A cell across the whole table is a title here, or all there is: "No results".
+  // A cell across the whole table is a title, a subheading, or all there is: "No results".
   let headerCount = rows.findIndex((row, at) => !isHeaderRow(row, grid[at]) && !isBanner(at));
   if (headerCount < 0) headerCount = rows.length;
   const headerRows = grid.slice(0, headerCount).filter((_, at) => !isBanner(at));
@@ -83,11 +115,13 @@ function layOut(table) {
   /** @type {Table["cells"]} */
   const cells = new Map();
   for (let at = headerCount; at < rows.length; at++) {
-    const isHeading =
-      isHeaderRow(rows[at], grid[at]) && (isBanner(at) || headerTexts.has(textOfRow(grid[at])));
-    if (grid[at].length && !isHeading) cells.set(rows[at], grid[at]);
+    const repeatsHeader = isHeaderRow(rows[at], grid[at]) && headerTexts.has(textOfRow(grid[at]));
+    if (grid[at].length && !repeatsHeader && !isBanner(at)) cells.set(rows[at], grid[at]);
   }
   const body = [...cells.keys()].filter((row) => row.parentElement?.localName !== "tfoot");
+  const isTotal = (/** @type {(Element | undefined)[]} */ [first, second] = []) =>
+    first === second && TOTAL.test(first?.textContent ?? "");
+  while (body.length > 1 && isTotal(cells.get(body[body.length - 1]))) body.pop();
   return { names: columnNames(headerRows, width), cells, body };
 }
 

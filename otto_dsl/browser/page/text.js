@@ -12,7 +12,9 @@ const [SPACE, LINE, PARAGRAPH, CELL] = ["\uFDD0", "\uFDD1", "\uFDD2", "\uFDD3"];
 const MARKS = /[\uFDD0-\uFDD3]+/g;
 
 // Searching by text reads each element, and then those around it.
-const composedSource = remembered((/** @type {Element} */ element) => [...shownChildren(element)].map(sourceText).join(""));
+const composedSource = remembered((/** @type {Element} */ element) =>
+  [...shownChildren(element)].map(sourceText).join(""),
+);
 const wholeLaidOut = remembered((/** @type {Element} */ element) => laidOut(element, null));
 
 /**

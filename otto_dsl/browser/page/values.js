@@ -1,7 +1,7 @@
 // The raw value of each field in a row.
 
 import { isPassword } from "./fields.js";
-import { columnIndex } from "./tables.js";
+import { columnIndex, isTableRow, valueLabelled } from "./tables.js";
 import { findAll } from "./targets.js";
 import { visibleText } from "./text.js";
 import { closest } from "./tree.js";
@@ -61,8 +61,8 @@ export function valueOf(field, row, tables) {
  * @param {Tables} tables
  */
 function cellOf(header, row, tables) {
-  const table = tables.around(row);
-  return table?.cells.get(row)?.[columnIndex(table, header)];
+  const table = isTableRow(row) ? tables.around(row) : null;
+  return table ? table.cells.get(row)?.[columnIndex(table, header)] : valueLabelled(header, row);
 }
 
 /**

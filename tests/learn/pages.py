@@ -1,0 +1,436 @@
+"""Awkward pages to learn from. Each case has the values that a person types, and the rows that they expect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+NAMES = ["Copper kettle", "Oak table", "Wool rug", "Desk lamp", "Bread knife", "Tea towel", "Wall clock"]
+MAKERS = ["Ames", "Birch & Co", "Corvo", "Ames", "Dunn", "Elm Works", "Corvo"]
+PRICES = [24.5, 1200, 89, 35.99, 12, 4.25, 60]
+EVERY = range(len(NAMES))
+
+HEADER = """<header><a href=/>Shop</a><nav><ul><li><a href=/new>New in</a><li><a href=/sale>Sale</a>
+  <li><a href=/help>Help</a><li><a href=/basket>Basket (2)</a></ul></nav></header>"""
+FOOTER = "<footer><ul><li><a href=/about>About</a><li><a href=/jobs>Jobs</a><li><a href=/terms>Terms</a></ul></footer>"
+
+
+class Case(NamedTuple):
+    body: str
+    examples: dict[str, str]
+    columns: dict[str, list[Any]]
+    language: str = "en"
+
+    @property
+    def html(self) -> str:
+        return f"<!doctype html><html lang={self.language}><title>Shop</title>{HEADER}{self.body}{FOOTER}"
+
+
+def each(row: str | Callable[[int], str], numbers: Any = EVERY) -> str:
+    """The row for each product, with its {n}, {name}, {maker} and {price}."""
+    return "".join(
+        (row if isinstance(row, str) else row(n)).format(
+            n=n, name=NAMES[n], maker=MAKERS[n], price=f"${PRICES[n]:,.2f}"
+        )
+        for n in numbers
+    )
+
+
+def but(values: list[Any], *absent: int) -> list[Any]:
+    return [None if n in absent else value for n, value in enumerate(values)]
+
+
+FIRST = {"name": "Copper kettle", "price": "$24.50"}
+FIRST_WITH_MAKER = FIRST | {"maker": "Ames"}
+PLAIN = {"name": NAMES, "price": PRICES}
+WITH_MAKER = PLAIN | {"maker": MAKERS}
+LINKS = {"link": [f"https://shop.test/p/{n}" for n in EVERY]}
+CARD = "<div class=card><h3><a href=/p/{n}>{name}</a></h3><span class=price>{price}</span></div>"
+
+CASES = {
+    "cards": Case(f"<main>{each(CARD)}</main>", FIRST, PLAIN | LINKS),
+    "one value": Case(f"<main>{each(CARD)}</main>", {"name": "copper  KETTLE"}, {"name": NAMES} | LINKS),
+    "a later row": Case(each(CARD), {"name": "Oak table", "price": "1200"}, PLAIN),
+    "cards in rows of a grid": Case(
+        "".join(f"<div class=row>{each(CARD, part)}</div>" for part in ([0, 1, 2], [3, 4, 5], [6])),
+        FIRST,
+        PLAIN,
+    ),
+    "sections": Case(
+        f"<section><h2>Kitchen</h2>{each(CARD, [0])}</section><section><h2>Rest</h2>{each(CARD, EVERY[1:])}</section>",
+        FIRST,
+        PLAIN,
+    ),
+    "a card that is one link": Case(
+        each("<a class=tile href=/p/{n}><img alt='{name}'><div>{name}</div><div>{price}</div></a>"),
+        FIRST,
+        PLAIN | LINKS,
+    ),
+    "utility classes": Case(
+        "<div class='grid gap-4 md:grid-cols-3'>"
+        + each(
+            """<div class="flex flex-col p-4 rounded"><div class="flex gap-2">
+              <p class="text-sm font-bold">{name}</p><p class="text-sm text-gray-500">{maker}</p></div>
+              <div class="flex gap-2"><p class="text-sm font-bold">{price}</p><button>Add</button></div></div>"""
+        )
+        + "</div><div class='flex flex-col p-4 rounded'><p class='text-sm font-bold'>Free delivery</p></div>",
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
+    "no classes": Case(
+        f"<div><div>Products</div><div>{each('<div><div>{name}</div><div>{maker}</div><div>{price}</div></div>')}</div></div>",
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
+    "no classes, one value": Case(
+        f"<div>{each('<div><div>{name}</div><div>{maker}</div><div>{price}</div></div>')}</div>",
+        {"name": "Copper kettle"},
+        {"name": NAMES},
+    ),
+    "a bare list": Case(
+        f"<ul>{each('<li><a href=/p/{n}>{name}</a>')}</ul>",
+        {"name": "Copper kettle"},
+        {"name": NAMES} | LINKS,
+    ),
+    "generated classes": Case(
+        each(
+            lambda n: (
+                f"<div class='css-1x9f{n % 2}k e1a2b3c0'><span class=sc-bdVaJa>{{name}}</span>"
+                "<span class=sc-htpNat>{maker}</span><span class=sc-bxivhb>{price}</span></div>"
+            )
+        ),
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
+    "a first row that stands out": Case(
+        each(lambda n: CARD.replace("card", "'card featured wide top-pick'") if n == 0 else CARD),
+        FIRST,
+        PLAIN,
+    ),
+    "stripes": Case(each(lambda n: CARD.replace("card", ["odd", "even"][n % 2])), FIRST, PLAIN),
+    "missing fields": Case(
+        each(
+            lambda n: (
+                "<li class=item><b>{name}</b>"
+                + ("" if n in (1, 4) else " <span class=by>{maker}</span>")
+                + ("" if n in (2, 4) else " <span class=cost>{price}</span>")
+            )
+        ),
+        FIRST_WITH_MAKER,
+        {"name": NAMES, "maker": but(MAKERS, 1, 4), "price": but(PRICES, 2, 4)},
+    ),
+    "a missing field that shifts the next": Case(
+        each(
+            lambda n: (
+                "<div class=item><h3>{name}</h3>"
+                + ("" if n in (2, 5) else "<span>{maker}</span> ")
+                + "<span>{price}</span></div>"
+            )
+        ),
+        FIRST_WITH_MAKER,
+        WITH_MAKER | {"maker": but(MAKERS, 2, 5)},
+    ),
+    "a badge before the name": Case(
+        each(
+            lambda n: (
+                "<div class=item>"
+                + ("<span class=badge>New</span>" if n in (1, 3) else "")
+                + "<span>{name}</span> <span>{price}</span></div>"
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "old prices struck out": Case(
+        each(
+            lambda n: (
+                "<div class=item><h3>{name}</h3><p class=price>"
+                + (
+                    "<del><span class=amount>$9,999.00</span></del> <ins><span class=amount>{price}</span></ins>"
+                    if n in (2, 3)
+                    else "<span class=amount>{price}</span>"
+                )
+                + "</p></div>"
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "sale prices with a class of their own": Case(
+        each(
+            lambda n: (
+                "<div class=item><h3>{name}</h3>"
+                + (
+                    "<s class=price-old>$9,999.00</s> <span class=price-sale>{price}</span>"
+                    if n in (2, 3)
+                    else "<span class=price>{price}</span>"
+                )
+                + "</div>"
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "adverts between rows": Case(
+        each(lambda n: CARD + ("<div class='card ad'><p>Try our app</p></div>" if n % 3 == 1 else "")),
+        FIRST,
+        PLAIN,
+    ),
+    "adverts that look like rows": Case(
+        each(
+            lambda n: (
+                CARD
+                + "<div class='card sponsored'><h3><a href=//ads.test/>Cheap loans</a></h3><small>Ad</small></div>"
+                * (n % 3 == 1)
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "the same cards at the side": Case(
+        f"<aside><h2>Seen lately</h2>{each(CARD, [0, 3])}</aside><main>{each(CARD)}</main>", FIRST, PLAIN
+    ),
+    "a hidden copy for phones": Case(
+        f"<div class=phone hidden>{each(CARD)}</div><div class=desk>{each(CARD)}</div>", FIRST, PLAIN
+    ),
+    "a title cut short": Case(
+        each("<article><h3><a href=/p/{n} title='{name}'>{name:.6}...</a></h3><p>{price}</p></article>"),
+        FIRST,
+        PLAIN | LINKS,
+    ),
+    "a price in pieces": Case(
+        each(
+            lambda n: (
+                "<div class=item><h2>{name}</h2><span class=price><sup>$</sup>"
+                f"<b>{int(PRICES[n]):,}</b><span>.</span><sup>{round(PRICES[n] % 1 * 100):02}</sup></span></div>"
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "values in one line of text": Case(
+        f"<ul class=stock>{each('<li>{name} - {maker} - {price}')}</ul>", FIRST_WITH_MAKER, WITH_MAKER
+    ),
+    "text beside an element": Case(
+        each("<p class=line><a href=/p/{n}>{name}</a> by {maker} <em>{price}</em></p>"),
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
+    "lines parted by br": Case(
+        each("<div class=entry><b>{name}</b><br>{maker}<br>{price}</div>"), FIRST_WITH_MAKER, WITH_MAKER
+    ),
+    "labels in each row": Case(
+        each(
+            lambda n: (
+                "<div class=item><h3>{name}</h3><ul>"
+                + ("<li><b>Colour:</b> red" if n % 2 else "")
+                + "<li><b>Maker:</b> {maker}<li><b>Price:</b> {price}</ul></div>"
+            )
+        ),
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
+    "terms and definitions": Case(
+        f"<dl>{each('<dt><a href=/p/{n}>{name}</a><dd><span class=by>{maker}</span> <i>{price}</i>')}</dl>",
+        FIRST_WITH_MAKER,
+        WITH_MAKER | LINKS,
+    ),
+    "headings and paragraphs": Case(
+        f"<main><h1>All</h1><p>Our range.{each('<h2>{name}</h2><p>{maker}</p><p>{price}</p><hr>')}</main>",
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
+    "cells of a CSS grid": Case(
+        "<div class=grid style='display:grid;grid-template-columns:1fr 1fr'><b>Name</b><b>Price</b>"
+        f"{each('<div class=name>{name}</div><div class=cost>{price}</div>')}</div>",
+        FIRST,
+        PLAIN,
+    ),
+    "a table of divs with a header": Case(
+        "<div class=table><div class='row head'><div class=cell>Name</div><div class=cell>Price</div></div>"
+        f"{each('<div class=row><div class=cell>{name}</div><div class=cell>{price}</div></div>')}</div>",
+        FIRST,
+        PLAIN,
+    ),
+    "a table": Case(
+        "<table><tr><th>Year<th>Sold<tr><td>2024<td>3</table><table><thead><tr><th>Name<th>Maker<th>Price<tbody>"
+        f"{each('<tr><td><a href=/p/{n}>{name}</a><td>{maker}<td>{price}')}<tfoot><tr><td>Total<td><td>$1</table>",
+        FIRST,
+        PLAIN | LINKS,
+    ),
+    "a table with spans": Case(
+        "<table><tr><th rowspan=2>Room<th colspan=2>Product<tr><th>Name<th>Price"
+        + each(
+            lambda n: (
+                "<tr>"
+                + {0: "<td rowspan=3>Hall", 3: "<td rowspan=4>Den"}.get(n, "")
+                + "<td>{name}<td>{price}"
+            )
+        )
+        + "</table>",
+        FIRST | {"room": "Hall"},
+        PLAIN | {"room": ["Hall"] * 3 + ["Den"] * 4},
+    ),
+    "a table with subheadings": Case(
+        "<table><tr><th>Name<th>Price"
+        + each(lambda n: "<tr><td colspan=2><b>Group {n}</b>" * (n % 3 == 0) + "<tr><td>{name}<td>{price}")
+        + "</table>",
+        FIRST,
+        PLAIN,
+    ),
+    "a total under the rows": Case(
+        f"<table><tr><th>No<th>Name<th>Price{each('<tr><td>0{n}<td>{name}<td>{price}')}<tr><td colspan=2>Total<td>$9</table>",
+        {"name": "Copper kettle", "price": "24.50"},
+        PLAIN,
+    ),
+    "a table without headers": Case(
+        f"<table>{each('<tr><td>{n}<td>{name}<td>{maker}<td>{price}')}</table>", FIRST_WITH_MAKER, WITH_MAKER
+    ),
+    "a table whose headers are plain cells": Case(
+        f"<table><tr><td>Name<td>Maker<td>Price{each('<tr><td>{name}<td>{maker}<td>{price}')}</table>",
+        FIRST,
+        PLAIN,
+    ),
+    "a list inside a table that lays out the page": Case(
+        f"<table><tr><th>Menu<th>Goods<tr><td>Home<td>{each(CARD)}</table>", FIRST, PLAIN
+    ),
+    "shadow DOM": Case(
+        "<x-list><template shadowrootmode=open>"
+        + each(
+            "<x-card><template shadowrootmode=open><h3><slot></slot></h3><x-price>"
+            "<template shadowrootmode=open><b>{price}</b></template></x-price></template>{name}</x-card>"
+        )
+        + "</template></x-list>",
+        FIRST,
+        PLAIN,
+    ),
+    "replies inside replies": Case(
+        each(
+            lambda n: (
+                "<div class=comment><a class=user>{maker}</a><div class=body><p>{name}</p></div><div class=replies>"
+                + "</div></div>" * {2: 3, 3: 1, 5: 2, 6: 1}.get(n, 0)
+            )
+        ),
+        {"maker": "Ames", "name": "Copper kettle"},
+        {"name": NAMES, "maker": MAKERS},
+    ),
+    "texts of several paragraphs": Case(
+        each(
+            lambda n: (
+                "<article><h3>{name}</h3><div class=text><p>By {maker}.</p>"
+                + "<p>More.</p>" * (n % 2)
+                + "</div></article>"
+            )
+        ),
+        {"name": "Copper kettle", "text": "By Ames."},
+        {"text": [f"By {maker}." + "\n\nMore." * (n % 2) for n, maker in enumerate(MAKERS)]},
+    ),
+    "two rows": Case(each(CARD, [0, 1]), FIRST, {"name": NAMES[:2], "price": PRICES[:2]}),
+    "a single record": Case(
+        "<main><h1>Copper kettle</h1><p class=price>$24.50</p><table><tr><th>Colour<td>Red<tr><th>Maker<td>Ames"
+        f"<tr><th>Weight<td>2 kg</table><h2>See also</h2>{each(CARD, [1, 2, 3])}</main>",
+        FIRST_WITH_MAKER,
+        {"name": NAMES[:1], "price": PRICES[:1], "maker": MAKERS[:1]},
+    ),
+    "a record of labels and values": Case(
+        "<dl><dt>Name<dd>Copper kettle<dt>Maker<dd>Ames<dt>Colour<dd>Red<dt>Price<dd>$24.50</dl>",
+        FIRST_WITH_MAKER,
+        {"name": NAMES[:1], "price": PRICES[:1], "maker": MAKERS[:1]},
+    ),
+    "a record as a table": Case(
+        "<table><tr><th>Name<td>Copper kettle<tr><th>Maker<td>Ames<tr><th>Colour<td>Red<tr><th>Price<td>$24.50</table>",
+        FIRST_WITH_MAKER,
+        {"name": NAMES[:1], "price": PRICES[:1], "maker": MAKERS[:1]},
+    ),
+    "numbers with words, dates and codes": Case(
+        each(
+            lambda n: (
+                f"<li class=post><h2>{{name}}</h2><span class=meta>{n + 1} review{'s' * (n > 0)} · "
+                f"March {n + 1}, 2025</span> <code>00{n}7</code>"
+            )
+        ),
+        {"name": "Copper kettle", "reviews": "1", "day": "March 1, 2025", "code": "0007"},
+        {
+            "reviews": [n + 1 for n in EVERY],
+            "day": [f"2025-03-0{n + 1}T00:00:00Z" for n in EVERY],
+            "code": [f"00{n}7" for n in EVERY],
+        },
+    ),
+    "German numbers": Case(
+        each(lambda n: f"<li class=ware><h2>{{name}}</h2><b>{n + 1}.200,50 €</b>"),
+        {"name": "Copper kettle", "price": "1.200,50 €"},
+        {"price": [n * 1000 + 1200.5 for n in EVERY]},
+        "de",
+    ),
+    "a price that is sometimes words": Case(
+        each(lambda n: CARD.replace("{price}", "Sold out") if n == 3 else CARD),
+        FIRST,
+        {"name": NAMES, "price": ["Sold out" if n == 3 else f"${PRICES[n]:,.2f}" for n in EVERY]},
+    ),
+    "words for screen readers": Case(
+        "<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)}</style>"
+        + each(
+            "<div class=item><h3>{name}<span class=sr> (opens a new tab)</span></h3>"
+            "<p class=cost><span class=sr>{price}</span><span aria-hidden=true>{price}</span></p></div>"
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "a label in some titles": Case(
+        each(
+            lambda n: (
+                CARD.replace("{name}", "<span class=flag>New listing</span>{name}") if n in (2, 5) else CARD
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "search words marked in titles": Case(
+        each(lambda n: CARD.replace("{name}", "<em>{}</em> {}".format(*NAMES[n].split())) if n % 2 else CARD),
+        FIRST,
+        PLAIN,
+    ),
+    "titles that are not all links": Case(
+        each(lambda n: CARD.replace("<a href=/p/{n}>{name}</a>", "{name}") if n in (2, 5) else CARD),
+        FIRST,
+        PLAIN | {"link": but(LINKS["link"], 2, 5)},
+    ),
+    "the first name also in a heading": Case(
+        f"<h1>Copper kettle</h1><p>Results:</p>{each(CARD)}", {"name": "Copper kettle"}, {"name": NAMES}
+    ),
+    "a heading over each group": Case(
+        "".join(
+            f"<section><h2>{room}</h2>{each(CARD, part)}</section>"
+            for room, part in [("Hall", [0, 1]), ("Den", [2, 3, 4, 5, 6])]
+        ),
+        FIRST | {"room": "Hall"},
+        PLAIN | {"room": ["Hall"] * 2 + ["Den"] * 5},
+    ),
+    "equal figures under different headers": Case(
+        "<table><tr><th>Name<th>Wins<th>Losses"
+        + each(lambda n: f"<tr><td>{{name}}<td>{3 + n}<td>{3 + 2 * n}")
+        + "</table>",
+        {"name": "Copper kettle", "losses": "3"},
+        {"losses": [3 + 2 * n for n in EVERY]},
+    ),
+    "a value that one row has": Case(
+        each(lambda n: CARD if n else CARD.replace("</div>", "<em class=deal>Hot deal</em></div>")),
+        {"name": "Copper kettle", "deal": "Hot deal"},
+        {"name": NAMES, "deal": ["Hot deal"] + [None] * 6},
+    ),
+    "several tags": Case(
+        each(
+            lambda n: CARD.replace(
+                "</div>", "<a class=tag>red</a> " + "<a class=tag>big</a>" * (n < 2) + "</div>"
+            )
+        ),
+        {"name": "Copper kettle", "tags": "red, big"},
+        {"tags": [["red", "big"]] * 2 + [["red"]] * 5},
+    ),
+    "a frame": Case(f'<iframe width=600 height=400 srcdoc="{each(CARD)}"></iframe>', FIRST, PLAIN),
+    "values in fields": Case(
+        each("<div class=line><label>{name}</label><input value={n}5></div>"),
+        {"name": "Copper kettle", "count": "05"},
+        {"name": NAMES, "count": [f"{n}5" for n in EVERY]},
+    ),
+}
