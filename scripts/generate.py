@@ -6,6 +6,7 @@ Run it from the repository's root: python -m scripts.generate
 import json
 from pathlib import Path
 
+from otto_dsl.authoring.checks.schema import check_schema
 from otto_dsl.cli import reference_page
 from otto_dsl.language import schema
 from otto_dsl.steps.table import VERBS
@@ -15,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def generated() -> dict[Path, str]:
-    schemas = {"command": schema.command_schema(VERBS), "site": schema.site_schema()}
+    schemas = {"command": schema.command_schema(VERBS), "site": schema.site_schema(), "check": check_schema()}
     pages = {
         "steps": reference_pages.steps(),
         "errors": reference_pages.errors(),

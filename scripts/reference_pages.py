@@ -68,8 +68,8 @@ def errors() -> str:
     ]
     return _page(
         "Errors",
-        "Codes are stable. A command may add its own, with `fail` and `error`. After a commit, every failure has "
-        "`committed: true` and `retryable: false`.",
+        "Codes are stable. A command may add its own, with `fail` and `error`. After a commit, every "
+        "failure has `committed: true` and `retryable: false`.",
         _table(("code", "meaning", "retryable", "remedy"), rows),
         "## Problems that lint finds",
         "Each comes with its place and its mend. A run of a file that has one fails with `invalid_command` "

@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 from otto_dsl.errors import CommandError
 from otto_dsl.language import css, folders
 from otto_dsl.language.bundled import SCHEMAS
+from otto_dsl.language.fields import UNLIKELY_FIELDS
 from otto_dsl.language.mends import quoted
 from otto_dsl.language.scalars import NEAR_EXPRESSION
 
@@ -26,7 +27,7 @@ _LOOKS_TYPED = re.compile(r"(?i)|~|null|true|false|yes|no|on|off|<<|[-+]?\.(inf|
 _NEEDS_QUOTES = re.compile(r"""^[\s\-?:,\[\]{}#&*!|>'"%@`“‘„”]|: | #|[\s:]$|^(\$\{?|input\.|item\.)\w""")
 _DURATION = re.compile(r"\d+(ms|s|m)")
 # Where the loader takes `${{` as it stands. A list's items have their list's path.
-_LITERALS = {("description",), ("displayName",), ("tags",), ("inputAtLeastOneOf",)}
+_LITERALS: set[tuple[str, ...]] = {("description",), ("displayName",), ("tags",), ("inputAtLeastOneOf",)}
 _LITERALS |= {("inputFields", key) for key in ("name", "description", "pattern")}
 _ALWAYS_BLOCK = ("steps", "test", "do", "otherwise", "choose", "fields", "inputFields")
 
@@ -95,11 +96,10 @@ def inline(value: Any) -> str:
 
 def save(text: str, out: Path | None, folder: Path, name: str) -> Path:
     """Write `out`, which must not exist; or else the first free of name.yaml, name-2.yaml... in `folder`."""
-    if out and out.is_dir():
-        out, folder = None, out
+    folder, given = (out, None) if out and out.is_dir() else (folder, out)
     stem = file_stem(name)
     numbered = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.yaml" for n in itertools.count(1))
-    file = out or next(file for file in numbered if not file.exists() and not file.is_symlink())
+    file = given or next(file for file in numbered if not file.exists() and not file.is_symlink())
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("x", encoding="utf-8") as stream:
@@ -131,6 +131,8 @@ def _exists(file: Path) -> CommandError:
 
 def _entry(key: str, value: Any, margin: str, path: _Path) -> Iterator[str]:
     head = f"{margin}{key if key in ('on', 'off') else _text(str(key), in_flow=True, is_literal=True)}:"
+    if path[-1:] == ("fields",) and key in UNLIKELY_FIELDS:
+        head = f"{margin}{quoted(key)}:"
     path = (*path, key)
     if isinstance(value, str) and not isinstance(value, Written) and _suits_block(value):
         yield f"{head} |-"

@@ -187,7 +187,7 @@ class _Builder:
         self._check_literals(node.name, [getattr(argument, "value", None) for argument in node.args])
         operand = self.build(node.node)
         arguments = [self.build(argument) for argument in node.args]
-        keywords = {keyword.key: self.build(keyword.value) for keyword in node.kwargs}
+        keywords = {str(keyword.key): self.build(keyword.value) for keyword in node.kwargs}
 
         def run(names: Names, environment: Environment) -> Any:
             value = operand(names, environment)
@@ -239,7 +239,7 @@ def _check_arguments(node: nodes.Filter | nodes.Test, function: Callable[..., An
     try:
         if node.dyn_args or node.dyn_kwargs or (node.name == "map" and not node.args and not node.kwargs):
             raise TypeError
-        signature.bind(*range(before), *node.args, **{keyword.key: None for keyword in node.kwargs})
+        signature.bind(*range(before), *node.args, **{str(keyword.key): None for keyword in node.kwargs})
     except TypeError:
         takes = ", ".join(list(signature.parameters)[before:])
         hint = f"Write {node.name}({takes})." if takes else f"Write {node.name} with nothing after it."

@@ -137,7 +137,10 @@ class Template:
         elif isinstance(cause, MemoryError):
             error = limits.exceeded("All that the expression makes", limits.EXPRESSION_BYTES, "bytes")
         else:
-            reasons = {ZeroDivisionError: "it divides by zero", OverflowError: "a number is too large"}
+            reasons: dict[type, str] = {
+                ZeroDivisionError: "it divides by zero",
+                OverflowError: "a number is too large",
+            }
             reason = reasons.get(type(cause), f"a filter cannot use what it was given ({cause})")
             error = failure(f"{self.text.strip()} cannot be worked out: {reason}.")
         error.source = self.source

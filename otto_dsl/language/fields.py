@@ -13,6 +13,7 @@ from otto_dsl.language.nodes import Node
 from otto_dsl.language.program import Located
 from otto_dsl.language.reader import Form, Reader
 
+UNLIKELY_FIELDS = ("next", "limit", "where", "scroll", "maxPages", "sortBy", "uniqueBy", "until", "as")
 _SOURCES = ("do", "value", "fields")
 _WHAT_TO_READ = ("attr", "html", "exists", "fields")
 
@@ -36,6 +37,8 @@ def page_fields(reader: Reader, node: Node, name: str) -> Located:
 
 def _fields(reader: Reader, node: Node, name: str, compile_field: Form) -> Located:
     def remembered(reader: Reader, child: Node, key: str) -> Any:
+        if node.keys[key].is_plain:
+            _check_is_no_option(reader, node, key)
         field = compile_field(reader, child, key)
         reader.names.add(key)
         return field
@@ -44,6 +47,13 @@ def _fields(reader: Reader, node: Node, name: str, compile_field: Form) -> Locat
         reader.report(node, "invalid_value", f"`{name}` is empty", "Add a field, or take the line out.")
     with reader.scope(()):
         return reader.mapping(node, name, remembered)
+
+
+def _check_is_no_option(reader: Reader, fields: Node, key: str) -> None:
+    """An option that is indented too far becomes a column, and the paging or filter is silently lost."""
+    if key in UNLIKELY_FIELDS and key in reader.step_options:
+        hint = f"If the step's option is meant, line it up with `fields`. If a field is, put {key} in quotes."
+        reader.warn(fields.keys[key], "unknown_option", f"`{key}` is read as a field here", hint)
 
 
 def _data_field(reader: Reader, node: Node, name: str) -> Any:

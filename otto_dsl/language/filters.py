@@ -34,7 +34,7 @@ def _text(value: Any) -> str:
     if isinstance(value, list | dict):
         hint = "Apply the filter to each item with `map`, as in `| map('trim')`."
         raise failure(f"Text is needed here, but the value is {kind_of(value)}.", hint)
-    return to_text(value)
+    return to_text(value) or ""
 
 
 def _short_text(value: Any) -> str:
@@ -62,7 +62,9 @@ def _default(value: Any, default_value: Any = "", boolean: bool = False) -> Any:
 
 
 def _replace(value: Any, old: Any, new: Any, count: int = -1) -> str:
-    text, old, new = _text(value), _text(old), _text(new) or ""
+    if old is None:
+        return _text(value)
+    text, old, new = _text(value), _text(old), _text(new)
     check_size(len(text) + text.count(old) * (len(new) - len(old)), of_text=True)
     return text.replace(old, new, count)
 
@@ -92,11 +94,13 @@ def _round(value: Any, precision: int = 0, method: str = "common") -> int | floa
     return float(rounded) if precision > 0 else int(rounded)
 
 
-def _indent(value: Any, width: int = 4, first: bool = False, blank: bool = False) -> str:
+def _indent(value: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> str:
     from jinja2.filters import do_indent
 
     text = _text(value)
-    check_size(len(text) + text.count("\n") * _width(width), of_text=True)
+    check_size(
+        len(text) + text.count("\n") * _width(len(width) if isinstance(width, str) else width), of_text=True
+    )
     return do_indent(text, width, first, blank)
 
 

@@ -100,7 +100,8 @@ def _value(reader: Reader, node: Node, name: str, input_type: str | None) -> Any
 
 
 def _check_rules(reader: Reader, entries: dict[str, Node], field: dict[str, Any]) -> None:
-    for key, bounds in (("clamp", field.get("clamp", ())), ("max", [field.get("min"), field.get("max")])):
+    ranges: dict[str, Any] = {"clamp": field.get("clamp", ()), "max": [field.get("min"), field.get("max")]}
+    for key, bounds in ranges.items():
         if len(bounds) == 2 and None not in bounds and bounds[0] > bounds[1]:
             reader.report(entries[key], "invalid_value", "The least is more than the greatest", "Swap them.")
     if field.get("default") is not None and field["default"] not in field.get("enum", [field["default"]]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,7 +51,9 @@ class Library:
     def file(self, path: Path) -> Command:
         file = Path(os.path.abspath(path))
         if folders.read_file(file) is None:
-            hint = did_you_mean(file.name, [each.name for each in folders.yaml_files(file.parent)])
+            names = {each.stem: each.name for each in folders.yaml_files(file.parent)}
+            close = get_close_matches(file.stem, names, n=1)
+            hint = f'Did you mean "{names[close[0]]}"?' if close else None
             if folders.read_file(Path(f"{file}.txt")) is not None:
                 hint = f"Your editor saved it as {file.name}.txt. Take .txt off its name."
             raise CommandError("unknown_command", f"There is no file {path}.", hint=hint or "Check its name.")
@@ -59,7 +62,7 @@ class Library:
         )
 
     def descriptors(self, site: str | None = None, more: More | None = None) -> list[dict[str, Any]]:
-        """Every public command's metadata, and what `more` adds. One that does not load has `error` instead."""
+        """Every public command's metadata, and what `more` adds. One that does not load has `error`."""
         loader = Loader(self.folders, self._verbs)
         return [
             _descriptor(name, file, loader.command(file), more)

@@ -122,11 +122,10 @@ def _zip(value: Any, *others: Any) -> list[Any]:
 
 def _in_parts(jinja_name: str) -> Callable[..., list[Any]]:
     def in_parts(value: Any, count: int, fill_with: Any = None) -> list[Any]:
-        from jinja2.filters import FILTERS
+        from jinja2 import filters
 
         check_size(count, of_text=False)
-        cut: Any = FILTERS[jinja_name]
-        return list(cut(items_of(value), count, fill_with))
+        return list(getattr(filters, jinja_name)(items_of(value), count, fill_with))
 
     return in_parts
 
@@ -148,7 +147,7 @@ def _length(value: Any) -> int:
 _select, _reject = _selection(True), _selection(False)
 
 LIST_FILTERS: dict[str, Callable[..., Any]] = {
-    "batch": _in_parts("batch"),
+    "batch": _in_parts("do_batch"),
     "count": _length,
     "dictsort": lambda value, case_sensitive=False, by="key", reverse=False: _sort(
         _pairs(value), reverse, case_sensitive, int(by == "value")
@@ -157,7 +156,9 @@ LIST_FILTERS: dict[str, Callable[..., Any]] = {
     "flatten": _flatten,
     "groupby": _groupby,
     "items": _pairs,
-    "join": lambda value, d="", attribute=None: join(map(getter(attribute), items_of(value)), to_text(d)),
+    "join": lambda value, d="", attribute=None: join(
+        map(getter(attribute), items_of(value)), to_text(d) or ""
+    ),
     "keys": lambda value: list(_mapping(value)),
     "last": lambda value: lookup(items_of(value), -1),
     "length": _length,
@@ -170,7 +171,7 @@ LIST_FILTERS: dict[str, Callable[..., Any]] = {
     "reverse": lambda value: (value if isinstance(value, str) else items_of(value))[::-1],
     "select": lambda value, test=None, *arguments: _select(value, None, test, *arguments),
     "selectattr": _select,
-    "slice": _in_parts("slice"),
+    "slice": _in_parts("sync_do_slice"),
     "sort": _sort,
     "sum": _sum,
     "unique": _unique,

@@ -33,7 +33,8 @@ FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff\U00
 
 
 def mask(text: str) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for opening in re.finditer(re.escape(OPEN), text):
         start = opening.start()
         end = end_of(text, start) if start >= position else None

@@ -7,6 +7,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from otto_dsl.errors import CommandError
+
 _NUMBER = re.compile(
     r"""
     (?P<minus> (?<![\w%]) [-−–] (?: [A-Z]{0,2}[$€£¥₹₽₩]\s? )? )?
@@ -32,6 +34,10 @@ _DECIMAL_COMMA = re.compile(
     r"|sk|sl|sq|sr|sv|tr|uk|uz|vi)\b",
     re.IGNORECASE,
 )
+# Where the currency follows the amount, a point mostly marks thousands.
+_THOUSANDS_OR_NOT = re.compile(r"[1-9]\d{0,2}\.\d{3}(,-|\s?(€|₫|₺|(EUR|kr|zł|Kč|Ft|lei|TL)\b))")
+# How accounts write an amount below zero. "(12)" without a currency is a count.
+_DEBIT = re.compile(r"\([A-Z]{0,2}[$€£¥₹] ?[\d.,]+\)|[$€£¥₹] ?\([\d.,]+\)|[$€£¥₹]?[\d.,]+[.,]\d\d ?-")
 _MOST_DIGITS = 100
 
 
@@ -42,11 +48,16 @@ def to_number(value: Any, locale: str | None = None) -> int | float | None:
     found = _NUMBER.search(value)
     if not found or len(found["digits"]) > _MOST_DIGITS:
         return None
+    if not locale and _THOUSANDS_OR_NOT.match(value, found.start("digits")):
+        hint = "Add the site's language to the command: `locale: de` (thousands), or en (a decimal point)."
+        message = f'The point in "{found["digits"]}" could mark thousands or decimals.'
+        raise CommandError("expression_failed", message, hint=hint)
     digits = _plain(re.sub(r"[^\d.,]", "", found["digits"]), locale)
     if digits is None:
         return None
     scale = (found["scale"] or found["myriad"] or "").strip().lower()
-    number = Decimal(f"{'-' if found['minus'] else ''}{digits}e{found['exponent'] or _POWERS.get(scale, 0)}")
+    is_negative = found["minus"] or _DEBIT.fullmatch(value.strip())
+    number = Decimal(f"{'-' if is_negative else ''}{digits}e{found['exponent'] or _POWERS.get(scale, 0)}")
     if not math.isfinite(number):
         return None
     return int(number) if number == int(number) else float(number)

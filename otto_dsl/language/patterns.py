@@ -48,7 +48,7 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
     try:
         return regex.compile(pattern, cache_pattern=False)
     except Exception as error:  # besides its own error, `regex` lets several built-in ones out
-        reason = error.msg if isinstance(error, regex.error) else "it cannot be read"
+        reason = getattr(error, "msg", "it cannot be read")
         raise CommandError("expression_failed", f"{pattern} is not a valid pattern: {reason}.") from None
 
 

@@ -12,7 +12,7 @@ from otto_dsl.language.operators import failure
 _NAMED = re.compile(r"(last|this|next) (week|month|quarter|year)")
 _RECENT = re.compile(r"(?:the )?(?:last|past) (\d{1,4}) (day|week|month|year)s?")
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:-(0[1-9]|1[0-2]))?")
-_MONTH_IN_WORDS = re.compile(r"[^\W\d]+\.?,?( \d{4})?")
+_MONTH_IN_WORDS = re.compile(r"([^\W\d]+)\.?,?( \d{4})?")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
@@ -42,11 +42,8 @@ def _days_of(period: str, locale: str | None, now: datetime) -> tuple[date, date
     if recent:
         return day + timedelta(days=1), today + timedelta(days=1)
     # A month's name, unlike "yesterday" or "monday", makes a date with a day before it too.
-    if (
-        _MONTH_IN_WORDS.fullmatch(period)
-        and day.day == 1
-        and _day(f"15 {period}", locale, now) == day.replace(day=15)
-    ):
+    name = _MONTH_IN_WORDS.fullmatch(period)
+    if name and day.day == 1 and _day(f"15 {name[1]} {day.year}", locale, now) == day.replace(day=15):
         return _months(day.year, day.month, 1)
     return day, day + timedelta(days=1)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from otto_dsl.language.conversions import match, to_text
-from otto_dsl.language.operators import BINARY, contains, is_number
+from otto_dsl.language.conversions import match
+from otto_dsl.language.operators import BINARY, contains, is_number, join
 
 _SPELLINGS: dict[str, Callable[..., bool]] = {
     "none null undefined": lambda value: value is None,
@@ -36,8 +36,8 @@ _SPELLINGS: dict[str, Callable[..., bool]] = {
     "in": BINARY["in"],
     "containing": contains,
     "matching": lambda value, pattern: match(value, pattern) is not None,
-    "startingwith": lambda value, start: value is not None and to_text(value).startswith(start),
-    "endingwith": lambda value, end: value is not None and to_text(value).endswith(end),
+    "startingwith": lambda value, start: value is not None and join([value]).startswith(start),
+    "endingwith": lambda value, end: value is not None and join([value]).endswith(end),
 }
 
 TESTS = {name: test for names, test in _SPELLINGS.items() for name in names.split()}

@@ -156,7 +156,7 @@ class Reader:
             if "maxItems" in schema and isinstance(node.value, list) and len(items) != schema["maxItems"]:
                 self.wrong_kind(node, name, f"a list of exactly {schema['maxItems']}")
             return [self.follow(schema["items"], item, name) for item in items]
-        number = node.data() if node.is_plain else None
+        number: Any = node.data() if node.is_plain else None
         if type(number) in (int, float) and number >= schema.get("minimum", number):
             return number
         self.wrong_kind(node, name, "a number, 0 or more" if "minimum" in schema else "a number")

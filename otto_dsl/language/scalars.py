@@ -33,9 +33,9 @@ def literal(reader: Reader, node: Node, name: str, wanted: str = "text") -> str 
     elif _is_misread(reader, node):
         pass
     elif node.is_null:
-        hint = reader.rewrite(node, quoted(node.value)) if node.value else None
+        mend = reader.rewrite(node, quoted(node.value)) if node.value else None
         empty = ' For empty text, write "".' if wanted == "text" else ""
-        reader.report(node, "invalid_value", f"`{name}` has no value", hint or f"Give it {wanted}.{empty}")
+        reader.report(node, "invalid_value", f"`{name}` has no value", mend or f"Give it {wanted}.{empty}")
     else:
         return node.value
     return None

@@ -16,7 +16,8 @@ def shown(problem):
     marked = source.text[source.column - 1 :][: source.length]
     # Lists of every verb, option or filter would change with each new one.
     hint = problem.hint.split(",")[0] + "..." if problem.hint.count(",") > 6 else problem.hint
-    return f"{source.line}:{source.column} {problem.severity} {problem.code} «{marked}»\n{problem.message}\n{hint}\n"
+    place = f"{source.line}:{source.column} {problem.severity} {problem.code} «{marked}»"
+    return f"{place}\n{problem.message}\n{hint}\n"
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)

@@ -114,3 +114,8 @@ def test_a_price_whose_point_could_mark_thousands_needs_a_locale(value):
     with pytest.raises(CommandError, match="thousands or decimals"):
         value("${{ '1.299 €' | number }}")
     assert [value("${{ '1.299 €' | number }}", locale=locale) for locale in ("de", "en")] == [1299, 1.299]
+
+
+def test_an_amount_is_negative_as_accounts_write_it():
+    amounts = ("(£12.00)", "$(1,200)", "12.00-", "-£4.50", "(12)", "Postage (£4.50)", "12,-", "10-20")
+    assert [to_number(each) for each in amounts] == [-12, -1200, -12, -4.5, 12, 4.5, 12, 10]

@@ -1,3 +1,6 @@
+import json
+
+import jinja2
 import pytest
 
 from otto_dsl.errors import CommandError, Source
@@ -128,3 +131,31 @@ def test_python_attributes_are_only_missing_keys(value, code):
 def test_nothing_can_be_called(code):
     with pytest.raises(BadExpression):
         Template(f"${{{{ {code} }}}}")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *(
+            f"text | {each}"
+            for each in ("trim", "title", "capitalize", "striptags", "wordcount", "urlencode")
+        ),
+        *(
+            f"text | {each}"
+            for each in ("e", "wordwrap(5)", "indent('> ', true)", "center(40)", "truncate(9)")
+        ),
+        *(
+            f"numbers | {each}"
+            for each in ("batch(3, 0)", "slice(3)", "sort(true)", "unique", "select('odd')")
+        ),
+        "rows | selectattr('a', 'gt', 0) | map(attribute='b') | join('-')",
+        "rows | min(attribute='a')",
+        "rows[0] | dictsort(reverse=true)",
+        "[7 // 2, -7 % 3, 2 ** 3 ** 2, 1 < 2 < 3, rows.1.b, '%s-%03d' | format('a', 4)]",
+    ],
+)
+def test_what_comes_from_jinja_gives_what_jinja_does(value, code):
+    names = {"text": " Hello big <b>world</b>\n\nx ", "numbers": [3, 1, 2, 1]}
+    names["rows"] = [{"a": 1, "b": "x"}, {"a": 0, "b": "y"}]
+    expected = jinja2.Environment().compile_expression(code)(**names)
+    assert value(f"${{{{ {code} }}}}", **names) == json.loads(json.dumps(expected, default=list))

@@ -94,7 +94,8 @@ def test_a_file_that_a_program_wrote_means_the_same(load, style, width):
 def test_positions_count_characters_whatever_comes_before(load):
     with pytest.raises(CommandError) as failure:
         load(
-            "\ufeffdescription: a\u2028b\r\nsteps:\r\n  - return: {é🙂: ${{ now }}, b: ${{ nwo }}}\r\n".encode()
+            "\ufeffdescription: a\u2028b\r\nsteps:\r\n"
+            "  - return: {é🙂: ${{ now }}, b: ${{ nwo }}}\r\n".encode()
         )
     source = failure.value.source
     assert (source.line, source.text[source.column - 1 :][: source.length]) == (3, "nwo")

@@ -27,7 +27,8 @@ def test_hooks_are_checked_without_being_run(write, tmp_path):
     write(
         "shop.test/hooks.py", f"open({str(tmp_path / 'ran')!r}, 'w')\ndef history(ctx, room_id, limit=1): ..."
     )
-    steps = "- hook: history\n  with: {roomId: 1}\n- hook: histroy\n- hook: history\n- hook: history\n  with: {x: 1}"
+    steps = "- hook: history\n  with: {roomId: 1}\n- hook: histroy\n"
+    steps += "- hook: history\n- hook: history\n  with: {x: 1}"
     problems = found(write("shop.test/a.yaml", steps))
     assert [each[1:] for each in problems] == [(4, "unknown_hook"), (5, "missing_key"), (7, "unknown_input")]
     assert not (tmp_path / "ran").exists()

@@ -38,7 +38,8 @@ a:
 
 
 def test_lint_and_chromium_agree_on_what_is_css(tab, deadline):
-    check = "return args.map((css) => { try { document.querySelector(css); return true } catch { return false } })"
+    attempt = "try { document.querySelector(css); return true } catch { return false }"
+    check = f"return args.map((css) => {{ {attempt} }})"
     browser = dict(zip(VALID + INVALID, tab.run_script(check, VALID + INVALID, deadline), strict=True))
     assert browser == {selector: selector in VALID for selector in browser}
     assert browser == {selector: css.fault_in(selector) is None for selector in browser}

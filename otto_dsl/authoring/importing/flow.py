@@ -23,8 +23,8 @@ from otto_dsl.steps.table import VERBS
 Step = dict[str, Any]
 
 _PASSWORD = re.compile(
-    r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw|pin)(?![a-z])|kennwort|wachtwoord|mot de passe|contraseña"
-    r"|senha|hasło|lösenord|пароль|パスワード|密[码碼]|비밀번호",
+    r"passw|passcode|passphrase|pwd|(?<![a-z])(pass|pw|pin)(?![a-z])|kennwort|wachtwoord|mot de passe"
+    r"|contraseña|senha|hasło|lösenord|пароль|パスワード|密[码碼]|비밀번호",
     re.I,
 )
 _EDITING_KEY = re.compile(r"(\w+\+)*(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Space|.)")

@@ -14,7 +14,7 @@ _MODIFIERS = ("Control", "Alt", "Meta", "Shift")
 _BUTTONS = {"secondary": "right", "auxiliary": "middle"}
 _NO_EQUAL = {
     "setViewport": "otto's window has its own size.",
-    "scroll": "otto scrolls to each element by itself. For a list that loads as it scrolls, add `scroll: bottom`.",
+    "scroll": "otto scrolls to each element by itself. For an endless list, add `scroll: bottom`.",
     "emulateNetworkConditions": "otto does not slow the network.",
     "close": "otto closes its tab by itself.",
 }

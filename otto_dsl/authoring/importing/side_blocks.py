@@ -1,4 +1,4 @@
-"""Selenium IDE's control flow: flat `if`, `while`, `times`, `do` and `forEach` ... `end` become nested steps."""
+"""Selenium IDE's flat `if`, `while`, `times`, `do` and `forEach` ... `end` become nested steps."""
 
 from __future__ import annotations
 
