@@ -24,6 +24,7 @@ _CAUSES = {
     "CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE": "the server dropped the connection",
     "TIMED_OUT": "the server did not answer",
     "TOO_MANY_REDIRECTS": "it redirects in a circle",
+    "INVALID_AUTH": "the server asks for a name and password, which otto never types",
     "CERT_|SSL_": "its connection is not secure",
     "HTTP.RESPONSE_CODE|HTTP ERROR": "the server answered with an error",
     "ABORTED": "it is a download, or has no content",

@@ -88,7 +88,6 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._stand_ins: dict[str, str] = {}
         self._by_spelling: dict[str, str] = {}
-        self._pattern: re.Pattern[str] | None = None
         for secret in secrets:
             self.learn(secret)
 
@@ -102,8 +101,8 @@ class Redactor:
 
     def learn(self, secret: str) -> None:
         if secret and secret not in self._by_spelling:
-            self._by_spelling = dict.fromkeys(spellings(secret), self.stand_in(secret)) | self._by_spelling
-            self._pattern = None
+            for spelling in spellings(secret):
+                self._by_spelling.setdefault(spelling, self.stand_in(secret))
 
     def learn_credential(self, name: str, value: str) -> None:
         """Of a cookie or a header. A setting such as "en-GB" is not looked for elsewhere."""
@@ -144,12 +143,11 @@ class Redactor:
             self.learn(token)
 
     def apply(self, text: str) -> str:
-        if not self._by_spelling:
+        # A pattern of every spelling would be many times slower than this search for those that are there.
+        present = sorted((each for each in self._by_spelling if each in text), key=len, reverse=True)
+        if not present:
             return text
-        if not self._pattern:
-            longest_first = sorted(self._by_spelling, key=len, reverse=True)
-            self._pattern = re.compile("|".join(map(_as_pattern, longest_first)))
-        return self._pattern.sub(lambda found: self._by_spelling[found[0]], text)
+        return re.sub("|".join(map(_as_pattern, present)), lambda found: self._by_spelling[found[0]], text)
 
 
 def _as_pattern(spelling: str) -> str:

@@ -21,6 +21,8 @@ _PATIENCE_SECONDS = 1
 _OPENING_SECONDS = 60
 # After this long without a run, one spare window is enough.
 _SURPLUS_SECONDS = 20
+# A window's process, and the driver's notes on it, grow with each page that it has shown.
+_MOST_DOCUMENTS = 100
 
 
 class Spares:
@@ -135,6 +137,8 @@ def _clean(window: Window, deadline: Deadline) -> bool:
     if window.spoiled or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
         return False
     documents = window.top.documents
+    if documents > _MOST_DOCUMENTS:
+        return False
     with suppress(DocumentChanged):
         calls.call(window, window.context, "document.leave", (), deadline)
     window.wait_until(lambda: window.top.documents > documents, deadline)

@@ -40,9 +40,9 @@ class Start:
     def wait(self, deadline: Deadline) -> Spares:
         if not self._done:
             self._waiters.append(done := threading.Event())
-            # While the browser starts, this thread has nothing better to do.
-            import_module("websockets.sync.client")
-            import_module("otto_dsl.browser.tab")
+            # These load while the browser starts. The driver comes first, so that they do not delay it.
+            for module in ("otto_dsl.browser.driver", "websockets.sync.client", "otto_dsl.browser.spares"):
+                import_module(module)
             if not self._done:
                 deadline.wait(done, "downloading a browser" if self._news else "starting the browser")
         if self.spares:
