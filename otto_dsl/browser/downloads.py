@@ -93,5 +93,10 @@ class _Download:
         if end is None:
             deadline.check(f"downloading {name}")
         if not end or end["status"] != "complete":
-            raise CommandError("download_failed", f"The download of {name} broke off.", retryable=True)
+            raise CommandError(
+                "download_failed",
+                f"The download of {name} broke off.",
+                hint="Try again, and check that the disk has room.",
+                retryable=True,
+            )
         return name, Path(end["filepath"])

@@ -132,6 +132,8 @@ class Driver:
         self._address = urlsplit(url.rstrip("/"))
         wanted = {"capabilities": {"alwaysMatch": options.to_capabilities(), "firstMatch": choices or [{}]}}
         session = self._execute(Command.NEW_SESSION, wanted, _START_SECONDS)
+        if not isinstance(session, dict) or "sessionId" not in session:
+            raise WebDriverException("what answers there is no WebDriver server.")
         self._session_id: str = session["sessionId"]
         self.capabilities: dict[str, Any] = session["capabilities"]
 

@@ -130,12 +130,17 @@ def test_what_a_killed_owner_left_is_ended_by_its_recorded_pid(tmp_path):
     bystander.wait()
 
 
-def test_a_grid_that_does_not_answer_is_named_without_its_password(launch_options, web, fails, deadline):
+@pytest.mark.parametrize(
+    ("body", "status"), [("Nothing", 404), ("Who?", 401), ("<p>Hi", 200), ({"a": 1}, 200)]
+)
+def test_what_is_no_grid_is_named_without_its_password(launch_options, web, fails, deadline, body, status):
+    web.page("*/grid/session", body, status)
     options = replace(launch_options, remote=f"http://me:hush@127.0.0.1:{web.port}/grid")
     with fails("remote_unavailable") as error:
         Session(options).start(deadline)
     assert f"127.0.0.1:{web.port}" in error.value.message
     assert "hush" not in error.value.message
+    assert web.requests[0].headers["authorization"] == "Basic bWU6aHVzaA=="
 
 
 def test_login_without_a_display_says_so(launch_options, monkeypatch, fails):
@@ -177,3 +182,10 @@ def test_a_login_in_the_plain_browser_reaches_later_runs(launch_options, web, di
             }
             session.close()
     assert len(web.requests_to("*/login")) == 1
+
+
+def test_doctor_starts_the_browser_and_names_what_is_wrong(otto):
+    checks = {check["name"]: check for check in otto("doctor").envelope["value"]["checks"]}
+    assert [checks[name]["ok"] for name in ("browser", "driver", "profile", "start")] == [True] * 4
+    broken = otto.plain("doctor", "--browser", "/no/such/browser")
+    assert (broken.code, "FAILED  browser" in broken.stdout) == (1, True)
