@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 import sys
 import time
 from collections import Counter
@@ -16,6 +15,7 @@ import psutil
 from benchmarks.harness import bench, markdown_table, megabytes
 from benchmarks.soak import flows
 from benchmarks.soak.shop import Shop, flow_of
+from otto_dsl.browser.finding import find_programs
 from tests.support.cli import Otto
 
 TOOLS = ("otto", "playwright", "selenium")
@@ -68,9 +68,9 @@ def footprint(otto: Otto, done: int) -> list[object]:
 @click.option("--parallel", default=4, show_default=True)
 @click.option("--tool", "tools", multiple=True, type=click.Choice(TOOLS), help="Only this tool.")
 def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
-    chromium, chromedriver = shutil.which("chromium") or "", shutil.which("chromedriver") or ""
     rates, growth = [], []
     with bench() as b:
+        chromium, chromedriver = map(str, find_programs(b.otto.env.get("OTTO_BROWSER"), print))
         shop = Shop(b.web, b.url)
         flows.write_commands(b.otto)
         starts: dict[str, Start] = {

@@ -1,9 +1,10 @@
-"""The three flows in each tool, with the waits that its own guide recommends and no retries around them."""
+"""The three flows in each tool, as its expert would write them. No run is ever tried twice."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from benchmarks.soak.shop import CLICKS, Shop, flow_of, name_of
 from tests.support.cli import Otto
@@ -93,37 +94,55 @@ def with_playwright(shop: Shop, chromium: str) -> Iterator[Player]:
 
 @contextmanager
 def with_selenium(shop: Shop, chromium: str, chromedriver: str) -> Iterator[Player]:
-    from selenium.common.exceptions import StaleElementReferenceException
+    from selenium.common import exceptions
     from selenium.webdriver.support import expected_conditions as expect
     from selenium.webdriver.support.ui import Select, WebDriverWait
 
     from benchmarks.peers.with_selenium import open_browser
 
-    def ready(css: str):
-        return wait.until(expect.element_to_be_clickable(("css selector", css)))
+    def on(css: str, act: Callable[[Any], object]) -> Any:
+        """Finding and acting are one wait, so an element that is stale or covered is found again."""
+
+        def attempt(driver: Any) -> list[object] | None:
+            element = expect.element_to_be_clickable(("css selector", css))(driver)
+            return [act(element)] if element else None
+
+        return wait.until(attempt)[0]
+
+    def click(css: str) -> None:
+        on(css, lambda element: element.click())
+
+    def read_titles(_: object) -> list[str]:
+        return driver.execute_script(
+            'return [...document.querySelectorAll(".row b")].map((b) => b.innerText)'
+        )
 
     def play(run: int) -> object:
         driver.get(shop.url(run))
         if flow_of(run) == "order":
-            ready("#name").send_keys(name_of(run))
-            Select(ready("#size")).select_by_visible_text("Large")
-            ready("#gift").click()
-            ready("#buy").click()
-            return ready("h1").text
+            on("#name", lambda field: field.send_keys(name_of(run)))
+            on("#size", lambda field: Select(field).select_by_visible_text("Large"))
+            click("#gift")
+            click("#buy")
+            return on("h1", lambda heading: heading.text)
         if flow_of(run) == "counter":
             for _ in range(CLICKS):
-                ready("#add").click()
-            return ready("output").text
+                click("#add")
+            return on("output", lambda output: output.text)
         titles = []
         while True:
-            ready(".row")
-            titles += [title.text for title in driver.find_elements("css selector", ".row b")]
+            titles += on(".row", read_titles)
             if not driver.find_elements("css selector", "a.next"):
                 return titles
             address = driver.current_url
-            ready("a.next").click()
+            click("a.next")
             wait.until(expect.url_changes(address))
 
+    passing = [
+        exceptions.StaleElementReferenceException,
+        exceptions.ElementClickInterceptedException,
+        exceptions.ElementNotInteractableException,
+    ]
     with open_browser(chromium, chromedriver) as driver:
-        wait = WebDriverWait(driver, _WAIT_SECONDS, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(driver, _WAIT_SECONDS, 0.05, passing)
         yield play

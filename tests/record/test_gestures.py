@@ -1,7 +1,8 @@
 from otto_dsl.browser.dom import Page
 
 HOSTILE = """<!doctype html><link rel="stylesheet" href="/hostile.css"><p>Only this</p>"""
-STYLE = "*:not(html, body, p) { display: none !important; color: white !important; zoom: 5 !important }"
+STYLE = """html { zoom: 1.5 }
+  *:not(html, body, p) { display: none !important; color: white !important; zoom: 5 !important }"""
 
 
 def steps_of(command):
@@ -14,7 +15,7 @@ def test_the_overlay_stands_up_to_styles_and_policy_and_is_never_extracted(perso
     person.start(web.page("https://shop.test/", HOSTILE, headers={"content-security-policy": policy}))
     panel = Page(person.tab).box({"css": ".panel", "in": {"css": "otto-recorder"}}, person.deadline)
     seen_by_page = person.tab.run_script("return document.documentElement.innerText", {}, person.deadline)
-    assert (panel["width"], seen_by_page) == (380, "Only this")
+    assert (round(panel["width"]), seen_by_page) == (380, "Only this")
     assert steps_of(person.finish()) == []
 
 
@@ -39,6 +40,20 @@ def test_frames_menus_addresses_and_going_back_are_followed(person, web):
         {"hover": {"role": "link", "name": "Account"}},
         {"click": {"role": "button", "name": "Orders"}},
         {"navigate": "https://shop.test/help"},
+    ]
+
+
+def test_a_press_that_opens_or_closes_something_is_a_click_on_what_was_pressed(person, web):
+    html = """<button onmousedown="menu.hidden = false">Country</button>
+      <ul id="menu" hidden style="position: fixed; inset: -20px"><li style="margin: 99px" role="option"
+        onmouseup="menu.remove()">France</ul>"""
+    person.start(web.page("https://shop.test/", html))
+    person.click({"text": "Country"})
+    person.click({"text": "France"})
+    person.sees("France")
+    assert steps_of(person.finish()) == [
+        {"click": {"role": "button", "name": "Country"}},
+        {"click": {"role": "option", "name": "France"}},
     ]
 
 

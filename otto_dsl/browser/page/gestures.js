@@ -24,6 +24,7 @@ const SIGN_IN_FIELDS =
 const PRIVATE_FIELDS = "[autocomplete*=cc-number i], [autocomplete*=cc-csc i], [autocomplete*=cc-exp i]";
 const PAGER = "nav, [role=navigation], [class*=pag i]";
 const KEYS = ["Enter", "Escape", "ArrowDown", "ArrowUp"];
+const DRAG_PIXELS = 10;
 
 /** @type {WeakSet<Element>} */
 const passwords = new WeakSet();
@@ -54,18 +55,50 @@ export function watchGestures(report, isPaused) {
     addEventListener(type, listener, true);
   };
   let lastKey = -Infinity;
-  on("pointerover", (element) => void nextFrame().then(() => noteRevealed(element)));
-  on("pointerdown", (element) => {
+  let lastClick = { x: NaN, y: NaN };
+  on("pointerover", (element, { x, y }) => {
+    // Otherwise it is the page that has moved under the pointer.
+    if (Math.round(x) !== Math.round(lastClick.x) || Math.round(y) !== Math.round(lastClick.y))
+      nextFrame().then(() => noteRevealed(element));
+  });
+  /** @type {{element: Element, subject: Element | null, at: MouseEvent} | null} */
+  let press = null;
+  /**
+   * A page that opens or closes something under the pointer sends the click elsewhere, or nowhere. What
+   * counts is where the button went down.
+   * @param {MouseEvent} release
+   */
+  function endPress(release) {
+    if (!press) return null;
+    const { element, subject, at } = press;
+    press = null;
+    const isDrag = Math.hypot(release.clientX - at.clientX, release.clientY - at.clientY) > DRAG_PIXELS;
+    return isDrag && !subject?.matches(INTERACTIVE) ? null : clicked(element, subject, release);
+  }
+  on("pointerdown", (element, event) => {
     named = new WeakMap();
     for (const field of select(SIGN_IN_FIELDS, document)) passwords.add(field);
     const subject = clickable(element);
     if (subject && !subject.matches(FILLABLE)) nameIt(subject);
+    press = event.button === 0 ? { element, subject, at: event } : null;
+  });
+  on("pointerup", (_, event) => {
+    lastClick = event;
+    const ended = press;
+    setTimeout(() => {
+      if (!press || press !== ended) return;
+      // A press on a scroll bar brings no click either.
+      const gesture = isVisible(press.element) ? (press = null) : endPress(event);
+      if (gesture) report(gesture);
+    });
   });
   on("focusin", (element) => void (element.matches(SIGN_IN_FIELDS) && passwords.add(element)));
-  // The browser turns Enter into a click of its own, and the key is the step.
-  on("click", (element, event) =>
-    event.detail === 0 && event.timeStamp - lastKey < 100 ? null : clicked(element, event),
-  );
+  on("click", (element, event) => {
+    if (press) return endPress(event);
+    // The browser turns Enter into a click of its own, and the key is the step.
+    const isEnter = event.detail === 0 && event.timeStamp - lastKey < 100;
+    return isEnter ? null : clicked(element, clickable(element), event);
+  });
   on("beforeinput", (element, event) => {
     const field = closest(element, FILLABLE);
     if (!field || isSecret(field)) return;
@@ -84,11 +117,11 @@ export function watchGestures(report, isPaused) {
 
 /**
  * @param {Element} element
+ * @param {Element | null} subject
  * @param {MouseEvent} event
  * @returns {Gesture | null}
  */
-function clicked(element, event) {
-  const subject = clickable(element);
+function clicked(element, subject, event) {
   const label = /** @type {HTMLLabelElement | null} */ (closest(element, "label"));
   if (!subject || subject.matches(CHANGING) || (label?.control && contains(subject, label))) return null;
   const revealer = revealers.get(subject);

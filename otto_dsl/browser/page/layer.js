@@ -7,6 +7,7 @@ const STYLE = `
   :host { all: initial !important; position: fixed !important; inset: 0 auto auto 0 !important;
     z-index: 2147483647 !important; direction: ltr !important }
   :host::backdrop, :host::before, :host::after { display: none !important }
+  :host > * { zoom: var(--undo-zoom) }
   * { box-sizing: border-box }
   [hidden] { display: none !important }
   .mark { position: fixed; pointer-events: none; border-radius: 3px }
@@ -33,7 +34,7 @@ const STYLE = `
   button.bare { border-color: transparent; background: none; color: #6b7280 }
   button.finish { margin-left: auto; color: #fff; background: #15803d; border-color: #15803d }
   input[type="text"] { width: 100%; min-width: 0; padding: 1px 4px; font-weight: 600 }
-  li input[type="text"] { width: 90px }
+  li input[type="text"] { width: 112px }
   .preview { overflow: auto; flex: none }
   table { width: 100%; border-collapse: collapse; font-size: 12px }
   th, td { min-width: 96px; max-width: 130px; padding: 2px 4px; text-align: left; border-bottom: 1px solid #e5e7eb;
@@ -89,4 +90,5 @@ function stayOnTop(host) {
   const parent = select("dialog:modal", document).at(-1) ?? document.documentElement;
   if (host.parentNode !== parent) parent.append(host);
   if (!host.matches(":popover-open")) host.showPopover();
+  host.style.setProperty("--undo-zoom", String(1 / host.currentCSSZoom));
 }
