@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _json
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,10 +40,29 @@ def decode(data: bytes | bytearray) -> Any:
     return _scan(data.decode(), 0)[0]
 
 
-def whole(text: str, **rules: Any) -> Any:
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f'the key "{key}" is there twice')
+        found[key] = value
+    return found
+
+
+def _number(text: str) -> float:
+    if not abs(number := float(text)) <= sys.float_info.max:
+        raise ValueError(f"{text} is not a number that JSON has")
+    return number
+
+
+# Arguments of `json.loads` for what people write: a key twice, NaN and 1e999 are errors.
+STRICT: dict[str, Any] = {"object_pairs_hook": _object, "parse_constant": _number, "parse_float": _number}
+
+
+def strictly(text: str) -> Any:
     """The value of text that is one JSON value and nothing else; otherwise None, and `json` can say why."""
     try:
-        value, end = _scanner(**rules)(text, 0)
+        value, end = _scanner(**STRICT)(text, 0)
     except Exception:  # Until `json` is imported, a syntax error is not even a ValueError.
         return None
     return value if end == len(text) else None

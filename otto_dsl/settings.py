@@ -191,13 +191,13 @@ def _folders(value: Any, folder: str) -> list[str]:
 def _read_config(path: str) -> dict[str, Any]:
     if not os.path.exists(path):
         return {}
-    import tomllib
+    from otto_dsl import config_file
 
     try:
-        return tomllib.loads(_path(path).read_text("utf-8-sig"))
+        return config_file.read(path)
     except (OSError, ValueError) as error:
         hint = "Each line is key = value, with text in single quotes: profile = 'work'"
-        raise _invalid(f"{path} cannot be read: {error}.", hint) from None
+        raise _invalid(f"{path} cannot be read: {getattr(error, 'strerror', error)}.", hint) from None
 
 
 def _split(flags: str | list[str]) -> tuple[str, ...]:

@@ -8,11 +8,13 @@ from contextlib import suppress
 
 import click
 from click import shell_completion
+from click.shell_completion import CompletionItem
 
 from otto_dsl.cli import options, terminal
 from otto_dsl.cli.group import root
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.errors import CommandError
+from otto_dsl.settings import OUTPUTS
 
 VARIABLE = "_OTTO_COMPLETE"
 
@@ -48,7 +50,28 @@ complete -F %(complete_func)s %(prog_name)s
         return (words, "") if line.endswith(" ") or not words else (words[:-1], words[-1])
 
 
-_SHELLS = {"bash": Bash, "zsh": shell_completion.ZshComplete, "fish": shell_completion.FishComplete}
+class Zsh(shell_completion.ZshComplete):
+    """Zsh too would put a space after `name=`."""
+
+    source_template = r"""
+%(complete_func)s() {
+    local kind word about
+    local -a whole names
+    while read -r kind && read -r word && read -r about; do
+        [[ $about == _ ]] && word="${word//:/\\:}" || word="$word:$about"
+        case $kind,${word%%%%:*} in
+            plain,*=) names+=("$word") ;;
+            plain,*) whole+=("$word") ;;
+            *) _files ;;
+        esac
+    done < <(COMP_WORDS="${words[*]}" COMP_CWORD=$((CURRENT - 1)) %(complete_var)s=zsh_complete "${words[1]}")
+    _describe otto whole -- names -S ''
+}
+compdef %(complete_func)s %(prog_name)s
+"""
+
+
+_SHELLS = {"bash": Bash, "zsh": Zsh, "fish": shell_completion.FishComplete}
 
 
 @click.command()
@@ -75,8 +98,21 @@ def complete(instruction: str) -> None:
             terminal.write(shell.source(), sys.stdout)
             return
         words, typed = shell.get_completion_args()
-        items = shell.get_completions(options.take_global(words)[1], typed)
+        items = _items(shell, options.take_global(words)[1], typed)
         terminal.write("\n".join(map(shell.format_completion, items)), sys.stdout)
+
+
+def _items(shell: shell_completion.ShellComplete, words: list[str], typed: str) -> list[CompletionItem]:
+    """Click's commands do not know the global options, which the entry point takes out of the line."""
+    by_flag = {option.flag: option for option in options.GLOBAL}
+    if words and words[-1] == "--output":
+        return [CompletionItem(name) for name in OUTPUTS if name.startswith(typed)]
+    if words and words[-1] in by_flag:
+        return [CompletionItem(typed, type="file")]
+    flags = [flag for flag in by_flag if words and typed and flag.startswith(typed)]
+    return shell.get_completions(words, typed) + [
+        CompletionItem(flag, help=by_flag[flag].description) for flag in flags
+    ]
 
 
 def _completer(shell: str) -> shell_completion.ShellComplete:

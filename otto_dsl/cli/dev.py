@@ -75,7 +75,7 @@ def _serve(otto: Invocation, folder: Path | None, allow_control: bool, allow_eva
         otto.stream(started, "started", lambda _: f"Watching {', '.join(started['folders'])}. Ctrl-C stops.")
         while serving.is_alive() or not events.empty():
             try:
-                _show(otto, events.get(timeout=0.25), dev.service.ready.contents["error"])
+                _show(otto, events.get(timeout=0.25))
             except Empty:
                 continue
             except KeyboardInterrupt:
@@ -88,14 +88,14 @@ def _serve(otto: Invocation, folder: Path | None, allow_control: bool, allow_eva
         raise
 
 
-def _show(otto: Invocation, event: Line, error: dict[str, Any] | None) -> None:
+def _show(otto: Invocation, event: Line) -> None:
     if otto.output == "ndjson":
         otto.stream(event, event["type"])
         return
     for problem in event.get("problems", ()):
         rendering.show_problem({**problem, "source": problem}, problem["severity"])
-    if event["type"] == "error" and error and error["code"] != "invalid_command":
-        rendering.show_problem(error)
+    if event["type"] == "error" and event["error"]["code"] != "invalid_command":
+        rendering.show_problem(event["error"])
     elif event["type"] == "action":
         what = " ".join(event[key] for key in ("action", "site", "command", "file") if key in event)
         otto.say(f"{what}: {event['code'] or event['status']} in {event['durationMs']} ms")

@@ -28,8 +28,7 @@ def perform(line: list[str]) -> int:
             raise
         except (Exception, KeyboardInterrupt) as problem:
             otto.fail(problem)
-        if sys.stdout:
-            sys.stdout.flush()
+        sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
     except OSError as error:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-
 from otto_dsl import fast_json
 
 TYPE_CHECKING = False
@@ -35,12 +33,11 @@ def read_payload(given: str, words_after: Sequence[str] = ()) -> dict[str, Any]:
 
 
 def _parsed(text: str | bytes) -> Any:
-    rules: dict[str, Any] = {"object_pairs_hook": _object, "parse_constant": _number, "parse_float": _number}
-    if isinstance(text, str) and (payload := fast_json.whole(text, **rules)) is not None:
+    if isinstance(text, str) and (payload := fast_json.strictly(text)) is not None:
         return payload
     import json
 
-    return json.loads(text, **rules)
+    return json.loads(text, **fast_json.STRICT)
 
 
 def _read(path: str | None) -> bytes:
@@ -55,21 +52,6 @@ def _read(path: str | None) -> bytes:
     if len(data) > limits.RESULT_BYTES:
         raise limits.exceeded("The payload", limits.RESULT_BYTES, "bytes")
     return data
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f'the key "{key}" is there twice')
-        found[key] = value
-    return found
-
-
-def _number(text: str) -> float:
-    if not abs(number := float(text)) <= sys.float_info.max:
-        raise ValueError(f"{text} is not a number that JSON has")
-    return number
 
 
 def _refuse_deep(payload: dict[str, Any]) -> None:

@@ -66,7 +66,10 @@ def render_problem(problem: Mapping[str, Any], severity: str = "error", stream: 
 
 def short_path(path: str | os.PathLike[str]) -> str:
     """From the current folder, if it lies under it."""
-    return os.fspath(path).removeprefix(os.path.join(os.getcwd(), ""))
+    try:
+        return os.fspath(path).removeprefix(os.path.join(os.getcwd(), ""))
+    except FileNotFoundError:
+        return os.fspath(path)
 
 
 def _underlined(text: str, start: int, length: int) -> tuple[str, str]:

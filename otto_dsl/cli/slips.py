@@ -11,6 +11,8 @@ from otto_dsl.cli import catalogue
 from otto_dsl.cli.invocation import usage_error
 from otto_dsl.errors import CommandError
 
+_CURLY = "“”„‘’"
+
 
 def no_command(arguments: Sequence[str]) -> CommandError:
     hint = _command_meant(arguments[0]) if arguments else None
@@ -45,7 +47,13 @@ def no_input(words: Sequence[str], index: int) -> CommandError:
     elif is_pair:
         rest = " ".join(words[index:]).partition("=")
         value = rest[0].rpartition(" ")[0] if rest[1] else rest[0]
-        hint = f'Put quotes around a value with spaces: {name}="{start} {value}"'
+        value = f"{start} {value}"
+        advice = (
+            "Type straight quotes, not curly ones"
+            if start[0] in _CURLY
+            else "Put quotes around a value with spaces"
+        )
+        hint = f'{advice}: {name}="{value.strip(_CURLY)}"'
     else:
         hint = f"Put the input's name first, as in name={word}. `otto commands show` lists the names."
     return usage_error(f'"{word}" is not an input. Inputs are written name=value.', hint)

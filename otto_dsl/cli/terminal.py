@@ -16,9 +16,11 @@ _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;3
 
 
 def prepare() -> None:
-    streams: tuple[Any, ...] = (sys.stdout, sys.stderr)
-    for stream in filter(None, streams):
+    for name in ("stdout", "stderr"):
+        # Python has None for a stream that was closed before it started.
+        stream: Any = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        setattr(sys, name, stream)
 
 
 def safe(text: str) -> str:
@@ -38,9 +40,9 @@ def styled(text: str, style: str, stream: TextIO | None = None) -> str:
     return f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m"
 
 
-def is_terminal(stream: TextIO | None) -> bool:
+def is_terminal(stream: TextIO) -> bool:
     """Whether it takes colours and cursor moves. Of Windows' consoles, only Windows Terminal is sure to."""
-    if stream is None or not stream.isatty() or os.environ.get("TERM") == "dumb":
+    if not stream.isatty() or os.environ.get("TERM") == "dumb":
         return False
     return sys.platform != "win32" or "WT_SESSION" in os.environ
 
@@ -78,11 +80,10 @@ def shortened(text: str, most: int) -> str:
     return f"{text}…"
 
 
-def write(text: str, stream: TextIO | None) -> None:
+def write(text: str, stream: TextIO) -> None:
     """A line that is safe already."""
-    if stream:
-        stream.write(f"{text}\n")
-        stream.flush()
+    stream.write(f"{text}\n")
+    stream.flush()
 
 
 def keep_stdout_for_results() -> None:

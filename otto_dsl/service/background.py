@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
 from otto_dsl import envelope, fast_json
+from otto_dsl.service import memory
 from otto_dsl.settings import Settings
-
-# Python's default, 700, spends a tenth of the start and of a large result on looking for cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 5)
+    memory.collect_rarely()
     from otto_dsl.service.server import AlreadyRunning, Service
 
     try:

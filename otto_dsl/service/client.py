@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # Installing otto again changes this, even when the version's number stays.
 BUILD = f"{otto_dsl.__version__} {otto_dsl.__file__} {os.stat(otto_dsl.__file__).st_mtime_ns}"
-_ANSWER_SECONDS = 30
+_ANSWER_SECONDS = 15
 _START_ATTEMPTS = 5
 
 
@@ -128,7 +128,7 @@ class Request:
             "build": BUILD,
             "launch": settings.launch,
             "commands": settings.commands,
-            "folder": os.getcwd(),
+            "folder": _current_folder(),
             "runId": self.run_id,
             "action": self._action,
             "payload": self._payload,
@@ -148,18 +148,23 @@ class Request:
         raise _error("service_unavailable", "otto's service starts, but does not stay to answer.")
 
 
-def offer(channel: Channel | None, request: Message, on_event: OnEvent | None = None) -> Channel | None:
+def offer(
+    channel: Channel | None,
+    request: Message,
+    on_event: OnEvent | None = None,
+    seconds: float = _ANSWER_SECONDS,
+) -> Channel | None:
     """The channel, if the service accepts the request. None if there is no service, or it is leaving."""
     if channel is None:
         return None
     try:
         try:
             channel.send(request)
-            answer = channel.receive(_ANSWER_SECONDS)
+            answer = channel.receive(seconds)
         except OSError:
             answer = {"type": "leaving"}
         if answer is None:
-            raise _error("service_unavailable", "otto's service is running, but does not answer.")
+            raise _error("service_unavailable", "otto's service does not answer. `otto stop` ends it.")
         if answer["type"] == "busy":
             raise _error("service_busy", answer["message"])
     except BaseException:
@@ -171,6 +176,15 @@ def offer(channel: Channel | None, request: Message, on_event: OnEvent | None = 
     if on_event and answer.get("message"):
         on_event({"type": "notice", "message": answer["message"]})
     return None
+
+
+def _current_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        raise _error(
+            "system_error", "The current folder no longer exists. Change to one that does."
+        ) from None
 
 
 def _error(code: str, message: str) -> Exception:

@@ -137,5 +137,6 @@ class LogReader:
                 self._read_up_to[name] = file.tell() - len(whole[2])
                 for text in whole[0].splitlines():
                     # A full disk may have cut a line short.
-                    with suppress(ValueError):
-                        yield json.loads(text)
+                    with suppress(ValueError, TypeError, KeyError):
+                        line = json.loads(text)
+                        yield {key: line[key] for key in ("ts", "context", "level", "message")} | line

@@ -61,7 +61,7 @@ class ReadyFile:
             self.contents |= changes | {"ts": timestamp()}
             self._save()
             for event in events:
-                self._logs.event(event)
+                self._logs.event(event, **({"error": self.contents["error"]} if event == "error" else {}))
 
     def observe(self, session: Session) -> None:
         """Note whether the browser can be driven."""
@@ -70,7 +70,7 @@ class ReadyFile:
             if (runtime, pid) != (self.contents["runtime"], self.contents["browserPid"]):
                 since = timestamp() if runtime == "attached" else None
                 self.update(runtime=runtime, browserPid=pid, executorAttachedAt=since)
-            elif not self._is_saved:
+            elif not (self._is_saved and self._path.exists()):
                 self._save()
 
     def _save(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import signal
 import threading
@@ -15,7 +16,7 @@ from otto_dsl import envelope, private_files
 from otto_dsl.actions.table import ACTIONS
 from otto_dsl.actions.workspace import Workspace
 from otto_dsl.errors import CommandError
-from otto_dsl.service import address
+from otto_dsl.service import address, memory
 from otto_dsl.service.client import BUILD
 from otto_dsl.service.conversation import Conversation
 from otto_dsl.service.logs import Logs
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 600
 # In place of that, once its code has changed on disk.
 _OUTDATED_SECONDS = 3
+_TIDY_SECONDS = 1
 _TICK_SECONDS = 0.5
 # How long a service that must make way waits for its runs to end, and one that must stop for them to notice.
 _DRAIN_SECONDS = 5
@@ -51,6 +53,7 @@ class Service:
         self._conversations: set[Conversation] = set()
         self._changed = threading.Condition()
         self._last_used = time.monotonic()
+        self._tidy_at = math.inf
         self._own_code = OwnCode()
         self._is_outdated = False
         self._waiting_for_exit: list[Channel] = []
@@ -71,6 +74,7 @@ class Service:
             while not self.leaving.wait(_TICK_SECONDS) and _file_identity(self._listener.path) == socket_file:
                 self.ready.observe(self.workspace.session)
                 self._leave_if_idle()
+                self._tidy_after_work()
         finally:
             self._shut_down(_file_identity(self._listener.path) == socket_file)
 
@@ -85,6 +89,11 @@ class Service:
                 _OUTDATED_SECONDS if self._is_outdated else IDLE_SECONDS
             ):
                 self.leaving.set()
+
+    def _tidy_after_work(self) -> None:
+        if not self._conversations and time.monotonic() > self._tidy_at:
+            self._tidy_at = math.inf
+            memory.give_back()
 
     def _shut_down(self, owns_socket: bool) -> None:
         with self._changed:
@@ -180,6 +189,7 @@ class Service:
             with self._changed:
                 self._conversations.remove(conversation)
                 self._last_used = time.monotonic()
+                self._tidy_at = self._last_used + _TIDY_SECONDS
                 self._changed.notify_all()
         conversation.close()
 

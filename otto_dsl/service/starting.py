@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # -P keeps the current folder, which may hold anything, off the module path.
 _PROGRAM = "import sys; sys.path.append(sys.argv[1]); from otto_dsl.service.background import main; main()"
 _LEAVING_SECONDS = 30
+_STUCK_SECONDS = 5
 
 
 def start_service(settings: Settings) -> None:
@@ -60,7 +61,9 @@ def stop_service(settings: Settings, *, only_if_idle: bool = False) -> bool:
 
     process = ready.live_process(settings)
     try:
-        channel = offer(address.connect(settings.state), {"type": "stop", "onlyIfIdle": only_if_idle})
+        request = {"type": "stop", "onlyIfIdle": only_if_idle}
+        seconds = _LEAVING_SECONDS if only_if_idle else _STUCK_SECONDS
+        channel = offer(address.connect(settings.state), request, seconds=seconds)
     except CommandError as error:
         if only_if_idle or error.code != "service_unavailable":
             raise

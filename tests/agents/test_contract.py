@@ -4,6 +4,7 @@ import stat
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 from jsonschema import validate
 
@@ -53,6 +54,14 @@ def test_handshake_start_gate_and_act_need_only_stdout_and_ready_json(own_otto, 
     assert otto("eval", "const n = loads; Promise.resolve({n})").value == {"result": {"n": 2}}
     assert otto("eval", "{n: await Promise.resolve(loads)}").value == {"result": {"n": 2}}
     assert otto("logs", "--context", "page").value["logs"][0]["message"] == "low stock"
+
+    psutil.Process(ready["browserPid"]).kill()
+    events_until(dev, "detached")
+    otto("open", "https://shop.test/")
+    with otto.start("logs", "--follow", "--context", "page") as logs:
+        heard = [logs.stdout.readline() for _ in range(4)]
+        logs.kill()
+    assert all("low stock" in line for line in heard)
 
     token = Path(started["value"]["evalTokenPath"])
     assert sys.platform == "win32" or stat.S_IMODE(token.stat().st_mode) == 0o600

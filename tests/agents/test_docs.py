@@ -2,7 +2,6 @@ import os
 import re
 import shlex
 
-import pytest
 from ruamel.yaml import YAML
 
 from otto_dsl.cli import options
@@ -33,12 +32,15 @@ def test_the_settings_page_names_each_setting_in_all_its_forms():
         assert re.search(rf"\| `{setting.flag}`.*\| `{setting.variable}` \| `{setting.key}` \|", page)
 
 
-@pytest.mark.parametrize(
-    "page", ["llms.txt", *(f"docs/{name}.md" for name in ("agents", "python", "settings", "ci"))]
-)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", read(page))
-    assert [link for link in links if not ((ROOT / page).parent / link).exists()] == []
+def test_links_lead_somewhere():
+    pages = [ROOT / "llms.txt", ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    links = [
+        page.parent / link
+        for page in pages
+        for link in re.findall(r"\]\(([\w./-]+\.(?:md|json|txt))[)#]", page.read_text("utf-8"))
+    ]
+    assert links
+    assert {str(link) for link in links if not link.exists()} == set()
 
 
 def test_the_workflow_passes_on_good_commands_and_fails_on_a_broken_one(otto, web):

@@ -23,6 +23,8 @@ steps:
         ("otto commands show shop.test ", ["search"]),
         ("otto run shop.test search query=a ", ["sort="]),
         ("otto test shop.test search sort=p", ["price"]),
+        ("otto run shop.test search --output c", ["csv"]),
+        ("otto status --js", ["--json"]),
     ],
 )
 def test_bash_completes_sites_commands_inputs_and_their_choices(otto, line, offered):

@@ -120,6 +120,14 @@ class TestCtrlC:
         assert outcome.envelope["runId"] == first["runId"]
 
 
+def test_out_gets_the_events_of_a_stream_and_the_result_where_there_is_none(otto):
+    otto.write("hooks.py", "def tick(ctx, updates, state):\n    ctx.emit({'tick': 1})")
+    flags = ["--stream-probe", "--stream-follow-ms", 0, "--out", "saved.ndjson"]
+    for result, saved in [("{stream: {hook: tick}}", {"tick": 1}), ("{n: 2}", {"n": 2})]:
+        assert otto.run(f"- return: {result}", *flags).code == 0
+        assert json.loads((otto.folder / "saved.ndjson").read_text()) == saved
+
+
 def test_a_reader_that_has_had_enough_causes_no_error(otto):
     otto.run("- return: ${{ range(50000) | list }}")
     process = otto.start("run", "shop.test", "example")

@@ -30,6 +30,14 @@ def test_a_config_file_from_notepad_is_read_and_its_paths_start_beside_it(home):
     assert loaded.launch_options.args == ("--a b",)
 
 
+def test_a_config_file_from_powershell_is_read_and_so_is_each_edit(home):
+    for name in ("café", "work", "work"):
+        (home / "config.toml").write_text(f"profile = '{name}'\r\n", "utf-16")
+        assert settings.load().profile == name
+    (home / "state/.config.json").write_text('{"cut sh')
+    assert settings.load().profile == "work"
+
+
 def test_command_folders_add_up_in_order_of_strength(home, monkeypatch):
     for name in "abc":
         (home / name).mkdir()

@@ -20,6 +20,7 @@ from otto_dsl.cli.run import command as click_run
         ("run shop.test example --timeout soon", "--timeout"),
         ("run shop.test example boots", "name=boots"),
         ("run shop.test example q=red suede shoes n=1", 'q="red suede shoes"'),
+        ("run shop.test example q=“red shoes”", 'not curly ones: q="red shoes"'),
         ("run shop.test example q = red", "q=red"),
         ("run shop.test example --query red", "query=VALUE"),
         ("run getFrontPage", '"news.ycombinator.com getFrontPage"'),

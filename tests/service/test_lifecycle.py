@@ -15,6 +15,8 @@ import pytest
 import otto_dsl
 from otto_dsl.browser import processes
 from otto_dsl.language import bundled
+from otto_dsl.service import starting
+from otto_dsl.settings import Settings
 from tests.support.cli import Otto, Outcome
 
 PID = "description: The service's pid.\nreadOnly: true\nsteps:\n  - hook: pid"
@@ -73,6 +75,13 @@ def test_other_launch_settings_restart_it_but_other_command_folders_do_not(own_o
         served_by(own_otto, env={"OTTO_BROWSER_ARGS": own_otto.env["OTTO_BROWSER_ARGS"] + " --lang=de"})
         != first
     )
+
+
+def test_a_restart_says_that_it_closes_tabs(own_otto):
+    own_otto("cmd", "--action", "primitive.tab.open")
+    outcome = own_otto.run("- return: 1", "--browser-args=--lang=de")
+    assert outcome.value == 1
+    assert "has other settings (browser_args), so it starts again. The tabs" in outcome.stderr
 
 
 def test_an_upgrade_under_a_running_service_replaces_it(own_otto, tmp_path):
@@ -168,3 +177,12 @@ def test_a_home_that_cannot_be_made_is_a_clear_error(own_otto, tmp_path):
     error = own_otto.run("- return: 1", "--home", tmp_path / "file/home").error
     assert error["code"] == "system_error"
     assert str(tmp_path / "file") in error["message"]
+
+
+@posix_only
+def test_stop_ends_a_service_that_is_frozen(own_otto, monkeypatch):
+    monkeypatch.setattr(starting, "_STUCK_SECONDS", 0.1)
+    frozen = psutil.Process(served_by(own_otto))
+    frozen.suspend()
+    assert starting.stop_service(Settings({"home": str(own_otto.home)}))
+    assert not processes.is_alive(frozen)
