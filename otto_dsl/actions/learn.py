@@ -55,7 +55,7 @@ def _offers(call: Call) -> Found:
 
 
 def _search(page: Page, deadline: Deadline, function: str, *arguments: Any) -> tuple[Place, Found]:
-    """Ask the page, and failing that its frames. The answer comes with the page's title, address and language."""
+    """Ask the page, and failing that its frames. The answer comes with facts about the page."""
 
     def is_whole(found: Found) -> bool:
         return bool(found["lists"]) and not found["absent"]
@@ -158,7 +158,7 @@ def _absent(page: Found, elsewhere: str = "") -> CommandError:
     elif first["nearest"]:
         hint = "The nearest texts are: " + ", ".join(f'"{text}"' for text in first["nearest"]) + "."
     else:
-        hint = "Copy it as the page shows it, from one of the first rows. Without values, otto shows what it sees."
+        hint = "Copy it as the page shows it, from one row. Without values, otto shows what it sees."
     if first["nearest"] and not page["asksForPassword"]:
         hint += " otto looks only at what the page shows first, not at its later pages."
     quoted = " or ".join(f'"{each["value"]}" ({each["name"]})' for each in absent)

@@ -51,6 +51,10 @@ class _WatchedLibrary(Library):
         command, problems = self._loader.command(path)
         if command is None:
             raise as_error(errors_in(problems))
+        for step in walk(command.steps):
+            # Looking for a list's new targets takes longer than reading it.
+            if step.verb.name == "extract":
+                step.options.pop("timeout", None)
         return command
 
 

@@ -15,8 +15,8 @@ from otto_dsl.steps.extract_plan import plan_of
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
 
-# `path` leads from the step to the value at fault. A finding that can be mended also has `evidence`, and either
-# `renames` to make in that value or the `parts` that take the place of its target; perhaps a `preview` too.
+# `path` leads from the step to the value at fault. A finding that can be mended also has `evidence`,
+# perhaps a `preview`, and either `renames` to make in that value or the `parts` that replace its target.
 Finding = dict[str, Any]
 
 _PATIENCE = 30

@@ -72,7 +72,7 @@ def _written(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_own_page(details: dict[str, Any], link: str, may_lack_link: bool) -> dict[str, Any]:
-    """Fields that open each row's link once, and take their values from that page. Some pages may lack one."""
+    """Fields that open each row's link once, and take their values from that page."""
     fields = {name: field | {"default": None} for name, field in details["fields"].items()}
     # The first value stays required, so that a changed page is an error and not a column of blanks.
     fields |= dict([next(iter(details["fields"].items()))])

@@ -1,7 +1,7 @@
 """Waiting until a list is there, and whole.
 
-A page never says that it has finished drawing. So rows are taken at once only where nothing could add to them,
-and otherwise after they have stood still for a time that fits what has been seen of the page.
+A page never says that it has finished drawing. So rows are taken at once only where nothing could add to
+them, and otherwise after they have stood still for a time that fits what has been seen of the page.
 """
 
 from __future__ import annotations
@@ -134,7 +134,7 @@ class ListWait:
 
     def _as_empty(self, reading: Reading, fault: CommandError) -> Reading:
         listing, place = self.listing, self._place
-        # A block page may well lack what `empty` looks for, and a page may say "No results" before it has asked.
+        # A block page may lack what `empty` looks for, and a page may say "No results" before it asks.
         if not reading.held and listing.is_empty():
             listing.page.raise_if_blocked(self.deadline)
             idle = max(self._emptiness.note(True), 0 if self._emptiness.changes else reading.quiet or 0)

@@ -86,8 +86,9 @@ def _write(otto: Invocation, url: str, page: dict[str, Any], found: dict[str, An
 
 def _summary(file: Path, found: dict[str, Any], more: str | None) -> str:
     shown, count = found["rows"][:_ROWS_SHOWN], found["count"]
+    part = f", {len(shown)} shown" if len(shown) < count else ""
     notes = [
-        f"{count:,} row{'s' * (count != 1)} on this page{f', {len(shown)} shown' if len(shown) < count else ''}.",
+        f"{count:,} row{'s' * (count != 1)} on this page{part}.",
         *(["The command opens each row's own page."] if "details" in found else []),
         *([_ONWARD[more]] if more else []),
     ]

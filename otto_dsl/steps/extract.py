@@ -162,8 +162,8 @@ class _Extraction:
     def _take_page(self, reading: Reading) -> None:
         if reading.crowding > 1 and not self._one and self._pages == 1:
             self._run.warn(
-                f"`extract` matched one row, in which every field matches {reading.crowding} times. If that is the"
-                " whole list, name its rows instead. If you want just the first, add `one: true`."
+                f"`extract` matched one row, in which every field matches {reading.crowding} times."
+                " If that is the whole list, name its rows instead. For just the first, add `one: true`."
             )
         self._take(reading)
         self._rows.end_page()
@@ -228,7 +228,7 @@ VERBS = [
         {
             "fields": Option(
                 Kind.PAGE_FIELDS,
-                "What to read in each row. Without it, a table is read by its headers and other rows as text.",
+                "What to read in each row. Without it, a table is read by its headers, other rows as text.",
                 provides=ROW_NAMES,
                 sees_row=True,
                 excludes=("shape",),
@@ -254,8 +254,8 @@ VERBS = [
             ),
             "maxPages": Option(
                 Kind.NUMBER,
-                f"The most pages to read: {DEFAULT_MAX_PAGES} by default. With `scroll` alone, each batch that"
-                f" the list loads is a page, and the default is {DEFAULT_MAX_LOADS}.",
+                f"The most pages to read: {DEFAULT_MAX_PAGES} by default. With `scroll` alone, each batch"
+                f" that the list loads is a page, and the default is {DEFAULT_MAX_LOADS}.",
             ),
             **ROW_OPTIONS,
         },

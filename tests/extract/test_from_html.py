@@ -24,9 +24,11 @@ def test_html_gives_the_same_rows_as_the_page(run, web):
 
 
 def test_nothing_in_the_html_runs_or_loads(run, web):
-    html = """<meta http-equiv=refresh content="0; https://shop.test/loaded"><link rel=stylesheet href=/loaded>
+    html = """<meta http-equiv=refresh content="0; https://shop.test/loaded">
+      <link rel=stylesheet href=/loaded>
       <script src=/loaded></script><script>document.querySelector('p').textContent = 'ran'</script>
-      <img src=/loaded onerror="fetch('/loaded')"><iframe src=/loaded></iframe><p style="background:url(/loaded)">Calm"""
+      <img src=/loaded onerror="fetch('/loaded')"><iframe src=/loaded></iframe>
+        <p style="background:url(/loaded)">Calm"""
     for _ in range(2):
         assert from_html(run, web, html, "extract: p") == ["Calm"]
     assert web.requests_to("https://shop.test/loaded") == []

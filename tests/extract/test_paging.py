@@ -27,7 +27,8 @@ def in_place(on_click, control="<button class=next>Next</button>"):
       const items = (page) => [2, 1, 0].map((back) => `Item ${{page * 3 - back}}`)
       const html = (page) => items(page).map((item) => `<p class=row>${{item}}</p>`).join('')
       const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
-      next.onclick = async (event) => {{ event.preventDefault(); page++; {on_click}; if (page == 3) next.remove() }}
+      next.onclick = async (event) => {{ event.preventDefault(); page++; {on_click};
+        if (page == 3) next.remove() }}
     </script>"""
 
 
@@ -82,9 +83,12 @@ def test_stopping_at_the_default_limit_warns(extract, web, run, monkeypatch):
         "list.innerHTML = ''; await after(100); list.innerHTML = html(page)",
         "await after(50); list.insertAdjacentHTML('beforeend', html(page))",
         "list.innerHTML += html(page)",
-        "for (const [at, item] of items(page).entries()) { await after(40); list.children[at].textContent = item }",
-        "list.innerHTML = ''; for (const item of items(page)) { await after(60); list.innerHTML += `<p class=row>${item}` }",
-        "list.insertAdjacentHTML('beforeend', html(page)); while (list.children.length > 4) list.firstChild.remove()",
+        "for (const [at, item] of items(page).entries()) { await after(40);"
+        " list.children[at].textContent = item }",
+        "list.innerHTML = ''; for (const item of items(page)) { await after(60);"
+        " list.innerHTML += `<p class=row>${item}` }",
+        "list.insertAdjacentHTML('beforeend', html(page));"
+        " while (list.children.length > 4) list.firstChild.remove()",
         "next.disabled = true; list.innerHTML = html(page); await after(100); next.disabled = false",
     ],
     ids=[

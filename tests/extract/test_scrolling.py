@@ -17,7 +17,8 @@ def short_end_of_feed(monkeypatch):
 
 def recycling(draw, count=1000, text="`Item ${n}`", listen="box.onscroll = draw"):
     return f"""<h1 style=height:900px>Title</h1>
-      <div id=box style="height:400px;overflow:auto"><div id=room style="position:relative;height:{count * 30}px">
+      <div id=box style="height:400px;overflow:auto">
+        <div id=room style="position:relative;height:{count * 30}px">
       </div></div><script>
       const pool = Array.from({{length: 25}}, () => room.appendChild(document.createElement('div')))
       const put = (row, n) => Object.assign(row, {{
@@ -81,7 +82,10 @@ def test_a_slow_request_is_not_the_end_of_the_feed(extract, web):
 
 
 def test_a_spinner_is_not_the_end_of_the_feed(extract):
-    load = "end.className = end.textContent = 'loading'; await after(count == 40 ? 1200 : 0); end.textContent = ''"
+    load = (
+        "end.className = end.textContent = 'loading'; await after(count == 40 ? 1200 : 0);"
+        " end.textContent = ''"
+    )
     assert extract(STEP, feed(load)) == items(50)
 
 

@@ -49,7 +49,8 @@ def test_a_table_without_headers_keeps_its_first_row(extract):
 
 
 def test_an_aria_grid_is_a_table(extract):
-    html = """<div role=grid><div role=row><span role=columnheader>Id</span><span role=columnheader>City</span></div>
+    html = """<div role=grid><div role=row><span role=columnheader>Id</span>
+      <span role=columnheader>City</span></div>
       <div role=rowgroup><div role=row><span role=gridcell>1</span><span role=gridcell>Oslo</span></div>
       <div role=row><span role=gridcell aria-colindex=2>Rome</span></div></div></div>"""
     assert extract("extract: {role: grid}", html) == [

@@ -53,7 +53,8 @@ def test_skeleton_rows_are_waited_out(extract):
 
 def test_a_list_drawn_a_row_at_a_time_is_read_whole(extract):
     html = """<div id=list></div><script>
-      const add = (n) => { list.insertAdjacentHTML('beforeend', `<p>${n}`); if (n < 30) setTimeout(add, 15, n + 1) }
+      const add = (n) => { list.insertAdjacentHTML('beforeend', `<p>${n}`);
+        if (n < 30) setTimeout(add, 15, n + 1) }
       add(1)</script>"""
     assert extract("extract: p", html) == [str(n) for n in range(1, 31)]
 

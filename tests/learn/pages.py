@@ -1,4 +1,4 @@
-"""Awkward pages to learn from. Each case has the values that a person types, and the rows that they expect."""
+"""Awkward pages to learn from. Each has the values that a person types, and the rows that they expect."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ EVERY = range(len(NAMES))
 
 HEADER = """<header><a href=/>Shop</a><nav><ul><li><a href=/new>New in</a><li><a href=/sale>Sale</a>
   <li><a href=/help>Help</a><li><a href=/basket>Basket (2)</a></ul></nav></header>"""
-FOOTER = "<footer><ul><li><a href=/about>About</a><li><a href=/jobs>Jobs</a><li><a href=/terms>Terms</a></ul></footer>"
+FOOTER = (
+    "<footer><ul><li><a href=/about>About</a><li><a href=/jobs>Jobs</a><li>"
+    "<a href=/terms>Terms</a></ul></footer>"
+)
 
 
 class Case(NamedTuple):
@@ -57,7 +60,8 @@ CASES = {
         PLAIN,
     ),
     "sections": Case(
-        f"<section><h2>Kitchen</h2>{each(CARD, [0])}</section><section><h2>Rest</h2>{each(CARD, EVERY[1:])}</section>",
+        f"<section><h2>Kitchen</h2>{each(CARD, [0])}</section><section>"
+        f"<h2>Rest</h2>{each(CARD, EVERY[1:])}</section>",
         FIRST,
         PLAIN,
     ),
@@ -71,14 +75,16 @@ CASES = {
         + each(
             """<div class="flex flex-col p-4 rounded"><div class="flex gap-2">
               <p class="text-sm font-bold">{name}</p><p class="text-sm text-gray-500">{maker}</p></div>
-              <div class="flex gap-2"><p class="text-sm font-bold">{price}</p><button>Add</button></div></div>"""
+              <div class="flex gap-2"><p class="text-sm font-bold">{price}</p><button>Add</button>
+                </div></div>"""
         )
         + "</div><div class='flex flex-col p-4 rounded'><p class='text-sm font-bold'>Free delivery</p></div>",
         FIRST_WITH_MAKER,
         WITH_MAKER,
     ),
     "no classes": Case(
-        f"<div><div>Products</div><div>{each('<div><div>{name}</div><div>{maker}</div><div>{price}</div></div>')}</div></div>",
+        "<div><div>Products</div>"
+        f"<div>{each('<div><div>{name}</div><div>{maker}</div><div>{price}</div></div>')}</div></div>",
         FIRST_WITH_MAKER,
         WITH_MAKER,
     ),
@@ -146,7 +152,8 @@ CASES = {
             lambda n: (
                 "<div class=item><h3>{name}</h3><p class=price>"
                 + (
-                    "<del><span class=amount>$9,999.00</span></del> <ins><span class=amount>{price}</span></ins>"
+                    "<del><span class=amount>$9,999.00</span></del> <ins><span class=amount>{price}"
+                    "</span></ins>"
                     if n in (2, 3)
                     else "<span class=amount>{price}</span>"
                 )
@@ -179,9 +186,8 @@ CASES = {
     "adverts that look like rows": Case(
         each(
             lambda n: (
-                CARD
-                + "<div class='card sponsored'><h3><a href=//ads.test/>Cheap loans</a></h3><small>Ad</small></div>"
-                * (n % 3 == 1)
+                CARD + "<div class='card sponsored'><h3><a href=//ads.test/>Cheap loans</a></h3>"
+                "<small>Ad</small></div>" * (n % 3 == 1)
             )
         ),
         FIRST,
@@ -202,7 +208,8 @@ CASES = {
         each(
             lambda n: (
                 "<div class=item><h2>{name}</h2><span class=price><sup>$</sup>"
-                f"<b>{int(PRICES[n]):,}</b><span>.</span><sup>{round(PRICES[n] % 1 * 100):02}</sup></span></div>"
+                f"<b>{int(PRICES[n]):,}</b><span>.</span><sup>{round(PRICES[n] % 1 * 100):02}</sup>"
+                "</span></div>"
             )
         ),
         FIRST,
@@ -253,8 +260,10 @@ CASES = {
         PLAIN,
     ),
     "a table": Case(
-        "<table><tr><th>Year<th>Sold<tr><td>2024<td>3</table><table><thead><tr><th>Name<th>Maker<th>Price<tbody>"
-        f"{each('<tr><td><a href=/p/{n}>{name}</a><td>{maker}<td>{price}')}<tfoot><tr><td>Total<td><td>$1</table>",
+        "<table><tr><th>Year<th>Sold<tr><td>2024<td>3</table><table><thead><tr>"
+        "<th>Name<th>Maker<th>Price<tbody>"
+        f"{each('<tr><td><a href=/p/{n}>{name}</a><td>{maker}<td>{price}')}<tfoot><tr><td>Total<td>"
+        "<td>$1</table>",
         FIRST,
         PLAIN | LINKS,
     ),
@@ -279,7 +288,8 @@ CASES = {
         PLAIN,
     ),
     "a total under the rows": Case(
-        f"<table><tr><th>No<th>Name<th>Price{each('<tr><td>0{n}<td>{name}<td>{price}')}<tr><td colspan=2>Total<td>$9</table>",
+        f"<table><tr><th>No<th>Name<th>Price{each('<tr><td>0{n}<td>{name}<td>{price}')}<tr>"
+        "<td colspan=2>Total<td>$9</table>",
         {"name": "Copper kettle", "price": "24.50"},
         PLAIN,
     ),
@@ -307,8 +317,8 @@ CASES = {
     "replies inside replies": Case(
         each(
             lambda n: (
-                "<div class=comment><a class=user>{maker}</a><div class=body><p>{name}</p></div><div class=replies>"
-                + "</div></div>" * {2: 3, 3: 1, 5: 2, 6: 1}.get(n, 0)
+                "<div class=comment><a class=user>{maker}</a><div class=body><p>{name}</p></div>"
+                "<div class=replies>" + "</div></div>" * {2: 3, 3: 1, 5: 2, 6: 1}.get(n, 0)
             )
         ),
         {"maker": "Ames", "name": "Copper kettle"},
@@ -327,7 +337,8 @@ CASES = {
     ),
     "two rows": Case(each(CARD, [0, 1]), FIRST, {"name": NAMES[:2], "price": PRICES[:2]}),
     "a single record": Case(
-        "<main><h1>Copper kettle</h1><p class=price>$24.50</p><table><tr><th>Colour<td>Red<tr><th>Maker<td>Ames"
+        "<main><h1>Copper kettle</h1><p class=price>$24.50</p><table><tr><th>Colour<td>Red<tr>"
+        "<th>Maker<td>Ames"
         f"<tr><th>Weight<td>2 kg</table><h2>See also</h2>{each(CARD, [1, 2, 3])}</main>",
         FIRST_WITH_MAKER,
         {"name": NAMES[:1], "price": PRICES[:1], "maker": MAKERS[:1]},
@@ -338,7 +349,8 @@ CASES = {
         {"name": NAMES[:1], "price": PRICES[:1], "maker": MAKERS[:1]},
     ),
     "a record as a table": Case(
-        "<table><tr><th>Name<td>Copper kettle<tr><th>Maker<td>Ames<tr><th>Colour<td>Red<tr><th>Price<td>$24.50</table>",
+        "<table><tr><th>Name<td>Copper kettle<tr><th>Maker<td>Ames<tr><th>Colour<td>Red<tr>"
+        "<th>Price<td>$24.50</table>",
         FIRST_WITH_MAKER,
         {"name": NAMES[:1], "price": PRICES[:1], "maker": MAKERS[:1]},
     ),

@@ -62,7 +62,8 @@ def test_a_banner_over_the_button_for_more_is_refused_and_never_accepted(run, we
 
 def test_an_endless_list_is_scrolled(run, web):
     html = f"""<style>.card {{ height: 600px }}</style><div id=list>{each(CARD, PAGES["1"])}</div><script>
-      addEventListener('scroll', () => list.insertAdjacentHTML('beforeend', `{each(CARD, EVERY[3:])}`), {{once: true}})
+      addEventListener('scroll', () => list.insertAdjacentHTML('beforeend', `{each(CARD, EVERY[3:])}`),
+        {{once: true}})
       </script>"""
     assert names(learn(run, web.page(LIST, html), FIRST).run(limit=7)) == NAMES
 

@@ -1,4 +1,4 @@
-"""`otto repair` on redesigns of real pages: `python -m tests.repair.drift_table` prints the table of docs/repair.md."""
+"""`otto repair` on redesigns of real pages. Run as a module, it prints the table of docs/repair.md."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from tests.support.running import CommandRunner
 from tests.support.web import Web
 
 OUTCOMES = ("unharmed", "restored", "refused", "missed", "wrong")
+# A broken command waits this long for rows that never come.
+_PATIENCE_MS = 3000
 
 
 class Subject(NamedTuple):
@@ -76,7 +78,7 @@ class Trial:
     def __init__(self, run: CommandRunner, web: Web, corpus: Path, subject: Subject) -> None:
         self._web, self._corpus, self._subject = web, corpus, subject
         self._url = web.page(f"https://{subject.site}/list", self._html(subject.recorded))
-        self._mender = Mender(run, f"- navigate: {self._url}\n- {subject.step}\n  timeout: 2s", subject.site)
+        self._mender = Mender(run, f"- navigate: {self._url}\n- {subject.step}", subject.site)
         self._truths = {subject.recorded: _squeezed(self._mender.recorded)}
         self.proposed: list[dict[str, Any]] = []
 
@@ -109,7 +111,7 @@ class Trial:
 
     def _rows(self, proposal: Any = None) -> Any:
         try:
-            return _squeezed(self._mender.result(proposal))
+            return _squeezed(self._mender.result(proposal, timeout_ms=_PATIENCE_MS))
         except CommandError:
             return None
 

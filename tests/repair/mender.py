@@ -26,11 +26,11 @@ class Mender:
     def propose(self) -> proposing.Proposal:
         return proposing.propose(self._ask, self._check, self._memories)
 
-    def result(self, proposal: proposing.Proposal | None = None) -> Any:
+    def result(self, proposal: proposing.Proposal | None = None, **options: Any) -> Any:
         """What the command gives now, with the proposal's changes."""
         try:
             if proposal:
                 proposing.write(proposal)
-            return self._run.request(file=self.file)
+            return self._run.request(file=self.file, **options)
         finally:
             self.file.write_text(self.text, "utf-8")

@@ -11,7 +11,7 @@ from otto_dsl.language.document import Document
 from otto_dsl.language.grammar import TARGET_KEYS
 from otto_dsl.language.nodes import Node
 
-_NAME = re.compile(r"[.#][A-Za-z_][\w-]*")
+_NAME = re.compile(r"[.#][A-Za-z_][\w-]*|\[[\w-]+[~|^$*]?=[^\]]*\]")
 
 
 class Edit(NamedTuple):

@@ -19,7 +19,7 @@ Ask = Callable[[str, dict[str, Any]], Any]
 
 @dataclass
 class Proposal:
-    # Each has `file`, `line`, `key` and `old`; one that is mended has `new`, `evidence` and perhaps `preview`.
+    # Each has `file`, `line`, `key` and `old`; a mended one has `new`, `evidence` and perhaps `preview`.
     targets: list[dict[str, Any]] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # by file, with the mends made
     failure: CommandError | None = None  # of the last run, with those texts

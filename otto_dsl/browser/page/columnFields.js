@@ -211,7 +211,7 @@ function bestFor(pick, row, samples) {
  * @param {Element} element
  * @param {Element} row
  */
-function wayTo(element, row) {
+export function wayTo(element, row) {
   const holders = ancestry(element);
   const hops = [];
   /** @type {Element | null} */

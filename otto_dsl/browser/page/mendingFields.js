@@ -1,12 +1,14 @@
 // A new target for one field of `extract`.
 
 import { candidatesFor } from "./columnFields.js";
+import { sayingTheSame } from "./counterparts.js";
 import { formsOf, gist, gistOf } from "./gist.js";
 import { overlap, renamed } from "./renames.js";
 import { simpleSelectors } from "./selectors.js";
+import { loosened, namesInRow } from "./spares.js";
 import { Tables } from "./tables.js";
 import { findAll } from "./targets.js";
-import { valueOf } from "./values.js";
+import { isShown, valueOf } from "./values.js";
 
 /** @typedef {import("./values.js").Field} Field */
 
@@ -14,6 +16,7 @@ import { valueOf } from "./values.js";
  * @typedef {object} FieldMemory
  * @property {unknown[]} values in each row
  * @property {(string | null)[]} gists what the element that it read said, in each row
+ * @property {Field[]} spares others that gave the same values
  * @property {boolean} hasLookalike whether another column of those rows had values of the same form
  */
 
@@ -28,6 +31,9 @@ const ROWS_SEARCHED = 3;
 const ROWS_COMPARED = 30;
 const MOST_ALTERNATIVES = 3;
 const SAME_FORM = 0.6;
+// Enough for a target that has other evidence on its side.
+const NOT_UNLIKE = 0.3;
+const ELEMENTS_COMPARED = 30;
 
 /**
  * @param {Field} field
@@ -40,7 +46,42 @@ export function rememberField(field, rows) {
     const [element] = field.target ? findAll(field.target, row) : [row];
     return element ? gistOf(element) : null;
   });
-  return { values, gists, hasLookalike: columnsOfForm(field, rows, values).length !== 1 };
+  return {
+    values,
+    gists,
+    spares: sparesOf(field, rows, values),
+    hasLookalike: columnsOfForm(field, rows, values).length !== 1,
+  };
+}
+
+/**
+ * @param {Field} field
+ * @param {Element[]} rows
+ * @param {unknown[]} values
+ */
+function sparesOf(field, rows, values) {
+  const row = rows[values.findIndex(isFilled)];
+  if (!row || !field.target || field.column !== undefined) return [];
+  const found = findAll(field.target, row);
+  const element = found.find(isShown) ?? found[0];
+  const targets = [
+    ...loosened(field.target),
+    ...namesInRow(element, row, !field.attr && !field.html && !field.fields),
+  ];
+  return distinct(targets.map((target) => ({ ...field, target }))).filter((spare) =>
+    same(columnOf(spare, rows), values),
+  );
+}
+
+/**
+ * The spare that most of those which still find something agree with, if no other column comes close.
+ * @param {Field[]} spares
+ * @param {Element[]} rows
+ */
+function agreedSpare(spares, rows) {
+  const columns = [...Map.groupBy(spares, (spare) => gist(JSON.stringify(columnOf(spare, rows)))).values()];
+  const [best, second] = columns.sort((a, b) => b.length - a.length);
+  return best && best.length >= 2 * (second?.length ?? 0) ? best[0] : null;
 }
 
 /**
@@ -62,15 +103,15 @@ export function mendField(field, memory, live) {
 
   const isTelling =
     new Set(wanted.filter(isFilled).map(String)).size > 1 || !memory.hasLookalike || field.exists;
+  const spares = renamed(memory.spares, live.renames);
   const exact =
-    isRenamed && isExact(translated)
-      ? translated
-      : isTelling && bySameValues(translated, memory, live, wanted);
+    [translated, ...spares].find(isExact) ?? (isTelling && bySameValues(translated, memory, live, wanted));
   if (exact) {
     const evidence = `gives the recorded value in ${known.length === 1 ? "the row" : `all ${known.length} rows`} that both pages have`;
     return { state: "mended", field: exact, evidence, exact: true };
   }
-  const keepsForm = (/** @type {Field} */ each) => hasForm(columnOf(each, live.rows), memory.values);
+  const keepsForm = (/** @type {Field} */ each) =>
+    hasForm(columnOf(each, live.rows), memory.values, field.attr === undefined ? NOT_UNLIKE : 0);
   if (isRenamed && keepsForm(translated) && !contradicts(translated, known, wanted)) {
     return {
       state: "mended",
@@ -79,6 +120,14 @@ export function mendField(field, memory, live) {
     };
   }
   if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted)) return { state: "sound", field };
+  const spare = agreedSpare(
+    spares.filter((each) => keepsForm(each) && !contradicts(each, known, wanted)),
+    live.rows,
+  );
+  if (spare) {
+    const evidence = "gave the same values in the recording, and still gives values of that form";
+    return { state: "mended", field: spare, evidence };
+  }
   const columns = memory.hasLookalike ? [] : columnsOfForm(field, live.rows, memory.values);
   if (columns.length !== 1 || contradicts(columns[0], known, wanted)) return { state: "broken", field };
   return {
@@ -188,7 +237,8 @@ function columnsOfForm(field, allRows, values) {
     .slice(0, 2)
     .flatMap((row) =>
       elementsOf(row, allRows)
-        .filter(couldFit)
+        .filter((element) => couldFit(element) && (field.attr || sayingTheSame(element).length === 1))
+        .slice(0, ELEMENTS_COMPARED)
         .flatMap((element) => targetsOf(element, row, field).slice(0, 5)),
     )
     .sort((a, b) => a.cost - b.cost);
@@ -211,16 +261,15 @@ function columnsOfForm(field, allRows, values) {
  * Whether two columns are filled about as often, vary about as much, and have values of the same forms.
  * @param {unknown[]} found
  * @param {unknown[]} recorded
+ * @param {number} least the share of forms that they must have in common
  */
-function hasForm(found, recorded) {
+function hasForm(found, recorded, least = SAME_FORM) {
   const filled = (/** @type {unknown[]} */ values) => values.filter(isFilled).length / values.length;
   const varies = (/** @type {unknown[]} */ values) =>
     new Set(values.filter(isFilled).map((value) => JSON.stringify(value))).size > 1;
   if (!found.some(isFilled) || filled(found) < filled(recorded) / 2) return false;
   if (!formsOf(recorded).length) return true;
-  return (
-    (varies(found) || !varies(recorded) || found.length < 3) && formOverlap(found, recorded) >= SAME_FORM
-  );
+  return (varies(found) || !varies(recorded) || found.length < 3) && formOverlap(found, recorded) >= least;
 }
 
 /**

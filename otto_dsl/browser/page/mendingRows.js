@@ -10,6 +10,7 @@ import { Kinds, ancestry, commonAncestor } from "./peers.js";
 import { asMapping, changeOf, findRenames, rememberNames, renamed } from "./renames.js";
 import { findList } from "./rows.js";
 import { targetOfRows } from "./rowTargets.js";
+import { loosened, marksOf } from "./spares.js";
 import { findAll } from "./targets.js";
 import { inOrder } from "./tree.js";
 import { isShown } from "./values.js";
@@ -44,12 +45,19 @@ export function rememberList(target, fields, next) {
     ({ text, row }) => row && text.length > 3 && owners.get(text)?.every((each) => each.row === row),
   );
   const byRow = Map.groupBy(unique, ({ row }) => row);
+  const others = [...loosened(target), ...marksOf([all[0]]).map((css) => ({ ...asMapping(target), css }))];
+  const spares = others.filter((each) => {
+    const found = findList(each, fields).elements;
+    return found.length === all.length && found.every((row) => allRows.has(row));
+  });
+  const remembered = fields.map((field) => rememberField(field, rows));
   return {
+    spares,
     count: all.length,
     marks: rows.map((row) => [...new Set(byRow.get(row)?.map(({ text }) => text))].slice(0, 40)),
     outside: [...new Set(owned.filter(({ row }) => !row).map(({ text }) => text))],
-    fields: fields.map((field) => rememberField(field, rows)),
-    names: rememberNames([target, fields, next]),
+    fields: remembered,
+    names: rememberNames([target, fields, next, spares, remembered.map((each) => each.spares)]),
     hadNext: next !== null && inspectNext(next) !== null,
   };
 }
@@ -123,7 +131,9 @@ function bestReading(target, fields, renames, memory) {
       (choice.known.size > 0 && worth > 0) ||
       (isWhole && (fields.length > 0 || choice.known.size > 0));
     if (isProven && (!best || worth > best.worth)) best = { ...choice, verdicts, worth };
-    if (isProven && isWhole) break;
+    // Where the old target still finds the rows, other rows that suit a lost field better are no mend.
+    const standsAsItIs = choice.target === target && worth * 2 > fields.length;
+    if ((isProven && isWhole) || standsAsItIs) break;
   }
   return best;
 }
@@ -181,10 +191,9 @@ function coresOf(memory) {
  */
 function* rowChoices(target, fields, renames, cores, memory) {
   const judge = new RowJudge(cores, memory, fields);
-  const translated = renamed(target, renames);
-  for (const each of JSON.stringify(translated) === JSON.stringify(target)
-    ? [target]
-    : [target, translated]) {
+  const known = [target, ...renamed([target, ...memory.spares], renames)];
+  const texts = known.map((each) => JSON.stringify(each));
+  for (const each of known.filter((_, at) => texts.indexOf(texts[at]) === at)) {
     const choice = judge.choiceOf(each);
     if (choice) yield choice;
   }

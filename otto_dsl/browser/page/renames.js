@@ -1,4 +1,4 @@
-// Classes and ids that a site has renamed, known by what their elements say and where they stand.
+// Classes, ids and test ids that a site has renamed, known by what their elements say and where they stand.
 
 import { select } from "./css.js";
 import { ancestry } from "./peers.js";
@@ -7,8 +7,8 @@ import { gistOf } from "./gist.js";
 /** @typedef {{sayings: string[], places: string[]}} Use */
 /** @typedef {{uses: Record<string, Use>, names: string[]}} NamesMemory */
 
-const NAME = /(?<!\\)[.#][A-Za-z_][\w-]*/g;
-const QUOTED = /\[[^\]]*\]/g;
+// Any other attribute is matched too, so that a dot in its value is not taken for a class.
+const NAME = /(?<!\\)[.#][A-Za-z_][\w-]*|\[[^\]]*\]/g;
 const SELECTOR_KEYS = new Set(["css", "in", "has", "hasNot", "anyOf", "target", "without", "fields"]);
 const ELEMENTS_COMPARED = 200;
 const LEAST_OVERLAP = 0.6;
@@ -21,7 +21,7 @@ export function rememberNames(targets) {
   /** @type {Set<string>} */
   const wanted = new Set();
   mapSelectors(targets, (css) => {
-    for (const name of css.replace(QUOTED, "").match(NAME) ?? []) wanted.add(name);
+    for (const name of css.match(NAME) ?? []) wanted.add(name);
     return css;
   });
   const bearers = bearersOfNames();
@@ -100,7 +100,7 @@ export function asMapping(target) {
  * @param {(css: string) => string} change
  * @returns {any}
  */
-function mapSelectors(value, change) {
+export function mapSelectors(value, change) {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((each) => mapSelectors(each, change));
   if (!value || typeof value !== "object") return value;
@@ -115,9 +115,12 @@ function mapSelectors(value, change) {
 function bearersOfNames() {
   /** @type {Map<string, Element[]>} */
   const bearers = new Map();
-  for (const element of select("[class], [id]", document)) {
+  for (const element of select("[class], [id], [data-testid]", document)) {
     const names = [...element.classList].map((name) => `.${CSS.escape(name)}`);
-    for (const name of element.id ? [...names, `#${CSS.escape(element.id)}`] : names) {
+    const testId = element.getAttribute("data-testid");
+    if (element.id) names.push(`#${CSS.escape(element.id)}`);
+    if (testId) names.push(`[data-testid=${CSS.escape(testId)}]`);
+    for (const name of names) {
       if (!bearers.has(name)) bearers.set(name, []);
       bearers.get(name)?.push(element);
     }

@@ -33,6 +33,7 @@ export function targetOfRows(example, rows, values) {
   const roughly = (/** @type {typeof tried[0]} */ { cost, strays }) =>
     cost + 2 * Math.log2(1 + strays.length);
   const asTheyAre = tried.map(({ css, cost, strays }) => ({ target: css, cost: cost + costOf(strays) }));
+  /** @type {Named} */
   let best = cheapest(asTheyAre);
   for (const each of tried.sort((a, b) => roughly(a) - roughly(b)).slice(0, SELECTORS_NARROWED)) {
     if (!each.strays.length || roughly(each) >= best.cost) continue;
