@@ -14,6 +14,7 @@ from otto_dsl.authoring import writing
 from otto_dsl.authoring.writing import Comment
 from otto_dsl.errors import CommandError
 from otto_dsl.language import css
+from otto_dsl.language.conversions import to_text
 from otto_dsl.language.lint import lint_text
 from otto_dsl.language.problems import errors_in
 from otto_dsl.language.program import Site
@@ -192,7 +193,7 @@ class Flow:
 def text_at(data: Any, key: str) -> str:
     """A recording is other people's JSON: what should be text may be missing, or be anything."""
     value = data.get(key) if isinstance(data, dict) else None
-    return str(value) if type(value) in (str, int, float) else ""
+    return (to_text(value) or "") if type(value) in (str, int, float) else ""
 
 
 def list_at(data: Any, key: str) -> list[Any]:

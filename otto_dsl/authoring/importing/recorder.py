@@ -44,7 +44,8 @@ class _Converter:
         if kind == "keyUp":
             self._held.discard(text_at(step, "key"))
             return
-        self._enter_window(text_at(step, "target") or "main")
+        window = text_at(step, "target")
+        self._enter_window(window if ":" in window else "main")  # any other is named by its address
         before = flow.steps[-1:]
         match kind:
             case "navigate":
