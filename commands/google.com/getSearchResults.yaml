@@ -10,7 +10,7 @@ returns:
   results: content.search_result
 steps:
   - set: {found: [], next: null}
-  - repeat: ${{ input.pages }}
+  - repeat: ${{ input.pages | int }}
     do:
       # Where a page has no "Next" link, only asking tells whether there is more.
       - set:
@@ -30,12 +30,12 @@ steps:
         as: next
       - each: ${{ found + (rows or []) }}
         uniqueBy: [title, href]
-        limit: ${{ input.limit }}
+        limit: ${{ input.limit | int }}
         as: more
       - set:
           isLast: ${{ more == found or (hadNext and not next) }}
           found: ${{ more }}
-    until: ${{ isLast or index >= input.pages or found | length >= input.limit }}
+    until: ${{ isLast or index >= input.pages | int or found | length >= input.limit | int }}
 
   - each: ${{ found }}
     parallel: 8

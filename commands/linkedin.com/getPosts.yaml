@@ -37,7 +37,7 @@ steps:
 
   - call: _readFeed
     with:
-      limit: ${{ 1 if input.getClipboardPermission else input.minReturnedPosts }}
+      limit: ${{ 1 if input.getClipboardPermission else input.minReturnedPosts | int }}
       waitForPermission: ${{ input.getClipboardPermission }}
     as: found
   - assert: ${{ not found or found | selectattr('url') }}

@@ -25,7 +25,7 @@ steps:
     # A story can slip to the next page while otto reads this one.
     uniqueBy: id
     next: a.morelink
-    limit: ${{ input.limit }}
+    limit: ${{ input.limit | int }}
     as: stories
   - return:
       stories: ${{ stories }}

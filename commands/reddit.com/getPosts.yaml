@@ -34,7 +34,7 @@ steps:
   - fetch: ${{ feeds[input.source] }}
     query:
       raw_json: 1
-      limit: ${{ input.minReturnedPosts }}
+      limit: ${{ input.minReturnedPosts | int }}
       sort: ${{ input.sort if input.source == 'user' else none }}
       t: ${{ input.t if input.sort == 'top' else none }}
     errors: {429: reddit_rate_limited}
@@ -42,7 +42,7 @@ steps:
     next:
       after: ${{ body.data.after }}
     uniqueBy: id
-    limit: ${{ input.minReturnedPosts }}
+    limit: ${{ input.minReturnedPosts | int }}
     parallel: 4
     fields:
       kind: content.post

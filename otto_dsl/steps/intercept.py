@@ -56,15 +56,21 @@ def _awaited(run: Run, step: Step, interception: Interception) -> list[dict[str,
     responses = _responses(interception.take_updates())
     while len(responses) < count and (until is None or not holds(run, until)):
         if deadline.expired:
-            message = (
-                f"Saw {len(responses)} of the {count} expected responses from {run.evaluate(step.main)}."
-            )
-            raise CommandError("response_not_seen", message, details={"partial": responses})
+            raise _not_seen(run, step, responses, count)
         turn = deadline if until is None else deadline.within(_LOOK_AGAIN_SECONDS)
         responses += _responses(interception.wait_for_updates(turn))
     if "sending" in step.options and not interception.all_answered(deadline):
-        raise CommandError("response_not_seen", "The page sent the text, and the site has not answered.")
+        raise _not_seen(run, step, responses, count)
     return responses + _responses(interception.take_updates())
+
+
+def _not_seen(run: Run, step: Step, responses: list[dict[str, Any]], count: int) -> CommandError:
+    message = f"Saw {len(responses)} of the {count} expected responses from {run.evaluate(step.main)}."
+    hint = None
+    if "sending" in step.options:
+        message = "The site gave no answer to a request with this text."
+        hint = "Look at the site before you try again; the text may have arrived."
+    return CommandError("response_not_seen", message, hint=hint, details={"partial": responses})
 
 
 def _responses(updates: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -21,7 +21,8 @@ def test_every_bundled_command_has_a_check_with_a_small_recording():
 def test_the_bundled_checks_pass_with_no_site_to_ask(otto, web):
     outcome = otto("check", COMMANDS)
 
-    assert [check for check in outcome.envelope["value"]["checks"] if check["status"] != "passed"] == []
+    for check in outcome.envelope["value"]["checks"]:
+        assert check["status"] == "passed", f"{check['name']}: {check['error'] or check['differences']}"
     assert outcome.value["passed"] == len(find_checks([COMMANDS]))
     assert not web.requests
 

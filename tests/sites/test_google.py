@@ -70,7 +70,7 @@ def test_ranks_run_over_pages_without_gaps_and_consent_is_never_given(search, we
     first = [ad("Offer"), result("One"), people_also_ask("Why"), bare_result("Video")]
     Google(web, first, [result("One"), result("Two"), result("Three")], [result("Four")], around=CONSENT)
 
-    results = search(pages=3, limit=4)
+    results = search(pages=3, limit=4.5)
 
     assert [(each["rank"], each["title"], each["isAd"], each["description"]) for each in results] == [
         (1, "Offer", True, "Buy now."),
