@@ -149,7 +149,8 @@ class Driver:
             timeout=seconds,
             init_args_for_pool_manager={"init_args_for_pool_manager": {"retries": False}},
         )
-        response = RemoteConnection(client_config=config).execute(command, parameters)
+        connection: Any = RemoteConnection(client_config=config)
+        response = connection.execute(command, parameters)
         ErrorHandler().check_response(response)
         return response["value"]
 

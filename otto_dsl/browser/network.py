@@ -39,6 +39,10 @@ class Network:
         self._held_responses: dict[str, Json] = {}
         self._lock = threading.RLock()
 
+    @property
+    def holds_popups(self) -> bool:
+        return ("beforeRequestSent", None) in self._intercepted
+
     @contextmanager
     def watching(self, handlers: dict[str, Handler], deadline: Deadline) -> Iterator[None]:
         """Hear events such as `network.responseCompleted`."""

@@ -272,7 +272,13 @@ class Tab:
         self._window = popup
         with self._unless_popup_closes():
             self.browser.prepare(popup, deadline)
-            self.status = navigation.arrive(popup, popup.context, deadline)
+            try:
+                self.status = navigation.arrive(popup, popup.context, deadline)
+            except CommandError as error:
+                # In a replay, a popup's first request can leave before it can be held, and finds no host.
+                if not (self.network.holds_popups and "NAME_NOT_RESOLVED" in error.details.get("error", "")):
+                    raise
+                self.reload(deadline)
 
     @contextmanager
     def _unless_popup_closes(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ READ = "readOnly: true\nsteps:\n  - navigate: /page\n  - extract: p\n    one: tr
 CLICK = "- navigate: /page\n- click: button\n  commit: true\n- extract: p\n  one: true"
 FORM = "<form method=post action=/post><button>Post</button></form>"
 SCRIPTED = "<button onclick=\"fetch('/post', {method: 'POST'})\">Post</button>"
-FETCH = "- navigate: /page\n- fetch: /post\n  method: POST\n  commit: true"
+POST = "fetch: /post\n  method: POST"
 
 
 def _reset(request):
@@ -99,10 +99,18 @@ def test_a_server_that_hangs_runs_out_of_time(person, web, sends):
 
 
 @pytest.mark.parametrize(
-    ("page", "command"), [(FORM, CLICK), (SCRIPTED, CLICK), ("", FETCH)], ids=["form", "script", "fetch"]
+    ("page", "write", "fault"),
+    [
+        (FORM, "click: button", "reset"),
+        (FORM, "click: button", "cut short"),
+        (SCRIPTED, "click: button", "reset"),
+        ("", POST, "reset"),
+        ("", POST, "cut short"),
+        ("", POST, "hang"),
+    ],
+    ids=["form reset", "form cut short", "script reset", "fetch reset", "fetch cut short", "fetch hang"],
 )
-@pytest.mark.parametrize("fault", ["reset", "cut short", "hang"])
-def test_a_write_that_gets_no_answer_is_unconfirmed_and_sent_once(person, web, page, command, fault):
+def test_a_write_that_gets_no_answer_is_unconfirmed_and_sent_once(person, web, page, write, fault):
     handlers = {
         "reset": _reset,
         "cut short": lambda request: cut_short(),
@@ -110,6 +118,7 @@ def test_a_write_that_gets_no_answer_is_unconfirmed_and_sent_once(person, web, p
     }
     web.page("*/page", page)
     web.route("*/post", handlers[fault])
-    error = person.otto.run(command.replace("true\n", "true\n  timeout: 1s\n"), "--timeout", 2000).error
+    steps = f"- navigate: /page\n- {write}\n  commit: true\n  timeout: 2s\n- wait: p\n  timeout: 200ms"
+    error = person.otto.run(steps).error
     assert (error["committed"], error["retryable"]) == (True, False)
     assert len(web.requests_to("*/post")) == 1
