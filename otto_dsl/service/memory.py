@@ -6,12 +6,17 @@ import gc
 import sys
 from contextlib import suppress
 
-# Python's default, 700, spends a tenth of the start and of a large result on looking for cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_USUAL = gc.get_threshold()
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def collect_rarely() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
+    """For the start, a tenth of which would go on looking for cycles. Kept up, it would spread the heap."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def collect_as_usual() -> None:
+    gc.set_threshold(*_USUAL)
 
 
 def give_back() -> None:

@@ -192,6 +192,7 @@ class Service:
                 self._tidy_at = self._last_used + _TIDY_SECONDS
                 self._changed.notify_all()
         conversation.close()
+        memory.collect_as_usual()
 
     def _secrets(self) -> list[str]:
         return [secret for each in self._conversations.copy() for secret in each.caller.secrets]
