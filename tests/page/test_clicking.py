@@ -166,3 +166,24 @@ def test_the_buttons_of_a_banner_in_the_way_are_offered_as_steps(browser):
         '<a href="#">Buy</a><p style="position: fixed; inset: -20px">Cookies <button>Accept</button>'
     )
     assert browser.failure(browser.click, "a").hint.endswith("- click: {role: button, name: Accept}")
+
+
+@pytest.mark.parametrize(
+    "change", ["veil.hidden = false", "b.style.marginTop = '99px'", "b.outerHTML += ''; b.focus()"]
+)
+def test_a_click_that_is_lost_while_the_button_is_down_is_known_to_be(browser, change):
+    browser.show('<button id="b">Go</button><div id="veil" hidden style="position: fixed; inset: 0"></div>')
+    mouse = browser.call("pointer.aimClick", "#b")["point"] | {"button": "left", "clickCount": 1}
+    browser.tab.cdp("Input.dispatchMouseEvent", mouse | {"type": "mousePressed"}, browser.deadline)
+    browser.script(change)
+    browser.tab.cdp("Input.dispatchMouseEvent", mouse | {"type": "mouseReleased"}, browser.deadline)
+    assert browser.call("guard.outcome")["verdict"] == "stopped"
+    assert "click:b" not in browser.heard
+
+
+@pytest.mark.parametrize("event", ["mousedown", "focus"])
+def test_a_press_that_covers_its_own_target_is_not_made_again(browser, event):
+    browser.show(f"""<button id="b" on{event}="menu.hidden = false; heard.push('opened')">Go</button>
+      <div id="menu" hidden style="position: fixed; inset: 0"></div>""")
+    browser.click("#b")
+    assert browser.heard.count("opened") == 1

@@ -106,20 +106,27 @@ async function aimPress(find) {
 }
 
 /**
- * An element that is replaced while the button is down never gets its click. That is safe to try again,
- * unless it was the press itself that replaced it.
+ * An element that is replaced, moved or covered while the button is down never gets its click. That is safe
+ * to try again, unless it was the press itself that did it.
  * @param {() => Element} pressed
  * @param {AbortSignal} signal
  * @param {(event: MouseEvent) => boolean} isOnTarget
  */
 function noticeLostClick(pressed, signal, isOnTarget) {
+  const isStillThere = (/** @type {MouseEvent} */ event) => pressed().isConnected && isOnTarget(event);
   let survivedPress = false;
-  addEventListener("mousedown", () => void (survivedPress = pressed().isConnected), { signal });
-  addEventListener(
-    "pointerup",
-    (event) => {
-      if (survivedPress && event.detail < 2 && !pressed().isConnected && isOnTarget(event)) reportStopped();
-    },
-    { capture: true, once: true, signal },
-  );
+  /** @param {MouseEvent} press */
+  function afterPress(press) {
+    survivedPress = isStillThere(press);
+    // The press also gives the focus, which may open a calendar. Its twin taking the focus is another matter.
+    addEventListener("focusin", () => pressed().isConnected && (survivedPress &&= isOnTarget(press)), {
+      signal,
+    });
+  }
+  addEventListener("mousedown", afterPress, { once: true, signal });
+  addEventListener("pointerup", (release) => survivedPress && !isStillThere(release) && reportStopped(), {
+    capture: true,
+    once: true,
+    signal,
+  });
 }
