@@ -64,7 +64,7 @@ def table(names: Sequence[str], rows: Sequence[Sequence[Any]], bold_headers: boo
 
     def line(cells: Sequence[str]) -> str:
         return _GAP.join(
-            _padded(terminal.shortened(cell, width) if room else cell, width, to_the_right)
+            _padded(_shortened(cell, width) if room else cell, width, to_the_right)
             for cell, width, to_the_right in zip(cells, widths, is_numeric, strict=False)
         ).rstrip()
 
@@ -89,6 +89,13 @@ def _tidied(cells: list[Any]) -> list[str]:
     if all(not text or text[len("YYYY-MM-DD") :] == _MIDNIGHT for text in texts):
         return [text.removesuffix(_MIDNIGHT) for text in texts]
     return texts
+
+
+def _shortened(text: str, most: int) -> str:
+    """Addresses and paths differ at their ends, so they lose their starts."""
+    if text.startswith(("http://", "https://", "/")) or text[1:3] == ":\\":
+        return terminal.shortened(text[::-1], most)[::-1]
+    return terminal.shortened(text, most)
 
 
 def _is_list(value: dict[str, Any]) -> bool:

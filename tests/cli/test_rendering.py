@@ -86,6 +86,11 @@ def test_a_table_fits_the_terminal_and_names_the_columns_it_left_out(on_screen):
     assert "No room for d, e, f" in note
 
 
+def test_an_address_that_does_not_fit_keeps_its_end(on_screen):
+    on_screen(16)
+    assert tables.describe([{"url": "https://shop.test/plants/fern"}]).endswith("\n…est/plants/fern")
+
+
 def test_on_a_terminal_numbers_line_up_and_dates_lose_a_midnight(on_screen):
     on_screen(50)
     rows = [{"price": price, "on": "2026-12-24T00:00:00Z"} for price in (12.75, 11.6, 89, None)]
