@@ -12,6 +12,8 @@ from otto_dsl.settings import Settings
 
 def main() -> None:
     memory.collect_rarely()
+    for name in memory.ENVIRONMENT:
+        os.environ.pop(name, None)  # It is not for the browser.
     from otto_dsl.service.server import AlreadyRunning, Service
 
     try:

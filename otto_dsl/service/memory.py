@@ -6,6 +6,8 @@ import gc
 import sys
 from contextlib import suppress
 
+# Otherwise glibc spreads the threads of successive runs over many heaps, and the service creeps up.
+ENVIRONMENT = {"MALLOC_ARENA_MAX": "1"}
 _USUAL = gc.get_threshold()
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 

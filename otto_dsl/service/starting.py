@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import otto_dsl
 from otto_dsl import fast_json
-from otto_dsl.service import address
+from otto_dsl.service import address, memory
 from otto_dsl.service.client import offer
 
 TYPE_CHECKING = False
@@ -32,6 +32,7 @@ def start_service(settings: Settings) -> None:
         detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
     process = subprocess.Popen(
         [sys.executable, "-P", "-c", _PROGRAM, os.path.dirname(otto_dsl.__path__[0])],
+        env=os.environ | memory.ENVIRONMENT,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
