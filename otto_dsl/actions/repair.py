@@ -78,14 +78,14 @@ def _with(options: dict[str, Any], **changes: Any) -> dict[str, Any]:
 
 def _dry_run(call: Call, watcher: Watcher, **request: Any) -> Any:
     payload = call.payload
-    given = {"input": payload["input"] or {}, "text_input": payload["textInput"] or {}}
     library = _WatchedLibrary(call.command_folders, watcher, payload.get("edits") or {})
     asked = RunRequest(
         file=call.path("file"),
         auth_mode=payload["authMode"],
         dry_run=True,
         folder=call.folder,
-        **given,
+        input=payload["input"] or {},
+        text_input=payload["textInput"] or {},
         **request,
     )
     # A runner of its own keeps no failure reports: failing is what these runs are for.

@@ -94,7 +94,7 @@ def _summary(file: Path, found: dict[str, Any], more: str | None) -> str:
     ]
     run = f"{typed.program()} run {typed.path(file)} --out rows.csv"
     advice = ["To try just a few rows first, add limit=20."] if more else []
-    return "\n".join([_table(shown), "", " ".join(notes), f"Wrote {file}. Run it with: {run}", *advice])
+    return "\n".join([_table(shown), "", *notes, f"Wrote {file}. Run it with: {run}", *advice])
 
 
 def _offers(url: str, offers: list[dict[str, Any]]) -> str:

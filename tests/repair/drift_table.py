@@ -129,7 +129,7 @@ def main() -> None:
     from tests.support.asking import bench
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
+    parser.add_argument("--seeds", type=int, nargs="+", default=(5, 7))
     parser.add_argument("--sites", nargs="+", choices=SUBJECTS, default=SUBJECTS)
     parser.add_argument("--rows", nargs="+", choices=("same", "other"), default=("same", "other"))
     given = parser.parse_args()

@@ -83,7 +83,7 @@ def _mend_step(proposal: Proposal, report: dict[str, Any]) -> None:
     if after.text != before.text:
         proposal.texts[file] = after.text
     for node, finding, made in zip(nodes, report["findings"], edits, strict=True):
-        mend = {"new": None}
+        mend: dict[str, Any] = {"new": None}
         if made:
             new = editing.written(after.text, editing.node_at(after, *place, finding["path"]))
             mend = {"new": new, "evidence": finding["evidence"], "preview": finding.get("preview")}

@@ -54,7 +54,9 @@ function areEnough(rows) {
  * @param {Element} parent
  */
 function groupsIn(parent) {
-  const children = parent.matches("select, svg, svg *") ? [] : childrenOf(parent);
+  const children = parent.matches("select, svg, svg *, thead tr, tr:not(:has(> td))")
+    ? []
+    : childrenOf(parent);
   if (children.length < 2) return [];
   const keyOf = (/** @type {Element} */ child) =>
     child.localName +

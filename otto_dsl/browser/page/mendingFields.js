@@ -3,7 +3,7 @@
 import { candidatesFor } from "./columnFields.js";
 import { sayingTheSame } from "./counterparts.js";
 import { formsOf, gist, gistOf } from "./gist.js";
-import { overlap, renamed } from "./renames.js";
+import { renamed, sharesInCommon } from "./renames.js";
 import { simpleSelectors } from "./selectors.js";
 import { loosened, namesInRow } from "./spares.js";
 import { Tables } from "./tables.js";
@@ -120,8 +120,14 @@ export function mendField(field, memory, live) {
     };
   }
   if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted)) return { state: "sound", field };
+  // A spare that the author never meant may find the right one of several elements by luck alone.
+  const meant = new Set(loosened(translated.target ?? "").map((target) => JSON.stringify(target)));
+  const isUsable = (/** @type {Field} */ each) =>
+    field.all ||
+    meant.has(JSON.stringify(each.target)) ||
+    columnOf({ ...each, all: true }, live.rows).every(isOneValue);
   const spare = agreedSpare(
-    spares.filter((each) => keepsForm(each) && !contradicts(each, known, wanted)),
+    spares.filter((each) => isUsable(each) && keepsForm(each) && !contradicts(each, known, wanted)),
     live.rows,
   );
   if (spare) {
@@ -277,12 +283,7 @@ function hasForm(found, recorded, least = SAME_FORM) {
  * @param {unknown[]} those
  */
 function formOverlap(these, those) {
-  const [a, b] = [formsOf(these), formsOf(those)];
-  // Each is repeated to the same length, so that shares are compared and not counts.
-  return overlap(
-    b.flatMap(() => a),
-    a.flatMap(() => b),
-  );
+  return sharesInCommon(formsOf(these), formsOf(those));
 }
 
 /**
@@ -363,4 +364,9 @@ function same(a, b) {
   const plain = (/** @type {unknown} */ value) =>
     JSON.stringify(value, (_, each) => (typeof each === "string" ? gist(each) : each));
   return a === b || plain(a) === plain(b);
+}
+
+/** @param {unknown} values */
+function isOneValue(values) {
+  return new Set([values].flat().map((value) => JSON.stringify(value))).size < 2;
 }

@@ -4,7 +4,7 @@ import { select } from "./css.js";
 import { ancestry } from "./peers.js";
 import { gistOf } from "./gist.js";
 
-/** @typedef {{sayings: string[], places: string[]}} Use */
+/** @typedef {{sayings: string[], places: string[], nooks: string[]}} Use */
 /** @typedef {{uses: Record<string, Use>, names: string[]}} NamesMemory */
 
 // Any other attribute is matched too, so that a dot in its value is not taken for a class.
@@ -51,7 +51,10 @@ export function findRenames({ uses, names }) {
       .map((each) => {
         const [says, stands] = [
           overlap(uses[name].sayings, each.use.sayings),
-          overlap(uses[name].places, each.use.places),
+          Math.max(
+            overlap(uses[name].places, each.use.places),
+            0.8 * sharesInCommon(uses[name].nooks, each.use.nooks),
+          ),
         ];
         return {
           ...each,
@@ -134,15 +137,17 @@ function bearersOfNames() {
  */
 function useOf(elements) {
   const some = elements.slice(0, ELEMENTS_COMPARED);
-  const place = (/** @type {Element} */ element) =>
+  const place = (/** @type {Element} */ element, /** @type {number} */ levels) =>
     [
-      ...ancestry(element).map((each) => each.localName),
+      ...ancestry(element, levels).map((each) => each.localName),
       ...element.getAttributeNames(),
       element.previousElementSibling?.localName,
     ].join(" ");
   return {
     sayings: some.map((element) => gistOf(element).slice(0, 200)).filter(Boolean),
-    places: some.map(place),
+    places: some.map((element) => place(element, Infinity)),
+    // Another page of the site has its list elsewhere, and of another length.
+    nooks: some.map((element) => place(element, 3)),
   };
 }
 
@@ -151,7 +156,7 @@ function useOf(elements) {
  * @param {string[]} these
  * @param {string[]} those
  */
-export function overlap(these, those) {
+function overlap(these, those) {
   /** @type {Map<string, number>} */
   const left = new Map();
   for (const each of these) left.set(each, (left.get(each) ?? 0) + 1);
@@ -159,4 +164,17 @@ export function overlap(these, those) {
     (each) => left.set(each, (left.get(each) ?? 0) - 1) && (left.get(each) ?? 0) >= 0,
   );
   return shared.length / (Math.max(these.length, those.length) || 1);
+}
+
+/**
+ * Like `overlap`, but by each value's share of its collection.
+ * @param {string[]} these
+ * @param {string[]} those
+ */
+export function sharesInCommon(these, those) {
+  const [a, b] = [these, those].map((all) => Map.groupBy(all, (each) => each));
+  const least = [...a].map(([key, { length }]) =>
+    Math.min(length / these.length, (b.get(key)?.length ?? 0) / those.length || 0),
+  );
+  return least.reduce((sum, each) => sum + each, 0);
 }
