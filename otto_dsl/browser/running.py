@@ -92,6 +92,13 @@ class Browser:
         """Return once every event that the driver has already sent has been handled."""
         self.connection.send(*_TOP_LEVEL, deadline)
 
+    def shows_a_persons_page(self, deadline: Deadline) -> bool:
+        tabs = self.connection.send(*_TOP_LEVEL, deadline)["contexts"]
+        return any(
+            tab["url"].startswith("http") and self.window_of(tab["context"]) in (None, self._anchor)
+            for tab in tabs
+        )
+
     def prepare(self, window: Window, deadline: Deadline) -> None:
         if self.has_cdp:
             chromium.prepare(window, deadline)

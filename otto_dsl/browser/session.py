@@ -6,13 +6,14 @@ import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from otto_dsl.browser import launch
 from otto_dsl.browser.launch import LaunchOptions
 from otto_dsl.browser.starting import Start
+from otto_dsl.browser.wear import Wear
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
@@ -32,6 +33,7 @@ class Session:
         self._closing = ExitStack()
         self._kept: dict[str, Tab] = {}
         self._blank: Tab | None = None
+        self._wear = Wear(self._renew)
         self._lock = threading.Lock()
         self._making_blank = threading.Lock()
 
@@ -60,16 +62,29 @@ class Session:
                 start.undo()
 
     def open_tab(self, deadline: Deadline) -> Tab:
-        spares = self._spares(deadline)
-        from otto_dsl.browser.tab import Tab
+        with ExitStack() as use:
+            # A new browser would close tab sessions, and on a Grid it would lose the logins.
+            self._wear.begin_use(deadline, may_renew=not self._kept and not self.options.remote)
+            use.callback(self._wear.end_use)
+            spares = self._spares(deadline)
+            from otto_dsl.browser.tab import Tab
 
-        tab = Tab(spares.browser, spares.take(deadline), spares.give_back)
+            tab = Tab(spares.browser, spares.take(deadline), spares.give_back)
+            tab.closing.enter_context(use.pop_all())
         for message in self._start.take_news() if self._start else ():
             tab.warn(message)
         return tab
 
-    def blank_tab(self, deadline: Deadline) -> AbstractContextManager[Tab]:
+    @contextmanager
+    def blank_tab(self, deadline: Deadline) -> Iterator[Tab]:
         """One empty page for all callers, that has never shown a site."""
+        self._wear.begin_use(deadline, may_renew=False)
+        try:
+            yield self._open_blank(deadline)
+        finally:
+            self._wear.end_use()
+
+    def _open_blank(self, deadline: Deadline) -> Tab:
         from otto_dsl.browser.tab import Tab
 
         browser = self._spares(deadline).browser
@@ -78,7 +93,7 @@ class Session:
                 if self._blank:
                     self._blank.close()
                 self._blank = Tab(browser, browser.open_window(deadline), browser.close_window)
-            return nullcontext(self._blank)
+            return self._blank
 
     def keep(self, tab: Tab) -> str:
         """Make a tab session of the tab. It lasts until the tab is closed."""
@@ -125,6 +140,13 @@ class Session:
         finally:
             private.close()
 
+    def _renew(self, deadline: Deadline) -> None:
+        """End the browser, so that the next use starts another. Logins outlast that."""
+        spares = self._start.spares if self._start and self._start.is_running else None
+        with suppress(CommandError):
+            if spares and not spares.browser.shows_a_persons_page(deadline):
+                spares.browser.quit()
+
     def _spares(self, deadline: Deadline) -> Spares:
         with self._lock:
             if self._start and self._start.spares:
@@ -143,8 +165,8 @@ class _PrivateSession(Session):
         self._host = host
         self._own: Spares | None = None
 
-    def blank_tab(self, deadline: Deadline) -> AbstractContextManager[Tab]:
-        return self._host.blank_tab(deadline)
+    def _open_blank(self, deadline: Deadline) -> Tab:
+        return self._host._open_blank(deadline)
 
     def close(self) -> None:
         for tab in self.tabs().values():
