@@ -67,7 +67,9 @@ class TabSlot:
     @property
     def showing(self) -> Tab | None:
         """The tab with the current page. Until a row has loaded its own, that is the page it came from."""
-        return self.tab if self.loaded else self._parent and self._parent.showing
+        if self.loaded:
+            return self.tab
+        return self._parent.showing if self._parent else None
 
     def open(self, deadline: Deadline) -> Tab:
         with self.loading:
