@@ -54,7 +54,7 @@ def _bundled(field: Field, site: str, command: str, key: str, **inputs: Any) -> 
 
 
 def _content(field: Field, size: int) -> Work:
-    section = "<h2>Part {0}</h2><p>Paragraph {0} holds a few plain words, and <a href='/{0}'>a link</a> as well.</p>"
+    section = "<h2>Part {0}</h2><p>Paragraph {0} holds plain words, and <a href='/{0}'>a link</a> too.</p>"
     article = f"<!doctype html><nav>Home</nav><article>{''.join(map(section.format, range(size)))}</article>"
     url = field.bench.web.page(f"{field.url}/article", article)
     return _sized(

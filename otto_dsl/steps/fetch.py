@@ -88,7 +88,7 @@ VERBS = [
     Verb(
         "fetch",
         "Request an address with the browser's cookies, and save the reply: data if it is JSON, else text.",
-        "- fetch: /api/orders\n  items: ${{ body.orders }}\n  next: {after: ${{ body.cursor }}}",
+        "- fetch: /api/orders\n  items: ${{ body.orders }}\n  next:\n    after: ${{ body.cursor }}",
         Option(Kind.URL, "The address.", required=True),
         _fetch,
         {

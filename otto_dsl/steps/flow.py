@@ -143,7 +143,7 @@ VERBS = [
     Verb(
         "return",
         "End the command with this result. Without it, the result is the last step's value.",
-        "- return: {title: ${{ page.title }}}",
+        "- return:\n    title: ${{ page.title }}",
         Option(Kind.DATA, "The result."),
         _return,
         needs_page=never,
