@@ -64,9 +64,9 @@ class Transcript:
 
     def answered_dialog(self, accepted: bool, text: str | None) -> None:
         if self.last.verb in ("click", "press"):
-            self.last.options |= {"dialog": "accept" if accepted else "dismiss"} | (
-                {"answer": text} if text else {}
-            )
+            self.last.options["dialog"] = "accept" if accepted else "dismiss"
+            if text:
+                self.last.options["answer"] = text
 
     def downloaded(self) -> None:
         if self.last.verb == "click":
