@@ -1,6 +1,7 @@
 """Fixtures for all tests. A test process shares one server, one browser and one service."""
 
 import os
+import signal
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,6 +14,9 @@ from tests.support.running import CommandRunner  # noqa: E402
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 HOUSEKEEPING_SECONDS = 60
+
+# A shell's background job ignores Ctrl-C, and so would the programs that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
