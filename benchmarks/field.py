@@ -7,20 +7,22 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import closing
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks import pages
 from benchmarks.harness import Bench, Timed, timed
 from benchmarks.peers import with_playwright, with_selenium
-from benchmarks.peers.bare_browser import BareBrowser
+from benchmarks.peers.bare_browser import BareBrowser, BareDriver
 from benchmarks.peers.with_agent_browser import AgentBrowser
 from otto_dsl import Otto
 from otto_dsl.browser.finding import find_programs
 
 ROOT = Path(__file__).parents[1]
 SITE = "localhost"
+FLOORS = {"Floor: browser": BareBrowser, "Floor: driver": BareDriver}
 
 
 class Field:
@@ -61,15 +63,21 @@ class Field:
         return self.bench.ending.enter_context(with_playwright.open_page(self.chromium))
 
     @cached_property
-    def bare(self) -> BareBrowser:
-        browser = BareBrowser(self.chromium, self.bench.folder)
-        self.bench.ending.callback(browser.close)
-        return browser
+    def bare(self) -> dict[str, BareBrowser | BareDriver]:
+        return {
+            name: self.bench.ending.enter_context(closing(kind(self.chromium, self.bench.folder)))
+            for name, kind in FLOORS.items()
+        }
 
-    def after_python_starts(self, work: Callable[[], Any]) -> Any:
-        """The floor of a whole process, for a program written in Python."""
-        self.python("-c", "pass")
-        return work()
+    def floors(self, work: Callable[[Any], Any], *, whole_process: bool = False) -> dict[str, Callable]:
+        """Contestants that do `work` in a bare browser. A whole process has to start Python first."""
+
+        def timed_work(browser: BareBrowser | BareDriver) -> Any:
+            if whole_process:
+                self.python("-c", "pass")
+            return work(browser)
+
+        return {name: partial(timed_work, browser) for name, browser in self.bare.items()}
 
     @cached_property
     def selenium(self):

@@ -16,7 +16,7 @@ from benchmarks import pages
 from benchmarks.field import ROOT, SITE, Field
 from benchmarks.harness import Timed, race, timed
 from benchmarks.peers import READ_ROWS, with_playwright, with_selenium
-from benchmarks.peers.bare_browser import BarePage
+from benchmarks.peers.bare_browser import BarePage, read_titles
 
 Seconds = dict[str, list[float]]
 
@@ -24,7 +24,6 @@ OTTO = "otto"
 PLAYWRIGHT = "Playwright"
 PLAYWRIGHT_SCRIPT = "Playwright script"
 AGENT_BROWSER = "agent-browser"
-FLOOR = "floor"
 BATCH_PAGES = 200
 BATCH_TABS = 8
 LINTED_FILES = 1000
@@ -44,7 +43,7 @@ def _list(field: Field) -> Seconds:
         OTTO: lambda: field.cli_run("rows", url=url),
         PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_script", url),
         AGENT_BROWSER: lambda: field.agent_browser.read_rows(url),
-        FLOOR: lambda: field.after_python_starts(lambda: field.bare.page.visit(url, READ_ROWS)),
+        **field.floors(lambda bare: bare.page.visit(url, READ_ROWS), whole_process=True),
     }
     return race(contestants, pages.rows(500), field.runs)
 
@@ -59,7 +58,7 @@ def _form_cli(field: Field) -> Seconds:
     contestants = {
         OTTO: lambda: field.cli_run("form", **inputs),
         AGENT_BROWSER: lambda: field.agent_browser.fill_form(inputs["url"]),
-        FLOOR: lambda: field.after_python_starts(lambda: field.bare.page.fill_form(inputs["url"])),
+        **field.floors(lambda bare: bare.page.fill_form(inputs["url"]), whole_process=True),
     }
     return race(contestants, pages.form_receipt(), field.runs)
 
@@ -70,7 +69,7 @@ def _form_api(field: Field) -> Seconds:
         OTTO: lambda: field.api_run("form", **inputs),
         PLAYWRIGHT: lambda: with_playwright.fill_form(field.playwright, inputs["url"]),
         "Selenium": lambda: with_selenium.fill_form(field.selenium, inputs["url"]),
-        FLOOR: lambda: field.bare.page.fill_form(inputs["url"]),
+        **field.floors(lambda bare: bare.page.fill_form(inputs["url"])),
     }
     return race(contestants, pages.form_receipt(), field.runs)
 
@@ -78,13 +77,14 @@ def _form_api(field: Field) -> Seconds:
 def _extract(field: Field, rows: int) -> Seconds:
     url = f"{field.url}/rows?count={rows}"
     with_playwright.visit(field.playwright, url)
-    field.bare.page.visit(url)
+    for bare in field.bare.values():
+        bare.page.visit(url)
     with field.api.tab(url) as tab:
         contestants = {
             OTTO: lambda: tab.run(SITE, "loadedRows"),
             PLAYWRIGHT: lambda: with_playwright.read_rows(field.playwright),
             "Playwright, one JSON string": lambda: with_playwright.read_rows_as_json(field.playwright),
-            FLOOR: lambda: field.bare.page.evaluate(READ_ROWS),
+            **field.floors(lambda bare: bare.page.evaluate(READ_ROWS)),
         }
         return race(contestants, pages.rows(rows), field.runs)
 
@@ -113,7 +113,7 @@ def _beside_playwright(
             PLAYWRIGHT: lambda: peer(field.playwright, url),
         }
         if floor:
-            contestants[FLOOR] = lambda: floor(field.bare.page, url)
+            contestants |= field.floors(lambda bare: floor(bare.page, url))
         return race(contestants, expected, field.runs)
 
     return measure
@@ -135,7 +135,7 @@ def _batch(field: Field) -> Seconds:
     contestants = {
         OTTO: otto,
         PLAYWRIGHT: lambda: Timed(*field.playwright_script("playwright_batch", BATCH_TABS, *urls)),
-        FLOOR: lambda: field.bare.read_titles(urls, BATCH_TABS),
+        **field.floors(lambda bare: read_titles(bare, urls, BATCH_TABS)),
     }
     return race(contestants, [f"Item {number}" for number in range(BATCH_PAGES)], min(field.runs, LONG_RUNS))
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import footprint
+from benchmarks.field import FLOORS
 from benchmarks.harness import markdown_table
-from benchmarks.races import FLOOR, OTTO, ROWS
+from benchmarks.races import OTTO, ROWS
 from benchmarks.wide import FEATURES
 
 Results = dict[str, Any]
@@ -22,7 +23,7 @@ class Comparison(NamedTuple):
     otto_seconds: float
     peer_seconds: float
     target: float | None
-    floor_seconds: float | None
+    floors: list[float | None]
 
     @property
     def ratio(self) -> float:
@@ -37,9 +38,9 @@ def comparisons(results: Results) -> Iterator[Comparison]:
     for name, row in ROWS.items():
         medians = {who: statistics.median(seconds) for who, seconds in results.get(name, {}).items()}
         for peer, seconds in medians.items():
-            if peer not in (OTTO, FLOOR):
+            if peer not in (OTTO, *FLOORS):
                 yield Comparison(
-                    row.work, peer, medians[OTTO], seconds, row.targets.get(peer), medians.get(FLOOR)
+                    row.work, peer, medians[OTTO], seconds, row.targets.get(peer), [*map(medians.get, FLOORS)]
                 )
 
 
@@ -47,7 +48,7 @@ def tables(results: Results) -> dict[str, str]:
     """By the name of their place in the docs. A table with no rows is left out."""
     parts = {
         "races": (
-            ["Work", "otto", "Peer", "Peer's time", "otto's speed", "Target", "Floor"],
+            ["Work", "otto", "Peer", "Peer's time", "otto's speed", "Target", *FLOORS],
             _races(results),
         ),
         "memory": (["Runs so far", "The idle service", "Target"], _memory(results.get("memory", {}))),
@@ -75,9 +76,7 @@ def _races(results: Results) -> list[list[str]]:
             _ms(each.peer_seconds),
             f"{each.ratio:.2f}x",
             _verdict(f"{each.target:g}x", each.missed) if each.target else "",
-            f"{_ms(each.floor_seconds)} ({each.peer_seconds / each.floor_seconds:.1f}x)"
-            if each.floor_seconds
-            else "",
+            *(f"{_ms(floor)} ({each.peer_seconds / floor:.1f}x)" if floor else "" for floor in each.floors),
         ]
         for each in comparisons(results)
     ]

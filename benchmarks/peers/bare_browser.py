@@ -1,7 +1,4 @@
-"""The floor: the fewest DevTools messages that do the work, straight down the browser's pipe.
-
-There is no driver, nothing is checked before an action, and the page is never cleaned. POSIX only.
-"""
+"""The floors: the fewest DevTools messages that do the work, with no checks, on a page never cleaned."""
 
 from __future__ import annotations
 
@@ -9,6 +6,7 @@ import json
 import os
 import subprocess
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -16,7 +14,10 @@ from typing import Any
 
 from benchmarks import pages
 from benchmarks.peers import BROWSER_ARGS, READ_ROWS
+from otto_dsl.browser import chromium as devtools
 from otto_dsl.browser import launch
+from otto_dsl.browser.session import Session
+from otto_dsl.deadline import Deadline
 
 _PARSED = """new Promise((parsed) =>
   performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd ? parsed()
@@ -24,8 +25,10 @@ _PARSED = """new Promise((parsed) =>
 
 
 class BareBrowser:
+    """Straight down the browser's pipe. POSIX only."""
+
     def __init__(self, chromium: str, folder: Path) -> None:
-        options = launch.LaunchOptions(folder / "bare", folder, args=tuple(BROWSER_ARGS), headless=True)
+        options = _options(chromium, folder / "bare")
         flags = [*launch.local_flags(options.profile), *launch.driven_flags(options)]
         flags += ["--disable-background-networking", "--remote-debugging-pipe"]
         # The browser takes its pipe as descriptors 3 and 4.
@@ -38,7 +41,7 @@ class BareBrowser:
         self._ids = count(1)
         self._replies: dict[int, Future[Any]] = {}
         threading.Thread(target=self._read, daemon=True).start()
-        self.page = BarePage(self)
+        self.page = self.open_page()
 
     def post(self, method: str, session: str | None = None, **params: Any) -> Future[Any]:
         number = next(self._ids)
@@ -49,17 +52,10 @@ class BareBrowser:
         )
         return reply
 
-    def read_titles(self, urls: list[str], at_once: int) -> list[str]:
-        waiting, titles = iter(urls), {}
-
-        def work(page: BarePage) -> None:
-            for url in waiting:
-                titles[url] = page.visit(url, "document.querySelector('h1').innerText")
-            page.post("Page.close")
-
-        with ThreadPoolExecutor(at_once) as pool:
-            list(pool.map(lambda _: work(BarePage(self)), range(at_once)))
-        return [titles[url] for url in urls]
+    def open_page(self) -> BarePage:
+        target = self.post("Target.createTarget", url="about:blank", newWindow=True).result()
+        session = self.post("Target.attachToTarget", **target, flatten=True).result()["sessionId"]
+        return BarePage(lambda method, **params: self.post(method, session, **params).result)
 
     def close(self) -> None:
         self.post("Browser.close")
@@ -74,34 +70,65 @@ class BareBrowser:
                     self._replies.pop(message["id"]).set_result(message.get("result"))
 
 
-class BarePage:
-    def __init__(self, browser: BareBrowser) -> None:
-        self._browser = browser
-        target = browser.post("Target.createTarget", url="about:blank", newWindow=True).result()
-        self._session = browser.post("Target.attachToTarget", **target, flatten=True).result()["sessionId"]
+class BareDriver:
+    """The same messages through Selenium's driver, which is otto's only way to the browser."""
 
-    def post(self, method: str, **params: Any) -> Future[Any]:
-        return self._browser.post(method, self._session, **params)
+    def __init__(self, chromium: str, folder: Path) -> None:
+        self._session = Session(_options(chromium, folder / "driven"))
+        self.close = self._session.close
+        self.page = self.open_page()
+
+    def open_page(self) -> BarePage:
+        window = self._session.open_tab(Deadline()).window
+
+        def post(method: str, **params: Any) -> Callable[[], Any]:
+            reply = devtools.post(window, method, params)
+            return lambda: reply.result(Deadline())["result"]
+
+        return BarePage(post)
+
+
+def read_titles(browser: BareBrowser | BareDriver, urls: list[str], at_once: int) -> list[str]:
+    waiting, titles = iter(urls), {}
+
+    def work(page: BarePage) -> None:
+        for url in waiting:
+            titles[url] = page.visit(url, "document.querySelector('h1').innerText")
+        page.post("Page.close")
+
+    with ThreadPoolExecutor(at_once) as pool:
+        list(pool.map(lambda _: work(browser.open_page()), range(at_once)))
+    return [titles[url] for url in urls]
+
+
+def _options(chromium: str, profile: Path) -> launch.LaunchOptions:
+    return launch.LaunchOptions(profile, profile.parent, chromium, tuple(BROWSER_ARGS), headless=True)
+
+
+class BarePage:
+    def __init__(self, post: Callable[..., Callable[[], Any]]) -> None:
+        """`post` sends a message, and gives a function that waits for its reply."""
+        self.post = post
 
     def evaluate(self, expression: str, after: str = "Promise.resolve()") -> Any:
         script = f"{after}.then(() => JSON.stringify({expression}))"
-        answer = self.post("Runtime.evaluate", expression=script, awaitPromise=True).result()
+        answer = self.post("Runtime.evaluate", expression=script, awaitPromise=True)()
         return json.loads(answer["result"]["value"])
 
     def visit(self, url: str, expression: str = "null") -> Any:
-        self.post("Page.navigate", url=url).result()
+        self.post("Page.navigate", url=url)()
         return self.evaluate(expression, after=_PARSED)
 
     def fill_form(self, url: str) -> str:
         self.visit(url)
         for field in range(pages.FIELDS):
-            self.post("Runtime.evaluate", expression=f"field{field}.focus()").result()
-            self.post("Input.insertText", text=pages.typed(field)).result()
+            self.post("Runtime.evaluate", expression=f"field{field}.focus()")()
+            self.post("Input.insertText", text=pages.typed(field))()
         for button in range(pages.BUTTONS):
             box = self.evaluate(f"button{button}.getBoundingClientRect()")
             click = {"x": box["x"] + 5, "y": box["y"] + 5, "button": "left", "clickCount": 1}
             self.post("Input.dispatchMouseEvent", type="mousePressed", **click)
-            self.post("Input.dispatchMouseEvent", type="mouseReleased", **click).result()
+            self.post("Input.dispatchMouseEvent", type="mouseReleased", **click)()
         return self.evaluate("receipt.innerText")
 
     def follow_pages(self, url: str | None) -> list[dict]:

@@ -59,6 +59,7 @@ class Listing:
     empty_after: float = GROWING
     # Scrolling comes next, and will find the rows and values that are not there yet.
     scrolls: bool = False
+    wants_one: bool = False
 
     def wait(self, **paging: Any) -> Reading:
         """The list as it is now, or has no rows if it is rightly empty."""
@@ -105,7 +106,9 @@ class ListWait:
             return 0
         if self._had_to_wait:
             return DRAWN_BY_SCRIPT
-        return JUST_LOADED if (reading.quiet or 0) < _YOUNG or self._shape.changes > 0 else 0
+        # More rows may follow a list long after it loads, but nothing adds to one whole record.
+        young = DRAWN_BY_SCRIPT if self.listing.wants_one and not reading.gaps else _YOUNG
+        return JUST_LOADED if (reading.quiet or 0) < young or self._shape.changes > 0 else 0
 
     def accept(self, reading: Reading, doubt: float, also: Hashable = None) -> Reading:
         """The reading, once it is sound and has been the same, with `also`, for `doubt` seconds."""

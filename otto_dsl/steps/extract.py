@@ -87,6 +87,7 @@ class _Extraction:
             is_empty=lambda: holds(run, empty),
             empty_after=HELD_BACK if is_expression(empty) else GROWING,
             scrolls=self._scrolls,
+            wants_one=self._one,
         )
         with Traffic(run.tab, run.command.site.has_host, run.deadline) as traffic:
             if "next" in self._step.options:
