@@ -37,7 +37,7 @@ def chart(comparisons: list[Comparison]) -> str:
         parts += [
             _text(_LEFT - 12, top + 17, each.peer, f'fill="{_SOFT}" text-anchor="end"'),
             f'<rect x="{start}" y="{top + 5}" width="{end - start:.1f}" height="16" fill="{colour}"/>',
-            _text(_WIDTH - 16, top + 17, f"{each.ratio:.1f}x", 'font-weight="bold" text-anchor="end"'),
+            _text(_WIDTH - 16, top + 17, f"{each.ratio:.2f}x", 'font-weight="bold" text-anchor="end"'),
         ]
         if each.target:
             parts.append(f'<path d="M{x(each.target)} {top + 2}v22" stroke="{_INK}" stroke-width="2"/>')
