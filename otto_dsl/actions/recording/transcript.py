@@ -96,7 +96,7 @@ class Transcript:
     # What the person asks for in the overlay
 
     def toggle_input(self, entry: Entry) -> None:
-        taken = {each.input_name for each in self.entries}
+        taken = {each.input_name for each in self.entries if each.input_name}
         has_no_text = entry.options["with"] is None
         wanted = has_no_text or not entry.input_name
         entry.input_name = (entry.input_name or as_name(entry.words, "text", taken)) if wanted else None
