@@ -95,8 +95,8 @@ class _Download:
         if not end or end["status"] != "complete":
             raise CommandError(
                 "download_failed",
-                f"The download of {name} broke off.",
-                hint="Try again, and check that the disk has room.",
+                f"The download of {name} failed.",
+                hint="Check that the link works in your browser, and that the disk has room.",
                 retryable=True,
             )
         return name, Path(end["filepath"])

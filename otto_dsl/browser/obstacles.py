@@ -25,7 +25,7 @@ _REASONS = {
     "outside": "{target} is outside the window, and scrolling does not bring it in.",
     "covered": "{target} is covered by {by}.",
     "unfocused": "{target} does not take the keyboard.",
-    "unsuitable": "{target} is {what}, which is not the kind of field that this step works on.",
+    "unsuitable": "{target} is {what}, which is not the kind of element that is needed here.",
     "no option": '{target} has no option "{what}". It offers {by}.',
     "stopped": "{target} changed or was covered each time that otto reached for it.",
 }
@@ -34,7 +34,8 @@ _HINTS = {
     "hidden": "Add the step that makes it show, such as opening its menu.",
     "visible": "Give the step a longer `timeout` if the page is just slow.",
     "disabled": "The page may need something else to be filled in first.",
-    "unsuitable": "`fill` takes a text field, `select` a list, `check` a box, and `upload` a file field.",
+    "unsuitable": "`fill` takes a text field, `select` a list, `check` a box, `upload` a file field, "
+    "and `frame` an iframe.",
     "readonly": "If a calendar or a list fills it in, `click` the field and then what you want.",
     "covered": "Add a step that closes what covers it, with `optional: true` if it is not always there.",
     "no option": "Write the option as the list shows it.",

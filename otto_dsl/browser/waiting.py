@@ -99,7 +99,9 @@ class Watcher:
             url = places.Place(self.tab, deadline, {}).call("conditions.address")
             if not conversions.search(condition["url"], url):
                 message = f"The page's address is {url}, which does not match {condition['url']}."
-                raise NotYet(CommandError("target_not_found", message, details={"reason": "url", "url": url}))
+                hint = r"`url` is a regular expression: write \? for a question mark, and .* for anything."
+                details = {"reason": "url", "url": url}
+                raise NotYet(CommandError("target_not_found", message, hint=hint, details=details))
             return
         state = condition.get("state", "visible")
         try:

@@ -31,25 +31,38 @@ def _fetch(run: Run, step: Step) -> Any:
 
 def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
     max_pages = run.option(step, "maxPages")
-    visited = set()
+    visited: set[str] = set()
+    items: list[Any] = []
     while True:
         visited.add(url)
         response = request(run, step, url)
         names = {"body": response["body"], "response": response}
-        rows.add(_items(run, step, names))
+        before, items = items, _items(run, step, names)
+        if items and items == before:
+            return _end_at_repeated_page(run, step, _next_url(run, step, names, url) in visited)
+        rows.add(items)
         if rows.full or ("until" in step.options and holds(run, step.options["until"], names)):
-            return
-        following = _next_url(run, run.evaluate(step.options.get("next"), names), url)
+            return None
+        following = _next_url(run, step, names, url)
         if following is None or following in visited:
-            return
+            return None
         if len(visited) >= (max_pages or DEFAULT_MAX_PAGES):
             if not max_pages:
-                run.warn(
-                    f"Stopped after {DEFAULT_MAX_PAGES} pages, with more to come. Set `maxPages` to go on."
-                )
-            return
+                more = "with more to come. Set `maxPages` to go on"
+                empty = "the last of them empty. Add `until` to say where the list ends"
+                run.warn(f"Stopped after {DEFAULT_MAX_PAGES} pages, {more if items else empty}.")
+            return None
         url = following
         run.progress(f"page {len(visited) + 1}, {len(rows)} rows")
+
+
+def _end_at_repeated_page(run: Run, step: Step, still_offers_it: bool) -> None:
+    """Some sites answer a page past the last with the last again. One that offers it as next never moved."""
+    problem = "The site answered `next` with the same items again."
+    hint = "Check that `next` uses the names that the site expects."
+    if still_offers_it:
+        raise CommandError("invalid_response", problem, hint=hint, source=step.source_of("next"))
+    run.warn(f"{problem} otto took that for the end. {hint}")
 
 
 def _items(run: Run, step: Step, names: dict[str, Any]) -> list[Any]:
@@ -65,7 +78,8 @@ def _items(run: Run, step: Step, names: dict[str, Any]) -> list[Any]:
         ) from error
 
 
-def _next_url(run: Run, following: Any, url: str) -> str | None:
+def _next_url(run: Run, step: Step, names: dict[str, Any], url: str) -> str | None:
+    following = run.evaluate(step.options.get("next"), names)
     if isinstance(following, dict):
         ended = any(value is None or value is False or value == "" for value in following.values())
         return None if ended else with_query(url, following)

@@ -6,6 +6,7 @@ In order: `fields` (or `shape`), `where`, `uniqueBy`, fields with `do`, `skipIfM
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any
@@ -100,6 +101,7 @@ class Rows:
         ]
         self._rows: list[_Row] = []
         self._keys: set[str] = set()
+        self._item_keys: set[str] = set()
         self._unseen_on_page: list[Field] | None = None
         self.items_seen = 0
 
@@ -124,6 +126,8 @@ class Rows:
         rows = [self._make(item, index) for index, item in enumerate(items, self.items_seen + 1)]
         self.items_seen += len(items)
         self._note_fields_seen(rows)
+        if not self._from_page:
+            self._item_keys.update(*(row.value for row in rows if isinstance(row.value, dict)))
         if "where" in self._step.options:
             rows = [row for row in rows if self._run.evaluate(self._step.options["where"], row.names)]
         if "uniqueBy" in self._step.options:
@@ -147,8 +151,35 @@ class Rows:
             )
 
     def result(self) -> list[Any]:
+        if not self._from_page:
+            self._refuse_misspelt_keys()
         rows = self._sorted() if "sortBy" in self._step.options else self._rows
         return self._public(rows[: self._limit])
+
+    def _refuse_misspelt_keys(self) -> None:
+        """A missing key is null, so a slip in its name would give an empty or unsorted result."""
+        step, known = self._step, self._item_keys | {field.name for field in self._fields}
+        for option in ("uniqueBy", "skipIfMissing", "sortBy") if self._item_keys else ():
+            for key in listed(step.options.get(option)):
+                if isinstance(key, str) and known.isdisjoint((key, key.removeprefix("-"))):
+                    raise self._no_such_field(key, option, known)
+        has_default = any("default" in field.options or "do" in field.options for field in self._fields)
+        values = (value for row in self._rows for value in row.value.values())
+        if self._fields and self._rows and not has_default and all(value is None for value in values):
+            raise CommandError(
+                "invalid_step_value",
+                "Every field of every row is null.",
+                hint="Check the keys that `fields` reads. If they may be absent, give a `default`.",
+                source=step.source_of("fields"),
+            )
+
+    def _no_such_field(self, key: str, option: str, known: Iterable[str]) -> CommandError:
+        return CommandError(
+            "invalid_step_value",
+            f'The rows have no field "{key}" that `{option}` can use.',
+            hint=did_you_mean(key, known) or "If it may be absent from every row, name it under `fields`.",
+            source=self._step.source_of(option),
+        )
 
     def _wanted(self) -> int:
         if self._limit is None or "sortBy" in self._step.options:
@@ -192,12 +223,7 @@ class Rows:
         if not isinstance(key, str):
             return self._run.evaluate(key, row.names)
         if not isinstance(row.value, dict) or (self._fields and not self._keep and key not in row.value):
-            raise CommandError(
-                "invalid_step_value",
-                f'The rows have no field "{key}" that `{option}` can use.',
-                hint=did_you_mean(key, [field.name for field in self._fields]),
-                source=self._step.source_of(option),
-            )
+            raise self._no_such_field(key, option, [field.name for field in self._fields])
         return row.value.get(key)
 
     def _complete(self, rows: list[_Row]) -> None:

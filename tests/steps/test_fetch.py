@@ -119,3 +119,10 @@ def test_an_error_page_fails_navigate_unless_it_is_accepted(run, web):
         run("- navigate: /gone\n  errors: {404: no_such_thing}")
     assert caught.value.code == "no_such_thing"
     assert run("- navigate: /gone\n  accept: 404\n- extract: h1\n  one: true") == "Gone"
+
+
+def test_a_site_that_ignores_the_next_page_gives_no_short_result(run, web):
+    web.json("shop.test/api", {"items": [{"id": 0}, {"id": 1}], "next": 2})
+    with pytest.raises(CommandError, match="the same items again") as caught:
+        run("- fetch: /api\n  items: ${{ body.items }}\n  next: {pg: ${{ body.next }}}")
+    assert caught.value.details["partial"] == [{"id": 0}, {"id": 1}]

@@ -110,3 +110,12 @@ def test_a_rows_steps_start_from_its_page_and_a_failure_names_the_row(run, web):
     with pytest.raises(CommandError, match=r"Row 2: .* no such page .*/books/two") as caught:
         run(steps)
     assert caught.value.details["partial"] == [{"name": "one", "title": "First"}]
+
+
+@pytest.mark.parametrize(
+    "option", ["skipIfMissing: idd", "uniqueBy: idd", "sortBy: -idd", "fields: {id: ${{ item.idd }}}"]
+)
+def test_a_key_that_no_item_has_is_an_error(run, option):
+    with pytest.raises(CommandError) as caught:
+        run(f"- each: [{{id: 1}}, {{id: 2}}]\n  {option}")
+    assert caught.value.code == "invalid_step_value"

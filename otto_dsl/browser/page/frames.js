@@ -1,5 +1,6 @@
 // Finding the frame that a target names.
 
+import { describe } from "./describing.js";
 import { controlFor } from "./fields.js";
 import { elementOf, refOf } from "./refs.js";
 import { findAll } from "./targets.js";
@@ -7,9 +8,9 @@ import { isVisible } from "./visibility.js";
 
 /** @param {import("./targets.js").Target} target */
 export function findFrame(target) {
-  const frames = [
-    ...new Set(findAll(target).flatMap((match) => controlFor(match, "iframe, frame, object") ?? [])),
-  ];
+  const found = findAll(target);
+  const frames = [...new Set(found.flatMap((match) => controlFor(match, "iframe, frame, object") ?? []))];
+  if (found.length && !frames.length) return { problem: "unsuitable", what: describe(found[0]) };
   const visible = frames.filter(isVisible);
   if (visible.length > 1) return { problem: "ambiguous" };
   const frame = visible[0] ?? frames[0];
