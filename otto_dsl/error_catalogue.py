@@ -23,7 +23,7 @@ _REQUEST = {
         "A flag, environment variable or key of the config file has a value that otto cannot use.",
         "Mend the setting that the message names.",
     ),
-    "unknown_action": Entry("There is no such action.", "See `otto cmd --help`."),
+    "unknown_action": Entry("There is no such action.", "`otto --ai-help` lists the actions."),
     "unknown_subscription": Entry("No listener has this id.", "It may have ended with its tab."),
     "control_denied": Entry("A control verb is off.", "Start `otto dev --allow-control`."),
     "eval_refused": Entry("`otto eval` is off, or its token is wrong.", "Start `otto dev --allow-eval`."),

@@ -7,10 +7,9 @@ import json
 from pathlib import Path
 
 from otto_dsl.authoring.checks.schema import check_schema
-from otto_dsl.cli import reference_page
 from otto_dsl.language import schema
 from otto_dsl.steps.table import VERBS
-from scripts import reference_pages, site_docs
+from scripts import cli_page, reference_pages, site_docs
 
 ROOT = Path(__file__).parents[1]
 
@@ -21,7 +20,7 @@ def generated() -> dict[Path, str]:
         "steps": reference_pages.steps(),
         "errors": reference_pages.errors(),
         "limits": reference_pages.stated_limits(),
-        "cli": reference_page.render(),
+        "cli": cli_page.render(),
     }
     return {
         **{

@@ -7,12 +7,11 @@ from otto_dsl.error_catalogue import CATALOGUE
 from otto_dsl.language import grammar, problems
 from otto_dsl.language.vocabulary import COMMON_OPTIONS, Option, Verb
 from otto_dsl.steps.table import VERBS
-
-_NOTICE = "<!-- Written by scripts/generate.py. Change the code, and run `python -m scripts.generate`. -->"
+from scripts.markdown import page, table
 
 _LIMITS = {
     "FILE_BYTES": ("A command file, site.yaml or hooks.py", "bytes"),
-    "NESTING_DEPTH": ("Nesting in a file, an expression or a selector", "levels"),
+    "NESTING_DEPTH": ("Nesting in a file, a `--payload`, an expression or a selector", "levels"),
     "YAML_NODES": ("Values in a file, with its aliases written out", "values"),
     "EXPRESSION_CHARACTERS": ("An expression, a selector or a pattern", "characters"),
     "EXPRESSION_ITEMS": ("A list that an expression makes; the items that a shape makes", "items"),
@@ -25,7 +24,7 @@ _LIMITS = {
     "CALL_DEPTH": ("A chain of `call` steps", "commands"),
     "PARALLEL_ROWS": ("`parallel`", "rows"),
     "ROWS": ("The rows of one step", "rows"),
-    "RESULT_BYTES": ("A result, as JSON", "bytes"),
+    "RESULT_BYTES": ("A result, as JSON; a `--payload`", "bytes"),
     "IMPORT_BYTES": ("A file for `otto import`", "bytes"),
     "IMPORT_STEPS": ("The steps in a file for `otto import`", "steps"),
     "RECORDING_BYTES": ("A HAR recording", "bytes"),
@@ -37,7 +36,7 @@ _LIMITS = {
 
 
 def steps() -> str:
-    return _page(
+    return page(
         "Steps",
         "A step is `verb: main argument`, with its options beside it. [The language](language.md) explains "
         "expressions, targets and rows.",
@@ -66,15 +65,15 @@ def errors() -> str:
         (f"`{code}`", each.meaning, "yes" if each.retryable else "", each.remedy)
         for code, each in CATALOGUE.items()
     ]
-    return _page(
+    return page(
         "Errors",
         "Codes are stable. A command may add its own, with `fail` and `error`. After a commit, every "
         "failure has `committed: true` and `retryable: false`.",
-        _table(("code", "meaning", "retryable", "remedy"), rows),
+        table(("code", "meaning", "retryable", "remedy"), rows),
         "## Problems that lint finds",
-        "Each comes with its place and its mend. A run of a file that has one fails with `invalid_command` "
-        "(or `limit_exceeded`), and lists them in `error.details.problems`.",
-        _table(("code", "meaning"), ((f"`{code}`", meaning) for code, meaning in problems.CODES.items())),
+        "Each comes with its place and its mend. A warning stops nothing. A run of a file that has an error "
+        "fails with `invalid_command` (or `limit_exceeded`), and lists them in `error.details.problems`.",
+        table(("code", "meaning"), ((f"`{code}`", meaning) for code, meaning in problems.CODES.items())),
     )
 
 
@@ -83,8 +82,8 @@ def stated_limits() -> str:
     if unexplained := [name for name in names if name not in _LIMITS]:
         raise LookupError(f"Describe {', '.join(unexplained)} in scripts/reference_pages.py.")
     rows = [(_LIMITS[name][0], f"{getattr(limits, name):,} {_LIMITS[name][1]}") for name in names]
-    return _page(
-        "Limits", "Past a limit, otto refuses with `limit_exceeded`.", _table(("what", "at most"), rows)
+    return page(
+        "Limits", "Past a limit, otto refuses with `limit_exceeded`.", table(("what", "at most"), rows)
     )
 
 
@@ -99,9 +98,7 @@ def _options(options: Mapping[str, Option]) -> str:
         choices = f" One of {', '.join(f'`{word}`' for word in option.words)}." if words else ""
         return option.description + choices + (" Required." if option.required and name not in VERBS else "")
 
-    return _table(
-        ("key", "meaning"), ((f"`{name}`", described(name, each)) for name, each in options.items())
-    )
+    return table(("key", "meaning"), ((f"`{name}`", described(name, each)) for name, each in options.items()))
 
 
 def _keys(keys: Mapping[str, grammar.Schema], but: Iterable[str] = ()) -> str:
@@ -109,16 +106,6 @@ def _keys(keys: Mapping[str, grammar.Schema], but: Iterable[str] = ()) -> str:
         parts = key.get("enum") or key.get("properties")
         return key["description"] + (f" ({', '.join(f'`{part}`' for part in parts)})" if parts else "")
 
-    return _table(
+    return table(
         ("key", "meaning"), ((f"`{name}`", described(key)) for name, key in keys.items() if name not in but)
     )
-
-
-def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    lines = [header, ("---",) * len(header), *rows]
-    cells = ([cell.replace("|", "\\|").replace("<", "&lt;") for cell in line] for line in lines)
-    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
-
-
-def _page(title: str, *parts: str) -> str:
-    return "\n\n".join((f"# {title}", _NOTICE, *parts)) + "\n"

@@ -8,6 +8,7 @@ from typing import Any
 from otto_dsl.language.bundled import COMMANDS, SCHEMAS
 from otto_dsl.language.library import Library
 from otto_dsl.steps.table import VERBS
+from scripts.markdown import table
 
 DOCS = Path(__file__).parents[1] / "docs" / "sites"
 _GENERATED = re.compile(r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -40,7 +41,7 @@ def _command(descriptor: dict[str, Any]) -> str:
         facts.append(f"Time limit: {_time_limit(policy)}.")
     lines = [f"### {descriptor['id']}", "", " ".join(facts)]
     if fields := descriptor.get("inputFields"):
-        lines += ["", "| input | values | default | meaning |", "|---|---|---|---|", *map(_input, fields)]
+        lines += ["", table(("input", "values", "default", "meaning"), map(_input, fields))]
     return "\n".join(lines) + "\n"
 
 
@@ -51,7 +52,7 @@ def _time_limit(policy: dict[str, Any]) -> str:
     return f"{base:g} s and {each:g} s for each of `{scaling['inputField']}`, {most:g} s at most"
 
 
-def _input(field: dict[str, Any]) -> str:
+def _input(field: dict[str, Any]) -> tuple[str, ...]:
     values = ", ".join(field.get("enum", ())) or field["type"]
     if "clamp" in field:
         values = "{} to {}".format(*field["clamp"])
@@ -61,21 +62,12 @@ def _input(field: dict[str, Any]) -> str:
         default = f"required if `{field['requiredWhen'].strip('${} ').removeprefix('input.')}`"
     else:
         default = "optional" if field.get("optional") else "required"
-    return f"| `{field['name']}` | {values} | {default} | {field['description']} |"
+    return f"`{field['name']}`", values, default, field["description"]
 
 
 def _entity(schema: dict[str, Any]) -> str:
     described = {name: field for name, field in schema["properties"].items() if "description" in field}
-    rows = [f"| `{name}` | {field['description']} |" for name, field in described.items()]
-    return "\n".join(
-        [
-            f"### {schema['title']}",
-            "",
-            schema["description"],
-            "",
-            "| field | meaning |",
-            "|---|---|",
-            *rows,
-            "",
-        ]
+    fields = table(
+        ("field", "meaning"), ((f"`{name}`", each["description"]) for name, each in described.items())
     )
+    return f"### {schema['title']}\n\n{schema['description']}\n\n{fields}\n"

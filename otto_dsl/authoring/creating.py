@@ -27,10 +27,7 @@ def create(site_folder: Path, name: str, template: str, url: str | None) -> Crea
     """Write the command `name`, which starts at `url` if there is one."""
     for file in folders.yaml_files(site_folder):
         if file.stem.lower() == name.lower():
-            hint = "Choose another name, or delete that file first."
-            raise CommandError(
-                "file_not_written", f"{file} exists already, and otto does not overwrite.", hint=hint
-            )
+            raise writing.exists_already(file, "Choose another name")
     text = templates.read(f"{template}.yaml")
     hooks = site_folder / folders.HOOKS_FILE if template == "hook" else None
     if hooks:

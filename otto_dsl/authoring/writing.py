@@ -106,7 +106,7 @@ def save(text: str, out: Path | None, folder: Path, name: str) -> Path:
             stream.write(text)
     except OSError as error:
         raise (
-            _exists(file)
+            exists_already(file)
             if file.exists()
             else CommandError("file_not_written", f"Could not write {file}: {error.strerror}.")
         ) from error
@@ -116,7 +116,7 @@ def save(text: str, out: Path | None, folder: Path, name: str) -> Path:
 def check_free(out: Path | None) -> None:
     """Refuse early what `save` would refuse, before the person has spent time on the command."""
     if out and out.exists() and not out.is_dir():
-        raise _exists(out)
+        raise exists_already(out)
 
 
 def file_stem(name: str) -> str:
@@ -124,8 +124,8 @@ def file_stem(name: str) -> str:
     return f"{stem}-command" if re.fullmatch(r"(?i)site|con|prn|aux|nul|com\d|lpt\d", stem) else stem
 
 
-def _exists(file: Path) -> CommandError:
-    hint = "Give --out another name, or delete that file first."
+def exists_already(file: Path, remedy: str = "Give --out another name") -> CommandError:
+    hint = f"{remedy}, or delete that file first."
     return CommandError("file_not_written", f"{file} exists already, and otto does not overwrite.", hint=hint)
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import click
 
-from otto_dsl.actions.call import library_of
 from otto_dsl.batch.browsers import browsers_for
 from otto_dsl.batch.files import InputFile
 from otto_dsl.batch.journal import DONE, DRY_RUN, FAILED, PENDING, UNCONFIRMED, Journal
@@ -17,7 +16,7 @@ from otto_dsl.batch.pace import HUMAN_SECONDS, Pace
 from otto_dsl.batch.resuming import Intent, journal_for, rows_to_run
 from otto_dsl.batch.rows import Row, read_rows
 from otto_dsl.batch.schedule import Schedule
-from otto_dsl.cli import formats, out_files, rendering, running
+from otto_dsl.cli import catalogue, formats, out_files, rendering, running
 from otto_dsl.cli.batch_results import Results
 from otto_dsl.cli.batch_watching import confirm, count, watch
 from otto_dsl.cli.group import given, with_options
@@ -73,11 +72,7 @@ def command(otto: Invocation, /, arguments: tuple[str, ...], **options: Any) -> 
         Path(options["inputs"]).expanduser(), options["sheet"], options["encoding"], options["decimal"]
     )
     out = _destination(otto, options["out"], file)
-    library = library_of(otto.settings.command_folders)
-    if "file" in which:
-        to_run = library.file(Path(which["file"]).absolute())
-    else:
-        to_run = library.command(which["site"], which["command"])
+    to_run = catalogue.load(otto.settings, which)
     read = read_rows(file, to_run, running.text_inputs(pairs, {}))
     if read.unused_columns:
         otto.say(f"Not inputs, so only copied to the results: {', '.join(read.unused_columns)}")

@@ -17,7 +17,7 @@ from otto_dsl.authoring.checks.files import find_checks
 from otto_dsl.authoring.checks.junit import junit_xml
 from otto_dsl.authoring.checks.outcomes import STATUSES, Outcome
 from otto_dsl.authoring.checks.performing import Performer
-from otto_dsl.cli import rendering, running, terminal
+from otto_dsl.cli import catalogue, rendering, running, terminal
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.errors import CommandError
 from otto_dsl.language.bundled import COMMANDS
@@ -94,12 +94,7 @@ def _add(
     may_commit: bool,
 ) -> None:
     which, pairs = running.which_command(arguments)
-    library = performer.library
-    found = (
-        library.file(Path(which["file"]))
-        if "file" in which
-        else library.command(which["site"], which["command"])
-    )
+    found = catalogue.load(otto.settings, which)
     check = recording.new_check(found.file, name or found.id, running.text_inputs(pairs, {}), auth_mode)
     files = [str(file) for file in (check.path, check.recording, check.result_file)]
     if not replaces and (taken := next(filter(os.path.exists, files), None)):

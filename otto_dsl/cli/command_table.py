@@ -19,7 +19,7 @@ SECTIONS = {
         "create": "Start a command from a commented template.",
         "lint": "Find the mistakes in command files.",
         "check": "Run commands against their recordings.",
-        "report": "Open the report of a failed run.",
+        "report": "Find or open the report of a failed run.",
         "repair": "Propose new targets for a command whose site has changed.",
     },
     "Pages and tabs": {

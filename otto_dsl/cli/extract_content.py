@@ -25,7 +25,11 @@ _ACTIONS = {
 @click.option("--format", type=click.Choice(list(_ACTIONS)), default="markdown", help="markdown by default.")
 @click.option("--selector", metavar="CSS", help="Read this one element, in place of the whole page.")
 @click.option(
-    "--max-chars", "maxChars", type=click.IntRange(1), metavar="N", help="Cut off after N; 500,000."
+    "--max-chars",
+    "maxChars",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Cut off after N; 500,000 by default.",
 )
 @click.option(
     "--out", type=click.Path(), metavar="FILE", help="Save the content; in a .json, with its facts."

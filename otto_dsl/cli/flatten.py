@@ -40,6 +40,13 @@ def records_of(value: Any) -> list[Record]:
     return [{**row, **rest} for row in rows]
 
 
+def table_of(value: Any) -> tuple[list[str], list[list[Any]]]:
+    """Column names, and rows of text, numbers, booleans and None."""
+    records = records_of(value)
+    columns = Columns(records)
+    return columns.names, [columns.cells(record) for record in records]
+
+
 def free_name(name: str, taken: set[str]) -> str:
     number, free = 1, name
     while free in taken:

@@ -33,13 +33,6 @@ def format_of(path: Path) -> str | None:
     return ENDINGS.get(path.suffix.lower())
 
 
-def table_of(value: Any) -> tuple[list[str], list[list[Any]]]:
-    """Column names, and rows of text, numbers, booleans and None."""
-    records = records_of(value)
-    columns = Columns(records)
-    return columns.names, [columns.cells(record) for record in records]
-
-
 def write(value: Any, format: str, target: Target) -> None:
     """To a path, atomically, or to an open stream. Always UTF-8."""
     if format == "json":

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from otto_dsl.cli import typed
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.rendering import short_path
 from otto_dsl.errors import CommandError
@@ -50,4 +51,5 @@ def command(otto: Invocation, file: Path, out: Path | None) -> None:
 
 def _pretty(value: dict[str, Any]) -> str:
     wrote = [f"Wrote {short_path(file)}" for file in value["files"]]
-    return "\n".join([*wrote, f"Read it over, then run it with: otto run {short_path(value['file'])}"])
+    run = f"{typed.program()} run {typed.path(value['file'])}"
+    return "\n".join([*wrote, f"Read it over, then run it with: {run}"])

@@ -94,13 +94,11 @@ def _summary(file: Path, found: dict[str, Any], more: str | None) -> str:
     ]
     run = f"{typed.program()} run {typed.path(file)} --out rows.csv"
     advice = ["To try just a few rows first, add limit=20."] if more else []
-    return "\n".join([_table(shown), "", *notes, f"Wrote {file}. Run it with: {run}", *advice])
+    return "\n".join([tables.of_records(shown), "", *notes, f"Wrote {file}. Run it with: {run}", *advice])
 
 
 def _offers(url: str, offers: list[dict[str, Any]]) -> str:
-    shown = [f"List {each['number']}: {each['count']} rows\n{_table(each['rows'])}\n" for each in offers]
+    shown = [
+        f"List {each['number']}: {each['count']} rows\n{tables.of_records(each['rows'])}\n" for each in offers
+    ]
     return "\n".join([*shown, f'Write the command for one with: {typed.program()} learn "{url}" --pick 1'])
-
-
-def _table(rows: list[dict[str, Any]]) -> str:
-    return tables.table(list(rows[0]), [list(row.values()) for row in rows])

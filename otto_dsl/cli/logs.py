@@ -25,7 +25,9 @@ def command(otto: Invocation, follow: bool, context: str | None, lines: int) -> 
     def new_lines() -> list[Line]:
         return [line for line in reader.new_lines() if context in (None, line["context"])]
 
-    latest = new_lines()[-lines:] if lines else new_lines()[:0]
+    # Read even for --lines 0, so that following starts from the end.
+    so_far = new_lines()
+    latest = so_far[-lines:] if lines else []
     if not follow:
         otto.finish({"logs": latest}, lambda _: "\n".join(map(_readable, latest)) or "The log is empty.")
         return

@@ -32,7 +32,7 @@ def command(otto: Invocation, url: str, out: Path | None) -> None:
     lines = [
         text,
         *(f"Wrote {each}" for each in [*auth_files, file]),
-        f"Run it with: otto run {typed.path(file)}",
+        f"Run it with: {typed.program()} run {typed.path(file)}",
     ]
     otto.finish({"file": str(file.resolve()), "authFiles": auth_files}, lambda _: "\n".join(lines))
 

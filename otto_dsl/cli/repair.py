@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from otto_dsl.cli import suggestions, tables
+from otto_dsl.cli import catalogue, suggestions, tables
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.rendering import short_path
 from otto_dsl.cli.running import which_command
@@ -45,16 +44,10 @@ def command(otto: Invocation, site: str, name: str | None, check_name: str | Non
 
 
 def _check_for(otto: Invocation, arguments: list[str], name: str | None) -> Check:
-    from otto_dsl.actions.call import library_of
     from otto_dsl.authoring.checks.files import checks_of
 
     which, _ = which_command(arguments)
-    library = library_of(otto.settings.command_folders)
-    found = (
-        library.file(Path(which["file"]))
-        if "file" in which
-        else library.command(which["site"], which["command"])
-    )
+    found = catalogue.load(otto.settings, which)
     checks = {check.path.stem: check for check in checks_of(found.file) if not check.error}
     if not checks:
         raise CommandError(
@@ -88,9 +81,7 @@ def _summary(proposal: Proposal, is_written: bool, which: str) -> str:
         return "Every target still matches what it did in the recording. There is nothing to repair."
     parts = [_described(each) for each in proposal.targets]
     for preview in [each["preview"] for each in proposal.targets if each.get("preview")]:
-        parts.append(
-            f"The rows would be:\n{tables.table(list(preview[0]), [list(row.values()) for row in preview])}"
-        )
+        parts.append(f"The rows would be:\n{tables.of_records(preview)}")
     if is_written:
         files = ", ".join(map(short_path, proposal.texts))
         parts.append(f"Changed {files}. Record its check anew with: otto check --add --update {which}")

@@ -33,8 +33,7 @@ def describe(value: Any, bold_headers: bool = False) -> str:
         and not _is_list(value)
     ):
         return pairs(value)
-    columns = flatten.Columns(rows)
-    shown = table(columns.names, [columns.cells(row) for row in rows], bold_headers) if rows else "No rows."
+    shown = of_records(rows, bold_headers) if rows else "No rows."
     return f"{pairs(rest)}\n\n{shown}" if rest else shown
 
 
@@ -47,6 +46,10 @@ def pairs(record: dict[str, Any]) -> str:
         for name, cell in zip(names, columns.cells(record), strict=True)
     )
     return "\n".join(line.rstrip() for line in lines) or "Done."
+
+
+def of_records(records: list[flatten.Record], bold_headers: bool = False) -> str:
+    return table(*flatten.table_of(records), bold_headers)
 
 
 def table(names: Sequence[str], rows: Sequence[Sequence[Any]], bold_headers: bool = False) -> str:

@@ -12,7 +12,7 @@ from otto_dsl.language.scalars import inserting, matching, one_or_list, or_expre
 from otto_dsl.language.schema import entity_kinds
 
 
-def _mapping_of(form: Form) -> Form:
+def mapping_of(form: Form) -> Form:
     return lambda reader, node, name: reader.mapping(node, name, form)
 
 
@@ -42,7 +42,7 @@ FORMS: dict[str, Form] = {
     "boolean": or_expression(scalars.flag),
     "duration": scalars.duration,
     "data": scalars.data,
-    "data_map": or_expression(_mapping_of(scalars.data)),
+    "data_map": or_expression(mapping_of(scalars.data)),
     "names": steps.names,
     "expression": scalars.expression,
     "row_key": one_or_list(scalars.text),
@@ -72,6 +72,6 @@ FORMS: dict[str, Form] = {
     "address": matching(r"https?://[^\s/?#{}\[\]]+[^\s{}]*", "an address that starts with https://"),
     "locale": matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,4})*", "a language, such as en-GB, en-US or de"),
     "shapes": _shapes,
-    "aliases": _mapping_of(scalars.literal),
-    "entities": _mapping_of(lambda reader, node, name: reader.word(node, name, entity_kinds())),
+    "aliases": mapping_of(scalars.literal),
+    "entities": mapping_of(lambda reader, node, name: reader.word(node, name, entity_kinds())),
 }

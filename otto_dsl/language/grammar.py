@@ -71,7 +71,7 @@ PAGE_FIELD_KEYS = {
     "without": form("inner_targets", "Leave these parts out of the text."),
     "exists": form("boolean", "Give true or false: whether the row has such an element."),
     "all": form("boolean", "Give a list of every match, not the first."),
-    "column": form("text", "The table cell under this header."),
+    "column": form("text", "The table cell under this header, or the value beside this label."),
     **FIELD_KEYS,
     "fields": form("page_fields", "Fields of its own, read inside the match."),
 }

@@ -35,6 +35,7 @@ CODES = {
     "unreadable_file": "The file is not there, or cannot be opened.",
     "limit_exceeded": "The file is past a stated limit.",
     "site_mismatch": "A warning: an address is not on the command's site.",
+    "unreachable_step": "A warning: a step comes after a `return` that has no `if`.",
 }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from otto_dsl.errors import CommandError
@@ -28,6 +29,7 @@ def steps(reader: Reader, node: Node, name: str) -> list[Step]:
     outer = reader.step_options
     compiled = [step for item in node.value if (step := _step(reader, item))]
     reader.step_options = outer
+    _warn_of_unreachable(reader, node.value)
     return compiled
 
 
@@ -57,6 +59,15 @@ def shape(reader: Reader, node: Node, name: str) -> str | None:
     if value is not None:
         reader.check_shape(value, node)
     return value
+
+
+def _warn_of_unreachable(reader: Reader, items: list[Node]) -> None:
+    for item, following in pairwise(items):
+        if "return" in item.keys and "if" not in item.keys and following.keys:
+            message = "This step never runs, since the `return` above it ends the command"
+            hint = "Move it above the `return`, or give the `return` an `if`."
+            reader.warn(next(iter(following.keys.values())), "unreachable_step", message, hint)
+            return
 
 
 def _step(reader: Reader, node: Node) -> Step | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from otto_dsl.cli.formats import table_of
+from otto_dsl.cli.flatten import table_of
 
 
 @pytest.mark.parametrize(

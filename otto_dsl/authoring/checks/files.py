@@ -12,11 +12,11 @@ from otto_dsl.authoring.checks.schema import CHECK, RULE, VERSION
 from otto_dsl.errors import CommandError
 from otto_dsl.language import folders, scalars
 from otto_dsl.language.document import Document
-from otto_dsl.language.forms import FORMS
+from otto_dsl.language.forms import FORMS, mapping_of
 from otto_dsl.language.nodes import Node
 from otto_dsl.language.problems import errors_in
 from otto_dsl.language.program import Located
-from otto_dsl.language.reader import Form, Reader
+from otto_dsl.language.reader import Reader
 
 
 @dataclass
@@ -31,6 +31,11 @@ class Check:
     result_file: Path | None = None
     error: str | None = None
     rules: dict[str, Located] = field(default_factory=dict)
+
+    def payload(self) -> dict[str, Any]:
+        """The fields of an action that say what to run."""
+        inputs = {"input": self.input, "textInput": self.text_input}
+        return {"file": str(self.command_file), "authMode": self.auth_mode, **inputs}
 
 
 def find_checks(paths: Iterable[Path]) -> list[Path]:
@@ -133,13 +138,9 @@ def _rule(reader: Reader, node: Node, name: str) -> Located:
     return reader.record(node, name, RULE["properties"])
 
 
-def _mapping_of(form: Form) -> Form:
-    return lambda reader, node, name: reader.mapping(node, name, form)
-
-
 _FORMS = FORMS | {
     "number": scalars.number,
-    "inputs": _mapping_of(_input),
-    "rules": _mapping_of(_rule),
-    "patterns": _mapping_of(FORMS["literal_pattern"]),
+    "inputs": mapping_of(_input),
+    "rules": mapping_of(_rule),
+    "patterns": mapping_of(FORMS["literal_pattern"]),
 }

@@ -29,25 +29,25 @@ class Performer:
     """Replays may run at once, in an offline browser of this process. Live runs go one at a time."""
 
     def __init__(self, settings: Settings, ask: Ask) -> None:
-        self.library = library_of(settings.command_folders)
+        self._library = library_of(settings.command_folders)
         self._workspace = Workspace(settings)
         self._ask = ask
 
     def replay(self, check: Check) -> Performance:
-        payload = _payload(check) | {"replay": str(check.recording), "dryRun": check.dry_run}
+        payload = check.payload() | {"replay": str(check.recording), "dryRun": check.dry_run}
         commands = self._workspace.settings.commands
         with _scratch_folder() as folder:
             answer = self._workspace.perform("command.run", payload, Caller(), folder, commands)
         return _comparable(envelope.value_of(answer), folder)
 
     def live(self, check: Check, *, may_commit: bool = False, record: Path | None = None) -> Performance:
-        payload = _payload(check) | {"dryRun": not may_commit, "record": record and str(record)}
+        payload = check.payload() | {"dryRun": not may_commit, "record": record and str(record)}
         with _scratch_folder() as folder, chdir(folder):
             return _comparable(self._ask("command.run", payload), folder)
 
     def secret_inputs(self, check: Check) -> dict[str, str]:
         """The type of each secret input that the check gives."""
-        fields = self.library.file(check.command_file).input_fields or ()
+        fields = self._library.file(check.command_file).input_fields or ()
         given = check.input | check.text_input
         return {each["name"]: each["type"] for each in fields if each.get("secret") and each["name"] in given}
 
@@ -57,11 +57,6 @@ class Performer:
 
     def close(self) -> None:
         self._workspace.close()
-
-
-def _payload(check: Check) -> dict[str, Any]:
-    inputs = {"input": check.input, "textInput": check.text_input}
-    return {"file": str(check.command_file), "authMode": check.auth_mode, **inputs}
 
 
 @contextmanager

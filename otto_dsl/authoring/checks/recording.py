@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from otto_dsl import atomic
+from otto_dsl import atomic, private_files
 from otto_dsl.authoring.checks.differences import differences
 from otto_dsl.authoring.checks.files import Check
 from otto_dsl.authoring.checks.performing import Performer
@@ -94,7 +94,7 @@ def _take(check: Check, performer: Performer, may_commit: bool) -> _Take:
 
 
 def _save(take: _Take) -> None:
-    _write(take.check.recording, take.har)
+    private_files.write(take.check.recording, take.har)
     if take.check.result_file:
         save_result(take.result, take.check.result_file)
 

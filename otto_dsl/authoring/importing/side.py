@@ -14,29 +14,15 @@ from otto_dsl.authoring.writing import Comment, expression, joined
 from otto_dsl.errors import CommandError
 
 _KEYS = {
-    "ENTER": "Enter",
-    "RETURN": "Enter",
-    "TAB": "Tab",
-    "ESC": "Escape",
-    "ESCAPE": "Escape",
-    "SPACE": "Space",
+    **dict.fromkeys(("ENTER", "RETURN"), "Enter"),
+    **dict.fromkeys(("ESC", "ESCAPE"), "Escape"),
+    **dict.fromkeys(("BKSP", "BACKSPACE", "BACK_SPACE"), "Backspace"),
+    **dict.fromkeys(("DEL", "DELETE"), "Delete"),
+    **dict.fromkeys(("PGUP", "PAGE_UP"), "PageUp"),
+    **dict.fromkeys(("PGDN", "PAGE_DOWN"), "PageDown"),
+    **{key.upper(): key for key in ("Tab", "Space", "Home", "End")},
+    **{way.upper(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")},
 }
-_KEYS |= {
-    "BKSP": "Backspace",
-    "BACKSPACE": "Backspace",
-    "BACK_SPACE": "Backspace",
-    "DEL": "Delete",
-    "DELETE": "Delete",
-}
-_KEYS |= {
-    "PGUP": "PageUp",
-    "PAGE_UP": "PageUp",
-    "PGDN": "PageDown",
-    "PAGE_DOWN": "PageDown",
-    "HOME": "Home",
-    "END": "End",
-}
-_KEYS |= {way.upper(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")}
 _NO_EQUAL = {
     "setWindowSize": "otto's window has its own size.",
     "setSpeed": "otto waits for each element by itself.",

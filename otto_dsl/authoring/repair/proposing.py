@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import codecs
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from otto_dsl import atomic
 from otto_dsl.authoring.checks.files import Check
+from otto_dsl.authoring.checks.performing import Ask
 from otto_dsl.authoring.repair import editing
 from otto_dsl.errors import CommandError
 from otto_dsl.language.document import Document
-
-# Performs an action of the service.
-Ask = Callable[[str, dict[str, Any]], Any]
 
 
 @dataclass
@@ -31,14 +29,16 @@ class Proposal:
 
 def remember(ask: Ask, check: Check) -> dict[str, Any]:
     """What the command's targets matched in the check's recording."""
-    return dict(ask("repair.remember", _run_of(check) | {"recording": str(check.recording)}))
+    return dict(ask("repair.remember", check.payload() | {"recording": str(check.recording)}))
 
 
 def propose(ask: Ask, check: Check, memories: dict[str, Any]) -> Proposal:
     proposal, left = Proposal(), dict(memories)
     while not proposal.unmended:
         try:
-            report = ask("repair.inspect", _run_of(check) | {"memories": dict(left), "edits": proposal.texts})
+            report = ask(
+                "repair.inspect", check.payload() | {"memories": dict(left), "edits": proposal.texts}
+            )
         except CommandError as error:
             if error.code == "cancelled" or not proposal.targets:
                 raise
@@ -55,19 +55,14 @@ def write(proposal: Proposal) -> None:
     """Each file keeps its line endings and its byte order mark."""
     for name, text in proposal.texts.items():
         file = Path(name)
+        before = file.read_bytes()
+        encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
         try:
-            before = file.read_bytes()
-            encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
-            # Written beside it first, so that a full disk cannot cost the command.
-            draft = file.resolve().with_name(f".{file.name}.new")
-            draft.write_text(text, encoding, newline="\r\n" if b"\r\n" in before else "\n")
-            draft.chmod(file.stat().st_mode)
-            draft.replace(file.resolve())
-        except OSError as error:
-            hint = "Copy the site's folder to your own commands folder, and repair it there."
-            raise CommandError(
-                "file_not_written", f"Could not write {file}: {error.strerror}.", hint=hint
-            ) from error
+            with atomic.replacing(file) as stream:
+                stream.write(text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode(encoding))
+        except CommandError as error:
+            error.hint = "Copy the site's folder to your own commands folder, and repair it there."
+            raise
 
 
 def _mend_step(proposal: Proposal, report: dict[str, Any]) -> None:
@@ -89,8 +84,3 @@ def _mend_step(proposal: Proposal, report: dict[str, Any]) -> None:
             mend = {"new": new, "evidence": finding["evidence"], "preview": finding.get("preview")}
         where = {"file": file, "line": before.source(node).line, "key": finding["path"][-1]}
         proposal.targets.append(where | {"old": editing.written(before.text, node)} | mend)
-
-
-def _run_of(check: Check) -> dict[str, Any]:
-    inputs = {"input": check.input, "textInput": check.text_input}
-    return {"file": str(check.command_file), "authMode": check.auth_mode, **inputs}
