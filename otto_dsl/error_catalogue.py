@@ -146,7 +146,7 @@ _STEPS = {
         "An address is not a web address.", "Give an address that starts with https:// or http://."
     ),
     "unsafe_path": Entry(
-        "A command tried to write outside the caller's folder.",
+        "A path leads outside the caller's folder, or the folder that the command names.",
         "Give `to` a path inside it, such as downloads/.",
     ),
     "file_not_written": Entry(

@@ -126,7 +126,7 @@ def file_stem(name: str) -> str:
 
 def exists_already(file: Path, remedy: str = "Give --out another name") -> CommandError:
     hint = f"{remedy}, or delete that file first."
-    return CommandError("file_not_written", f"{file} exists already, and otto does not overwrite.", hint=hint)
+    return CommandError("file_exists", f"{file} exists already, and otto does not overwrite.", hint=hint)
 
 
 def _entry(key: str, value: Any, margin: str, path: _Path) -> Iterator[str]:

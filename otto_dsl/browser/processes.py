@@ -55,9 +55,9 @@ def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, gr
     """A browser whose driver has gone saves its cookies and leaves. What stays past `grace` is killed."""
     family = with_descendants([driver, browser])
     _kill([driver] if driver else [])
-    if not _wait(family, grace):
+    if not have_ended(family, grace):
         _kill(family)
-        _wait(family, grace)
+        have_ended(family, grace)
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def _kill(processes: list[psutil.Process]) -> None:
             process.kill()
 
 
-def _wait(processes: list[psutil.Process], seconds: float) -> bool:
+def have_ended(processes: list[psutil.Process], seconds: float) -> bool:
     """Unlike psutil's wait, this counts a zombie as ended: in a container nobody may ever reap it."""
     end = time.monotonic() + seconds
     while processes := list(filter(is_alive, processes)):

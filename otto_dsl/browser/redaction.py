@@ -76,12 +76,6 @@ def scrub_text(text: str) -> str:
     return redactor.apply(text)
 
 
-def scrub_html(text: str) -> str:
-    redactor = Redactor()
-    redactor.learn_from_page(text)
-    return redactor.apply(text)
-
-
 class Redactor:
     """Learns from all the traffic first, and is then applied to all of it."""
 

@@ -119,11 +119,13 @@ def _add(
 
 def _checks(otto: Invocation, arguments: list[str]) -> list[Path]:
     folders = otto.settings.command_folders
-    sites = site_folders(folders)
+    own = [folder for folder in folders if folder != COMMANDS and folder.is_dir()]
+    # A site of one's own may share its name with a bundled one, as localhost does.
+    sites = site_folders(folders) | site_folders(own)
     named = [
         path for each in arguments for path in (not os.path.exists(each) and sites.get(each)) or [Path(each)]
     ]
-    paths = named or [folder for folder in folders if folder != COMMANDS and folder.is_dir()]
+    paths = named or own
     if checks := find_checks(paths):
         return checks
     raise CommandError(

@@ -81,7 +81,7 @@ def _summary(proposal: Proposal, is_written: bool, which: str) -> str:
         return "Every target still matches what it did in the recording. There is nothing to repair."
     parts = [_described(each) for each in proposal.targets]
     for preview in [each["preview"] for each in proposal.targets if each.get("preview")]:
-        parts.append(f"The rows would be:\n{tables.of_records(preview)}")
+        parts.append(f"The page would give these texts:\n{tables.of_records(preview)}")
     if is_written:
         files = ", ".join(map(short_path, proposal.texts))
         parts.append(f"Changed {files}. Record its check anew with: otto check --add --update {which}")

@@ -69,7 +69,9 @@ def _from_text(text: str, locale: str | None, now: datetime) -> datetime | None:
             time = _TIME.search(text, numeric.end())
             day = _numeric_day(numeric, locale, now)
             return _in_words(f"{day:%Y-%m-%d} {time[0]}", None, now) if time else day
-    return _in_words(text, locale, now) if re.search(r"[^\d.,]", text) else None
+    # dateparser passes over signs that it does not know, and would read $12.75 as December 1975.
+    may_be_a_date = re.search(r"[^\W\d]", text) or re.fullmatch(r"\d[\d .,]*[/:-][\d .,/:+-]+", text)
+    return _in_words(text, locale, now) if may_be_a_date else None
 
 
 def _relative(text: str, now: datetime) -> datetime | None:
@@ -128,7 +130,7 @@ def _in_words(text: str, locale: str | None, now: datetime) -> datetime | None:
         "TIMEZONE": "UTC",
         "RETURN_AS_TIMEZONE_AWARE": True,
         "PREFER_DAY_OF_MONTH": "first",
-        "PREFER_MONTH_OF_YEAR": "first",
+        "PREFER_MONTH_OF_YEAR": "first" if re.search(r"\d{4}", text) else "current",
         "PREFER_DATES_FROM": "current_period" if re.search(r"\d", text) else "past",
     }
     own = list(dict.fromkeys([_known_locale(locale or "en").shortname.split("-")[0], "en"]))
@@ -138,8 +140,14 @@ def _in_words(text: str, locale: str | None, now: datetime) -> datetime | None:
             moment = dateparser.parse(text, languages=list(_COMMON_LANGUAGES), settings=settings)
         # Among other words, only what has a year is sure to be a date.
         among = [] if moment else search_dates(text, languages=own[:1], settings=settings) or []
-        moment = next((date for words, date, *_ in among if re.search(r"\S \d{4}\b", words)), moment)
+        moment = next((date for words, date, *_ in among if _is_whole_date(words, text)), moment)
     return _in_utc(moment) if moment else None
+
+
+def _is_whole_date(words: str, text: str) -> bool:
+    """Of "31 Feb 2026", dateparser finds "Feb 2026"."""
+    lost_its_day = words[0].isalpha() and re.search(rf"\b\d\d?\w{{0,2}}\.? {re.escape(words)}", text)
+    return bool(re.search(r"\S \d{4}\b", words)) and not lost_its_day
 
 
 def _in_utc(moment: datetime) -> datetime:

@@ -41,7 +41,7 @@ def _each(escape: Callable[[str, str], str]) -> Callable[[Sequence[str], Sequenc
 
 
 _IN_HOST = re.compile(r"\s*(?:[a-zA-Z][\w+.-]*:[/\\]*|[/\\]{2,}|(?=[\w-]+\.\w))[^/\\?#]*")
-_DOT_SEGMENT = re.compile(r"(?:\.|%2e){1,2}", re.IGNORECASE)
+_DOT_SEGMENT = re.compile(r"(?:\.|%2e){0,2}", re.IGNORECASE)
 
 
 def extends_host(before: str, following: str) -> bool:

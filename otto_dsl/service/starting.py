@@ -76,6 +76,8 @@ def stop_service(settings: Settings, *, only_if_idle: bool = False) -> bool:
         channel.close()
     if process:
         # It has finished, or is stuck. A browser whose owner is killed still saves its cookies.
+        if channel:
+            processes.have_ended([process], _STUCK_SECONDS)
         processes.end_driver(process, None, grace=5)
     return bool(channel or process)
 

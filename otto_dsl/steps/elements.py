@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,10 +12,12 @@ from otto_dsl.browser import forms, input_events, keyboard
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 from otto_dsl.language import conversions
+from otto_dsl.language.expressions import Template
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option, Verb, always
 from otto_dsl.steps.run import LOAD_SECONDS, Run
 from otto_dsl.steps.targets import resolve_target
+from otto_dsl.steps.values import listed
 
 _ENDS = ("top", "bottom")
 
@@ -59,12 +62,27 @@ def _check(run: Run, step: Step) -> None:
 
 
 def _upload(run: Run, step: Step) -> None:
-    files = [(run.folder / Path(name).expanduser()).resolve() for name in _texts(run.option(step, "with"))]
+    files = [file for written in listed(step.options["with"]) for file in _files_named(run, written)]
     for file in files:
         # The browser would take a missing file without a word.
         if not file.is_file():
             raise CommandError("upload_failed", f"There is no file at {file}.", source=step.source_of("with"))
     forms.upload(run.page, resolve_target(run, step.main), files, *_deadlines(run))
+
+
+def _files_named(run: Run, written: Any) -> Iterator[Path]:
+    def found(name: str) -> Path:
+        return Path(os.path.abspath(run.folder / Path(name).expanduser()))
+
+    start = written.texts[0] if isinstance(written, Template) else ""
+    for name in _texts(run.evaluate(written)):
+        if start and not found(name).is_relative_to(found(os.path.dirname(start))):
+            raise CommandError(
+                "unsafe_path",
+                f"{name} is outside the folder that the command names.",
+                hint="Give the name of a file in that folder.",
+            )
+        yield found(name)
 
 
 def _scroll(run: Run, step: Step) -> None:

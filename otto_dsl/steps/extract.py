@@ -19,11 +19,10 @@ from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.conditions import for_page, holds, is_expression
 from otto_dsl.steps.extract_plan import plan_of, source_of_field
-from otto_dsl.steps.rows import ROW_NAMES, ROW_OPTIONS, Rows
+from otto_dsl.steps.rows import DEFAULT_MAX_PAGES, ROW_NAMES, ROW_OPTIONS, Rows
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
 
-DEFAULT_MAX_PAGES = 100
 DEFAULT_MAX_LOADS = 250
 
 

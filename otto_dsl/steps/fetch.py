@@ -12,10 +12,9 @@ from otto_dsl.steps import statuses
 from otto_dsl.steps.addresses import site_url, with_query
 from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.http import READING_METHODS, known_method, request
-from otto_dsl.steps.rows import DATA_ROW_OPTIONS, Rows, required_list
+from otto_dsl.steps.rows import DATA_ROW_OPTIONS, DEFAULT_MAX_PAGES, Rows, required_list
 from otto_dsl.steps.run import Run
 
-DEFAULT_MAX_PAGES = 100
 _REPLY_NAMES = ("body", "response")
 
 

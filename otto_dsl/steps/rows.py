@@ -22,6 +22,7 @@ from otto_dsl.steps.parallel import in_order, workers_for
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.values import listed
 
+DEFAULT_MAX_PAGES = 100
 ROW_NAMES = ("item", "index")
 
 # A verb adds `fields` of its own kind to these.

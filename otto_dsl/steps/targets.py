@@ -11,7 +11,6 @@ from otto_dsl.language import conversions
 from otto_dsl.language.grammar import TARGET_KEYS
 from otto_dsl.steps.run import Run
 
-KEYS = tuple(TARGET_KEYS)
 _WORDS = ("text", "contains", "name", "label", "placeholder", "testId")
 _TARGETS = ("in", "has", "hasNot", "frame")
 

@@ -12,6 +12,7 @@ def test_every_keyword_is_an_input_and_threads_may_share_one_otto(api, otto):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda n: api.run("shop.test", "echo", site=n, command="é\ud83d"), range(8)))
     assert results == [{"site": n, "command": "é\ud83d"} for n in range(8)]
+    assert api.run_file(otto.commands / "shop.test" / "echo.yaml", n=1) == {"n": 1}
     assert [each["id"] for each in api.commands("shop.test")] == ["echo"]
 
 

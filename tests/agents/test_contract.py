@@ -123,3 +123,13 @@ def test_output_json_commands_are_the_real_commands_and_each_prints_an_envelope(
     for name in listed:
         assert entry.perform([name, "--json", "--no-such-option"]) == 2
         assert Outcome(2, capsys.readouterr().out, "").envelope["command"] == name
+
+
+def test_stop_lets_otto_dev_end_by_itself(own_otto):
+    with own_otto.start("dev") as dev:
+        try:
+            assert own_otto("dev", "--wait").value
+            own_otto.stop()
+            assert dev.wait(30) == 0
+        finally:
+            dev.kill()

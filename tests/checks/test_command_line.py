@@ -1,4 +1,5 @@
 import json
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -42,6 +43,7 @@ def by_name(outcome):
 def test_a_check_is_added_judged_and_updated_without_the_site(otto, web, checks):
     assert otto("check", "--add", "shop.test", "search", "query=tea", f"key={SECRET}").value
     assert not any(SECRET in file.read_text() for file in checks.iterdir())
+    assert sys.platform == "win32" or (checks / "search.har").stat().st_mode & 0o077 == 0
     assert otto("check", "--add", "shop.test", "search", "query=tea").error["code"] == "file_exists"
     text, result = (checks / "search.yaml").read_text(), (checks / "search.json").read_text()
     (checks / "dearer.json").write_text(result.replace("12", "11"))

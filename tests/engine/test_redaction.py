@@ -1,6 +1,12 @@
 import pytest
 
-from otto_dsl.browser.redaction import Redactor, scrub_html, scrub_text
+from otto_dsl.browser.redaction import Redactor, scrub_text
+
+
+def scrub_html(text):
+    redactor = Redactor()
+    redactor.learn_from_page(text)
+    return redactor.apply(text)
 
 
 @pytest.mark.parametrize(

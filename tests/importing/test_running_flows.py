@@ -60,4 +60,4 @@ def test_the_command_line_writes_each_test_and_names_what_it_left_out(otto, tmp_
     (warning,) = imported.envelope["warnings"]
     assert 'step 2 of "Find a fern", setWindowSize' in warning
     assert warning in out.read_text("utf-8")
-    assert otto("import", str(FLOWS / "contact.json"), "--out", str(out)).error["code"] == "file_not_written"
+    assert otto("import", str(FLOWS / "contact.json"), "--out", str(out)).error["code"] == "file_exists"

@@ -105,7 +105,7 @@ def test_the_program_writes_a_new_file_that_lints_and_runs(otto, web):
     assert "run list.yaml" in shown
     assert otto("lint", "list.yaml").value["problems"] == []
     assert names(otto("run", "list.yaml").value["rows"]) == NAMES
-    assert otto("learn", LIST, "--pick", 1, "--out", "list.yaml").error["code"] == "file_not_written"
+    assert otto("learn", LIST, "--pick", 1, "--out", "list.yaml").error["code"] == "file_exists"
 
 
 def test_a_value_that_is_not_there_gets_the_nearest_texts(otto, web):

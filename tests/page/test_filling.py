@@ -43,7 +43,7 @@ def test_values_that_a_field_cannot_take_are_refused_with_the_reason(browser):
     assert "a value like 12.5" in browser.failure(browser.fill, "#n", "twelve").message
     assert "at most 3 characters" in browser.failure(browser.fill, "#s", "four").message
     assert "read-only" in browser.failure(browser.fill, "#r", "a").message
-    assert "not the kind of field" in browser.failure(browser.fill, "p", "a").message
+    assert "not the kind of element" in browser.failure(browser.fill, "p", "a").message
 
 
 def test_a_label_or_a_custom_element_stands_for_its_field(browser):

@@ -46,3 +46,17 @@ def test_a_screenshot_of_an_element_is_smaller_than_one_of_the_page(run, invoice
 def test_clipboard_saves_what_the_page_copies(run, web):
     web.page("shop.test/", """<button onclick="navigator.clipboard.writeText('a link')">Copy</button>""")
     assert run("- clipboard:\n    - click: {text: Copy}") == "a link"
+
+
+def test_an_input_cannot_lead_an_upload_out_of_its_folder(run, web):
+    web.page("shop.test/", "<input type=file>")
+    (run.folder / "photos").mkdir()
+    for name in ("photos/pot.jpg", "private.txt"):
+        (run.folder / name).write_text("x")
+    steps = (
+        "- upload: input\n  with: photos/${{ input.name }}\n- script: document.body.firstChild.files[0].name"
+    )
+    assert run(steps, name="pot.jpg") == "pot.jpg"
+    with pytest.raises(CommandError) as caught:
+        run(steps, name="../private.txt")
+    assert caught.value.code == "unsafe_path"

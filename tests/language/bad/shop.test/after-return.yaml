@@ -1,0 +1,4 @@
+description: A step after the end.
+steps:
+  - return: ${{ rows }}
+  - navigate: /
