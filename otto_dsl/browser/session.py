@@ -61,11 +61,12 @@ class Session:
             if start:
                 start.undo()
 
-    def open_tab(self, deadline: Deadline) -> Tab:
+    def open_tab(self, deadline: Deadline, *, beside_another: bool = False) -> Tab:
+        """A caller that already has a tab says so, or it could wait for itself to finish."""
         with ExitStack() as use:
             # A new browser would close tab sessions, and on a Grid it would lose the logins.
-            self._wear.begin_use(deadline, may_renew=not self._kept and not self.options.remote)
-            use.callback(self._wear.end_use)
+            may_renew = not (beside_another or self._kept or self.options.remote)
+            use.enter_context(self._wear.use(deadline, may_renew=may_renew))
             spares = self._spares(deadline)
             from otto_dsl.browser.tab import Tab
 
@@ -78,11 +79,8 @@ class Session:
     @contextmanager
     def blank_tab(self, deadline: Deadline) -> Iterator[Tab]:
         """One empty page for all callers, that has never shown a site."""
-        self._wear.begin_use(deadline, may_renew=False)
-        try:
+        with self._wear.use(deadline, may_renew=False):
             yield self._open_blank(deadline)
-        finally:
-            self._wear.end_use()
 
     def _open_blank(self, deadline: Deadline) -> Tab:
         from otto_dsl.browser.tab import Tab

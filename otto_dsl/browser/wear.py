@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from otto_dsl.deadline import Deadline
 
 USES_OF_A_BROWSER = 300
-# New runs wait this long for the others to end. If those go on, the next try comes after so many more uses.
-_EMPTYING_SECONDS = 2
-_USES_BETWEEN_TRIES = 100
+# New runs wait for the others to end, but not for one that is older than this, such as a stream.
+_SHORT_USE_SECONDS = 10
 
 
 class Wear:
@@ -19,21 +20,32 @@ class Wear:
     def __init__(self, renew: Callable[[Deadline], object]) -> None:
         self._renew = renew
         self._uses = 0
-        self._in_use = 0
-        self._beginning = threading.Lock()
+        self._began: list[float] = []  # of the uses under way, oldest first
         self._changed = threading.Condition()
 
-    def begin_use(self, deadline: Deadline, *, may_renew: bool) -> None:
-        with self._beginning, self._changed:
-            if may_renew and self._uses >= USES_OF_A_BROWSER:
-                self._uses = USES_OF_A_BROWSER - _USES_BETWEEN_TRIES
-                if self._changed.wait_for(lambda: not self._in_use, _EMPTYING_SECONDS):
-                    self._uses = 0
-                    self._renew(deadline)
-            self._uses += 1
-            self._in_use += 1
-
-    def end_use(self) -> None:
+    @contextmanager
+    def use(self, deadline: Deadline, *, may_renew: bool) -> Iterator[None]:
         with self._changed:
-            self._in_use -= 1
-            self._changed.notify_all()
+            if may_renew:
+                self._renew_if_worn(deadline)
+            self._uses += 1
+            self._began.append(began := time.monotonic())
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._began.remove(began)
+                self._changed.notify_all()
+
+    def _renew_if_worn(self, deadline: Deadline) -> None:
+        # The wait must leave the run most of its own time.
+        giving_up = time.monotonic() + deadline.remaining / 4
+        while self._uses >= USES_OF_A_BROWSER:
+            if not self._began:
+                self._uses = 0
+                self._renew(deadline)
+                return
+            seconds = min(giving_up, self._began[0] + _SHORT_USE_SECONDS) - time.monotonic()
+            if seconds <= 0:
+                return
+            self._changed.wait(seconds)

@@ -33,7 +33,7 @@ class Tabs:
         with self._lock:
             if self._idle:
                 return self._idle.pop()
-        tab = self.session.open_tab(deadline)
+        tab = self.session.open_tab(deadline, beside_another=self.used)
         self._opened.append(tab)
         self.prepare(tab, deadline)
         return tab

@@ -9,8 +9,7 @@ def test_a_worn_browser_is_replaced_between_uses_and_keeps_its_login(
     launch_options, tmp_path, web, deadline, monkeypatch
 ):
     monkeypatch.setattr(wear, "USES_OF_A_BROWSER", 1)
-    monkeypatch.setattr(wear, "_USES_BETWEEN_TRIES", 0)
-    monkeypatch.setattr(wear, "_EMPTYING_SECONDS", 0)
+    monkeypatch.setattr(wear, "_SHORT_USE_SECONDS", 0)
     url = web.page("https://shop.test/", "<p>Hello", headers={"set-cookie": "login=ada"})
     with closing(Session(replace(launch_options, profile=tmp_path / "profile"))) as session:
         with closing(session.open_tab(deadline)) as tab:
