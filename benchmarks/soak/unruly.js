@@ -41,7 +41,9 @@ const flows = {
   order() {
     const order = { name: "", size: "Small", gift: false, ready: false };
     pause(100, 700).then(() => (order.ready = true));
-    app.oninput = ({ target }) => (order[target.id] = target.id === "gift" ? target.checked : target.value);
+    // chromedriver chooses an option with a `change` event alone.
+    app.oninput = app.onchange = ({ target }) =>
+      (order[target.id] = target.id === "gift" ? target.checked : target.value);
     app.onclick = async ({ target }) => {
       if (target.id !== "buy") return;
       const reply = await fetch(`/soak/order?run=${run}`, { method: "POST", body: JSON.stringify(order) });
