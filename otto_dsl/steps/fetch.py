@@ -59,7 +59,7 @@ def _end_at_repeated_page(run: Run, step: Step, still_offers_it: bool) -> None:
     """Some sites answer a page past the last with the last again. One that offers it as next never moved."""
     problem = "The site answered `next` with the same items again."
     hint = "Check that `next` uses the names that the site expects."
-    if still_offers_it:
+    if still_offers_it and "uniqueBy" not in step.options:  # which says that repeats are expected
         raise CommandError("invalid_response", problem, hint=hint, source=step.source_of("next"))
     run.warn(f"{problem} otto took that for the end. {hint}")
 

@@ -133,8 +133,10 @@ def test_a_killed_client_ends_its_run_and_nothing_more_is_sent(person, web, stan
 
 @pytest.mark.parametrize("victim", ["renderers", "browser", "driver"])
 def test_a_process_killed_between_commands_fails_none(person, victim):
-    for process in VICTIMS[victim](person.browser()):
+    victims = list(VICTIMS[victim](person.browser()))
+    for process in victims:
         process.kill()
+    assert processes.have_ended(victims, 10)
     assert person.is_signed_in()
 
 
