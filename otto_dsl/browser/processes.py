@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import sys
 import threading
@@ -44,11 +45,15 @@ def with_descendants(processes: Iterable[psutil.Process | None]) -> list[psutil.
     return family
 
 
-def busiest_renderer(browser: psutil.Process | None) -> psutil.Process | None:
-    with suppress(psutil.Error):
-        renderers = [each for each in with_descendants([browser]) if "--type=renderer" in str(each.cmdline())]
-        return max(renderers, key=lambda each: each.cpu_times().user, default=None)
-    return None
+def drivers_renderer(browser: psutil.Process | None) -> psutil.Process | None:
+    """Of a new browser: the busiest after that of its first tab, which can be about as busy."""
+    renderers = []
+    for each in with_descendants([browser]):
+        with suppress(psutil.Error):
+            if number := re.search(r"--renderer-client-id=(\d+)", str(each.cmdline())):
+                renderers.append((int(number[1]), each.cpu_times().user, each))
+    later = sorted(renderers, key=lambda renderer: renderer[0])[1:]
+    return max(later, key=lambda renderer: renderer[1])[2] if later else None
 
 
 def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, grace: float) -> None:

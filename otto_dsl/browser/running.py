@@ -216,9 +216,8 @@ class Browser:
     def _watch(self) -> None:
         """The socket stays open when the browser dies, and a Grid ends a session that says nothing."""
         try:
-            # The driver answers BiDi from a hidden page, and says nothing if that crashes. So far no other
-            # page has done any work.
-            self._answerer = processes.busiest_renderer(self.driver.browser)
+            # The driver answers BiDi from a hidden page, and says nothing if that crashes.
+            self._answerer = processes.drivers_renderer(self.driver.browser)
             self._beat_until_ended()
         finally:
             self.connection.close(BROWSER_ENDED)

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -45,11 +46,23 @@ MOMENTS = {"mid-read": (READ, "*/more"), "before": (WRITE, "*/typed"), "after": 
 
 
 def _renderers(browser):
-    return [each for each in browser.children(recursive=True) if "--type=renderer" in str(each.cmdline())]
+    """The largest last. One may be ending just now."""
+    sizes = {}
+    for each in browser.children(recursive=True):
+        with suppress(psutil.Error):
+            if "--type=renderer" in str(each.cmdline()):
+                sizes[each] = each.memory_info().rss
+    return sorted(sizes, key=sizes.get)
+
+
+def _kill(victims):
+    for process in victims:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 VICTIMS = {
-    "renderer": lambda browser: [max(_renderers(browser), key=lambda each: each.memory_info().rss)],
+    "renderer": lambda browser: _renderers(browser)[-1:],
     "renderers": _renderers,
     "browser": lambda browser: [browser],
     "driver": lambda browser: [browser.parent()],
@@ -102,8 +115,7 @@ def test_a_killed_process_is_a_quick_and_honest_error(person, web, stand_still, 
     client, go_on = stand_still(moment)
     browser = person.browser()
     family = processes.with_descendants([browser.parent()])
-    for process in VICTIMS[victim](browser):
-        process.kill()
+    _kill(VICTIMS[victim](browser))
     killed_at = time.monotonic()
     stdout, stderr = client.communicate(timeout=60)
     assert time.monotonic() - killed_at < _two_seconds()
@@ -133,9 +145,8 @@ def test_a_killed_client_ends_its_run_and_nothing_more_is_sent(person, web, stan
 
 @pytest.mark.parametrize("victim", ["renderers", "browser", "driver"])
 def test_a_process_killed_between_commands_fails_none(person, victim):
-    victims = list(VICTIMS[victim](person.browser()))
-    for process in victims:
-        process.kill()
+    victims = VICTIMS[victim](person.browser())
+    _kill(victims)
     assert processes.have_ended(victims, 10)
     assert person.is_signed_in()
 
