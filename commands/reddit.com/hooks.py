@@ -1,4 +1,8 @@
-"""Reddit's chat, which is Matrix: its history, and its live events."""
+"""Reddit's chat, which is Matrix: its history, and its live events.
+
+A hooks file cannot import a neighbour, so all the parts are here: the hooks, `Matrix` (asks the server), the
+search for its token, `Follower` (keeps the place in the stream) and `Reporter` (words the events).
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,7 @@ import heapq
 import json
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -26,7 +30,7 @@ RATE_LIMITED = {429: "reddit_rate_limited"}
 PAGE_SIZE = 100
 ROOMS_AT_ONCE = 4
 MOST_ROOMS_IN_SYNC = 20
-REMEMBERED = 10_000
+MOST_REMEMBERED = 10_000
 SECONDS_BETWEEN_RETRIES = 2
 
 
@@ -78,9 +82,10 @@ class Matrix:
         self.ctx = ctx
         self._renewal = threading.Lock()
         on_chat_page = ctx.url.startswith(CHAT_PAGES)
-        self._token = (on_chat_page and self._token_on_page()) or self._load_token()
+        self._token = (on_chat_page and _token_on_page(ctx)) or _load_token(ctx)
 
     def get(self, path: str, accept: tuple[int, ...] = (), **query: Any) -> Json:
+        """A status in `accept` gives an empty reply. An expired token is renewed once, by one thread."""
         for may_renew in (True, False):
             token = self._token
             reply = self.ctx.fetch(
@@ -95,7 +100,7 @@ class Matrix:
                 return dict(reply["body"]) if reply["status"] == 200 else {}
             with self._renewal:
                 if may_renew and self._token == token:
-                    self._token = self._load_token(expired=token)
+                    self._token = _load_token(self.ctx, expired=token)
         raise CommandError(
             "reddit_matrix_token_rejected",
             "Reddit's chat server no longer accepts your sign-in.",
@@ -116,51 +121,54 @@ class Matrix:
         while start != START_OF_ROOM and start not in visited:
             visited.add(start)
             query = {"dir": "b", "limit": PAGE_SIZE, "from": start, "to": stop}
-            page = self.get(f"/rooms/{quote(room, safe='')}/messages", (), **query)
+            page = self.get(f"/rooms/{quote(room, safe='')}/messages", **query)
             yield from page.get("chunk", ())
             if not (start := page.get("end")):
                 return
 
     def members(self, room: str) -> dict[str, str | None]:
         """Names by user id; none where Reddit does not tell."""
-        joined = self.get(f"/rooms/{quote(room, safe='')}/joined_members", (400, 403, 404)).get("joined", {})
-        return {user: profile.get("display_name") for user, profile in joined.items()}
+        reply = self.get(f"/rooms/{quote(room, safe='')}/joined_members", accept=(400, 403, 404))
+        return {user: profile.get("display_name") for user, profile in reply.get("joined", {}).items()}
 
-    def _load_token(self, expired: str | None = None) -> str:
-        for page in CHAT_PAGES:
-            if self._opens(page) and (fresh := self._token_on_page(other_than=expired)):
-                return fresh
-        # After a new sign-in the app has yet to get one.
-        self.ctx.wait("rs-app[token]", state="attached", timeout="2s", optional=True)
-        if token := self._token_on_page() or expired:
+
+def _load_token(ctx: Context, expired: str | None = None) -> str:
+    for page in CHAT_PAGES:
+        if _opens(ctx, page) and (fresh := _token_on_page(ctx, other_than=expired)):
+            return fresh
+    # After a new sign-in the app has yet to get one.
+    ctx.wait("rs-app[token]", state="attached", timeout="2s", optional=True)
+    if token := _token_on_page(ctx) or expired:
+        return token
+    raise CommandError(
+        "reddit_matrix_token_missing",
+        "Reddit's chat page holds no sign-in for the chat server.",
+        hint="Run `otto login reddit.com`, and open the chat once.",
+    )
+
+
+def _opens(ctx: Context, page: str) -> bool:
+    """The chat has two addresses, and one is enough."""
+    try:
+        ctx.navigate(page, accept=[403, 404], errors=RATE_LIMITED)
+    except CommandError as error:
+        if page == CHAT_PAGES[-1] or error.code not in ("navigation_failed", "http_error"):
+            raise
+        return False
+    return True
+
+
+def _token_on_page(ctx: Context, other_than: str | None = None) -> str | None:
+    stored = [ctx.read({"storage": key}) for key in TOKEN_KEYS]
+    app = ctx.deep_query("rs-app[token]")
+    for token in (*stored, app and app["attributes"]["token"]):
+        with suppress(TypeError, ValueError):
+            token = json.loads(token)
+        token = token.get("token") if isinstance(token, dict) else token
+        if token and isinstance(token, str) and token != other_than:
+            ctx.keep_secret(token)
             return token
-        raise CommandError(
-            "reddit_matrix_token_missing",
-            "Reddit's chat page holds no sign-in for the chat server.",
-            hint="Run `otto login reddit.com`, and open the chat once.",
-        )
-
-    def _opens(self, page: str) -> bool:
-        """The chat has two addresses, and one is enough."""
-        try:
-            self.ctx.navigate(page, accept=[403, 404], errors=RATE_LIMITED)
-        except CommandError as error:
-            if page == CHAT_PAGES[-1] or error.code not in ("navigation_failed", "http_error"):
-                raise
-            return False
-        return True
-
-    def _token_on_page(self, other_than: str | None = None) -> str | None:
-        stored = [self.ctx.read({"storage": key}) for key in TOKEN_KEYS]
-        app = self.ctx.deep_query("rs-app[token]")
-        for token in (*stored, app and app["attributes"]["token"]):
-            with suppress(TypeError, ValueError):
-                token = json.loads(token)
-            token = token.get("token") if isinstance(token, dict) else token
-            if token and isinstance(token, str) and token != other_than:
-                self.ctx.keep_secret(token)
-                return token
-        return None
+    return None
 
 
 class Follower:
@@ -176,8 +184,7 @@ class Follower:
         self._since = since
         self._passed = {since: None}  # positions and event ids, oldest first
         self._asked_at = 0.0
-        self._typing: dict[str, set[str]] = {}
-        self._members: dict[str, dict[str, str | None]] = {}
+        self._reporter = Reporter(matrix)
 
     def advance(self, ctx: Context, updates: list[Json]) -> None:
         self._matrix.ctx = ctx
@@ -200,16 +207,17 @@ class Follower:
         rooms = {room: news for room, news in self._news_in(sync).items() if self._only_room in (None, room)}
         # Every request comes before the first event goes out, so a failed one loses and repeats nothing.
         timelines = [[(room, event) for event in self._timeline(room, news)] for room, news in rooms.items()]
-        self._members |= {room: self._matrix.members(room) for room in rooms.keys() - self._members.keys()}
+        self._reporter.look_up_members(rooms)
         for room, event in heapq.merge(*timelines, key=lambda pair: pair[1].get("origin_server_ts", 0)):
-            if self._is_new(event.get("event_id")):
-                self._emit_event(room, event)
+            if event.get("event_id") not in self._passed:
+                self._remember(event.get("event_id"))
+                self._reporter.emit_event(room, event)
         for room, news in rooms.items():
             for event in news.get("ephemeral", {}).get("events", ()):
                 if event.get("type") == "m.typing":
-                    self._emit_typing(room, set(event["content"]["user_ids"]))
+                    self._reporter.emit_typing(room, set(event["content"]["user_ids"]))
         self._since = sync["next_batch"]
-        self._is_new(self._since)
+        self._remember(self._since)
 
     def _news_in(self, sync: Json) -> Json:
         invited, left, joined = (sync.get("rooms", {}).get(kind, {}) for kind in ("invite", "leave", "join"))
@@ -227,15 +235,27 @@ class Follower:
             missed = list(self._matrix.events_backwards(room, timeline["prev_batch"], stop=self._since))
         return [*invites, *reversed(missed), *timeline.get("events", ())]
 
-    def _is_new(self, key: str | None) -> bool:
-        if key is None or key in self._passed:
-            return key is None
+    def _remember(self, key: str | None) -> None:
+        if key is None:  # an invite has no event id
+            return
         self._passed[key] = None
-        if len(self._passed) > REMEMBERED:
+        if len(self._passed) > MOST_REMEMBERED:
             del self._passed[next(iter(self._passed))]
-        return True
 
-    def _emit_event(self, room: str, event: Json) -> None:
+
+class Reporter:
+    """Emits Matrix's events as otto's `chat.*` events. It knows who is in each room, and who is typing."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self._matrix = matrix
+        self._members: dict[str, dict[str, str | None]] = {}
+        self._typing: dict[str, set[str]] = {}
+
+    def look_up_members(self, rooms: Iterable[str]) -> None:
+        """Needed before a room's first event. From then on, its events keep the names up to date."""
+        self._members |= {room: self._matrix.members(room) for room in rooms if room not in self._members}
+
+    def emit_event(self, room: str, event: Json) -> None:
         content, sender, members = event.get("content", {}), event["sender"], self._members[room]
         if _is_message(event):
             others = members.keys() - {sender}
@@ -255,7 +275,7 @@ class Follower:
             if membership in ("leave", "ban"):
                 del members[user]
 
-    def _emit_typing(self, room: str, typing: set[str]) -> None:
+    def emit_typing(self, room: str, typing: set[str]) -> None:
         for user in sorted(typing ^ self._typing.get(room, set())):
             self._emit(
                 "chat.typing", room, {}, {"from": self._person(room, user), "isTyping": user in typing}
