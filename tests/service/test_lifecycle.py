@@ -46,6 +46,11 @@ def lingering(otto, marks):
     return process, json.loads(process.stdout.readline())["value"]
 
 
+def in_german(otto):
+    """Other launch settings, which still keep the browser on loopback."""
+    return f"--browser-args={otto.env['OTTO_BROWSER_ARGS']} --lang=de"
+
+
 def outcome_of(process):
     return Outcome(process.wait(60), process.stdout.read(), process.stderr.read())
 
@@ -69,17 +74,14 @@ def test_eight_first_commands_at_once_share_one_service_and_one_browser(own_otto
 def test_other_launch_settings_restart_it_but_other_command_folders_do_not(own_otto, tmp_path):
     first = served_by(own_otto)
     assert served_by(own_otto, "--commands", tmp_path) == first
-    own_otto("cmd", "--action", "primitive.tab.query", "--browser-args=--lang=de")
+    own_otto("cmd", "--action", "primitive.tab.query", in_german(own_otto))
     assert processes.find(first)
-    assert (
-        served_by(own_otto, env={"OTTO_BROWSER_ARGS": own_otto.env["OTTO_BROWSER_ARGS"] + " --lang=de"})
-        != first
-    )
+    assert served_by(own_otto, in_german(own_otto)) != first
 
 
 def test_a_restart_says_that_it_closes_tabs(own_otto):
     own_otto("cmd", "--action", "primitive.tab.open")
-    outcome = own_otto.run("- return: 1", "--browser-args=--lang=de")
+    outcome = own_otto.run("- return: 1", in_german(own_otto))
     assert outcome.value == 1
     assert "has other settings (browser_args), so it starts again. The tabs" in outcome.stderr
 

@@ -20,11 +20,12 @@ def leave_mark(ctx, path):
 
 
 @pytest.fixture
-def service(tmp_path, monkeypatch):
+def service(launch_options, tmp_path, monkeypatch):
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setattr(server, "_TICK_SECONDS", 0.02)
     monkeypatch.setattr(server, "_DRAIN_SECONDS", 0.1)
-    service = server.Service(settings.Settings({"home": str(tmp_path)}))
+    on_loopback = {"home": str(tmp_path), "browser_args": list(launch_options.args)}
+    service = server.Service(settings.Settings(on_loopback))
     service.thread = threading.Thread(target=service.serve, daemon=True)
     service.thread.start()
     yield service
