@@ -1,18 +1,18 @@
 """Fixtures for all tests. A test process shares one server, one browser and one service."""
 
-import os
 import signal
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from otto_dsl.errors import CommandError  # noqa: E402
 from tests.support.cli import Otto  # noqa: E402
+from tests.support.corpus import CORPUS  # noqa: E402
 from tests.support.running import CommandRunner  # noqa: E402
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 HOUSEKEEPING_SECONDS = 60
 
 # A shell's background job ignores Ctrl-C, and so would the programs that the tests send it to.
@@ -41,14 +41,9 @@ def web(server):
 @pytest.fixture(scope="session")
 def make_launch_options(server, tmp_path_factory):
     """Makes options with a new, empty profile."""
-    from otto_dsl.browser.launch import LaunchOptions
+    from tests.support.bench import launch_options_in
 
-    def make():
-        home = tmp_path_factory.mktemp("browser")
-        browser = os.environ.get("OTTO_BROWSER")
-        return LaunchOptions(home / "profile", home / "state", browser, server.browser_args, headless=True)
-
-    return make
+    return lambda: launch_options_in(tmp_path_factory.mktemp("browser"), server)
 
 
 @pytest.fixture
@@ -112,10 +107,21 @@ def run(session, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def shared_home(server, tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    yield home
-    Otto(home, tmp_path_factory.mktemp("stop"), server.browser_args).stop()
+def make_lasting_home(server, tmp_path_factory):
+    """Makes a home whose service stays warm until the last test has run."""
+    with ExitStack() as services:
+
+        def make():
+            home = tmp_path_factory.mktemp("home")
+            services.callback(Otto(home, tmp_path_factory.mktemp("stop"), server.browser_args).stop)
+            return home
+
+        yield make
+
+
+@pytest.fixture(scope="session")
+def shared_home(make_lasting_home):
+    return make_lasting_home()
 
 
 @pytest.fixture
@@ -150,3 +156,24 @@ def editors(web):
     from tests.support.editors import Editors
 
     return Editors(web)
+
+
+@pytest.fixture
+def practice_site():
+    from otto_dsl.authoring.practice import PracticeSite
+
+    with PracticeSite() as site:
+        yield site
+
+
+@pytest.fixture
+def fails():
+    """`with fails("code") as caught:` expects that CommandError."""
+
+    @contextmanager
+    def expect(code):
+        with pytest.raises(CommandError) as caught:
+            yield caught
+        assert caught.value.code == code, caught.value.message
+
+    return expect

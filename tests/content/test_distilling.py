@@ -1,9 +1,8 @@
-import json
-
 import pytest
 
 from benchmarks.content import f1_on_articles, ottos_text, trafilaturas_text
 from otto_dsl.content.convert import distilled_html, to_markdown
+from tests.support.corpus import read_capture
 
 URL = "https://news.test/story"
 PROSE = "".join(
@@ -136,7 +135,6 @@ def test_articles_score_at_least_what_trafilatura_does(corpus):
 
 
 def test_every_story_of_a_front_page_keeps_its_link(corpus):
-    capture = corpus / "hackernews/front-with-job-row.html"
-    stories = json.loads(capture.with_suffix(".expected.json").read_text("utf-8"))["items"]
-    markdown = to_markdown(capture.read_text("utf-8"), "https://news.ycombinator.com/", distil=True)
-    assert [f"]({story['url']})" in markdown for story in stories] == [True] * 30
+    html, expected = read_capture(corpus / "hackernews/front-with-job-row.html")
+    markdown = to_markdown(html, "https://news.ycombinator.com/", distil=True)
+    assert [f"]({story['url']})" in markdown for story in expected["items"]] == [True] * 30

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.faults.conftest import WHO_AM_I, Person
+from tests.faults.person import WHO_AM_I, Person
 from tests.support.cli import Otto
 
 pytestmark = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")

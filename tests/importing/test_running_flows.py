@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from otto_dsl.authoring.importing import flows_in, read_flows
-from otto_dsl.authoring.practice import PracticeSite
 from otto_dsl.language.lint import lint_text
 from otto_dsl.steps.table import VERBS
 
@@ -11,15 +10,9 @@ FLOWS = Path(__file__).parent / "flows"
 
 
 @pytest.fixture
-def site():
-    with PracticeSite() as site:
-        yield site
-
-
-@pytest.fixture
-def run_imported(site, run, tmp_path):
+def run_imported(practice_site, run, tmp_path):
     def run_flow(name, index=0, **inputs):
-        content = (FLOWS / name).read_bytes().replace(b"http://localhost:8000", site.url.encode())
+        content = (FLOWS / name).read_bytes().replace(b"http://localhost:8000", practice_site.url.encode())
         file = tmp_path / "imported.yaml"
         file.write_text(flows_in(content, Path(name))[index].to_yaml(), "utf-8")
         return run.request(file=file, input=inputs)
@@ -27,9 +20,9 @@ def run_imported(site, run, tmp_path):
     return run_flow
 
 
-def test_a_recorder_flow_fills_and_sends_the_form_once(run_imported, site):
+def test_a_recorder_flow_fills_and_sends_the_form_once(run_imported, practice_site):
     run_imported("contact.json")
-    (message,) = site.pages.messages
+    (message,) = practice_site.pages.messages
     typed = {"name": "Ada", "topic": "An order", "message": "Is ${{ 1 + 1 }} text?\nYes: #2", "reply": "yes"}
     assert {key: message[key] for key in typed} == typed
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tests.learn.learner import Learnt, learn
+from tests.support.bench import bench
+from tests.support.corpus import CORPUS, read_capture
 from tests.support.running import CommandRunner
 from tests.support.web import Web
 
@@ -51,8 +52,8 @@ class Score(NamedTuple):
 
 def serve(web: Web, corpus: Path, name: str) -> tuple[str, list[dict[str, Any]]]:
     """The capture's address, and its expected rows."""
-    url = web.page(ADDRESSES[name.partition("/")[0]], (corpus / f"{name}.html").read_text("utf-8"))
-    return url, json.loads((corpus / f"{name}.expected.json").read_text("utf-8"))["items"]
+    html, expected = read_capture(corpus / f"{name}.html")
+    return web.page(ADDRESSES[name.partition("/")[0]], html), expected["items"]
 
 
 def learn_from(run: CommandRunner, url: str, items: list[dict[str, Any]], typed: list[str]) -> Learnt:
@@ -74,9 +75,6 @@ def score(rows: list[dict[str, Any]], items: list[dict[str, Any]], typed: list[s
 
 
 def main() -> None:
-    from tests.conftest import CORPUS
-    from tests.support.asking import bench
-
     print("| Capture | Values typed | Rows right | Other rows | Seconds |\n|---|---|---|---|---|")
     with bench() as (web, run):
         for name, typed in TYPED.items():

@@ -13,8 +13,8 @@ SIGNED_IN = {"name": ACCOUNT_COOKIE, "value": {"type": "string", "value": "Garde
 
 
 @pytest.fixture
-def practise(run, site):
-    site.write_commands(run.commands)
+def practise(run, practice_site):
+    practice_site.write_commands(run.commands)
     return lambda command, **inputs: run.command("localhost", command, **inputs)
 
 
@@ -52,10 +52,10 @@ def test_the_diary_is_scrolled_to_its_end(practise):
     assert practise("getDiary", limit=1000) == {"notes": shop.NOTES}
 
 
-def test_a_message_reaches_the_shop_through_shadow_dom(practise, site):
+def test_a_message_reaches_the_shop_through_shadow_dom(practise, practice_site):
     message = {"name": "Me", "topic": "An order", "message": "Two ferns, please 🌿"}
     assert practise("sendMessage", **message, reply=True) == {"reference": "M-1001"}
-    assert site.pages.messages == [{**message, "reply": "yes"}]
+    assert practice_site.pages.messages == [{**message, "reply": "yes"}]
 
 
 def test_last_months_invoices_are_downloaded_once_the_person_has_signed_in(practise, tab, deadline):

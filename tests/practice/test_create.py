@@ -9,9 +9,9 @@ from otto_dsl.errors import CommandError
 
 
 @pytest.fixture
-def from_template(run, site):
+def from_template(run, practice_site):
     def from_template(template, /, **inputs):
-        creating.create(site.write_commands(run.commands) / "localhost", "mine", template, None)
+        creating.create(practice_site.write_commands(run.commands) / "localhost", "mine", template, None)
         return run.command("localhost", "mine", **inputs)
 
     return from_template
@@ -31,9 +31,9 @@ def test_a_template_reads_the_practice_site_as_it_stands(from_template, template
     assert [row[column] for row in from_template(template, **inputs)["rows"]] == expected
 
 
-def test_the_form_template_sends_once(from_template, site):
+def test_the_form_template_sends_once(from_template, practice_site):
     assert from_template("form", name="Me", message="Hello") == {"sent": True}
-    assert [each["message"] for each in site.pages.messages] == ["Hello"]
+    assert [each["message"] for each in practice_site.pages.messages] == ["Hello"]
 
 
 def test_the_hook_template_runs_its_function(from_template):

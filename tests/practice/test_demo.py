@@ -28,8 +28,8 @@ def test_the_demo_moves_to_a_free_port_when_its_own_is_taken(otto):
     assert f"Port {DEFAULT_PORT} is taken" in outcome.stderr
 
 
-def test_a_port_that_was_asked_for_is_not_swapped_for_another(otto, site):
-    assert otto("demo", "--port", site.port).error["code"] == "port_unavailable"
+def test_a_port_that_was_asked_for_is_not_swapped_for_another(otto, practice_site):
+    assert otto("demo", "--port", practice_site.port).error["code"] == "port_unavailable"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -3,14 +3,14 @@
 import re
 import shlex
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from urllib.parse import urljoin
 
 from openpyxl import load_workbook
 
 from otto_dsl.authoring.practice import DEFAULT_PORT, shop
+from tests.support.cli import ROOT
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 INSTRUCTION = re.compile(
     r"```sh\n(?P<line>.*?)\n```"
     r"|```text\n(?P<shown>.*?)\n```"
@@ -42,7 +42,8 @@ class Reader:
         assert program == "otto"
         outcome = self.sign_in(words[1]) if words[0] == "login" else self.otto.plain(*words)
         self.output = outcome.stdout + outcome.stderr
-        self.failures += [self.output] * bool(outcome.code)
+        if outcome.code:
+            self.failures.append(self.output)
 
     def sign_in(self, url):
         """Sends the form that a person fills in. The window of `otto login` is tested with the engine."""
@@ -66,8 +67,8 @@ class Reader:
         file.write_text(text, "utf-8")
 
 
-def test_the_tutorial_does_what_it_says(own_otto, site):
-    text = TUTORIAL.read_text("utf-8").replace(f"localhost:{DEFAULT_PORT}", f"localhost:{site.port}")
+def test_the_tutorial_does_what_it_says(own_otto, practice_site):
+    text = TUTORIAL.read_text("utf-8").replace(f"localhost:{DEFAULT_PORT}", f"localhost:{practice_site.port}")
     instructions = list(INSTRUCTION.finditer(text))
     assert sum(each[0].count("```") for each in instructions) == text.count("```")
 

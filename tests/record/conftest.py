@@ -71,11 +71,3 @@ def person(tab):
         person = Person(tab, threads)
         yield person
         person.deadline.cancel()
-
-
-@pytest.fixture(scope="module")
-def practice():
-    from otto_dsl.authoring.practice import PracticeSite
-
-    with PracticeSite() as site:
-        yield site

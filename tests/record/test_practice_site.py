@@ -11,8 +11,8 @@ def run_file(run, person, **inputs):
     return run.request(file=file, input=inputs)
 
 
-def test_a_search_with_paging_and_three_columns_runs_with_another_term(person, practice, run):
-    person.start(f"{practice.url}/plants")
+def test_a_search_with_paging_and_three_columns_runs_with_another_term(person, practice_site, run):
+    person.start(f"{practice_site.url}/plants")
     person.type({"label": "Search plants"}, "a\n")
     person.page.wait_for_any([{"url": "q=a"}], person.deadline)
     person.sees("Press Enter")
@@ -42,8 +42,8 @@ def test_a_search_with_paging_and_three_columns_runs_with_another_term(person, p
     assert run_file(run, person, searchPlants="er") == {"rows": expected}
 
 
-def test_a_form_in_shadow_dom_is_recorded_with_its_commit(person, practice, run):
-    person.start(f"{practice.url}/contact")
+def test_a_form_in_shadow_dom_is_recorded_with_its_commit(person, practice_site, run):
+    person.start(f"{practice_site.url}/contact")
     person.type({"label": "Your name"}, "Ada")
     person.press("Tab")
     person.press("ArrowDown")
@@ -63,12 +63,12 @@ def test_a_form_in_shadow_dom_is_recorded_with_its_commit(person, practice, run)
     assert "readOnly" not in command
     person.yaml = person.yaml.replace("  - return", "  - wait: .receipt\n  - return")
     run_file(run, person)
-    by_hand, by_otto = practice.pages.messages
+    by_hand, by_otto = practice_site.pages.messages
     assert {**by_hand, "reference": None} == {**by_otto, "reference": None}
 
 
-def test_a_login_becomes_requires_auth_and_nothing_typed_in_it_is_kept(person, practice, run):
-    person.start(f"{practice.url}/plants")
+def test_a_login_becomes_requires_auth_and_nothing_typed_in_it_is_kept(person, practice_site, run):
+    person.start(f"{practice_site.url}/plants")
     person.follows({"text": "Sign in"}, "Click “Sign in”")
     person.type({"label": "Name"}, "adaL")
     person.type({"label": "Password"}, "hunter2\n")

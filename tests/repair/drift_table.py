@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from otto_dsl.errors import CommandError
 from tests.repair.drifts import DRIFTS, Parts, drifted
 from tests.repair.mender import Mender
+from tests.support.bench import bench
+from tests.support.corpus import CORPUS
 from tests.support.running import CommandRunner
 from tests.support.web import Web
 
@@ -125,9 +127,6 @@ def _squeezed(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def main() -> None:
-    from tests.conftest import CORPUS
-    from tests.support.asking import bench
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=(5, 7))
     parser.add_argument("--sites", nargs="+", choices=SUBJECTS, default=SUBJECTS)

@@ -1,34 +1,15 @@
-import json
 import re
 import shutil
-from contextlib import contextmanager
 
 import pytest
 
-from otto_dsl.errors import CommandError
 from otto_dsl.language.bundled import COMMANDS
+from tests.support.corpus import read_capture
 
 
 @pytest.fixture
 def capture(corpus):
-    """Gives a capture's text and its model-labelled expected values."""
-
-    def read(name):
-        path = corpus / name
-        return path.read_text("utf-8"), json.loads(path.with_suffix(".expected.json").read_bytes())
-
-    return read
-
-
-@pytest.fixture
-def fails():
-    @contextmanager
-    def expect(code):
-        with pytest.raises(CommandError) as caught:
-            yield caught
-        assert caught.value.code == code, caught.value.message
-
-    return expect
+    return lambda name: read_capture(corpus / name)
 
 
 @pytest.fixture

@@ -1,0 +1,33 @@
+"""A browser that can reach only the test server, inside pytest or outside it."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from otto_dsl.browser.launch import LaunchOptions
+from otto_dsl.browser.session import Session
+from tests.support.running import CommandRunner
+from tests.support.server import Server
+from tests.support.web import Web
+
+
+def launch_options_in(home: Path, server: Server) -> LaunchOptions:
+    browser = os.environ.get("OTTO_BROWSER")
+    return LaunchOptions(home / "profile", home / "state", browser, server.browser_args, headless=True)
+
+
+@contextmanager
+def bench() -> Iterator[tuple[Web, CommandRunner]]:
+    """The `web` and `run` fixtures, for a measurement outside pytest."""
+    server = Server()
+    try:
+        with tempfile.TemporaryDirectory(prefix="otto-") as name:
+            home = Path(name)
+            with closing(Session(launch_options_in(home, server))) as session:
+                yield server.web, CommandRunner(session, home)
+    finally:
+        server.stop()
