@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from otto_dsl.errors import CommandError
 from otto_dsl.language.descriptor_cache import descriptors
 from otto_dsl.language.library import Library
 from otto_dsl.steps.table import VERBS
+from tests.support.failing import failure_of
 
 NEEDS_THE_SITE = "requiresAuth: true\nsteps:\n- each: []\n  shape: row\n- hook: helper"
 
@@ -19,12 +19,6 @@ def library(tmp_path, write):
     for name in ("checkLogin", "gotoLogin", "list", "_private", "checks/list"):
         write(f"bundled/shop.test/{name}.yaml", "- return: bundled")
     return Library([tmp_path / "own", tmp_path / "bundled"], VERBS)
-
-
-def failure_of(call, *arguments):
-    with pytest.raises(CommandError) as failure:
-        call(*arguments)
-    return failure.value
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from otto_dsl import CommandError
+from tests.support.failing import failure_of
 
 
 @pytest.fixture
@@ -13,12 +13,6 @@ def hook(run):
         return run.options(**options)("- hook: work\n  with: {roomId: r1}")
 
     return run_hook
-
-
-def failure(hook, body, **options):
-    with pytest.raises(CommandError) as caught:
-        hook(body, **options)
-    return caught.value
 
 
 def test_a_hook_has_every_step_as_a_method_and_its_text_stays_text(hook, web):
@@ -47,7 +41,7 @@ def test_the_dom_helpers_see_into_shadow_roots_and_are_installed_once(hook, web)
 
 
 def test_an_exception_is_a_structured_error_at_the_hooks_line(hook):
-    error = failure(hook, "def work(ctx, room_id):\n    rooms = {}\n    return rooms[room_id]")
+    error = failure_of(hook, "def work(ctx, room_id):\n    rooms = {}\n    return rooms[room_id]")
     assert (error.code, error.source.line, error.source.text) == (
         "hook_failed",
         5,
@@ -58,12 +52,12 @@ def test_an_exception_is_a_structured_error_at_the_hooks_line(hook):
 
 
 def test_a_hooks_own_error_keeps_its_code(hook):
-    error = failure(hook, "def work(ctx, room_id):\n    raise CommandError('no_room', 'There is none.')")
+    error = failure_of(hook, "def work(ctx, room_id):\n    raise CommandError('no_room', 'There is none.')")
     assert (error.code, error.message, error.source.line) == ("no_room", "There is none.", 4)
 
 
 def test_a_hook_that_spins_is_ended_at_the_deadline(hook):
-    error = failure(hook, "def work(ctx, room_id):\n    while True: pass", timeout_ms=500)
+    error = failure_of(hook, "def work(ctx, room_id):\n    while True: pass", timeout_ms=500)
     assert (error.code, error.source.line) == ("command_timed_out", 4)
     for thread in threading.enumerate():
         if thread.name == "hook work":
@@ -80,7 +74,7 @@ def test_an_edited_hook_is_read_again(hook):
 
 
 def test_a_result_that_is_not_data_is_refused(hook):
-    assert failure(hook, "def work(ctx, room_id):\n    return {1, 2}").code == "invalid_command_result"
+    assert failure_of(hook, "def work(ctx, room_id):\n    return {1, 2}").code == "invalid_command_result"
 
 
 def test_an_interception_stops_when_the_run_fails(hook, web, session, tab, deadline):
@@ -94,7 +88,7 @@ def test_an_interception_stops_when_the_run_fails(hook, web, session, tab, deadl
                 ctx.sleep(0.02)
             raise CommandError("seen", updates[0]["data"]["body"], details={"watching": [watching]})
     """
-    error = failure(hook, body, tab_session=session.keep(tab))
+    error = failure_of(hook, body, tab_session=session.keep(tab))
     assert error.message == '{"n": 1}'
     (watching,) = error.details["watching"]
     tab.run_script("await fetch('/api')", None, deadline)

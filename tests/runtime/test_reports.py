@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from parsel import Selector
 
-from otto_dsl import CommandError, limits
+from otto_dsl import limits
+from tests.support.failing import failure_of
 
 PAGE = """<title>Shop</title><h1>&lt;script&gt;alert(1)&lt;/script&gt;</h1><img src="/gone.png">
 <button>Add to basket</button><script>document.title += " <script>alert(2)<\\/script>"</script>"""
@@ -18,14 +19,12 @@ def kept_reports(run, web, tmp_path):
     web.page("shop.test/", PAGE)
 
 
-def report_of(work) -> Path:
-    with pytest.raises(CommandError) as caught:
-        work()
-    return Path(caught.value.details["report"])
+def report_of(run, text, **inputs) -> Path:
+    return Path(failure_of(run, text, **inputs).details["report"])
 
 
 def test_a_report_shows_the_line_what_was_looked_for_and_what_was_seen(run):
-    report = report_of(lambda: run(FAILING))
+    report = report_of(run, FAILING)
     page = Selector(report.read_text("utf-8"))
     text = " ".join(page.css("main ::text").getall())
     assert page.css(".here pre::text").get() == "- click: {text: Add to bag}"
@@ -56,7 +55,7 @@ def test_a_report_holds_no_secret(run, web):
           - click: {text: "${{ input.pin }} twice"}
             timeout: 200ms
     """
-    text = report_of(lambda: run(command, pin="open sesame")).read_text("utf-8")
+    text = report_of(run, command, pin="open sesame").read_text("utf-8")
     assert [secret for secret in (*planted.values(), "open sesame") if secret in text] == []
     assert "session=" in text and "data:image" not in text
 
@@ -73,7 +72,7 @@ def test_a_passing_run_keeps_nothing_unless_it_is_traced(run):
 
 def test_old_reports_are_pruned(run, monkeypatch):
     monkeypatch.setattr(limits, "REPORTS_KEPT", 2)
-    reports = [report_of(lambda: run("- fail: nope")) for _ in range(3)]
+    reports = [report_of(run, "- fail: nope") for _ in range(3)]
     assert len(list(run.runs_folder.iterdir())) == 2
     assert reports[-1].exists()
 

@@ -5,6 +5,7 @@ import pytest
 from otto_dsl import CommandError
 from otto_dsl.browser.session import Session
 from otto_dsl.runtime.timeouts import seconds_allowed
+from tests.support.failing import failure_of
 from tests.support.running import CommandRunner
 from tests.support.web import redirect
 
@@ -35,9 +36,7 @@ def account(run):
 
 
 def code_of(attempt, *arguments, **inputs):
-    with pytest.raises(CommandError) as caught:
-        attempt(*arguments, **inputs)
-    return caught.value.code
+    return failure_of(attempt, *arguments, **inputs).code
 
 
 def test_a_run_fails_at_the_first_stage_that_objects(run, web, account, session, tab, deadline):
