@@ -1,6 +1,5 @@
 import base64
 import json
-import time
 
 import pytest
 
@@ -90,22 +89,21 @@ def test_following_a_listener_ends_when_its_tab_closes(otto, api, web):
     assert (last["status"], process.wait(60)) == ("completed", 0)
 
 
-FILL = "fetch('/words').then(r => r.json()).then(words => document.querySelector('div').append(words))"
+@pytest.fixture
+def filled_late(web):
+    """Serves a page whose script puts "Kettles" in its div, after a slow request."""
+    fill = "fetch('/words').then(r => r.json()).then(words => document.querySelector('div').append(words))"
+    web.route("https://shop.test/words", lambda request: web.pause(0.3) or '"Kettles"')
+    return lambda div: web.page("https://shop.test/", f"<h1>Shop</h1>{div}<script>{fill}</script>")
 
 
-@pytest.mark.parametrize("shell", ["<h1>Shop</h1><div></div>", "<h1>Shop</h1><div id=root></div>"])
-def test_a_page_that_a_script_fills_is_read_once_it_is_filled(api, web, shell):
-    def slowly(request):
-        time.sleep(0.3)
-        return '"Kettles"'
+def test_a_page_opened_for_reading_is_read_once_its_script_has_filled_it(api, filled_late):
+    assert "Kettles" in api.action("primitive.dom.extract_text", url=filled_late("<div></div>"))["text"]
 
-    web.route("https://shop.test/words", slowly)
-    url = web.page("https://shop.test/", f"{shell}<script>{FILL}</script>")
-    if "root" in shell:
-        with api.tab(url) as tab:
-            assert "Kettles" in tab.action("primitive.dom.extract_text")["text"]
-    else:
-        assert "Kettles" in api.action("primitive.dom.extract_text", url=url)["text"]
+
+def test_an_open_tab_with_an_empty_app_root_is_read_once_that_is_filled(api, filled_late):
+    with api.tab(filled_late("<div id=root></div>")) as tab:
+        assert "Kettles" in tab.action("primitive.dom.extract_text")["text"]
 
 
 def test_a_full_page_screenshot_has_the_images_that_wait_to_be_scrolled_to(api, web):

@@ -75,7 +75,10 @@ def test_handshake_start_gate_and_act_need_only_stdout_and_ready_json(own_otto, 
     file.write_text("description: A.\nsteps:\n  - return: 1")
     events_until(dev, "ready")
 
-    otto("stop") if sys.platform == "win32" else dev.send_signal(signal.SIGINT)
+    if sys.platform == "win32":
+        otto("stop")
+    else:
+        dev.send_signal(signal.SIGINT)
     events_until(dev, "stopped")
     assert dev.wait(60) == 0
     assert not token.exists()

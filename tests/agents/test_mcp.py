@@ -22,12 +22,12 @@ def with_client(otto, use, *flags):
     async def connected():
         server = StdioServerParameters(command=program(), args=["mcp", *flags], env=otto.env)
         async with Client(server) as client:
-            await use(client)
+            return await use(client)
 
     otto.write("search.yaml", SEARCH)
     otto.write("buy.yaml", BUY)
     otto.write("broken.yaml", "steps: 5")
-    anyio.run(connected)
+    return anyio.run(connected)
 
 
 def test_the_official_client_lists_the_tools_and_runs_them(otto, web):
@@ -68,11 +68,10 @@ def test_the_official_client_lists_the_tools_and_runs_them(otto, web):
         with pytest.raises(MCPError, match="is not a tool"):
             await client.call_tool("command_run", {})
 
-        forgotten.append((await client.call_tool("tab_open", {})).structured_content["tabSessionId"])
+        return (await client.call_tool("tab_open", {})).structured_content["tabSessionId"]
 
-    forgotten = []
-    with_client(otto, use)
-    assert forgotten[0] not in otto("cmd", "--action", "primitive.tab.query").stdout
+    forgotten_tab = with_client(otto, use)
+    assert forgotten_tab not in otto("cmd", "--action", "primitive.tab.query").stdout
     assert not web.requests_to("shop.test/buy")
 
 

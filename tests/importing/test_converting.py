@@ -80,7 +80,7 @@ def test_enter_is_noise_only_where_it_broke_a_line():
     assert {"press": "Enter"} in recorded(first, enter, on("change", ".b", value="X\nY"))[0]
 
 
-def test_checkboxes_files_and_held_keys():
+def test_a_checkbox_is_one_click_a_file_one_upload_and_a_held_key_is_left_out():
     box = [on("click", "#agree"), on("change", "#agree", value="on")]
     file = [on("click", "#photo"), on("change", "#photo", value="C:\\fakepath\\cat.png")]
     steps, flow = recorded(*box, *file, down("Shift"), on("click", 'aria/Cat[role="image"]'))
@@ -105,7 +105,7 @@ def test_what_has_no_equal_is_named_with_its_place():
     assert flow.to_yaml().count("# Not carried over") == 4
 
 
-def test_selenium_ide_keys_dialogs_and_double_clicks():
+def test_selenium_ide_keys_dialogs_and_double_clicks_fold_into_their_steps():
     clicks = [
         ("click", "id=b"),
         ("click", "id=b"),

@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from textwrap import dedent
 
 import pytest
 
@@ -35,7 +34,7 @@ def load(tmp_path):
     def compiled(content):
         file = tmp_path / "shop.test" / "example.yaml"
         file.parent.mkdir(exist_ok=True)
-        file.write_bytes(content if isinstance(content, bytes) else whole_file(dedent(content)).encode())
+        file.write_bytes(content if isinstance(content, bytes) else whole_file(content).encode())
         return Library([tmp_path], VERBS).command("shop.test", "example")
 
     return compiled

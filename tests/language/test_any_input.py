@@ -62,7 +62,7 @@ def inputs(name, count, seed=0):
 @pytest.mark.parametrize(
     ("name", "count"), [("loader", 500), ("expression", 3000), ("selector", 3000), ("importer", 200)]
 )
-def test_the_property_holds(name, count):
+def test_damaged_input_brings_no_traceback_and_no_position_outside_the_file(name, count):
     for text in [*fuzz.seeds(name), *inputs(name, count)]:
         try:
             fuzz.PROPERTIES[name](text)

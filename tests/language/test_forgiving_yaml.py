@@ -41,14 +41,15 @@ def test_in_data_only_what_json_has_is_not_text(load):
         ("${{ {'a': 1,\n      'b': 2} }}", {"a": 1, "b": 2}),
         (">\n    ${{ [1,\n    2] }}", [1, 2]),
         ("${{ '${{' }} x }}", "${{ x }}"),
-        ("{url: https://shop.test/a?b=c, css: a:hover, text: Sure?}", None),
+        (
+            "{url: https://shop.test/a?b=c, css: a:hover, text: Sure?}",
+            {"url": "https://shop.test/a?b=c", "css": "a:hover", "text": "Sure?"},
+        ),
     ],
 )
 def test_an_expression_needs_no_quotes_and_works_in_either_kind(load, written, expected):
     (step,) = load(f"- return: {written}\n# ${{{{ in a comment").steps
-    assert evaluated(step.main) == (
-        expected or {"url": "https://shop.test/a?b=c", "css": "a:hover", "text": "Sure?"}
-    )
+    assert evaluated(step.main) == expected
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,6 @@ def test_null_in_the_next_address_says_that_there_is_none(value):
     assert [value("/a?after=${{ x }}", NEXT_URL, x=x) for x in ("b&c", None)] == ["/a?after=b%26c", ""]
 
 
-def test_a_target_kept_in_set_escapes_its_values_too(load, value):
+def test_a_target_kept_in_set_escapes_its_values_too(load):
     (step,) = load("- set: {row: {css: '#${{ input.id }}'}}").steps
     assert step.main["row"]["css"].evaluate({"input": {"id": "a,b"}}, None) == "#a\\2c b"

@@ -19,7 +19,7 @@ def test_the_overlay_stands_up_to_styles_and_policy_and_is_never_extracted(perso
     assert steps_of(person.finish()) == []
 
 
-def test_frames_menus_addresses_and_going_back_are_followed(person, web):
+def test_frames_hover_menus_and_typed_addresses_are_followed(person, web):
     web.page("https://bank.test/pay", "<label>Note <input></label>")
     web.page("https://shop.test/help", "<h1>Help</h1>")
     web.page(

@@ -16,6 +16,7 @@ from tests.support.sites.synapse import Synapse
 from tests.support.web import Drop, Reply, cut_short
 
 TEXT = "Hello <b>there</b> 👋\n紅茶?"
+CORS = {"access-control-allow-origin": "*"}
 
 
 @pytest.fixture(scope="module")
@@ -63,21 +64,27 @@ def send(run, chat):
 def follow(run, chat):
     """Follows the stream while `act` runs, until the message "bye" has come. Gives the events."""
 
-    def follow(act, poll_ms, **inputs):
-        with ThreadPoolExecutor(1) as pool:
-            acting = []
+    def follow(act, poll_ms, on_streamed=lambda: None, **inputs):
+        acting = []
 
-            def on_event(event):
-                if event.get("message") == "following the stream":
-                    acting.append(pool.submit(act))
-                    acting[0].add_done_callback(
-                        lambda done: done.exception() and run.caller.deadline.cancel()
-                    )
-                elif event.get("event", {}).get("message") == "bye":
+        def act_or_stop_following():
+            try:
+                act()
+            except BaseException:
+                run.caller.deadline.cancel()
+                raise
+
+        def on_event(event):
+            if event.get("message") == "following the stream":
+                acting.append(pool.submit(act_or_stop_following))
+            elif event["type"] == "stream":
+                on_streamed()
+                if event["event"].get("message") == "bye":
                     run.caller.deadline.cancel()
 
-            run.on_event = on_event
-            options = run.options(test=True, stream_follow_ms=math.inf, stream_poll_interval_ms=poll_ms)
+        run.on_event = on_event
+        options = run.options(test=True, stream_follow_ms=math.inf, stream_poll_interval_ms=poll_ms)
+        with ThreadPoolExecutor(1) as pool:
             options.command("reddit.com", "getChatMessages", **inputs)
             acting[0].result()
         for event in run.streamed:
@@ -116,13 +123,12 @@ def test_history_and_the_stream_go_past_one_reply_and_past_twenty_rooms(history,
 
 
 def test_the_specifications_examples_are_read(history, web, corpus):
-    cors = {"access-control-allow-origin": "*"}
     rooms, page = (
         json.loads((corpus / f"matrix/spec-{n}.json").read_bytes()) for n in ("joined-rooms", "messages")
     )
-    web.route(f"{MATRIX}/joined_rooms", lambda request: Reply(rooms, 200, cors), "GET")
+    web.route(f"{MATRIX}/joined_rooms", lambda request: Reply(rooms, 200, CORS), "GET")
     web.route(
-        f"{MATRIX}/rooms/*", lambda request: Reply({} if "from" in request.query else page, 200, cors), "GET"
+        f"{MATRIX}/rooms/*", lambda request: Reply({} if "from" in request.query else page, 200, CORS), "GET"
     )
 
     (room,) = history()["rooms"]
@@ -135,11 +141,10 @@ def test_the_specifications_examples_are_read(history, web, corpus):
 def test_history_goes_on_after_a_rate_limit_and_an_empty_page(history, chat, web, me):
     room = me.start_room()
     me.say(room, "Hello")
-    cors = {"access-control-allow-origin": "*"}
     newest = me.call("GET", f"/rooms/{quote(room)}/messages?dir=b&limit=1")["start"]
     first_replies = [
-        Reply({"chunk": [], "end": newest}, 200, cors),
-        Reply({"errcode": "M_LIMIT_EXCEEDED"}, 429, {"retry-after": "0", **cors}),
+        Reply({"chunk": [], "end": newest}, 200, CORS),
+        Reply({"errcode": "M_LIMIT_EXCEEDED"}, 429, {"retry-after": "0", **CORS}),
     ]
     web.route(
         f"{MATRIX}/*/messages",
@@ -226,7 +231,10 @@ def test_two_hundred_messages_come_once_and_in_order_across_a_dropped_connection
     def act():
         for number in range(200):
             # More is missed than one reply to /sync can hold.
-            down.set() if 40 <= number < 160 else down.clear()
+            if 40 <= number < 160:
+                down.set()
+            else:
+                down.clear()
             ada.say(room, f"m{number}")
         ada.say(room, "bye")
 
@@ -238,7 +246,7 @@ def test_two_hundred_messages_come_once_and_in_order_across_a_dropped_connection
     assert (events[0]["from"]["username"], events[0]["to"]["username"]) == ("Ada", "me")
 
 
-def test_polling_brings_typing_membership_and_deletions_of_the_one_room(follow, run, me, ada, lookalike):
+def test_polling_brings_typing_membership_and_deletions_of_the_one_room(follow, me, ada, lookalike):
     room, other = me.start_room(ada), me.start_room(ada)
     regretted = ada.say(room, "Oops")
     heard = threading.Semaphore(0)
@@ -252,15 +260,13 @@ def test_polling_brings_typing_membership_and_deletions_of_the_one_room(follow, 
     ]
 
     def act():
-        watch = run.on_event
-        run.on_event = lambda event: (watch(event), event["type"] == "stream" and heard.release())
         ada.say(other, "Elsewhere")
         for each in acts:
             each()
             assert heard.acquire(timeout=30)
         me.say(room, "bye")
 
-    started, stopped, deleted, *moves, _ = follow(act, poll_ms=50, roomId=room)
+    started, stopped, deleted, *moves, _ = follow(act, poll_ms=50, on_streamed=heard.release, roomId=room)
 
     assert [(each["from"]["username"], each["isTyping"]) for each in (started, stopped)] == [
         ("Ada", True),
@@ -325,7 +331,7 @@ def test_a_dry_run_invites_no_one_and_sends_nothing(send, web, me):
 def test_a_message_that_only_the_page_shows_is_unconfirmed(send, chat, web, me, fails, request, trouble):
     def answer(sent):
         if trouble == "refuses":
-            return Reply({"error": "Not allowed"}, 403, {"access-control-allow-origin": "*"})
+            return Reply({"error": "Not allowed"}, 403, CORS)
         chat.homeserver(sent)
         return cut_short() if trouble == "drops" else web.pause()
 

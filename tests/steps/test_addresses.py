@@ -44,9 +44,11 @@ def test_the_home_page_is_loaded_only_when_a_step_needs_it(run, web):
     assert run("- return: ${{ page.title }}") == "Home"
 
 
-def test_an_error_page_is_not_read_as_the_page_asked_for(run, web):
+def test_an_error_page_is_not_read_as_the_page_asked_for(run, web, fails):
     web.page("shop.test/item", "<title>No such item</title>", 404)
     with pytest.raises(CommandError) as caught:
         run("- navigate: /item\n- return: ${{ page.title }}")
     assert (caught.value.code, caught.value.details["status"]) == ("http_error", 404)
+    with fails("no_such_thing"):
+        run("- navigate: /item\n  errors: {404: no_such_thing}")
     assert run("- navigate: /item\n  accept: 404\n- return: ${{ page.title }}") == "No such item"

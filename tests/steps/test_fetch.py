@@ -110,17 +110,6 @@ def test_a_cursor_in_the_next_address_stays_one_value(run, web):
     assert rows == [{"after": None}, {"after": "a&b=c#d"}]
 
 
-def test_an_error_page_fails_navigate_unless_it_is_accepted(run, web):
-    web.route("shop.test/gone", lambda request: Reply("<h1>Gone</h1>", status=404))
-    with pytest.raises(CommandError) as caught:
-        run("- navigate: /gone")
-    assert (caught.value.code, caught.value.details["status"]) == ("http_error", 404)
-    with pytest.raises(CommandError) as caught:
-        run("- navigate: /gone\n  errors: {404: no_such_thing}")
-    assert caught.value.code == "no_such_thing"
-    assert run("- navigate: /gone\n  accept: 404\n- extract: h1\n  one: true") == "Gone"
-
-
 def test_a_site_that_ignores_the_next_page_gives_no_short_result(run, web):
     web.json("shop.test/api", {"items": [{"id": 0}, {"id": 1}], "next": 2})
     with pytest.raises(CommandError, match="the same items again") as caught:

@@ -26,7 +26,7 @@ def test_an_inserted_value_cannot_leave_the_folder(run, invoice):
 def test_a_written_path_cannot_leave_the_folder(run, invoice):
     with pytest.raises(CommandError) as caught:
         run("- screenshot: page\n  to: ../outside.png")
-    assert caught.value.code in ("unsafe_path", "invalid_command")
+    assert caught.value.code == "unsafe_path"
     assert not (run.folder.parent / "outside.png").exists()
 
 

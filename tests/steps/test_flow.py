@@ -1,6 +1,7 @@
 import pytest
 
 from otto_dsl import CommandError
+from tests.support.web import Reply
 
 
 def test_without_return_the_result_is_the_last_steps_value(run):
@@ -113,8 +114,6 @@ def test_optional_never_swallows_an_ambiguous_target(run, web):
 
 
 def test_retry_tries_a_failed_step_again(run, web):
-    from tests.support.web import Reply
-
     statuses = iter([500, 500, 200])
     web.route("shop.test/api", lambda request: Reply({"ok": True}, next(statuses)))
     assert run("- fetch: /api\n  retry: 2") == {"ok": True}

@@ -70,7 +70,12 @@ def test_a_field_that_navigates_has_its_own_tab_and_runs_only_for_rows_within_th
 
 def test_parallel_rows_run_at_once_and_keep_their_order(run, web):
     all_here = threading.Barrier(3, timeout=20)
-    web.route("shop.test/api/*", lambda request: (all_here.wait(), {"n": request.path[-1]})[1])
+
+    def meet(request):
+        all_here.wait()
+        return {"n": request.path[-1]}
+
+    web.route("shop.test/api/*", meet)
     steps = "- each: [1, 2, 3]\n  parallel: 3\n  do:\n    - fetch: /api/${{ item }}"
     assert run(steps) == [{"n": "1"}, {"n": "2"}, {"n": "3"}]
     assert len(web.requests_to("shop.test/")) == 1

@@ -34,15 +34,12 @@ class Google:
         )
 
 
-def result(
-    title: str, href: str | None = None, *, links: dict[str, str] | None = None, image: str = ""
-) -> str:
+def result(title: str, href: str | None = None, *, links: dict[str, str] | None = None) -> str:
     sitelinks = " · ".join(f'<a href="{escape(url)}">{text}</a>' for text, url in (links or {}).items())
-    picture = f'<div data-snf="Vjbam"><img src="{image}" alt=""></div>' if image else ""
     return (
         f'<div data-snc="a"><div data-snf="x5WNvb">{bare_result(title, href)}</div>'
         f'<div data-snf="nke7rc">About {title}.<a class="vzmbzf" href="#">Read more</a></div>'
-        f'<div data-snf="gdePb">{sitelinks}</div>{picture}</div>'
+        f'<div data-snf="gdePb">{sitelinks}</div></div>'
     )
 
 
