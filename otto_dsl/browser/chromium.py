@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ _COMMAND = "goog:cdp.sendCommand"
 _CRASHED = "goog:cdp.Inspector.targetCrashed"
 _STOPPED_LOADING = "goog:cdp.Page.frameStoppedLoading"
 _SOCKETS_PAGE = "chrome://net-internals/"
+_DRIVERS_PAGE = "BiDi-CDP Mapper"
 _FOCUS = ("Emulation.setFocusEmulationEnabled", {"enabled": True})
 
 # A new window gets these while it is still a spare.
@@ -197,4 +199,25 @@ def download_into(connection: Connection, folder: Path, user_context: str | None
     """Each file gets a name of its own, where BiDi would let two downloads overwrite each other."""
     behaviour = {"behavior": "allowAndName", "downloadPath": str(folder), "eventsEnabled": True}
     behaviour |= {"browserContextId": user_context} if user_context else {}
-    return connection.post(_COMMAND, {"method": "Browser.setDownloadBehavior", "params": behaviour})
+    return _post_to_browser(connection, "Browser.setDownloadBehavior", behaviour)
+
+
+def attach_to_drivers_page(connection: Connection, deadline: Deadline) -> str | None:
+    """A session of the old, nested kind: the driver detaches from its own page any other."""
+    listed = _post_to_browser(connection, "Target.getTargets", {"filter": [{"type": "other"}]})
+    for target in listed.result(deadline)["result"]["targetInfos"]:
+        if target["title"] == _DRIVERS_PAGE:
+            attached = _post_to_browser(connection, "Target.attachToTarget", {"targetId": target["targetId"]})
+            return str(attached.result(deadline)["result"]["sessionId"])
+    return None
+
+
+def collect_garbage(connection: Connection, nested_session: str) -> None:
+    message = json.dumps({"id": 1, "method": "HeapProfiler.collectGarbage"})
+    _post_to_browser(
+        connection, "Target.sendMessageToTarget", {"sessionId": nested_session, "message": message}
+    )
+
+
+def _post_to_browser(connection: Connection, method: str, params: Json) -> Reply:
+    return connection.post(_COMMAND, {"method": method, "params": params})

@@ -72,6 +72,7 @@ class Connection:
         self._if_open = suppress(ConnectionClosed)
         self.lost: Reason | None = None
         self.last_heard = time.monotonic()
+        self.messages_heard = 0
         self._on_lost = on_lost
         self._ids = itertools.count(1)
         self._waiting: dict[int, Reply] = {}
@@ -148,6 +149,7 @@ class Connection:
             with self._if_open:
                 for text in self._socket:
                     self.last_heard = time.monotonic()
+                    self.messages_heard += 1
                     self._receive(json.loads(text))
         finally:
             self.close(BROWSER_ENDED)

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from otto_dsl import limits
 from otto_dsl.browser import chromium, har_format, network
 from otto_dsl.browser.connection import Json, Reply
 from otto_dsl.browser.har_format import Exchange, Recording, cookie_pairs
@@ -59,7 +58,7 @@ class _TabTraffic:
         self._browser = tab.browser
         self._listening = stack = ExitStack()
         tab.network.go_direct(deadline, past_cache=True)
-        self._body_of = stack.enter_context(tab.network.keeping_bodies(limits.RECORDING_BYTES, deadline))
+        self._body_of = stack.enter_context(tab.network.keeping_bodies(deadline))
         handlers = {
             "network.beforeRequestSent": self._on_request,
             "network.responseStarted": self._on_started,

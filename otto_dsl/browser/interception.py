@@ -53,7 +53,7 @@ class Interception:
         if sending is not None:
             handlers["network.beforeRequestSent"] = self._on_request
         with ExitStack() as stack:
-            self._body_of = stack.enter_context(tab.network.keeping_bodies(limits.RESULT_BYTES, deadline))
+            self._body_of = stack.enter_context(tab.network.keeping_bodies(deadline))
             stack.enter_context(tab.network.watching(dict(handlers), deadline))
             if options["mode"] != "network":
                 stack.enter_context(tab.network.holding("responseStarted", self._hold, deadline, last=True))

@@ -85,16 +85,13 @@ class Network:
         self._root.post("network.failRequest", {"request": request_id(event)})
 
     @contextmanager
-    def keeping_bodies(self, most_bytes: int, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
+    def keeping_bodies(self, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
         """Gives a function that asks for the "request" or "response" body of an event, as a Reply."""
-        wanted = {"dataTypes": ["request", "response"], "maxEncodedDataSize": most_bytes}
-        collector = self._root.send("network.addDataCollector", wanted, deadline)
-        try:
+        with self._reporting(deadline):
+            self._tab.browser.collector.add(deadline)
             yield lambda event, kind: self._root.connection.post(
-                "network.getData", {"request": request_id(event), "dataType": kind, **collector}
+                "network.getData", {"request": request_id(event), "dataType": kind}
             )
-        finally:
-            self._root.connection.post("network.removeDataCollector", collector)
 
     def go_direct(self, deadline: Deadline, *, past_cache: bool = False) -> None:
         """From now on, pass by service workers: what they ask for can be neither heard nor held."""
@@ -104,17 +101,18 @@ class Network:
 
     @contextmanager
     def _reporting(self, deadline: Deadline) -> Iterator[None]:
-        try:
-            with self._lock:
-                self._listeners += 1
-                if self._listeners == 1:
-                    chromium.report_network(self._root, True).result(deadline)
-            yield
-        finally:
-            with self._lock:
-                self._listeners -= 1
-                if not self._listeners:
-                    chromium.report_network(self._root, False)
+        with self._tab.browser.collector.left_in_place():
+            try:
+                with self._lock:
+                    self._listeners += 1
+                    if self._listeners == 1:
+                        chromium.report_network(self._root, True).result(deadline)
+                yield
+            finally:
+                with self._lock:
+                    self._listeners -= 1
+                    if not self._listeners:
+                        chromium.report_network(self._root, False)
 
     def _holders_at(self, phase: Phase, deadline: Deadline) -> list[Holder]:
         if phase not in self._holders:

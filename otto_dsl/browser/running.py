@@ -9,8 +9,10 @@ from collections.abc import Callable
 import psutil
 
 from otto_dsl.browser import chromium, dialogs, processes
+from otto_dsl.browser.collector import Collector
 from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json
 from otto_dsl.browser.driver import Driver
+from otto_dsl.browser.sweeping import Sweeper
 from otto_dsl.browser.window import CLOSED, CRASHED, Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -47,6 +49,9 @@ class Browser:
         except CommandError:
             driver.quit(gently=True)
             raise
+        self.collector = Collector(self.connection)
+        if self.has_cdp:
+            self.chores.append(Sweeper(self.connection).sweep_if_due)
         threading.Thread(target=self._watch, name="otto-heartbeat", daemon=True).start()
         try:
             self.first_window = self._set_up(Deadline(_SETUP_SECONDS))

@@ -1,13 +1,5 @@
 import pytest
 
-from otto_dsl.errors import CommandError
-
-
-@pytest.fixture
-def fails():
-    """`with fails("code") as error:` expects that CommandError."""
-    return lambda code: pytest.raises(CommandError, check=lambda error: error.code == code)
-
 
 @pytest.fixture
 def show(tab, web, deadline):

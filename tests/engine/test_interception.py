@@ -1,10 +1,11 @@
 import base64
+from contextlib import closing
 
 import pytest
 
 from otto_dsl.browser.interception import Interception
 from otto_dsl.deadline import Deadline
-from tests.support.web import Drop, Reply, cut_short, redirect
+from tests.support.web import Reply, cut_short, drop, redirect
 
 every_mode = pytest.mark.parametrize("mode", ["network", "fetch", "hybrid"])
 
@@ -66,9 +67,6 @@ def test_bodies_are_cut_at_the_limit_and_binary_ones_are_encoded(intercept, web,
 
 @every_mode
 def test_a_failed_request_is_marked_and_the_rest_go_on(intercept, web, mode):
-    def drop(request):
-        raise Drop
-
     web.route("*/api/dropped", drop)
     web.route("*/api/short", lambda request: cut_short())
     updates = intercept(["/api/dropped", "/api/short", "/api/missing"], 3, mode=mode)
@@ -157,3 +155,22 @@ def test_only_the_write_that_carries_a_text_is_awaited(tab, web, show, script, d
     web.wait_for_request("*/api/post")
     assert interception.all_answered(deadline)
     assert [update["data"]["status"] for update in interception.take_updates()] == [403]
+
+
+@pytest.mark.parametrize("in_same_tab", [True, False])
+def test_an_interception_that_stops_does_not_lose_a_held_request(
+    session, tab, web, show, script, deadline, in_same_tab
+):
+    web.json("*/held", "answered")
+    show()
+    held = []
+    with (
+        closing(session.open_tab(deadline)) as other,
+        tab.network.holding("beforeRequestSent", lambda event: held.append(event) or True, deadline),
+    ):
+        interception = Interception(tab if in_same_tab else other, {"urlPatterns": ["*"]}, deadline)
+        script("window.answer = fetch('/held').then((reply) => reply.json())")
+        tab.window.wait_until(lambda: held, deadline)
+        interception.stop()
+        tab.network.go_on("beforeRequestSent", held[0])
+        assert tab.run_script("return answer", None, deadline.within(10)) == "answered"

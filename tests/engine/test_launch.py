@@ -117,8 +117,10 @@ def test_a_failed_start_leaves_no_process_and_a_free_profile(launch_options, tmp
 
 
 @needs_shell
-def test_what_a_killed_owner_left_is_ended_by_its_recorded_pid(tmp_path):
+def test_what_a_killed_owner_left_is_ended_by_its_recorded_pid(tmp_path, request):
     left, bystander = (subprocess.Popen(["sleep", "60"]) for _ in range(2))
+    request.addfinalizer(bystander.wait)
+    request.addfinalizer(bystander.kill)
     pid, started = processes.identity(bystander.pid)
     record = {"driver": processes.identity(left.pid), "browser": (pid, started - 100)}
     (tmp_path / "otto-owner.json").write_text(json.dumps(record))
@@ -126,8 +128,6 @@ def test_what_a_killed_owner_left_is_ended_by_its_recorded_pid(tmp_path):
     Profile(tmp_path, Path("chromium")).claim()
     assert (left.poll(), bystander.poll()) == (-9, None)
     assert not (tmp_path / "SingletonLock").is_symlink()
-    bystander.kill()
-    bystander.wait()
 
 
 @pytest.mark.parametrize(

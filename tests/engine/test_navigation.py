@@ -3,7 +3,7 @@ import struct
 import pytest
 
 from otto_dsl.deadline import Deadline
-from tests.support.web import Drop, Reply, redirect
+from tests.support.web import Reply, drop, redirect
 
 
 def test_navigate_waits_for_deferred_scripts_but_not_for_pictures(tab, web, show, script):
@@ -19,7 +19,7 @@ def test_a_page_that_redirects_while_it_loads_is_followed(tab, web, show, deadli
     assert (tab.location(deadline)["title"], tab.status) == ("End", 404)
 
 
-def test_back_reload_and_fragments(tab, web, show, fails, deadline):
+def test_going_back_passes_through_a_fragment_and_fails_at_the_first_page(tab, web, show, fails, deadline):
     show("<title>First</title>")
     tab.navigate(web.page("https://shop.test/next", "Next"), deadline)
     tab.navigate("https://shop.test/next#part", deadline)
@@ -33,15 +33,11 @@ def test_back_reload_and_fragments(tab, web, show, fails, deadline):
         tab.back(deadline)
 
 
-def _drop(request):
-    raise Drop
-
-
 @pytest.mark.parametrize(
     ("url", "handler", "cause"),
     [
         ("https://nowhere.invalid/", None, "no server of that name"),
-        ("https://shop.test/x", _drop, "dropped the connection"),
+        ("https://shop.test/x", drop, "dropped the connection"),
         ("https://shop.test/x", lambda request: redirect("/x"), "in a circle"),
         ("https://shop.test/x", lambda request: Reply("", 204), "no content"),
     ],

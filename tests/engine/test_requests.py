@@ -4,7 +4,7 @@ import pytest
 
 from otto_dsl.browser import commit_guard, requests
 from otto_dsl.deadline import Deadline
-from tests.support.web import Drop, Reply, cut_short, redirect
+from tests.support.web import Reply, cut_short, drop, redirect
 
 
 @pytest.fixture
@@ -16,10 +16,6 @@ def fetch(tab, show, deadline):
         return requests.fetch(tab, url, method, headers or {}, body, more.pop("deadline", deadline), **more)
 
     return fetch
-
-
-def _drop(request):
-    raise Drop
 
 
 @pytest.mark.parametrize("host", ["shop.test", "api.shop.test"])
@@ -65,7 +61,7 @@ def test_a_redirect_can_be_read_without_being_visited(fetch, web, host):
 
 
 @pytest.mark.parametrize("host", ["shop.test", "other.test"])
-@pytest.mark.parametrize("handler", [_drop, lambda request: cut_short(), lambda request: redirect("/bad")])
+@pytest.mark.parametrize("handler", [drop, lambda request: cut_short(), lambda request: redirect("/bad")])
 def test_a_request_without_a_whole_answer_is_a_network_error(fetch, web, fails, host, handler):
     web.route("*/bad", handler)
     with fails("network_error") as error:
@@ -96,7 +92,7 @@ def test_a_header_that_the_browser_withholds_is_reported(fetch, tab):
 
 
 def test_a_write_that_the_server_drops_is_not_sent_again(tab, web, show, script, deadline):
-    web.route("*/post", _drop)
+    web.route("*/post", drop)
     show()
     with commit_guard.guarding(tab, deadline):
         script("await (await fetch('/')).text(); await fetch('/post', {method: 'POST'}).catch(() => {})")

@@ -1,7 +1,9 @@
+import json
+import time
 from contextlib import closing
 from dataclasses import replace
 
-from otto_dsl.browser import wear
+from otto_dsl.browser import chromium, sweeping, wear
 from otto_dsl.browser.session import Session
 
 
@@ -23,3 +25,25 @@ def test_a_worn_browser_is_replaced_between_uses_and_keeps_its_login(
             assert session.browser_pid != first
             assert web.requests_to(url)[-1].cookies == {"login": "ada"}
             assert tab.read_storage("basket", deadline) == "teapot"
+
+
+def test_the_drivers_garbage_is_collected_while_it_runs(tab, deadline, monkeypatch):
+    connection = tab.browser.connection
+
+    def to_browser(method, **params):
+        return connection.send("goog:cdp.sendCommand", {"method": method, "params": params}, deadline)[
+            "result"
+        ]
+
+    # An idle page collects its garbage by itself, but not five times over.
+    litter = """const litter = new FinalizationRegistry(
+        (count) => (count < 5 ? litter.register({}, count + 1) : (location.hash = "swept")));
+      litter.register({}, 1)"""
+    message = json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": litter}})
+    nested = chromium.attach_to_drivers_page(connection, deadline)
+    to_browser("Target.sendMessageToTarget", sessionId=nested, message=message)
+    monkeypatch.setattr(sweeping, "MESSAGES_BETWEEN_SWEEPS", 1)
+    soon = deadline.within(20)
+    while "#swept" not in str(to_browser("Target.getTargets", filter=[{"type": "other"}])):
+        assert not soon.expired
+        time.sleep(0.1)

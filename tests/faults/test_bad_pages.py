@@ -2,17 +2,13 @@
 
 import pytest
 
-from tests.support.web import Drop, Reply, cut_short, redirect
+from tests.support.web import Drop, Reply, cut_short, drop, redirect
 
 READ = "readOnly: true\nsteps:\n  - navigate: /page\n  - extract: p\n    one: true"
 CLICK = "- navigate: /page\n- click: button\n  commit: true\n- extract: p\n  one: true"
 FORM = "<form method=post action=/post><button>Post</button></form>"
 SCRIPTED = "<button onclick=\"fetch('/post', {method: 'POST'})\">Post</button>"
 POST = "fetch: /post\n  method: POST"
-
-
-def _reset(request):
-    raise Drop
 
 
 @pytest.mark.parametrize(
@@ -67,7 +63,7 @@ def test_popups_that_no_step_expects_end_with_the_run(person, web):
 )
 @pytest.mark.parametrize(
     ("handler", "cause"),
-    [(lambda request: redirect("/bad"), "redirects in a circle"), (_reset, "dropped the connection")],
+    [(lambda request: redirect("/bad"), "redirects in a circle"), (drop, "dropped the connection")],
     ids=["redirect loop", "reset"],
 )
 def test_a_server_that_never_gives_the_page_is_named(person, web, step, code, handler, cause):
@@ -112,7 +108,7 @@ def test_a_server_that_hangs_runs_out_of_time(person, web, sends):
 )
 def test_a_write_that_gets_no_answer_is_unconfirmed_and_sent_once(person, web, page, write, fault):
     handlers = {
-        "reset": _reset,
+        "reset": drop,
         "cut short": lambda request: cut_short(),
         "hang": lambda request: web.pause(),
     }

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from contextlib import suppress
 
@@ -48,6 +49,9 @@ def test_a_full_disk_under_the_profile_is_named_and_loses_no_login(small_disk, s
         assert failed.error["code"] == "no_good"
         assert "No space left" in str(failed.envelope["warnings"])
         otto.stop()
+        # A start deletes these, which would make room.
+        for sessions in list(small_disk.rglob("Sessions*")):
+            shutil.rmtree(sessions, ignore_errors=True)
         _fill(small_disk / "filler")
         assert otto.run(WHO_AM_I).error["code"] == "profile_unusable"
         assert "is full" in otto.plain("doctor").stdout

@@ -16,7 +16,7 @@ def test_steps_reach_into_a_frame_below_the_fold_and_leave_the_parent_alone(brow
     assert browser.heard == []
 
 
-def test_nested_frames_saved_elements_and_fallbacks(browser, web):
+def test_an_element_saved_from_a_nested_frame_keeps_its_frame(browser, web):
     web.page("https://bank.test/pay", FORM)
     web.page("https://other.test/outer", '<p>Outer</p><iframe src="https://bank.test/pay"></iframe>')
     browser.show('<iframe src="https://other.test/outer" width="600" height="400"></iframe>')

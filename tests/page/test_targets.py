@@ -80,7 +80,7 @@ def test_text_is_found_through_slots(browser):
     assert browser.heard == ["click:real"]
 
 
-def test_role_name_label_placeholder_and_test_id(browser):
+def test_a_control_is_found_by_its_role_name_label_placeholder_or_test_id(browser):
     browser.show("""
       <a id="home" href="/"><img alt="Home"></a><div id="close" role="button" aria-label="Close">x</div>
       <input id="send" type="submit" value="Send"><h2 id="title">Send</h2>

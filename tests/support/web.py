@@ -86,6 +86,11 @@ def redirect(location: str, status: int = 302, headers: dict[str, Any] | None = 
     return Reply("", status, {"location": location, **(headers or {})})
 
 
+def drop(request: Request) -> Reply:
+    """A handler that resets the connection."""
+    raise Drop
+
+
 def cut_short() -> Reply:
     """A reply whose connection is reset after the headers."""
 

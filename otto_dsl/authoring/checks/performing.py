@@ -13,7 +13,6 @@ from otto_dsl import envelope
 from otto_dsl.actions.call import library_of
 from otto_dsl.actions.workspace import Workspace
 from otto_dsl.authoring.checks.files import Check
-from otto_dsl.errors import CommandError
 from otto_dsl.runtime.request import Caller
 from otto_dsl.settings import Settings
 
@@ -35,15 +34,6 @@ class Performer:
         self._ask = ask
 
     def replay(self, check: Check) -> Performance:
-        try:
-            return self._replay_once(check)
-        except CommandError as error:
-            # Rarely, a replayed request is never answered. A replay changes nothing, so it can run again.
-            if error.code != "command_timed_out":
-                raise
-        return self._replay_once(check)
-
-    def _replay_once(self, check: Check) -> Performance:
         payload = check.payload() | {"replay": str(check.recording), "dryRun": check.dry_run}
         commands = self._workspace.settings.commands
         with _scratch_folder() as folder:

@@ -1,0 +1,34 @@
+"""Collecting the garbage of the driver's hidden page, which left alone grows by up to a megabyte a run."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import suppress
+
+from otto_dsl.browser import chromium
+from otto_dsl.browser.connection import Connection
+from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
+
+MESSAGES_BETWEEN_SWEEPS = 1000
+_ATTACHING_SECONDS = 30
+
+
+class Sweeper:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._swept_at = 0
+        self._session: str | None = None
+
+    def sweep_if_due(self) -> None:
+        """Never waits, since the heartbeat calls it."""
+        if self._connection.messages_heard - self._swept_at >= MESSAGES_BETWEEN_SWEEPS:
+            self._swept_at = self._connection.messages_heard
+            threading.Thread(target=self._sweep, name="otto-sweep", daemon=True).start()
+
+    def _sweep(self) -> None:
+        with suppress(CommandError):
+            deadline = Deadline(_ATTACHING_SECONDS)
+            self._session = self._session or chromium.attach_to_drivers_page(self._connection, deadline)
+            if self._session:
+                chromium.collect_garbage(self._connection, self._session)
