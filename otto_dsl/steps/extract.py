@@ -59,7 +59,6 @@ class _Extraction:
         self._rows = rows
         self._scrolls = bool(run.option(step, "scroll"))
         self._one = bool(run.option(step, "one"))
-        self._pages = 1
         self._stopped = False
 
     def from_html(self) -> None:
@@ -111,7 +110,7 @@ class _Extraction:
                 self._scroll(harvest, reading)
             else:
                 self._take_page(reading)
-            if self._stopped or self._pages == run.option(self._step, "maxPages"):
+            if self._stopped or self._rows.pages == run.option(self._step, "maxPages"):
                 return
             if self._scrolls:
                 reading = pager.first()
@@ -119,9 +118,9 @@ class _Extraction:
                 reading, grown = pager.before_leaving(reading)
                 if grown:
                     continue
-            if reading.next is None and self._pages == 1:
+            if reading.next is None and self._rows.pages == 1:
                 pager.refuse_wrong_target()
-            if reading.next is None or not self._may_turn(DEFAULT_MAX_PAGES):
+            if reading.next is None or not self._rows.may_turn_page():
                 return
             reading = pager.turn(reading)
 
@@ -130,7 +129,11 @@ class _Extraction:
             return
         values: list[Row] = []
         for batch, loaded in harvest.batches(scripted=first.quiet is not None, at_once=self._rows_at_once()):
-            if loaded and "next" not in self._step.options and not self._may_turn(DEFAULT_MAX_LOADS):
+            if (
+                loaded
+                and "next" not in self._step.options
+                and not self._rows.may_turn_page(DEFAULT_MAX_LOADS)
+            ):
                 break
             values += batch.values
             self._take(batch)
@@ -149,18 +152,8 @@ class _Extraction:
             return 1
         return 1 if self._one else int(self._run.option(self._step, "limit") or limits.ROWS)
 
-    def _may_turn(self, default: int) -> bool:
-        max_pages = self._run.option(self._step, "maxPages")
-        if self._pages >= (max_pages or default):
-            if not max_pages:
-                self._run.warn(f"Stopped after {default} pages, with more to come. Set `maxPages` to go on.")
-            return False
-        self._pages += 1
-        self._run.progress(f"page {self._pages}, {len(self._rows)} rows")
-        return True
-
     def _take_page(self, reading: Reading) -> None:
-        if reading.crowding > 1 and not self._one and self._pages == 1:
+        if reading.crowding > 1 and not self._one and self._rows.pages == 1:
             self._run.warn(
                 f"`extract` matched one row, in which every field matches {reading.crowding} times."
                 " If that is the whole list, name its rows instead. For just the first, add `one: true`."

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Any
 from urllib.parse import urljoin
 
+from otto_dsl.browser.network import READING_METHODS
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option, Verb
 from otto_dsl.steps import statuses
 from otto_dsl.steps.addresses import site_url, with_query
 from otto_dsl.steps.conditions import holds
-from otto_dsl.steps.http import READING_METHODS, known_method, request
+from otto_dsl.steps.http import known_method, request
 from otto_dsl.steps.rows import DATA_ROW_OPTIONS, DEFAULT_MAX_PAGES, Rows, required_list
 from otto_dsl.steps.run import Run
 
@@ -29,7 +30,6 @@ def _fetch(run: Run, step: Step) -> Any:
 
 
 def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
-    max_pages = run.option(step, "maxPages")
     visited: set[str] = set()
     items: list[Any] = []
     while True:
@@ -45,14 +45,9 @@ def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
         following = _next_url(run, step, names, url)
         if following is None or following in visited:
             return None
-        if len(visited) >= (max_pages or DEFAULT_MAX_PAGES):
-            if not max_pages:
-                more = "with more to come. Set `maxPages` to go on"
-                empty = "the last of them empty. Add `until` to say where the list ends"
-                run.warn(f"Stopped after {DEFAULT_MAX_PAGES} pages, {more if items else empty}.")
+        if not rows.may_turn_page(was_empty=not items):
             return None
         url = following
-        run.progress(f"page {len(visited) + 1}, {len(rows)} rows")
 
 
 def _end_at_repeated_page(run: Run, step: Step, still_offers_it: bool) -> None:

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from otto_dsl.browser.network import READING_METHODS
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.conversions import to_text
 from otto_dsl.language.program import Step
@@ -18,7 +19,6 @@ from otto_dsl.steps.run import LOAD_SECONDS, Run
 if TYPE_CHECKING:
     from otto_dsl.browser.requests import Response
 
-READING_METHODS = ("GET", "HEAD", "OPTIONS")
 _METHODS = (*READING_METHODS, "POST", "PUT", "PATCH", "DELETE")
 _BUSY = (429, 503)
 _RETRIES = 3

@@ -105,6 +105,7 @@ class Rows:
         self._item_keys: set[str] = set()
         self._unseen_on_page: list[Field] | None = None
         self.items_seen = 0
+        self.pages = 1
 
     def __enter__(self) -> Rows:
         return self
@@ -150,6 +151,19 @@ class Rows:
                 source=unseen[0].source,
                 details={"field": unseen[0].name},
             )
+
+    def may_turn_page(self, default_most: int = DEFAULT_MAX_PAGES, *, was_empty: bool = False) -> bool:
+        """Count another page, if `maxPages` allows it."""
+        most = self._run.option(self._step, "maxPages")
+        if self.pages < (most or default_most):
+            self.pages += 1
+            self._run.progress(f"page {self.pages}, {len(self)} rows")
+            return True
+        if not most:
+            more = "with more to come. Set `maxPages` to go on"
+            empty = "the last of them empty. Add `until` to say where the list ends"
+            self._run.warn(f"Stopped after {default_most} pages, {empty if was_empty else more}.")
+        return False
 
     def result(self) -> list[Any]:
         if not self._from_page:
