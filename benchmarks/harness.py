@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import reprlib
-import statistics
 import tempfile
 import threading
 import time
@@ -68,10 +67,6 @@ def race(contestants: Mapping[str, Callable[[], Any]], expected: Any, runs: int)
                 raise SystemExit(f"{name} gave {reprlib.repr(result)}, not {reprlib.repr(expected)}.")
             seconds[name].append(taken)
     return {name: taken[1:] for name, taken in seconds.items()}
-
-
-def median_seconds(work: Callable[[], Any], expected: Any, runs: int) -> float:
-    return statistics.median(race({"otto": work}, expected, runs)["otto"])
 
 
 def settle() -> None:

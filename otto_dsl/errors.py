@@ -17,6 +17,11 @@ class Source(NamedTuple):
     length: int = 1
     text: str = ""
 
+    @property
+    def step_text(self) -> str:
+        """The line without its indent and dash."""
+        return self.text.strip().removeprefix("- ")
+
 
 class CommandError(Exception):
     """A failure with a stable code. The catalogue supplies the hint and `retryable` unless they are given."""

@@ -53,13 +53,13 @@ def _inspect(call: Call) -> dict[str, Any]:
 def _storage_get(call: Call) -> dict[str, Any]:
     key = call.payload["key"]
     with _controlled(call).tab() as tab:
-        return {"key": key, "value": tab.call("control.storedText", key, deadline=call.deadline)}
+        return {"key": key, "value": tab.call("document.stored", key, deadline=call.deadline)}
 
 
 def _storage_set(call: Call) -> dict[str, Any]:
     key, value = call.payload["key"], call.payload["value"]
     with _controlled(call).tab() as tab:
-        tab.call("control.storeText", key, value, deadline=call.deadline)
+        tab.call("document.store", key, value, deadline=call.deadline)
     return {"key": key, "value": value}
 
 

@@ -22,7 +22,7 @@ _JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
 
 def _screenshot(call: Call) -> dict[str, Any]:
     with settled_page(call) as tab:
-        tab.call("control.loaded", call.payload["mode"] == "full_page", deadline=call.deadline)
+        tab.call("settling.loaded", call.payload["mode"] == "full_page", deadline=call.deadline)
         image = _within_size(tab, call)
     width, height = _dimensions(image)
     return {

@@ -41,7 +41,7 @@ def settle(call: Call, tab: Tab, is_fetching: Callable[[], bool] = lambda: False
 
     def attempt() -> bool:
         was_fetching = is_fetching()
-        state = page.enter({}, call.deadline).call("control.drawn", patience.remaining * 1000)
+        state = page.enter({}, call.deadline).call("settling.drawn", patience.remaining * 1000)
         # A page that is full already may well keep a request open for good.
         awaits_answer = state["sparse"] and (was_fetching or is_fetching())
         if awaits_answer and not patience.expired:

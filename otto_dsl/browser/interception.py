@@ -10,8 +10,9 @@ from contextlib import ExitStack, suppress
 from otto_dsl import limits
 from otto_dsl.browser import chromium, network, redaction
 from otto_dsl.browser.connection import Json, Reply
-from otto_dsl.browser.interception_options import carries, checked, is_on_hosts, wildcards
+from otto_dsl.browser.interception_options import carries, checked, wildcards
 from otto_dsl.browser.tab import Tab
+from otto_dsl.browser.urls import is_on_hosts
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from fnmatch import translate
 from typing import Any
-from urllib.parse import unquote_plus, urlsplit
+from urllib.parse import unquote_plus
 
 from otto_dsl.browser import chromium, network
 from otto_dsl.browser.connection import Json
 from otto_dsl.errors import CommandError, did_you_mean
 
-_MODES = ("network", "fetch", "hybrid")
+MODES = ("network", "fetch", "hybrid")
 _DEFAULTS: Json = {
     "urlPatterns": [],
     "requestHostAllowlist": [],
@@ -51,18 +51,12 @@ def _fits(value: Any, kind: type) -> bool:
         return isinstance(value, list) and all(isinstance(each, str) for each in value)
     if kind is int:
         return type(value) in (int, float) and 0 <= value < float("inf")
-    return value in _MODES if kind is str else isinstance(value, bool)
+    return value in MODES if kind is str else isinstance(value, bool)
 
 
 def wildcards(patterns: list[str]) -> re.Pattern[str]:
     """Only `*` is special. With no pattern, everything matches."""
     return re.compile("|".join(translate(re.sub(r"[\[?]", r"[\g<0>]", each)) for each in patterns or ["*"]))
-
-
-def is_on_hosts(url: str, hosts: list[str]) -> bool:
-    """With their subdomains. With no host, every address is."""
-    endings = tuple(f".{host.lower().lstrip('*.')}" for host in hosts)
-    return not hosts or f".{urlsplit(url).hostname}".endswith(endings)
 
 
 def carries(request: Json, text: str) -> bool:

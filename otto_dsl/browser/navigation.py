@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from otto_dsl.browser import calls, chromium
 from otto_dsl.browser.calls import DocumentChanged
 from otto_dsl.browser.connection import Json, Refused
-from otto_dsl.browser.window import Window, origin_of
+from otto_dsl.browser.urls import origin_of
+from otto_dsl.browser.window import Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 

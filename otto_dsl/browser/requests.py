@@ -13,7 +13,7 @@ from otto_dsl.browser import chromium, navigation, network
 from otto_dsl.browser.connection import Json
 from otto_dsl.browser.redaction import is_secret_header
 from otto_dsl.browser.tab import DocumentChanged, Tab
-from otto_dsl.browser.window import origin_of
+from otto_dsl.browser.urls import origin_of
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 

@@ -39,11 +39,16 @@ class Harvest:
     def _next_batches(self, scripted: bool, at_once: int) -> list[tuple[Reading, bool]] | None:
         listing = self._listing
         wait = ListWait(listing, LONGEST_LOAD)
+        until_ended: float = END_OF_FEED
         while True:
             self._deadline.check("scrolling through the list")
             try:
                 place = listing.page.enter(listing.plan.target, self._deadline)
-                progress = self._progress | {"requesting": self._traffic.pending, "atOnce": at_once}
+                progress = self._progress | {
+                    "requesting": self._traffic.pending,
+                    "atOnce": at_once,
+                    "maxMs": 1000 * until_ended,
+                }
                 step = place.call("harvest.step", place.target, listing.plan.fields, progress)
             except DocumentChanged:
                 continue
@@ -59,6 +64,7 @@ class Harvest:
                     for each in batches
                 ]
             listing.page.raise_if_blocked(self._deadline)
+            until_ended = END_OF_FEED
             if (at_end := step["secondsAtEnd"]) is None:
                 continue
             if not scripted:
@@ -71,6 +77,7 @@ class Harvest:
                 )
                 return None
             needed = END_OF_PAGE if step["fixedLength"] or self._paged else END_OF_FEED
-            if at_end >= needed and self._traffic.idle >= END_OF_PAGE:
+            until_ended = max(needed - at_end, END_OF_PAGE - self._traffic.idle)
+            if until_ended <= 0:
                 self._traffic.raise_if_failed()
                 return None

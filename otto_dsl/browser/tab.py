@@ -14,7 +14,8 @@ from otto_dsl.browser.calls import Channel, DocumentChanged, Handle
 from otto_dsl.browser.connection import Handler, Json
 from otto_dsl.browser.dialogs import Dialogs
 from otto_dsl.browser.network import Network
-from otto_dsl.browser.window import CLOSED, Window, origin_of
+from otto_dsl.browser.urls import origin_of
+from otto_dsl.browser.window import CLOSED, Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 

@@ -96,7 +96,7 @@ class Watcher:
 
     def _require(self, condition: Condition, deadline: Deadline) -> None:
         if "url" in condition:
-            url = places.Place(self.tab, deadline, {}).call("conditions.address")
+            url = places.Place(self.tab, deadline, {}).call("document.address")["url"]
             if not conversions.search(condition["url"], url):
                 message = f"The page's address is {url}, which does not match {condition['url']}."
                 hint = r"`url` is a regular expression: write \? for a question mark, and .* for anything."

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 from otto_dsl.browser.connection import Connection, Json, Reason, Refused, Reply
+from otto_dsl.browser.urls import origin_of
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
@@ -132,9 +132,3 @@ class Window:
     def navigation_ended(self, context: str) -> None:
         self.frames[context].in_flight = False
         self.notify()
-
-
-def origin_of(url: str) -> str | None:
-    """None for a document that has its parent's origin, or none at all."""
-    parts = urlsplit(url.removeprefix("blob:"))
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else None

@@ -123,11 +123,7 @@ def _commit(frame: Frame, step: Step) -> None:
     state = frame.state
     place = {"step": step.verb.name, "name": frame.option(step, "name")}
     if step.source:
-        place |= {
-            "file": step.source.file,
-            "line": step.source.line,
-            "text": step.source.text.strip().removeprefix("- "),
-        }
+        place |= {"file": step.source.file, "line": step.source.line, "text": step.source.step_text}
     if state.request.dry_run:
         raise StoppedBeforeCommit(place)
     frame.deadline.check()

@@ -30,7 +30,7 @@ def recorded_or_replayed(state: RunState) -> Iterator[None]:
 
 
 def _recorded(state: RunState, path: Path) -> Iterator[None]:
-    from otto_dsl.browser.har import Recorder
+    from otto_dsl.browser.har_recording import Recorder
 
     recorder = Recorder(state.caller.secrets)
     state.tabs.preparations.append(recorder.attach)
@@ -45,7 +45,7 @@ def _recorded(state: RunState, path: Path) -> Iterator[None]:
 
 
 def _replayed(state: RunState, path: Path) -> Iterator[None]:
-    from otto_dsl.browser.har import Replayer
+    from otto_dsl.browser.har_replay import Replayer
 
     replayer = Replayer(path)
     state.now, state.unrecorded = replayer.now, replayer.missed

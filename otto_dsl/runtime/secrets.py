@@ -6,7 +6,6 @@ from typing import Any
 
 from otto_dsl.language.program import Command
 
-REDACTED = "[redacted]"
 # A shorter cookie or storage value is a setting, such as "en", and hiding it would garble messages.
 _SHORTEST_TOKEN = 12
 
@@ -38,18 +37,17 @@ def redact(value: Any, secrets: list[str]) -> Any:
     """Plain data with each secret hidden, also where it was encoded for a URL, JSON or HTML."""
     if not secrets:
         return value
-    from otto_dsl.browser.redaction import spellings
+    from otto_dsl.browser.redaction import REDACTED, spellings
 
-    return _replaced(value, sorted(set().union(*map(spellings, secrets)), key=len, reverse=True))
+    longest_first = sorted(set().union(*map(spellings, secrets)), key=len, reverse=True)
 
+    def hidden(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: hidden(child) for key, child in part.items()}
+        if isinstance(part, list):
+            return list(map(hidden, part))
+        for spelling in longest_first if isinstance(part, str) else ():
+            part = part.replace(spelling, REDACTED)
+        return part
 
-def _replaced(value: Any, spellings: list[str]) -> Any:
-    if isinstance(value, str):
-        for spelling in spellings:
-            value = value.replace(spelling, REDACTED)
-        return value
-    if isinstance(value, dict):
-        return {key: _replaced(child, spellings) for key, child in value.items()}
-    if isinstance(value, list):
-        return [_replaced(child, spellings) for child in value]
-    return value
+    return hidden(value)

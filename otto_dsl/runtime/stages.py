@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from otto_dsl.browser.urls import is_on_hosts
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.conversions import kind_of
 from otto_dsl.language.library import Library
@@ -151,14 +152,11 @@ def _be_on_preload_host(frame: Frame) -> None:
     if not host:
         return
 
-    def is_on_host(url: str) -> bool:
-        return f".{urlsplit(url).hostname}".endswith(f".{host.lower()}")
-
-    if frame.slot.loaded and is_on_host(frame.current_url):
+    if frame.slot.loaded and is_on_hosts(frame.current_url, [host]):
         return
     home = frame.command.site.home
-    frame.load(home if is_on_host(home) else f"{urlsplit(home).scheme}://{host}/")
-    if not is_on_host(url := frame.current_url):
+    frame.load(home if is_on_hosts(home, [host]) else f"{urlsplit(home).scheme}://{host}/")
+    if not is_on_hosts(url := frame.current_url, [host]):
         raise CommandError(
             "preload_host_mismatch",
             f"The command must start on {host}, but the site led to {url}.",

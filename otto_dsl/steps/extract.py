@@ -120,7 +120,7 @@ class _Extraction:
                     continue
             if reading.next is None and self._rows.pages == 1:
                 pager.refuse_wrong_target()
-            if reading.next is None or not self._rows.may_turn_page():
+            if reading.next is None or not self._rows.may_turn_page(DEFAULT_MAX_PAGES):
                 return
             reading = pager.turn(reading)
 

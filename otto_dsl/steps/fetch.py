@@ -45,7 +45,7 @@ def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
         following = _next_url(run, step, names, url)
         if following is None or following in visited:
             return None
-        if not rows.may_turn_page(was_empty=not items):
+        if not rows.may_turn_page(DEFAULT_MAX_PAGES, was_empty=not items):
             return None
         url = following
 

@@ -6,6 +6,7 @@ import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from otto_dsl.browser.interception_options import MODES
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step, walk
 from otto_dsl.language.vocabulary import Kind, Option, Verb, never
@@ -23,7 +24,7 @@ _INTERCEPTION_OPTIONS = {
     "mode": Option(
         Kind.TEXT,
         "`network` observes; `fetch` holds each response until its body is read; `hybrid` does both.",
-        words=("network", "fetch", "hybrid"),
+        words=MODES,
     ),
     "includeBody": Option(Kind.BOOLEAN, "Read each response's body. The default is true."),
     "includeHeaders": Option(Kind.BOOLEAN, "Include headers, with credentials redacted."),

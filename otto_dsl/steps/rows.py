@@ -152,7 +152,7 @@ class Rows:
                 details={"field": unseen[0].name},
             )
 
-    def may_turn_page(self, default_most: int = DEFAULT_MAX_PAGES, *, was_empty: bool = False) -> bool:
+    def may_turn_page(self, default_most: int, *, was_empty: bool = False) -> bool:
         """Count another page, if `maxPages` allows it."""
         most = self._run.option(self._step, "maxPages")
         if self.pages < (most or default_most):

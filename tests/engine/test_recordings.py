@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from otto_dsl.browser import requests
-from otto_dsl.browser.har import Recorder, Replayer
+from otto_dsl.browser.har_recording import Recorder
+from otto_dsl.browser.har_replay import Replayer
 from tests.support.web import Reply, redirect
 
 THEN = datetime(2024, 5, 6, 7, 8, tzinfo=UTC)

@@ -123,12 +123,15 @@ def test_a_saved_element_is_never_found_in_another_document(browser):
 
 
 def test_a_saved_element_tells_what_it_holds_but_never_a_password(browser):
-    browser.show('<input id="q" value="tea"><input type="password" value="hunter2">')
-    field, password = browser.all("input")
+    browser.show(
+        '<input id="q" value="tea"><input type="password" value="hunter2">'
+        '<input autocomplete="current-password" value="hunter2">'
+    )
+    field, *passwords = browser.all("input")
     attributes = {"id": "q", "value": "tea"}
     shown = {"tag": "input", "text": "tea", "value": "tea", "checked": None, "visible": True}
     assert field == shown | {"attributes": attributes}
-    assert "hunter2" not in str(password)
+    assert "hunter2" not in str(passwords)
 
 
 def test_bad_selectors_are_named(browser):

@@ -33,7 +33,3 @@ export function query(target, all) {
   const found = findAll(target);
   return (all || !found.length ? found : [found.find(isVisible) ?? found[0]]).map(snapshot);
 }
-
-export function address() {
-  return location.href;
-}

@@ -1,5 +1,6 @@
 // An element as a command's author sees it.
 
+import { isPassword } from "./fields.js";
 import { refOf } from "./refs.js";
 import { abridge, visibleText } from "./text.js";
 import { isVisible } from "./visibility.js";
@@ -20,9 +21,8 @@ export function describe(element) {
  * @param {Element} element
  */
 export function snapshot(element) {
-  const isPassword = element.matches("input[type=password]");
-  const attributes = [...element.attributes].filter(({ name }) => !(isPassword && name === "value"));
-  const hasValue = element.matches("input, textarea, select, option, button") && !isPassword;
+  const attributes = [...element.attributes].filter(({ name }) => !(isPassword(element) && name === "value"));
+  const hasValue = element.matches("input, textarea, select, option, button") && !isPassword(element);
   const field = /** @type {HTMLInputElement} */ (element);
   const data = {
     tag: element.localName,

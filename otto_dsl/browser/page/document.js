@@ -7,22 +7,28 @@ import { Failure } from "./failure.js";
  * @param {number} maxMs
  */
 export async function parsed(maxMs) {
-  if (document.readyState !== "complete" && !timing()?.domContentLoadedEventStart) {
+  if (document.readyState !== "complete" && !navigationTiming()?.domContentLoadedEventStart) {
     const isLate = await new Promise((resolve) => {
       setTimeout(resolve, maxMs, true);
       addEventListener("DOMContentLoaded", () => resolve(false), { capture: true });
       // A load that is stopped has no DOMContentLoaded.
-      document.addEventListener("readystatechange", () => document.readyState === "complete" && resolve(false));
+      document.addEventListener(
+        "readystatechange",
+        () => document.readyState === "complete" && resolve(false),
+      );
     });
     if (isLate) return null;
   }
   const isErrorPage = location.protocol === "chrome-error:";
   const error = isErrorPage ? (document.querySelector(".error-code")?.textContent ?? "") : null;
-  return { status: timing()?.responseStatus || null, error };
+  return { status: navigationTiming()?.responseStatus || null, error };
 }
 
 export function address() {
-  return { url: location.protocol === "chrome-error:" ? timing()?.name : location.href, title: document.title };
+  return {
+    url: location.protocol === "chrome-error:" ? navigationTiming()?.name : location.href,
+    title: document.title,
+  };
 }
 
 /** @param {string} key */
@@ -34,13 +40,22 @@ export function stored(key) {
   }
 }
 
+/**
+ * @param {string} key
+ * @param {string} text
+ */
+export function store(key, text) {
+  localStorage.setItem(key, text);
+}
+
 /** The browser keeps these timings anyway, so a run that passes pays nothing for them. */
 export function failedRequests() {
   const resources = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
-  return [timing(), ...resources].flatMap((entry) => {
+  return [navigationTiming(), ...resources].flatMap((entry) => {
     if (!entry?.name.startsWith("http")) return [];
     // Another origin's images and scripts hide their status, so 0 says nothing about them.
-    const showsStatus = entry.name.startsWith(`${origin}/`) || /fetch|xmlhttprequest/.test(entry.initiatorType);
+    const showsStatus =
+      entry.name.startsWith(`${origin}/`) || /fetch|xmlhttprequest/.test(entry.initiatorType);
     const failed = entry.responseStatus >= 400 || (showsStatus && !entry.responseStatus);
     return failed ? [{ url: entry.name, status: entry.responseStatus || null }] : [];
   });
@@ -58,6 +73,8 @@ export function forget() {
   return origin;
 }
 
-function timing() {
-  return /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+export function navigationTiming() {
+  return /** @type {PerformanceNavigationTiming | undefined} */ (
+    performance.getEntriesByType("navigation")[0]
+  );
 }

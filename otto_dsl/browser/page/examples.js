@@ -2,7 +2,7 @@
 
 import { labelOf } from "./counterparts.js";
 import { select } from "./css.js";
-import { likeness } from "./explaining.js";
+import { likeness } from "./likeness.js";
 import { FURNITURE, ancestry, commonAncestor, placeOf } from "./peers.js";
 import { abridge, visibleText } from "./text.js";
 import { closest, lineage, parentOf, shownChildren } from "./tree.js";

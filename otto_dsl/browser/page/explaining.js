@@ -5,10 +5,11 @@ import { captionsOf } from "./captions.js";
 import { select } from "./css.js";
 import { describe } from "./describing.js";
 import { INTERACTIVE } from "./inspect.js";
+import { likeness } from "./likeness.js";
 import { targetFor } from "./naming.js";
 import { elementOf } from "./refs.js";
 import { nameOf, roleOf } from "./roles.js";
-import { findAll } from "./targets.js";
+import { asMapping, findAll } from "./targets.js";
 import { abridge, visibleText } from "./text.js";
 import { contains, lineage } from "./tree.js";
 import { isDisplayed, isVisible } from "./visibility.js";
@@ -45,7 +46,7 @@ export function matches(target) {
  * @returns {{part: Target, without?: string, count?: number, candidates: ReturnType<typeof candidate>[]}}
  */
 export function nearest(target) {
-  const query = typeof target === "string" ? { css: target } : target;
+  const query = asMapping(target);
   if (query.in && !findAll(query.in).length) return nearest(query.in);
   for (const key of /** @type {const} */ (["nth", "has", "hasNot", "in"])) {
     const { [key]: removed, ...rest } = query;
@@ -58,9 +59,7 @@ export function nearest(target) {
         candidates: found.slice(0, NEAREST).map(candidate),
       };
   }
-  const scored = [query, ...(query.anyOf ?? [])].flatMap((each) =>
-    resembling(typeof each === "string" ? { css: each } : each),
-  );
+  const scored = [query, ...(query.anyOf ?? [])].map(asMapping).flatMap(resembling);
   /** @type {Element[]} */
   const best = [];
   for (const { element } of scored.sort((a, b) => b.score - a.score)) {
@@ -160,20 +159,4 @@ function resemblingCss(css) {
  */
 function bestLikeness(these, those) {
   return Math.max(0, ...these.flatMap((a) => those.map((b) => likeness(a, b))));
-}
-
-/**
- * From 0 to 1: the share of neighbouring pairs of letters that two texts have in common.
- * @param {string} a
- * @param {string} b
- */
-export function likeness(a, b) {
-  const [these, those] = [pairs(a), pairs(b)];
-  return (2 * [...these].filter((pair) => those.has(pair)).length) / (these.size + those.size);
-}
-
-/** @param {string} text */
-function pairs(text) {
-  const padded = ` ${text.toLowerCase().replace(/[-_]/g, " ")} `;
-  return new Set(Array.from({ length: padded.length - 1 }, (_, index) => padded.slice(index, index + 2)));
 }

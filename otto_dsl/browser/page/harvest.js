@@ -32,9 +32,9 @@ const harvests = new Map();
  * Scroll on, and give the rows that this brings: none, if they take a while.
  * @param {Target} target
  * @param {Field[]} fields
- * @param {{id: string, begun: boolean, requesting: boolean, atOnce: number}} progress
+ * @param {{id: string, begun: boolean, requesting: boolean, atOnce: number, maxMs: number}} progress
  */
-export async function step(target, fields, { id, begun, requesting, atOnce }) {
+export async function step(target, fields, { id, begun, requesting, atOnce, maxMs }) {
   let harvest = harvests.get(id);
   if (!harvest) {
     if (begun) throw lost("The page was replaced");
@@ -45,7 +45,7 @@ export async function step(target, fields, { id, begun, requesting, atOnce }) {
   /** @type {{rows: Row[], loaded: boolean}[]} */
   const batches = [];
   for (let count = 0; count < atOnce && performance.now() - started < STEP_MS;) {
-    const rows = await harvest.step(requesting, batches.length ? 0 : STEP_MS);
+    const rows = await harvest.step(requesting, batches.length ? 0 : Math.min(STEP_MS, maxMs));
     if (!rows.length) break;
     count += rows.length;
     if (batches.length && !harvest.hadToLoad) batches[0].rows.push(...rows);
@@ -173,8 +173,9 @@ class Harvest {
         else this.#moveBack();
       }
       if (waiting) this.#atEnd = false;
-      if (performance.now() - started >= waitMs) return [];
-      await nextChange(FRAMES_MS / 2);
+      const leftMs = started + waitMs - performance.now();
+      if (leftMs <= 0) return [];
+      await nextChange(Math.min(FRAMES_MS / 2, Math.ceil(leftMs)));
     }
   }
 

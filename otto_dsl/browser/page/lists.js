@@ -5,7 +5,7 @@ import { select } from "./css.js";
 import { FURNITURE, ancestry, childrenOf } from "./peers.js";
 import { ITEMS } from "./repeats.js";
 import { simpleSelectors } from "./selectors.js";
-import { Tables } from "./tables.js";
+import { Tables, isTableRow } from "./tables.js";
 import { findAll } from "./targets.js";
 import { normalise, sourceText } from "./text.js";
 import { closest, parentOf, shownChildren } from "./tree.js";
@@ -28,7 +28,7 @@ export function likelyLists() {
   const lists = [];
   for (const parent of [document.body, ...select("body *", document)]) {
     for (const rows of groupsIn(parent)) {
-      const table = rows[0].matches("tr, [role=row]") ? tables.around(rows[0]) : null;
+      const table = isTableRow(rows[0]) ? tables.around(rows[0]) : null;
       const inTable = table && table.body.length > 1 ? tablePicks(table, rows) : [];
       const hasHeaders = table?.names.some((name) => !/^column \d+$/.test(name));
       const picks = hasHeaders || !areEnough(rows) ? inTable : varyingValues(rows);

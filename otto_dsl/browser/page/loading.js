@@ -1,6 +1,7 @@
 // Signs that a page has more to draw.
 
 import { select } from "./css.js";
+import { navigationTiming } from "./document.js";
 import { visibleText } from "./text.js";
 import { closest, lineage } from "./tree.js";
 import { isVisible } from "./visibility.js";
@@ -20,9 +21,7 @@ export function isMarkedBusy(row) {
 /** How long ago the page last got something that it could draw rows from. Null if it has no script to do so. */
 export function secondsSinceLoading() {
   if (!document.scripts.length) return null;
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
+  const navigation = navigationTiming();
   if (!navigation?.domContentLoadedEventEnd) return 0;
   const arrivals = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"))
     .filter(({ initiatorType }) => SOURCES_OF_ROWS.includes(initiatorType))

@@ -2,12 +2,12 @@
 
 import { select } from "./css.js";
 import { describe } from "./describing.js";
-import { likeness } from "./explaining.js";
+import { likeness } from "./likeness.js";
 import { targetFor } from "./naming.js";
 import { ancestry } from "./peers.js";
-import { asMapping, changeOf, findRenames, rememberNames, renamed } from "./renames.js";
+import { changeOf, findRenames, rememberNames, renamed } from "./renames.js";
 import { labelsOf, nameOf, roleOf } from "./roles.js";
-import { TEST_ID_ATTRIBUTES, findAll } from "./targets.js";
+import { TEST_ID_ATTRIBUTES, asMapping, findAll } from "./targets.js";
 import { abridge, sourceText } from "./text.js";
 import { contains, innermost } from "./tree.js";
 import { isVisible } from "./visibility.js";

@@ -5,7 +5,7 @@ import { sayingTheSame } from "./counterparts.js";
 import { formsOf, gist, gistOf } from "./gist.js";
 import { renamed, sharesInCommon } from "./renames.js";
 import { simpleSelectors } from "./selectors.js";
-import { loosened, namesInRow } from "./spares.js";
+import { loosened, namesInRow } from "./standbys.js";
 import { Tables } from "./tables.js";
 import { findAll } from "./targets.js";
 import { isShown, valueOf } from "./values.js";

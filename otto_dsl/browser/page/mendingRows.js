@@ -7,11 +7,11 @@ import { mendField, rememberField } from "./mendingFields.js";
 import { nextFor } from "./onward.js";
 import { inspectNext } from "./paging.js";
 import { Kinds, ancestry, commonAncestor } from "./peers.js";
-import { asMapping, changeOf, findRenames, rememberNames, renamed } from "./renames.js";
+import { changeOf, findRenames, rememberNames, renamed } from "./renames.js";
 import { findList } from "./rows.js";
 import { targetOfRows } from "./rowTargets.js";
-import { loosened, marksOf } from "./spares.js";
-import { findAll } from "./targets.js";
+import { loosened, marksOf } from "./standbys.js";
+import { asMapping, findAll } from "./targets.js";
 import { inOrder } from "./tree.js";
 import { isShown } from "./values.js";
 

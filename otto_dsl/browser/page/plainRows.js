@@ -3,6 +3,7 @@
 // Asking the browser whether an element is shown, and what it shows, costs several times as much as its markup
 // does. One question about the whole row settles both for all its fields.
 
+import { asMapping } from "./targets.js";
 import { isPlain } from "./tree.js";
 import { valueOf } from "./values.js";
 
@@ -40,7 +41,7 @@ export function readerOf(fields, tables) {
  */
 function selectorOfText({ target, ...options }) {
   if (!target || Object.keys(options).some((key) => key !== "name" && key !== "optional")) return "";
-  const { css = "", ...more } = typeof target === "string" ? { css: target } : target;
+  const { css = "", ...more } = asMapping(target);
   return COMPOUND.test(css) && !Object.keys(more).length ? css : "";
 }
 

@@ -2,6 +2,7 @@
 
 import { nextChange } from "./changes.js";
 import { select } from "./css.js";
+import { navigationTiming } from "./document.js";
 import { watchGestures } from "./gestures.js";
 import { visibleFrames } from "./inspect.js";
 import { targetFor } from "./naming.js";
@@ -34,8 +35,7 @@ export function start(given) {
 /** How the browser came to this document, once there is enough of it to draw in. */
 export async function arrival() {
   while (!document.documentElement) await nextChange(100);
-  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const how = hasLeft ? "back_forward" : entry?.type;
+  const how = hasLeft ? "back_forward" : navigationTiming()?.type;
   addEventListener("pagehide", () => (hasLeft = true), { once: true });
   return { url: location.href, how };
 }

@@ -93,11 +93,6 @@ export function changeOf(old, now, renames, parts) {
   return JSON.stringify(renamed(old, renames)) === JSON.stringify(now) ? { renames } : { parts };
 }
 
-/** @param {import("./targets.js").Target} target */
-export function asMapping(target) {
-  return typeof target === "string" ? { css: target } : target;
-}
-
 /**
  * @param {any} value
  * @param {(css: string) => string} change
@@ -157,13 +152,12 @@ function useOf(elements) {
  * @param {string[]} those
  */
 function overlap(these, those) {
-  /** @type {Map<string, number>} */
-  const left = new Map();
-  for (const each of these) left.set(each, (left.get(each) ?? 0) + 1);
-  const shared = those.filter(
-    (each) => left.set(each, (left.get(each) ?? 0) - 1) && (left.get(each) ?? 0) >= 0,
+  const [a, b] = [these, those].map((all) => Map.groupBy(all, (each) => each));
+  const shared = [...a].reduce(
+    (sum, [key, { length }]) => sum + Math.min(length, b.get(key)?.length ?? 0),
+    0,
   );
-  return shared.length / (Math.max(these.length, those.length) || 1);
+  return shared / (Math.max(these.length, those.length) || 1);
 }
 
 /**

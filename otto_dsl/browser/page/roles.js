@@ -1,5 +1,6 @@
 // What an element is and what it is called, as a screen reader would say.
 
+import { RICH_EDITOR } from "./fields.js";
 import { remembered } from "./memory.js";
 import { normalise } from "./text.js";
 import { builtIn, shownChildren } from "./tree.js";
@@ -15,7 +16,7 @@ const IMPLICIT = Object.entries({
   listbox: 'select[multiple], select[size]:not([size="0"], [size="1"])',
   combobox: "select, input[list]",
   searchbox: "input[type=search]",
-  textbox: 'input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable="false"])',
+  textbox: `input:not([type=hidden]), textarea, ${RICH_EDITOR}`,
   option: "option",
   heading: "h1, h2, h3, h4, h5, h6",
   img: 'img:not([alt=""])',

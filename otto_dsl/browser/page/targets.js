@@ -67,6 +67,14 @@ export function findAll(target, root = document) {
 }
 
 /**
+ * @param {Target} target
+ * @returns {Query}
+ */
+export function asMapping(target) {
+  return typeof target === "string" ? { css: target } : target;
+}
+
+/**
  * The elements that `in` names and in which nothing matches: a closed shadow root could be why.
  * @param {Target} target
  * @returns {Element[]}

@@ -1,5 +1,6 @@
 // The text that a person sees.
 
+import { isPassword } from "./fields.js";
 import { remembered } from "./memory.js";
 import { isPlain, shownChildren } from "./tree.js";
 
@@ -27,10 +28,8 @@ const wholeLaidOut = remembered((/** @type {Element} */ element) => laidOut(elem
 export function visibleText(element, without = null) {
   switch (element.localName) {
     case "input":
-    case "textarea": {
-      const field = /** @type {HTMLInputElement} */ (element);
-      return field.type === "password" ? "" : field.value;
-    }
+    case "textarea":
+      return isPassword(element) ? "" : /** @type {HTMLInputElement} */ (element).value;
     case "select":
       return [.../** @type {HTMLSelectElement} */ (element).selectedOptions]
         .map(({ label }) => label)

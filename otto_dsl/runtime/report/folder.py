@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from otto_dsl import limits
+from otto_dsl import limits, private_files
 from otto_dsl.errors import CommandError
 
 
 def save_report(folder: Path, run_id: str, html: str) -> Path:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    private_files.make_folder(folder)
     path = folder / f"{run_id}.html"
-    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(path, "wb", opener=private_files.opener) as file:
         file.write(html.encode(errors="replace"))
     _prune(folder)
     return path
@@ -28,13 +29,17 @@ def find_report(folder: Path, run_id: str | None) -> Path:
     return found
 
 
-def _newest_first(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.html"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+def _newest_first(folder: Path) -> dict[Path, os.stat_result]:
+    found = {}
+    for path in folder.glob("*.html"):
+        with suppress(FileNotFoundError):  # Runs that fail together prune together.
+            found[path] = path.stat()
+    return dict(sorted(found.items(), key=lambda each: each[1].st_mtime_ns, reverse=True))
 
 
 def _prune(folder: Path) -> None:
     size = 0
-    for count, path in enumerate(_newest_first(folder), 1):
-        size += path.stat().st_size
+    for count, (path, facts) in enumerate(_newest_first(folder).items(), 1):
+        size += facts.st_size
         if count > 1 and (count > limits.REPORTS_KEPT or size > limits.REPORTS_BYTES):
             path.unlink(missing_ok=True)

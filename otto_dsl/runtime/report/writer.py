@@ -69,7 +69,7 @@ def _looked_for(error: CommandError | None) -> str | None:
     if error is None or error.source is None:
         return None
     about_target = {error.code, error.details.get("cause")} & {"target_not_found", "ambiguous_target"}
-    return error.source.text.strip().removeprefix("- ") if about_target else None
+    return error.source.step_text if about_target else None
 
 
 def _lines_around(file: Path, line: int) -> list[tuple[int, str]]:
@@ -80,7 +80,7 @@ def _lines_around(file: Path, line: int) -> list[tuple[int, str]]:
 def _step(entry: Entry) -> dict[str, Any]:
     source = entry.step.source
     return vars(entry) | {
-        "text": source.text.strip().removeprefix("- ") if source else entry.step.verb.name,
+        "text": source.step_text if source else entry.step.verb.name,
         "line": source and source.line,
         "screenshot": _encoded(entry.screenshot),
     }

@@ -1,4 +1,4 @@
-// What the page actions and the control verbs need from a page.
+// Waiting until a page is drawn, for whoever wants all of it and can name no part to wait for.
 
 import { nextChange, within } from "./changes.js";
 import { select } from "./css.js";
@@ -67,17 +67,4 @@ export function loaded(wholePage) {
   });
   const images = lazy.map((image) => image.decode());
   return within(LOAD_MS, Promise.allSettled([page.then(() => document.fonts.ready), ...images]));
-}
-
-/** @param {string} key */
-export function storedText(key) {
-  return localStorage.getItem(key);
-}
-
-/**
- * @param {string} key
- * @param {string} text
- */
-export function storeText(key, text) {
-  localStorage.setItem(key, text);
 }
