@@ -6,21 +6,17 @@ import os
 import re
 import tempfile
 from contextlib import ExitStack, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import psutil
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.options import Options
 from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.proxy import Proxy, ProxyType
 from selenium.webdriver.common.utils import is_connectable
-from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.remote.command import Command
-from selenium.webdriver.remote.errorhandler import ErrorHandler
-from selenium.webdriver.remote.remote_connection import RemoteConnection
-from urllib3.exceptions import HTTPError
 
 from otto_dsl.browser import finding, launch, processes
 from otto_dsl.browser.launch import LaunchOptions
@@ -31,7 +27,7 @@ from otto_dsl.errors import CommandError
 _START_SECONDS = 90
 _MOST_SAID = 400
 _MANAGED_DOWNLOADS = "se:downloadsEnabled"
-_FAILURES = (WebDriverException, HTTPError, OSError, psutil.Error)
+_FAILURES = (WebDriverException, OSError, psutil.Error)
 
 
 class Driver:
@@ -109,7 +105,7 @@ class Driver:
         with processes.ended_with_its_child(driver) as browser_ended:
             try:
                 self._open_session(service.service_url, options)
-            except HTTPError:
+            except ConnectionError:
                 if browser_ended.is_set():
                     raise WebDriverException(f"it ended at once. {_last_words(output)}") from None
                 raise
@@ -129,7 +125,7 @@ class Driver:
         return options
 
     def _open_session(self, url: str, options: Options, choices: list[dict[str, bool]] | None = None) -> None:
-        self._address = urlsplit(url.rstrip("/"))
+        self._url = url
         wanted = {"capabilities": {"alwaysMatch": options.to_capabilities(), "firstMatch": choices or [{}]}}
         session = self._execute(Command.NEW_SESSION, wanted, _START_SECONDS)
         if not isinstance(session, dict) or "sessionId" not in session:
@@ -138,21 +134,9 @@ class Driver:
         self.capabilities: dict[str, Any] = session["capabilities"]
 
     def _execute(self, command: str, parameters: dict[str, Any], seconds: int) -> Any:
-        address = self._address
-        is_local = address.hostname in ("127.0.0.1", "localhost")
-        config = ClientConfig(
-            address._replace(netloc=address.netloc.rpartition("@")[2]).geturl(),
-            username=unquote(address.username or ""),
-            password=unquote(address.password or ""),
-            keep_alive=False,
-            proxy=Proxy(raw={"proxyType": ProxyType.DIRECT if is_local else ProxyType.SYSTEM}),
-            timeout=seconds,
-            init_args_for_pool_manager={"init_args_for_pool_manager": {"retries": False}},
-        )
-        connection: Any = RemoteConnection(client_config=config)
-        response = connection.execute(command, parameters)
-        ErrorHandler().check_response(response)
-        return response["value"]
+        from otto_dsl.browser import endpoint
+
+        return endpoint.execute(self._url, command, parameters, seconds)
 
 
 class _PrivateService(Service):
@@ -174,6 +158,8 @@ class _PrivateService(Service):
         return f"http://127.0.0.1:{self.port}/{self._secret}"
 
     def is_connectable(self) -> bool:
+        # This takes about as long to load as the driver does to start, and Selenium would only sleep.
+        import_module("otto_dsl.browser.endpoint")
         return is_connectable(self.port, "127.0.0.1")
 
     def send_remote_shutdown_command(self) -> None:

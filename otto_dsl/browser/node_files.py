@@ -14,7 +14,6 @@ from typing import Any
 
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.command import Command
-from urllib3.exceptions import HTTPError
 
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -46,5 +45,5 @@ class NodeFiles:
         deadline.check("passing a file through the Grid")
         try:
             return self._ask(command, wanted, math.ceil(deadline.remaining))
-        except (WebDriverException, HTTPError) as error:
+        except (WebDriverException, ConnectionError) as error:
             raise CommandError(code, "The Grid did not pass the file on.", retryable=True) from error

@@ -15,6 +15,8 @@ from otto_dsl.errors import CommandError
 if TYPE_CHECKING:
     from otto_dsl.browser.spares import Spares
 
+_HEAD_START_SECONDS = 0.15
+
 
 class Start:
     def __init__(self, options: LaunchOptions, announce: Callable[[str], object], last: Start | None) -> None:
@@ -40,9 +42,10 @@ class Start:
     def wait(self, deadline: Deadline) -> Spares:
         if not self._done:
             self._waiters.append(done := threading.Event())
-            # These load while the browser starts. The driver comes first, so that they do not delay it.
-            for module in ("otto_dsl.browser.driver", "websockets.sync.client", "otto_dsl.browser.spares"):
-                import_module(module)
+            # These load while the browser starts. Any sooner, they would hold up the thread that starts it.
+            if not self._done and not done.wait(min(_HEAD_START_SECONDS, deadline.remaining)):
+                for module in ("websockets.sync.client", "otto_dsl.browser.spares"):
+                    import_module(module)
             if not self._done:
                 deadline.wait(done, "downloading a browser" if self._news else "starting the browser")
         if self.spares:

@@ -69,6 +69,8 @@ export async function step(target, fields, { id, begun, requesting, atOnce, maxM
 class Row {
   /** @type {unknown[] | undefined} */
   #values;
+  /** @type {string | undefined} */
+  #print;
 
   /**
    * @param {Element} element
@@ -86,7 +88,7 @@ class Row {
   }
 
   get print() {
-    return JSON.stringify(this.values);
+    return (this.#print ??= JSON.stringify(this.values));
   }
 
   get isBlank() {
