@@ -90,9 +90,9 @@ def megabytes(pid: int, *, with_children: bool = False) -> float:
 
 
 @contextmanager
-def sampling(measure: Callable[[], float], every: float = 0.02) -> Iterator[list[float]]:
+def sampling(measure: Callable[[], Any], every: float = 0.02) -> Iterator[list[Any]]:
     """The values that `measure` gives while the block runs."""
-    samples: list[float] = []
+    samples: list[Any] = []
     done = threading.Event()
 
     def sample() -> None:

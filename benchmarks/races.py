@@ -132,9 +132,13 @@ def _batch(field: Field) -> Seconds:
         )
         return Timed(seconds, [json.loads(line)["result"]["title"] for line in out.read_text().splitlines()])
 
+    def playwright(*, clears: bool) -> Timed:
+        return Timed(*field.playwright_script("playwright_batch", BATCH_TABS, clears, *urls))
+
     contestants = {
         OTTO: otto,
-        PLAYWRIGHT: lambda: Timed(*field.playwright_script("playwright_batch", BATCH_TABS, *urls)),
+        PLAYWRIGHT: partial(playwright, clears=False),
+        "Playwright, a blank page between rows": partial(playwright, clears=True),
         **field.floors(lambda bare: read_titles(bare, urls, BATCH_TABS)),
     }
     return race(contestants, [f"Item {number}" for number in range(BATCH_PAGES)], min(field.runs, LONG_RUNS))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 import statistics
 import subprocess
+import zipfile
 from collections.abc import Callable
 from itertools import count
 from typing import Any, NamedTuple
@@ -68,6 +70,21 @@ def _screenshot(field: Field, size: int) -> Work:
     payload = json.dumps({"url": url, "mode": "full_page"})
     action = ("cmd", "--action", "primitive.page.screenshot", "--payload", payload)
     return _sized(lambda: field.cli(*action), lambda value: value["height"])
+
+
+def _saving(ending: str) -> Callable[[Field, int], Work]:
+    def prepare(field: Field, size: int) -> Work:
+        out = field.bench.folder / f"saved.{ending}"
+        line = ("run", SITE, "rows", f"url={field.url}/rows?count={size}", "--out", out)
+
+        def save() -> Timed:
+            seconds, _ = field.cli(*line)
+            saved = zipfile.Path(out, "xl/worksheets/sheet1.xml") if ending == "xlsx" else out
+            return Timed(seconds, saved.read_text("utf-8").count("Product"))
+
+        return save
+
+    return prepare
 
 
 def _learn(field: Field, size: int) -> Work:
@@ -153,8 +170,8 @@ def _writing(field: Field, site: str, command: str, last_received: Callable[[], 
     from otto_dsl.language.bundled import COMMANDS
 
     copy = shutil.copytree(COMMANDS / site, field.bench.otto.commands / site, dirs_exist_ok=True)
-    lines = (copy / "site.yaml").read_text().splitlines()
-    (copy / "site.yaml").write_text("\n".join(line for line in lines if not line.startswith("pace:")))
+    settings = copy / "site.yaml"
+    settings.write_text(re.sub(r"(?m)^pace:.*", "pace: 0s", settings.read_text()))
     return _sized(lambda: field.cli_run(command, site, **inputs), lambda value: len(last_received()))
 
 
@@ -204,6 +221,10 @@ def _chat_message(field: Field, size: int) -> Work:
 FEATURES = {
     "content": Feature("`extract-content`", "paragraphs", 100, _content),
     "screenshot": Feature("Screenshot of a whole page", "pixels high", 1000, _screenshot),
+    **{
+        ending: Feature(f"Read a page into a `.{ending}` file", "rows", 500, _saving(ending))
+        for ending in ("csv", "xlsx", "yaml")
+    },
     "learn": Feature("`learn`", "rows", 100, _learn),
     "check": Feature("`check`, with the browser's start", "checks", 2, _check),
     "mcp": Feature("An MCP tool call", "rows", 50, _mcp),

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import statistics
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 import click
 import psutil
 
-from benchmarks.harness import bench, markdown_table, megabytes
+from benchmarks.harness import bench, markdown_table, megabytes, sampling
 from benchmarks.soak import flows
 from benchmarks.soak.shop import Shop, flow_of
 from otto_dsl.browser.finding import find_programs
@@ -20,6 +21,8 @@ from tests.support.cli import Otto
 
 TOOLS = ("otto", "playwright", "selenium")
 _ROUNDS = 5
+_SAMPLE_SECONDS = 2
+_FOOTPRINT = ("service MB", "all MB", "page processes", "file handles", "threads")
 
 Start = Callable[[], AbstractContextManager[flows.Player]]
 
@@ -50,16 +53,27 @@ def play(shop: Shop, start: Start, runs: range, parallel: int) -> Counter[str]:
         return sum((each.result() for each in [threads.submit(work) for _ in range(parallel)]), Counter())
 
 
-def footprint(otto: Otto, done: int) -> list[object]:
-    status = otto("status").value
-    service, browser = psutil.Process(status["pid"]), psutil.Process(status["browserPid"])
+def footprint(service: psutil.Process) -> list[float]:
+    """In the order of `_FOOTPRINT`."""
     renderers = 0
-    for child in browser.children(recursive=True):
+    for child in service.children(recursive=True):
         with suppress(psutil.Error):
             renderers += "--type=renderer" in " ".join(child.cmdline())
     handles = service.num_handles() if sys.platform == "win32" else service.num_fds()
-    memory = [round(megabytes(service.pid)), round(megabytes(browser.pid, with_children=True))]
-    return [done, *memory, renderers, handles, service.num_threads()]
+    memory = [megabytes(service.pid), megabytes(service.pid, with_children=True)]
+    return [*memory, renderers, handles, service.num_threads()]
+
+
+@contextmanager
+def watched(otto: Otto, growth: list[list[object]], runs: range) -> Iterator[None]:
+    """Add the medians of otto's footprint during these runs to `growth`."""
+    otto("cmd", "--action", "command.list")  # which starts the service
+    service = psutil.Process(otto("status").value["pid"])
+    with sampling(lambda: footprint(service), every=_SAMPLE_SECONDS) as samples:
+        yield
+    if samples:
+        medians = (round(statistics.median(each)) for each in zip(*samples, strict=True))
+        growth.append([f"{runs.start:,} to {runs.stop - 1:,}", *medians])
 
 
 @click.command()
@@ -83,9 +97,8 @@ def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
             started, outcomes = time.monotonic(), Counter[str]()
             for part in range(_ROUNDS):
                 share = range(first + runs * part // _ROUNDS, first + runs * (part + 1) // _ROUNDS)
-                outcomes += play(shop, starts[tool], share, parallel)
-                if tool == "otto" and share:
-                    growth.append(footprint(b.otto, outcomes.total()))
+                with watched(b.otto, growth, share) if tool == "otto" else nullcontext():
+                    outcomes += play(shop, starts[tool], share, parallel)
             b.otto.stop()
             rate = f"{1 - outcomes['right'] / runs:.2%}"
             rates.append(
@@ -93,8 +106,7 @@ def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
             )
     print(markdown_table(["tool", "runs", "errors", "wrong results", "failure rate", "seconds"], rates))
     if growth:
-        columns = ["after runs", "service MB", "browser MB", "page processes", "file handles", "threads"]
-        print(f"\n{markdown_table(columns, growth)}")
+        print(f"\n{markdown_table(['runs', *_FOOTPRINT], growth)}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -29,7 +30,8 @@ _Representer.add_multi_representer(dict, _Representer.represent_dict)
 
 
 def to_yaml(value: Any) -> str:
-    yaml = YAML(typ="safe", pure=True)  # the faster emitter writes each emoji as a code
+    # The emitter in C is three times as fast, but writes each emoji as a code.
+    yaml = YAML(typ="safe", pure="\\ud" in json.dumps(value))
     yaml.Representer = _Representer
     yaml.default_flow_style = False
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]

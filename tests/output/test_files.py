@@ -93,9 +93,10 @@ def test_a_workbook_holds_control_characters_and_text_too_long_for_a_cell(tmp_pa
     assert unescape(row[-1].value) == "a\x1b\x00b"
 
 
+@pytest.mark.parametrize("rows", [ROWS, ROWS[1:]], ids=["with emoji", "without"])
 @pytest.mark.parametrize("version", [(1, 1), (1, 2)])
-def test_yaml_reads_back_in_either_version(version):
-    value = {"z": ROWS, "a": ["12:30", "1_000", "2026-01-05", " a\n b \n\n", "a\x1b\nb", "", None, 1.5]}
+def test_yaml_reads_back_in_either_version(version, rows):
+    value = {"z": rows, "a": ["12:30", "1_000", "2026-01-05", " a\n b \n\n", "a\x1b\nb", "", None, 1.5]}
     reader = YAML(typ="safe", pure=True)
     reader.version = version
     loaded = reader.load(piped(value, "yaml"))
