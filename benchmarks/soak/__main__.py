@@ -20,7 +20,7 @@ from otto_dsl.browser.finding import find_programs
 from tests.support.cli import Otto
 
 TOOLS = ("otto", "playwright", "selenium")
-_ROUNDS = 5
+_ROUNDS = 4
 _SAMPLE_SECONDS = 2
 _FOOTPRINT = ("service MB", "all MB", "page processes", "file handles", "threads")
 

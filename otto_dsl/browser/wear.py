@@ -1,4 +1,4 @@
-"""When a browser should make way for a new one. The driver never lets go of a frame that it has known."""
+"""When a browser should make way for a new one. It and its driver keep a little of each run, for good."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from otto_dsl.deadline import Deadline
 
-USES_OF_A_BROWSER = 3000
+USES_OF_A_BROWSER = 1000
 # New runs wait for the others to end, but not for one that is older than this, such as a stream.
 _SHORT_USE_SECONDS = 10
 
