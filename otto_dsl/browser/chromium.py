@@ -20,6 +20,7 @@ _COMMAND = "goog:cdp.sendCommand"
 _CRASHED = "goog:cdp.Inspector.targetCrashed"
 _STOPPED_LOADING = "goog:cdp.Page.frameStoppedLoading"
 _SOCKETS_PAGE = "chrome://net-internals/"
+_COLLECT_GARBAGE = "HeapProfiler.collectGarbage"
 _DRIVERS_PAGE = "BiDi-CDP Mapper"
 _FOCUS = ("Emulation.setFocusEmulationEnabled", {"enabled": True})
 
@@ -180,6 +181,16 @@ def forget_history(window: Window, deadline: Deadline) -> None:
     send(window, "Page.resetNavigationHistory", {}, deadline)
 
 
+def heap_bytes(window: Window, deadline: Deadline) -> float:
+    """Of the scripts and the documents in the window's process."""
+    usage = send(window, "Runtime.getHeapUsage", {}, deadline)
+    return float(usage["usedSize"] + usage.get("embedderHeapUsedSize", 0))
+
+
+def collect_garbage(window: Window) -> None:
+    post(window, _COLLECT_GARBAGE)
+
+
 def cookies_for(window: Window, url: str, deadline: Deadline) -> list[Json]:
     return list(send(window, "Network.getCookies", {"urls": [url]}, deadline)["cookies"])
 
@@ -212,8 +223,8 @@ def attach_to_drivers_page(connection: Connection, deadline: Deadline) -> str | 
     return None
 
 
-def collect_garbage(connection: Connection, nested_session: str) -> None:
-    message = json.dumps({"id": 1, "method": "HeapProfiler.collectGarbage"})
+def collect_drivers_garbage(connection: Connection, nested_session: str) -> None:
+    message = json.dumps({"id": 1, "method": _COLLECT_GARBAGE})
     _post_to_browser(
         connection, "Target.sendMessageToTarget", {"sessionId": nested_session, "message": message}
     )

@@ -12,7 +12,7 @@ from otto_dsl.browser import chromium, dialogs, processes
 from otto_dsl.browser.collector import Collector
 from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json
 from otto_dsl.browser.driver import Driver
-from otto_dsl.browser.sweeping import Sweeper
+from otto_dsl.browser.sweeping import DriverSweeper
 from otto_dsl.browser.window import CLOSED, CRASHED, Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -51,7 +51,7 @@ class Browser:
             raise
         self.collector = Collector(self.connection)
         if self.has_cdp:
-            self.chores.append(Sweeper(self.connection).sweep_if_due)
+            self.chores.append(DriverSweeper(self.connection).sweep_if_due)
         threading.Thread(target=self._watch, name="otto-heartbeat", daemon=True).start()
         try:
             self.first_window = self._set_up(Deadline(_SETUP_SECONDS))

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from otto_dsl.browser import calls, chromium
+from otto_dsl.browser import calls, chromium, sweeping
 from otto_dsl.browser.calls import DocumentChanged
 from otto_dsl.browser.running import Browser
 from otto_dsl.browser.window import Window
@@ -21,8 +21,8 @@ _PATIENCE_SECONDS = 1
 _OPENING_SECONDS = 60
 # After this long without a run, one spare window is enough.
 _SURPLUS_SECONDS = 20
-# A window's process, and the driver's notes on it, grow with each page that it has shown.
-_MOST_DOCUMENTS = 100
+# The driver's notes on a window grow with each page and frame that it has shown.
+_MOST_NAVIGATIONS = 500
 
 
 class Spares:
@@ -136,9 +136,9 @@ def _clean(window: Window, deadline: Deadline) -> bool:
     """Session storage can be cleared only from inside its origin, so the window must have seen just one."""
     if window.spoiled or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
         return False
-    documents = window.top.documents
-    if documents > _MOST_DOCUMENTS:
+    if window.navigations > _MOST_NAVIGATIONS:
         return False
+    documents = window.top.documents
     with suppress(DocumentChanged):
         calls.call(window, window.context, "document.leave", (), deadline)
     window.wait_until(lambda: window.top.documents > documents, deadline)
@@ -147,4 +147,5 @@ def _clean(window: Window, deadline: Deadline) -> bool:
     if window.spoiled or window.top.url != "about:blank" or window.origins != {origin}:
         return False
     window.origins.clear()
+    sweeping.sweep_window(window, deadline)
     return True

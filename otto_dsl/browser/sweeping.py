@@ -1,4 +1,4 @@
-"""Collecting the garbage of the driver's hidden page, which left alone grows by up to a megabyte a run."""
+"""Collecting garbage that the browser would let pile up, in reused windows and the driver's hidden page."""
 
 from __future__ import annotations
 
@@ -7,14 +7,23 @@ from contextlib import suppress
 
 from otto_dsl.browser import chromium
 from otto_dsl.browser.connection import Connection
+from otto_dsl.browser.window import Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
 MESSAGES_BETWEEN_SWEEPS = 1000
 _ATTACHING_SECONDS = 30
+# Sweeping a smaller heap costs the next page more than it saves.
+_WINDOW_HEAP_BYTES = 24_000_000
 
 
-class Sweeper:
+def sweep_window(window: Window, deadline: Deadline) -> None:
+    """The remains of earlier pages can double the time that the next one takes to load."""
+    if chromium.heap_bytes(window, deadline) > _WINDOW_HEAP_BYTES:
+        chromium.collect_garbage(window)
+
+
+class DriverSweeper:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._swept_at = 0
@@ -31,4 +40,4 @@ class Sweeper:
             deadline = Deadline(_ATTACHING_SECONDS)
             self._session = self._session or chromium.attach_to_drivers_page(self._connection, deadline)
             if self._session:
-                chromium.collect_garbage(self._connection, self._session)
+                chromium.collect_drivers_garbage(self._connection, self._session)

@@ -47,3 +47,14 @@ def test_the_drivers_garbage_is_collected_while_it_runs(tab, deadline, monkeypat
     while "#swept" not in str(to_browser("Target.getTargets", filter=[{"type": "other"}])):
         assert not soon.expired
         time.sleep(0.1)
+
+
+def test_a_reused_window_is_rid_of_the_last_pages_garbage(launch_options, web, deadline):
+    url = web.page("https://shop.test/", "<script>kept = Array.from(Array(2e6), (_, n) => ({n}))</script>")
+    with closing(Session(launch_options)) as session:
+        with closing(session.open_tab(deadline)) as tab:
+            tab.navigate(url, deadline)
+            full = chromium.heap_bytes(tab.window, deadline)
+        with closing(session.open_tab(deadline)) as tab:
+            tab.navigate(web.page("https://shop.test/empty", "Empty"), deadline)
+            assert chromium.heap_bytes(tab.window, deadline) < full / 2
