@@ -33,7 +33,7 @@ PUBLISHED = ROOT / "benchmarks" / "results.json"
 @click.command(epilog=f"Rows: {', '.join(MEASURES)}. Groups of them: {', '.join(GROUPS)}.")
 @click.argument("rows", nargs=-1, type=click.Choice([*MEASURES, *GROUPS]), metavar="[ROW]...")
 @click.option(
-    "--runs", type=click.IntRange(1), default=7, show_default=True, help="Long rows take three at most."
+    "--runs", type=click.IntRange(1), default=15, show_default=True, help="Long rows take three at most."
 )
 @click.option("--json", "json_file", type=Path, help="Save every timing in this file.")
 @click.option("--publish", is_flag=True, help="Put these rows in benchmarks/results.json and in the docs.")
