@@ -195,7 +195,11 @@ ROWS = {
     "harvest": Row(
         "1,000 rows of a recycling list",
         _beside_playwright(
-            "recycledRows", with_playwright.harvest, "/recycling", pages.rows(pages.RECYCLED_ROWS)
+            "recycledRows",
+            with_playwright.harvest,
+            "/recycling",
+            pages.rows(pages.RECYCLED_ROWS),
+            BarePage.harvest,
         ),
         {PLAYWRIGHT: 2},
     ),

@@ -16,6 +16,7 @@ from benchmarks import pages
 from benchmarks.peers import BROWSER_ARGS, READ_ROWS
 from otto_dsl.browser import chromium as devtools
 from otto_dsl.browser import launch
+from otto_dsl.browser.rows_scrolling import END_OF_PAGE
 from otto_dsl.browser.session import Session
 from otto_dsl.deadline import Deadline
 
@@ -130,6 +131,20 @@ class BarePage:
             self.post("Input.dispatchMouseEvent", type="mousePressed", **click)
             self.post("Input.dispatchMouseEvent", type="mouseReleased", **click)()
         return self.evaluate("receipt.innerText")
+
+    def harvest(self, url: str) -> list[dict]:
+        """With otto's wait at the end, without which a list that then loads more would be cut short."""
+        self.visit(url)
+        scrolled = f"""(async () => {{
+          window.found = new Map();
+          for (let top = -1; top < list.scrollTop; list.dispatchEvent(new Event("scroll"))) {{
+            for (const row of {READ_ROWS}) found.set(row.title, row);
+            top = list.scrollTop;
+            list.scrollTop += list.clientHeight;
+          }}
+          await new Promise((ended) => setTimeout(ended, {END_OF_PAGE * 1000}));
+        }})()"""
+        return self.evaluate("[...found.values()]", after=scrolled)
 
     def follow_pages(self, url: str | None) -> list[dict]:
         found = []

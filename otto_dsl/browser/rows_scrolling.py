@@ -13,7 +13,7 @@ from otto_dsl.deadline import Deadline
 
 # Seconds at the end with nothing on its way: of a feed, and of a list that gives some sign of being whole.
 END_OF_FEED = 2
-END_OF_PAGE = 0.3
+END_OF_PAGE = 0.35  # Pages often ask for more 300 ms after the last scroll.
 LONGEST_LOAD = 20
 
 

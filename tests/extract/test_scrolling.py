@@ -127,3 +127,15 @@ def test_each_page_can_be_scrolled(extract, web):
         "https://shop.test/list", lambda request: listing + ("" if request.query else "<a href=?2=2>Next</a>")
     )
     assert extract(f"{STEP}\nnext: {{text: Next}}") == items(120)
+
+
+def test_a_recycling_list_that_grows_once_scrolling_has_stopped_for_300_ms_is_read_whole(extract):
+    # The 20 ms more stand for the frame in which the browser tells of the scroll.
+    listen = """let timer, seen, rows = 120
+      const grow = () => { if (box.scrollTop > 3000) { rows = 150; room.style.height = '4500px' } }
+      box.onscroll = () => {
+        if (seen === box.scrollTop) return
+        seen = box.scrollTop; draw(); clearTimeout(timer); timer = setTimeout(grow, 320)
+      }"""
+    html = recycling(DRAW["made anew"], 120, listen=listen).replace("120 - 25", "rows - 25")
+    assert extract(STEP, html) == items(150)
