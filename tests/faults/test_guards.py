@@ -2,6 +2,7 @@ import json
 import stat
 import sys
 from urllib.error import HTTPError
+from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -26,7 +27,7 @@ return heard;
 @pytest.mark.parametrize("origin", ["http://shop.test", "http://127.0.0.1:{}", "http://localhost:{}"])
 def test_a_page_cannot_drive_the_driver_even_with_its_secrets(tab, web, deadline, origin):
     driver = tab.browser.driver
-    root, socket = driver._address.geturl(), driver.capabilities["webSocketUrl"]
+    root, socket = driver._url, driver.capabilities["webSocketUrl"]
     session_url = f"{root}/session/{driver._session_id}"
     tab.navigate(origin.format(web.port), deadline)
     doors = {"command": f"{session_url}/url", "reads": [f"{root}/sessions"], "socket": socket}
@@ -36,11 +37,11 @@ def test_a_page_cannot_drive_the_driver_even_with_its_secrets(tab, web, deadline
 
 
 def test_the_driver_answers_only_under_its_secret_path(tab, deadline):
-    address, opener = tab.browser.driver._address, build_opener(ProxyHandler({}))
-    with opener.open(f"{address.geturl()}/status") as reply:
+    root, opener = tab.browser.driver._url, build_opener(ProxyHandler({}))
+    with opener.open(f"{root}/status") as reply:
         assert "ready" in json.load(reply)["value"]
     with pytest.raises(HTTPError):
-        opener.open(f"http://{address.netloc}/sessions")
+        opener.open(urljoin(root, "/sessions"))
 
 
 def test_the_service_and_the_browser_listen_on_no_port(person):
