@@ -46,9 +46,17 @@ def test_choices_buttons_and_drawn_ratings_are_read(content_of):
     assert content_of(html) == "M Buy 4 of 5 stars"
 
 
-def test_frames_are_read_in_place(web, content_of):
-    web.page("https://shop.test/left", "<p>left")
-    assert content_of('<frameset cols="*"><frame src="/left"></frameset>') == "left"
+@pytest.mark.parametrize(
+    "html", ['<frameset cols="*"><frame src="/left"></frameset>', '<iframe src="/left">']
+)
+def test_frames_are_waited_for_and_read_in_place(otto, web, html):
+    def slow(request):
+        web.pause(0.3)
+        return "<p>left"
+
+    web.route("https://shop.test/left", slow)
+    url = web.page("https://shop.test/", f"<!doctype html>{html}")
+    assert otto("extract-content", url).value["content"] == "left"
 
 
 def test_a_feed_is_given_as_it_is_written(web, tab, deadline):

@@ -16,11 +16,13 @@ const FEW_ELEMENTS = 300;
 const FEW_CHARACTERS = 1000;
 
 /**
- * Waits while a script may be filling the page. `loading` if the page still says so after that.
+ * Waits while a frame or a script may be filling the page. `loading` if the page still says so after that.
  * @param {number} mostMs
  */
 export async function drawn(mostMs) {
   const start = performance.now();
+  while (awaitsFrame() && performance.now() - start < mostMs) await nextChange(STILL_MS);
+  if (awaitsFrame()) return { loading: true, sparse: false };
   let changedAt = start;
   for (;;) {
     const seconds = secondsSinceLoading();
@@ -35,6 +37,16 @@ export async function drawn(mostMs) {
     }
     if (await nextChange(STILL_MS)) changedAt = performance.now();
   }
+}
+
+/** Frames of the page's own origin are part of its content. */
+function awaitsFrame() {
+  if (document.readyState === "complete") return false;
+  const frames = /** @type {HTMLIFrameElement[]} */ (select("frame, iframe:not([loading=lazy])", document));
+  return frames.some(({ src, contentDocument: inside, clientHeight }) => {
+    const isContent = clientHeight > 1 && src.startsWith(`${origin}/`);
+    return isContent && inside && (inside.URL === "about:blank" || inside.readyState !== "complete");
+  });
 }
 
 /** Of the page and the usual places for its content, those that hold little. */
