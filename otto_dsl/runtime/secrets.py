@@ -46,8 +46,9 @@ def redact(value: Any, secrets: list[str]) -> Any:
             return {key: hidden(child) for key, child in part.items()}
         if isinstance(part, list):
             return list(map(hidden, part))
-        for spelling in longest_first if isinstance(part, str) else ():
-            part = part.replace(spelling, REDACTED)
+        if isinstance(part, str):
+            for spelling in longest_first:
+                part = part.replace(spelling, REDACTED)
         return part
 
     return hidden(value)

@@ -21,8 +21,9 @@ export function describe(element) {
  * @param {Element} element
  */
 export function snapshot(element) {
-  const attributes = [...element.attributes].filter(({ name }) => !(isPassword(element) && name === "value"));
-  const hasValue = element.matches("input, textarea, select, option, button") && !isPassword(element);
+  const isSecret = isPassword(element);
+  const attributes = [...element.attributes].filter(({ name }) => !(isSecret && name === "value"));
+  const hasValue = element.matches("input, textarea, select, option, button") && !isSecret;
   const field = /** @type {HTMLInputElement} */ (element);
   const data = {
     tag: element.localName,

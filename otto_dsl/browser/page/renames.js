@@ -152,11 +152,7 @@ function useOf(elements) {
  * @param {string[]} those
  */
 function overlap(these, those) {
-  const [a, b] = [these, those].map((all) => Map.groupBy(all, (each) => each));
-  const shared = [...a].reduce(
-    (sum, [key, { length }]) => sum + Math.min(length, b.get(key)?.length ?? 0),
-    0,
-  );
+  const shared = countsInBoth(these, those).reduce((sum, [a, b]) => sum + Math.min(a, b), 0);
   return shared / (Math.max(these.length, those.length) || 1);
 }
 
@@ -166,9 +162,16 @@ function overlap(these, those) {
  * @param {string[]} those
  */
 export function sharesInCommon(these, those) {
-  const [a, b] = [these, those].map((all) => Map.groupBy(all, (each) => each));
-  const least = [...a].map(([key, { length }]) =>
-    Math.min(length / these.length, (b.get(key)?.length ?? 0) / those.length || 0),
-  );
+  const least = countsInBoth(these, those).map(([a, b]) => Math.min(a / these.length, b / those.length || 0));
   return least.reduce((sum, each) => sum + each, 0);
+}
+
+/**
+ * For each value of the first collection, how often it is in that one and in the second.
+ * @param {string[]} these
+ * @param {string[]} those
+ */
+function countsInBoth(these, those) {
+  const [a, b] = [these, those].map((all) => Map.groupBy(all, (each) => each));
+  return [...a].map(([key, { length }]) => [length, b.get(key)?.length ?? 0]);
 }
