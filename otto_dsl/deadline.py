@@ -27,6 +27,13 @@ class Deadline:
         """A deadline `seconds` from now, even past this one's end."""
         return Deadline(seconds, self._cancellation)
 
+    @contextmanager
+    def branch(self) -> Iterator[Deadline]:
+        """The same deadline, but cancelling it leaves this one as it is."""
+        own = Deadline(self.remaining)
+        with self.on_cancel(lambda: own.cancel(*self._cancellation.reason)):
+            yield own
+
     @property
     def remaining(self) -> float:
         """Seconds left, never more than a lock can wait for."""

@@ -87,6 +87,20 @@ _SITE = {
     "invalid_response": Entry(
         "A reply is broken JSON, or lacks its list of items.", "Check the address and `items`."
     ),
+    "incomplete_list": Entry(
+        "A list broke off before its end. The rows read so far are in `details.partial`.",
+        "Run the command again. To take only a part of the list, set `limit` or `maxPages`.",
+    ),
+    "write_refused": Entry(
+        "The site answered a write, and did not take it.", "Correct what the site names, and try again."
+    ),
+    "write_unconfirmed": Entry(
+        "Nothing shows whether the site took a write.", "Look at the site before you run the command again."
+    ),
+    "write_not_sent": Entry(
+        "The page asked a question before it would send, and otto said no.",
+        "Add `dialog: accept` to the step.",
+    ),
     "response_not_seen": Entry(
         "The page did not get the responses that `intercept` waits for.",
         "Check the URL patterns and `count`.",
@@ -119,7 +133,7 @@ _STEPS = {
     "select_failed": Entry("An option could not be chosen.", "Check `with` against the list's options."),
     "check_failed": Entry("A checkbox or radio button did not change.", "Check the target."),
     "form_invalid": Entry(
-        "The browser would not send a form, because a field is empty or wrong.",
+        "The browser or the page would not send a form, because a field is empty or wrong.",
         "Fill in the field that the message names.",
     ),
     "upload_failed": Entry(

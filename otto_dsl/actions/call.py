@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -70,10 +71,11 @@ class Call:
             yield tab
 
     @contextmanager
-    def page(self, visit: Callable[[Tab, str], object] | None = None) -> Iterator[Tab]:
-        """The tab of `tabSessionId`, or a temporary one that shows `url`."""
+    def page(self) -> Iterator[Tab]:
+        """The tab of `tabSessionId`, or a temporary one that shows `url`, once it has finished drawing."""
         if self.payload["url"] is None:
             with self.tab() as tab:
+                self.settle(tab)
                 yield tab
             return
         if self.payload["tabSessionId"]:
@@ -84,7 +86,8 @@ class Call:
             )
         url = web_address(self.payload["url"])
         with closing(self.session.open_tab(self.deadline)) as tab, self.using(tab):
-            (visit or self.visit)(tab, url)
+            self.visit(tab, url)
+            self.settle(tab)
             yield tab
 
     @contextmanager
@@ -95,6 +98,16 @@ class Call:
             finally:
                 for warning in tab.take_warnings():
                     self.caller.warn(warning)
+
+    def settle(self, tab: Tab) -> None:
+        """For whoever wants all of a page, and can name no part to wait for."""
+        from otto_dsl.browser.dom import Page
+        from otto_dsl.browser.places import Place
+
+        page = Page(tab)
+        look = partial(Place(tab, self.deadline, {}).call, "loading.looksUnfinished")
+        if page.once_drawn(look, operator.not_, self.deadline):
+            self.caller.warn("The page still seemed to be loading.")
 
     def visit(self, tab: Tab, url: str) -> None:
         tab.navigate(url, self.deadline)

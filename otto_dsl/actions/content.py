@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
-from otto_dsl.actions.settling import settled_page
 from otto_dsl.errors import CommandError
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def _extract(format: str, call: Call) -> dict[str, Any]:
     from otto_dsl.content.page import read
 
     selector, most = call.payload["selector"] or None, call.payload["maxChars"]
-    with settled_page(call) as tab:
+    with call.page() as tab:
         if selector:
             _wait_for(selector, tab, call)
         content = read(tab, format, selector, call.deadline)

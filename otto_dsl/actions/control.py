@@ -9,7 +9,6 @@ from typing import Any
 from otto_dsl.actions import tabs
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, Call
-from otto_dsl.actions.settling import settle
 from otto_dsl.errors import CommandError
 
 # Runs the first of `args` that parses. Throwing first tells that without running any of it.
@@ -39,7 +38,7 @@ def _inspect(call: Call) -> dict[str, Any]:
     from otto_dsl.browser.obstacles import show
 
     with _controlled(call).tab() as tab:
-        settle(call, tab)
+        call.settle(tab)
         found = tab.call("inspect.interactiveElements", call.payload["limit"], deadline=call.deadline)
         location = tab.location(call.deadline)
     elements = [{**element, "yaml": show(element["target"])} for element in found["elements"]]

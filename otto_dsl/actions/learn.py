@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
 from otto_dsl.actions.column_types import converted, locale_for, typed_field
-from otto_dsl.actions.drawn_page import once_drawn
 from otto_dsl.browser import rows
 from otto_dsl.browser.dom import Page
 from otto_dsl.browser.places import Place
@@ -69,7 +68,7 @@ def _search(page: Page, deadline: Deadline, function: str, *arguments: Any) -> t
                 return inner, facts | in_frame | {"frame": frame}
         return top, facts | found
 
-    return once_drawn(page, look, lambda answer: is_whole(answer[1]), deadline)
+    return page.once_drawn(look, lambda answer: is_whole(answer[1]), deadline)
 
 
 def _list_on_page(
@@ -112,7 +111,7 @@ def _with_details(call: Call, page: Found, listed: Found) -> Found:
         records = [record()]
         for row in shown:
             call.visit(tab, row[link["name"]])
-            records.append(once_drawn(Page(tab), record, all, call.deadline))
+            records.append(Page(tab).once_drawn(record, all, call.deadline))
     details = _typed(detail, found, records, examples)
     merged = [row | more for row, more in zip(shown, details["rows"][1:], strict=True)]
     return listed | {

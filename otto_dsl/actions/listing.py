@@ -33,6 +33,6 @@ def _verbs() -> Verbs:
 
 
 def _commits(command: Command) -> Descriptor:
-    from otto_dsl.runtime.commits import commits
+    from otto_dsl.runtime.commits import commits, saves_files
 
-    return {"commits": commits(command)}
+    return {"commits": commits(command), "savesFiles": saves_files(command)}

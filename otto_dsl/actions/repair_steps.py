@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from otto_dsl.actions.drawn_page import once_drawn
 from otto_dsl.browser.obstacles import Target
 from otto_dsl.language import durations
 from otto_dsl.language.program import Step
@@ -64,8 +63,7 @@ def _ask(run: Run, step: Step, function: str, is_found: Callable[[Any], object],
     page = run.page
 
     page.raise_if_blocked(run.deadline)
-    return once_drawn(
-        page,
+    return page.once_drawn(
         lambda: page.call_with(target, function, *arguments, deadline=run.deadline),
         is_found,
         run.patience(_PATIENCE),

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
-from otto_dsl.actions.settling import settled_page
 from otto_dsl.errors import CommandError
 
 if TYPE_CHECKING:
@@ -21,8 +20,8 @@ _JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
 
 
 def _screenshot(call: Call) -> dict[str, Any]:
-    with settled_page(call) as tab:
-        tab.call("settling.loaded", call.payload["mode"] == "full_page", deadline=call.deadline)
+    with call.page() as tab:
+        tab.call("loading.picturesLoaded", call.payload["mode"] == "full_page", deadline=call.deadline)
         image = _within_size(tab, call)
     width, height = _dimensions(image)
     return {

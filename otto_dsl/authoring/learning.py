@@ -41,7 +41,7 @@ def command_for(url: str, page: dict[str, Any], found: dict[str, Any]) -> dict[s
         "site": site,
         "hosts": moved and [writing.site_of(page["url"])],
         "locale": found["locale"],
-        "readOnly": bool(found["dismiss"]),
+        "readOnly": goes_on or bool(found["dismiss"]),
         "inputFields": goes_on and [_LIMIT],
         "steps": [
             {"navigate": url},

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from otto_dsl.browser import input_events, obstacles
+from otto_dsl.browser.observer import Before, Message, Observer
 from otto_dsl.browser.obstacles import NotYet
 from otto_dsl.browser.places import Place, with_time_to_answer
 from otto_dsl.browser.tab import DocumentChanged
@@ -14,7 +15,7 @@ from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
 Point = dict[str, int]
-# What a guard saw: its `verdict`, whether the page is `leaving`, and any `refusal` of a form.
+# What a guard saw: its `verdict`, whether the page is `leaving` or `isQuiet`, and any `refusal` of a form.
 Outcome = dict[str, Any]
 
 _LEFT: Outcome = {"verdict": "delivered", "leaving": True}
@@ -24,13 +25,21 @@ class Delivery:
     """One attempt at one action. It raises NotYet only if nothing reached the page, so none is done twice."""
 
     def __init__(
-        self, place: Place, before_input: Callable[[], None] | None, loading: Deadline | None
+        self, place: Place, observer: Observer, loading: Deadline | None, errors: list[Message] | None = None
     ) -> None:
+        """`errors` are the messages that the page shows so far."""
         self.place = place
         self.tab = place.tab
         self.deadline = with_time_to_answer(loading or place.deadline)
-        self._before_input = before_input
+        self._observer = observer
+        self._before = None if errors is None else Before(errors, self.tab.window.top.url, place.context)
         self._guarded = [place, *(outer for outer, _ in place.frames)]
+        self._mark = self.tab.navigation_mark()
+
+    def begin(self) -> None:
+        """For input that the page runtime sends itself."""
+        self._observer.sending(self._before)
+        self.tab.reaction.begin([place.context for place in self._guarded])
         self._mark = self.tab.navigation_mark()
 
     def click(self, point: Point, button: str = "left", count: int = 1) -> None:
@@ -48,10 +57,8 @@ class Delivery:
         with self._released_on_failure():
             if point:
                 self.place.through_frames(point)
-            if self._before_input:
-                self._before_input()
+            self.begin()
         window = self.tab.window
-        self._mark = self.tab.navigation_mark()
         try:
             with suppress(DocumentChanged):
                 send()
@@ -67,6 +74,8 @@ class Delivery:
         for place, outcome in zip(self._guarded, outcomes, strict=True):
             if outcome["leaving"]:
                 self.tab.await_navigation(self._mark, self.deadline, place.context)
+            elif outcome.get("isQuiet"):
+                self.tab.reaction.note_quiet(place.context)
         if any(outcome["verdict"] == "stopped" for outcome in outcomes):
             raise NotYet(obstacles.in_the_way(self.place.target, {"problem": "stopped"}), look_again_in=0)
         if refusal := outcomes[0].get("refusal"):

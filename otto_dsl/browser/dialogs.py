@@ -17,6 +17,8 @@ class Dialogs:
         self._connection = connection
         self._warn = warn
         self._expected: Json | None = None
+        # The latest question that was answered with no, since no step expected it.
+        self.dismissed: str | None = None
         self._left_to_person: list[Json] | None = None
 
     @contextmanager
@@ -41,6 +43,7 @@ class Dialogs:
             return
         if not self._expected and dialog["type"] != "beforeunload":
             said = dialog["message"][:_SHOWN_CHARACTERS]
+            self.dismissed = None if dialog["type"] == "alert" else said
             did = "closed it" if dialog["type"] == "alert" else "dismissed it; `dialog: accept` would say yes"
             self._warn(f'The page showed a dialog, "{said}", and otto {did}.')
         answer(self._connection, dialog, self._expected)

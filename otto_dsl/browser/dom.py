@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-from otto_dsl.browser import input_events, keyboard, places
+from otto_dsl.browser import input_events, keyboard, places, reaction
 from otto_dsl.browser.delivery import Delivery
 from otto_dsl.browser.obstacles import NotYet, Target
 from otto_dsl.browser.places import Place
-from otto_dsl.browser.tab import Tab
-from otto_dsl.browser.waiting import Condition, Watcher
+from otto_dsl.browser.reaction import Scope
+from otto_dsl.browser.waiting import Watcher
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
 __all__ = ["Element", "NotYet", "Page"]
+
+T = TypeVar("T")
 
 
 class Element(dict[str, Any]):
@@ -35,14 +37,33 @@ class Page(Watcher):
     An action waits for its target until `deadline`, and for a page that it opens until `loading`.
     """
 
-    def __init__(self, tab: Tab, blocked_when: Sequence[Condition] = ()) -> None:
-        super().__init__(tab, blocked_when)
-        # Called once a target is ready, just before the input is sent. It may raise.
-        self.before_input: Callable[[], None] | None = None
-
     def enter(self, target: Target, deadline: Deadline) -> Place:
         """The target's document, to call the page runtime in. Raises NotYet while its frame is missing."""
         return places.enter(self.tab, target, deadline)
+
+    def enter_settled(self, target: Target, deadline: Deadline, scope: Scope = reaction.USUAL) -> Place:
+        """As `enter`, once the page and the target's frame have finished what they were doing."""
+        self.tab.reaction.settle(deadline, scope)
+        place = self.enter(target, deadline)
+        if place.context:
+            self.tab.reaction.settle(deadline, scope, place.context)
+        return place
+
+    def aim(self, target: Target, deadline: Deadline) -> Place:
+        """As `enter_settled`, for input."""
+        place = self.enter_settled(target, deadline)
+        self.observer.aiming()
+        return place
+
+    def once_drawn(self, look: Callable[[], T], is_found: Callable[[T], object], deadline: Deadline) -> T:
+        """What `look` gives once the page has finished drawing, whether or not the thing is there."""
+        patience = deadline.within(deadline.remaining / 2)
+        for scope in (reaction.USUAL, reaction.PATIENT):
+            self.tab.reaction.settle(patience, scope)
+            answer = self.wait(look, deadline)
+            if is_found(answer):
+                break
+        return answer
 
     def call_with(self, target: Target, function: str, *arguments: Any, deadline: Deadline) -> Any:
         """Call `function(target, *arguments)` in the target's document."""
@@ -58,7 +79,7 @@ class Page(Watcher):
 
     def query(self, target: Target, deadline: Deadline, all: bool = False) -> Element | list[Element] | None:
         def look() -> list[Element]:
-            place = self.enter(target, deadline)
+            place = self.enter_settled(target, deadline, reaction.GLANCE)
             found = place.ask("conditions.query", all)
             return [Element(each["data"], each["ref"], place.frame_target) for each in found]
 
@@ -81,10 +102,16 @@ class Page(Watcher):
         return self.wait(attempt, deadline)
 
     def scroll_to(self, target: Target, deadline: Deadline) -> None:
-        self.wait(lambda: self.enter(target, deadline).ask("viewing.scrollToTarget"), deadline)
+        self.wait(lambda: self._scrolling(target, deadline).ask("viewing.scrollToTarget"), deadline)
 
     def scroll_to_end(self, end: str, deadline: Deadline) -> None:
-        self.now(lambda: self.enter({}, deadline).call("viewing.scrollToEnd", end), deadline)
+        self.now(lambda: self._scrolling({}, deadline).call("viewing.scrollToEnd", end), deadline)
+
+    def _scrolling(self, target: Target, deadline: Deadline) -> Place:
+        place = self.aim(target, deadline)
+        self.observer.sending()
+        self.tab.reaction.begin([place.context])
+        return place
 
     def click(
         self,
@@ -96,17 +123,17 @@ class Page(Watcher):
         count: int = 1,
     ) -> None:
         def attempt() -> None:
-            place = self.enter(target, deadline)
-            point = place.ask("pointer.aimClick")["point"]
-            Delivery(place, self.before_input, loading).click(point, button, count)
+            place = self.aim(target, deadline)
+            aim = place.ask("pointer.aimClick")
+            Delivery(place, self.observer, loading, aim["errors"]).click(aim["point"], button, count)
 
         self.wait(attempt, deadline)
 
     def hover(self, target: Target, deadline: Deadline) -> None:
         def attempt() -> None:
-            place = self.enter(target, deadline)
+            place = self.aim(target, deadline)
             point = place.through_frames(place.ask("pointer.aimHover")["point"])
-            delivery = Delivery(place, self.before_input, None)
+            delivery = Delivery(place, self.observer, None)
             delivery.send(lambda: input_events.move(self.tab, point, delivery.deadline))
 
         self.wait(attempt, deadline)
@@ -117,10 +144,10 @@ class Page(Watcher):
         held = keyboard.codes(chord)
 
         def attempt() -> None:
-            place = self.enter(on or {}, deadline)
+            place = self.aim(on or {}, deadline)
             kinds = keyboard.types_text(held), keyboard.is_enter(held)
             aim = place.unless_obstacle(place.call("typing.aimKeys", on and place.target, *kinds))
-            delivery = Delivery(place, self.before_input, loading)
+            delivery = Delivery(place, self.observer, loading, aim["errors"])
             delivery.send(lambda: input_events.press(self.tab, held, delivery.deadline), aim.get("point"))
 
         self.wait(attempt, deadline)

@@ -26,10 +26,13 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
     text = re.sub(r"\r\n?", "\n", text)
 
     def attempt() -> None:
-        place = page.enter(target, deadline)
-        delivery = Delivery(place, page.before_input, loading)
+        place = page.aim(target, deadline)
+        delivery = Delivery(place, page.observer, loading)
         # Where nobody must be asked first, a plain field is checked, filled and read back in one call.
-        aim = place.ask("filling.aimFill", text, not (page.before_input or place.frame))
+        page.observer.typing(text)
+        if at_once := not (page.observer.needs_notice or place.frame):
+            delivery.begin()
+        aim = place.ask("filling.aimFill", text, at_once)
         if "list" in aim:
             select(page, target, [text], deadline, loading)
             return
@@ -56,11 +59,11 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
 
 def select(page: Page, target: Target, options: list[str], deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> None:
-        place = page.enter(target, deadline)
+        place = page.aim(target, deadline)
         aim = place.ask("choosing.aimSelect", options)
         way = aim.get("by")
         if way is None:
-            delivery = Delivery(place, page.before_input, loading)
+            delivery = Delivery(place, page.observer, loading)
             delivery.send(lambda: place.call("choosing.choose", aim["ref"], options), aim["point"])
         elif way == "clicks":
             _select_by_clicks(page, place, aim.get("options", options), aim, loading)
@@ -104,13 +107,13 @@ def _select_by_clicks(
 
 def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> Place | None:
-        place = page.enter(target, deadline)
+        place = page.aim(target, deadline)
         aim = place.ask("pointer.aimCheck", wanted)
         if "radio" in aim:
             raise CommandError("check_failed", "A radio button cannot be cleared.", hint="Check another one.")
         if "done" in aim:
             return None
-        Delivery(place, page.before_input, loading).click(aim["point"])
+        Delivery(place, page.observer, loading, aim["errors"]).click(aim["point"])
         return place
 
     def confirm(place: Place) -> None:
@@ -130,19 +133,21 @@ def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading:
 
 def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> None:
-        place = page.enter(target, deadline)
+        place = page.aim(target, deadline)
         aim = place.ask("choosing.aimUpload", len(files))
         if "button" in aim:
             dialog = _open_file_dialog(page, target, deadline)
             if len(files) > 1 and not dialog["multiple"]:
                 raise CommandError("upload_failed", f"The page asks for one file, and not {len(files)}.")
+            place.call("reaction.begin")
+            page.tab.reaction.begin([place.context])
             _give(page, files, dialog["context"], dialog["element"], loading)
             return
         element = place.call_for_handle("refs.elementOf", aim["ref"])
         if "sharedId" not in element:
             raise NotYet(place.nothing_matched)
         context = place.context or page.tab.context
-        delivery = Delivery(place, page.before_input, loading)
+        delivery = Delivery(place, page.observer, loading)
         delivery.send(lambda: _give(page, files, context, element, delivery.deadline))
 
     page.wait(attempt, deadline)

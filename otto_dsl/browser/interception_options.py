@@ -63,7 +63,10 @@ def carries(request: Json, text: str) -> bool:
     """Whether a write holds the text. It goes by the words, since pages wrap text in JSON, forms and HTML."""
     if request["method"] in network.READING_METHODS:
         return False
-    sent = request["url"] + (chromium.sent_text(request) or "")
+    return holds_words(request["url"] + (chromium.sent_text(request) or ""), text)
+
+
+def holds_words(sent: str, text: str) -> bool:
     readings = re.sub(
         r"\\+u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), f"{sent} {unquote_plus(sent)}"
     )

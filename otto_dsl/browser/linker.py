@@ -11,6 +11,7 @@ from pathlib import Path
 SANDBOX = "otto"
 # Where a sandbox keeps its modules. Under a symbol, no element's id can stand in for it.
 _STORE = '(globalThis[Symbol.for("otto")] ??= {})'
+_LOADER = "const $load = (name) => ($modules[name].exports ??= $modules[name]($load));"
 
 _FOLDER = Path(__file__).with_name("page")
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "\./([\w-]+)\.js";', re.MULTILINE)
@@ -40,8 +41,19 @@ def caller(function: str, entry: str, *, carrying: bool, in_page_world: bool = F
     return f"""(...$given) => {{
 const $modules = {"{}" if in_page_world else _STORE};
 {_definitions(needed) if carrying else f"if (!{needed}.every((name) => $modules[name])) return;"}
-const $load = (name) => ($modules[name].exports ??= $modules[name]($load));
+{_LOADER}
 return $load("calling").{entry}($load, {json.dumps(function)}, [...$given, {more}]);
+}}"""
+
+
+def starter(function: str, *arguments: object) -> str:
+    """A function that calls `function` in the page's own world, and leaves none of the modules there."""
+    module, _, name = function.partition(".")
+    return f"""() => {{
+const $modules = {{}};
+{_definitions(_with_imports(module))}
+{_LOADER}
+$load("{module}").{name}(...{json.dumps(arguments)});
 }}"""
 
 

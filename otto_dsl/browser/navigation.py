@@ -89,6 +89,7 @@ def arrive(window: Window, context: str, deadline: Deadline) -> int | None:
                 raise _failed(frame.destination, "net::ERR_CONNECTION_CLOSED")
             if page["error"] is not None:
                 raise _failed(frame.destination, page["error"])
+            frame.static_document = frame.documents if page["isStatic"] else None
             return int(page["status"]) if page["status"] else None
     return None
 

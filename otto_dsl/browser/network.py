@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Literal
 
 from otto_dsl.browser import chromium
@@ -38,6 +38,8 @@ class Network:
         self._intercepted: set[tuple[Phase, str | None]] = set()
         self._held_responses: dict[str, Json] = {}
         self._lock = threading.RLock()
+        # The socket's thread takes this one, so nobody waits for the browser while holding it.
+        self._counting = threading.Lock()
 
     @property
     def holds_popups(self) -> bool:
@@ -46,7 +48,7 @@ class Network:
     @contextmanager
     def watching(self, handlers: dict[str, Handler], deadline: Deadline) -> Iterator[None]:
         """Hear events such as `network.responseCompleted`."""
-        with self._reporting(deadline), self._tab.listening(handlers, deadline):
+        with self.reporting(), self._tab.listening(handlers, deadline):
             yield
 
     @contextmanager
@@ -57,14 +59,35 @@ class Network:
 
         To catch a popup's first request, every window of the browser is held, so each needs a holder.
         """
+        self.hold(phase, holder, deadline, last=last, popups=popups)
+        try:
+            yield
+        finally:
+            self.let_go(phase, holder)
+
+    def hold(
+        self, phase: Phase, holder: Holder, deadline: Deadline, *, last: bool = False, popups: bool = False
+    ) -> None:
+        """As `holding`, until `let_go`."""
         with self._lock:
             holders = self._holders_at(phase, deadline)
             self._intercept(phase, None if popups else self._tab.context, deadline)
             holders.insert(len(holders) if last else 0, holder)
-        try:
-            yield
-        finally:
-            holders.remove(holder)
+
+    def hold_here(self, phase: Phase, deadline: Deadline) -> None:
+        """Hold in the popup that the tab now drives, as well."""
+        with self._lock:
+            self._intercept(phase, self._tab.context, deadline)
+
+    def let_go(self, phase: Phase, holder: Holder) -> None:
+        self._holders[phase].remove(holder)
+
+    def pass_on(self, phase: Phase, event: Json, holder: Holder) -> None:
+        """Offer a request that `holder` took to those that come after it."""
+        holders = self._holders[phase].copy()
+        later = holders[holders.index(holder) + 1 :] if holder in holders else holders
+        if not any(each(event) for each in later):
+            self.go_on(phase, event)
 
     def go_on(self, phase: Phase, event: Json, headers: Headers | None = None) -> None:
         changes = {} if headers is None else {"headers": _header_list(headers)}
@@ -87,7 +110,7 @@ class Network:
     @contextmanager
     def keeping_bodies(self, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
         """Gives a function that asks for the "request" or "response" body of an event, as a Reply."""
-        with self._reporting(deadline):
+        with self.reporting():
             self._tab.browser.collector.add(deadline)
             yield lambda event, kind: self._root.connection.post(
                 "network.getData", {"request": request_id(event), "dataType": kind}
@@ -96,20 +119,37 @@ class Network:
     def go_direct(self, deadline: Deadline, *, past_cache: bool = False) -> None:
         """From now on, pass by service workers: what they ask for can be neither heard nor held."""
         self._root.spoiled = True
-        self._tab.closing.enter_context(self._reporting(deadline))
+        self._tab.closing.enter_context(self.reporting())
         chromium.go_direct(self._root, deadline, past_cache=past_cache)
 
     @contextmanager
-    def _reporting(self, deadline: Deadline) -> Iterator[None]:
+    def hearing_page(self) -> Iterator[None]:
+        """Report the request for a page, for its headers. Reporting what the page loads would slow it."""
+        reporting, once = ExitStack(), threading.Lock()
+
+        def stop() -> None:
+            if once.acquire(blocking=False):
+                reporting.close()
+
+        reporting.enter_context(self.reporting())
+        self._root.traffic.on_page_answered = stop
+        try:
+            yield
+        finally:
+            stop()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Fill the window's `traffic`. The browser takes commands in order, so none is waited for."""
         with self._tab.browser.collector.left_in_place():
             try:
-                with self._lock:
+                with self._counting:
                     self._listeners += 1
                     if self._listeners == 1:
-                        chromium.report_network(self._root, True).result(deadline)
+                        chromium.report_network(self._root, True)
                 yield
             finally:
-                with self._lock:
+                with self._counting:
                     self._listeners -= 1
                     if not self._listeners:
                         chromium.report_network(self._root, False)

@@ -43,8 +43,8 @@ class Reading:
     crowding: int = 0  # how often every field matches in the only row
     is_keyed: bool = False  # each row of the table is a label and its value
     busy: bool = False
-    parsed: bool = True
-    quiet: float | None = None  # seconds since the page last loaded anything; None if it has no scripts
+    scripted: bool = False
+    unchanged: bool = False  # the rows were there before the latest action
     url: str = ""
     document: float = 0
     next: dict[str, Any] | None = None

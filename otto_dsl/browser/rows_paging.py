@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
+import itertools
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from otto_dsl.browser import obstacles
-from otto_dsl.browser.obstacles import Target
+from otto_dsl.browser.obstacles import NotYet, Target
 from otto_dsl.browser.rows import Reading
-from otto_dsl.browser.rows_traffic import Traffic
-from otto_dsl.browser.rows_waiting import DRAWN_BY_SCRIPT, GROWING, Listing, ListWait, Stillness
+from otto_dsl.browser.rows_waiting import Listing, ListWait, Stillness, incomplete
 from otto_dsl.browser.tab import DocumentChanged
 from otto_dsl.errors import CommandError
 
-# Seconds: for a script to draw or enable `next`; for rows that look like the old ones to prove new;
-# for a button to bring something; and for a whole turn.
-PAGER = 0.3
+# Seconds: for rows that look like the old ones to prove new, and for a whole turn.
 MUCH_LIKE_BEFORE = 1.5
-NOTHING_NEW = 3
 TURN = 20
 
 
@@ -58,41 +56,44 @@ class Pager:
     """Follows `next`. `allowed` gives an address back, or raises if the command may not go there."""
 
     def __init__(
-        self,
-        listing: Listing,
-        target: Target,
-        traffic: Traffic,
-        allowed: Callable[[str], str],
-        visit: Callable[[str], None],
+        self, listing: Listing, target: Target, allowed: Callable[[str], str], visit: Callable[[str], None]
     ) -> None:
         self._listing = listing
         self._target = {key: value for key, value in target.items() if key != "frame"}
-        self._traffic = traffic
         self._allowed = allowed
         self._visit = visit
         self._pages_seen: set[int] = set()
+        self._addresses_seen: set[str] = set()
+        # A page that was opened to see whether the one before it, with equal rows, was real.
+        self._ahead: Reading | None = None
 
     def first(self) -> Reading:
-        reading = self._listing.wait(**self._paging())
-        self._pages_seen.add(hash(tuple(reading.prints)))
-        return reading
+        return self._noted(self._listing.wait(**self._paging()))
 
     def before_leaving(self, taken: Reading) -> tuple[Reading, bool]:
         """The page once it offers `next`, or clearly will not; and whether these are more of its rows."""
-        wait, absence = ListWait(self._listing, TURN), Stillness()
+        if self._ahead or not (taken.scripted or taken.next):
+            return taken, False
+        now, has_grown = self._look_for_next(taken)
+        if has_grown or now.next:
+            return now, has_grown
+        # Some pages draw their pager only when it comes into view.
+        listing = self._listing
+        if listing.page.call_with(listing.plan.target, "paging.showEnd", deadline=listing.patience()):
+            return self._look_for_next(taken)
+        return now, False
+
+    def _look_for_next(self, taken: Reading) -> tuple[Reading, bool]:
+        wait = ListWait(self._listing, TURN)
 
         def attempt() -> tuple[Reading, bool]:
             now = wait.look(**self._paging(taken))
             change = compare(taken, now)
             if change.kind == "added":
-                return wait.accept(now.after(change.known), GROWING), True
-            if now.next is None and now.quiet is not None and not wait.overdue:
-                left = PAGER - absence.note(None)
-                if left > 0 or now.busy or self._traffic.pending or wait.shows_loading():
-                    raise wait.not_yet(
-                        "The page was still loading.", min(left, PAGER / 3) if left > 0 else None
-                    )
-            return wait.accept(now.after(max(taken.start - now.start, 0)), 0), False
+                return wait.accept(now.after(change.known)), True
+            if now.next is None:
+                wait.be_patient(now)
+            return wait.accept(now.after(max(taken.start - now.start, 0))), False
 
         return self._listing.page.wait(attempt, wait.deadline)
 
@@ -117,21 +118,65 @@ class Pager:
         listing.warn(f"{message} {hint}")
 
     def turn(self, before: Reading) -> Reading | None:
-        """The rows that `next` brings, or None if it brings nothing new."""
-        assert before.next
-        if before.next["href"]:
-            self._follow_link(before, self._allowed(before.next["href"]))
-        else:
-            self._traffic.begin()
-            self._click(_saved(before))
-        now = self._arrival(before)
-        if now is None or not now.values:
+        """The rows that `next` brings, or None at the end of the list."""
+        if self._ahead:
+            ahead, self._ahead = self._ahead, None
+            return ahead
+        now = self._turn_once(before)
+        if now is None or not self._was_seen(now):
+            return now and self._noted(now)
+        if _leads_back(before, self._addresses_seen):
             return None
-        page = hash(tuple(now.prints))
-        if not now.start and page in self._pages_seen:
+        if now.prints != before.prints:
+            if before.next and before.next["href"]:
+                raise incomplete(f"The link to {before.next['href']} led to a page that was read before.")
             return None
-        self._pages_seen.add(page)
-        return now
+        return self._unless_past_the_end(before, now)
+
+    def _unless_past_the_end(self, before: Reading, repeated: Reading) -> Reading | None:
+        """Two pages may have equal rows. But many sites answer a page past their last with the last again."""
+        if repeated.next is None:
+            return repeated if repeated.url != before.url else None
+        if repeated.next["href"] and repeated.next["href"] in (repeated.url, (before.next or {})["href"]):
+            return None
+        following = self._turn_once(repeated)
+        if following is None or self._was_seen(following):
+            return None
+        if self._listing.scrolls:
+            raise incomplete("Two pages began with the same rows, so otto could not tell them apart.")
+        self._ahead = self._noted(following)
+        return repeated
+
+    def _was_seen(self, page: Reading) -> bool:
+        return not page.start and hash(tuple(page.prints)) in self._pages_seen
+
+    def _noted(self, page: Reading) -> Reading:
+        self._pages_seen.add(hash(tuple(page.prints)))
+        self._addresses_seen.add(page.url)
+        return page
+
+    def _turn_once(self, before: Reading) -> Reading | None:
+        listing, current = self._listing, before
+        refused: CommandError | None = None
+        for tries in itertools.count():
+            assert current.next
+            if current.next["href"]:
+                self._follow_link(current, self._allowed(current.next["href"]))
+            else:
+                self._click(_saved(current))
+            try:
+                now = self._arrival(before)
+                break
+            except CommandError as error:
+                if "request" not in error.details or not listing.wait_out(error, tries):
+                    raise
+                refused, current = error, ListWait(listing).look(**self._paging())
+                if not current.next:
+                    raise
+        # A page that counts on, whatever the answer, has now skipped what it was refused.
+        if refused and not listing.page.tab.reaction.has_answer_to(refused.details["request"]):
+            raise refused
+        return now if now and now.values else None
 
     def _click(self, button: Target) -> None:
         listing = self._listing
@@ -144,63 +189,64 @@ class Pager:
             raise
 
     def _follow_link(self, before: Reading, href: str) -> None:
-        if before.quiet is None and not before.frame:
+        if not before.scripted and not before.frame:
             return self._visit(href)
-        place = self._listing.page.enter(_saved(before), self._listing.patience())
+        page = self._listing.page
+        place = page.enter(_saved(before), self._listing.patience())
         with suppress(DocumentChanged):
             if not place.call("paging.offerClick", place.target["ref"], bool(before.frame)):
-                self._visit(href)
-        return None
+                return self._visit(href)
+        return page.tab.reaction.begin([place.context])
 
     def _arrival(self, before: Reading) -> Reading | None:
-        wait, sameness, doubts = ListWait(self._listing, TURN), Stillness(), Stillness()
+        listing = self._listing
+        wait, doubts = ListWait(listing, TURN), Stillness()
 
         def attempt() -> Reading | None:
             now = wait.look(**self._paging(before))
             if now.document != before.document:
                 self._allowed(now.url)
+                listing.page.tab.reaction.raise_if_page_failed()
             change = compare(before, now)
             if change.kind == "added":
-                added = now.after(change.known)
-                return wait.accept(added, _doubt_about_size(before, added))
+                return wait.accept(now.after(change.known))
             if now.start and change.kind != "none":
                 now = wait.look(**self._paging())
-            prints = hash(tuple(now.prints))
+            if not now.values:
+                wait.be_patient(now)
+                listing.page.tab.reaction.raise_if_failed("", allowed=(404,))
             if change.kind == "replaced" or now.document != before.document:
-                if now.document == before.document and not set(before.prints).isdisjoint(now.prints):
-                    return wait.accept(now, GROWING, prints)
-                return wait.accept(now, _doubt_about_size(before, now))
+                return wait.accept(now)
             if change.kind == "doubtful" and not before.start:
-                still = doubts.note(prints)
+                still = doubts.note(hash(tuple(now.prints)))
                 if doubts.changes < 2:
-                    if still < MUCH_LIKE_BEFORE or (self._traffic.pending and not wait.overdue):
+                    if still < MUCH_LIKE_BEFORE:
                         raise wait.not_yet("`next` did not bring another page.")
-                    return wait.accept(now, 0)
-            return self._unless_still_coming(wait, before, sameness.note(None))
+                    listing.raise_if_cut_short(wait.deadline)
+                    return wait.accept(now)
+            wait.be_patient(now, gives_way=False)
+            listing.raise_if_cut_short(wait.deadline)
+            # A link to another address is the site's word that there is more.
+            if before.next and before.next["href"] and now.url == before.url:
+                raise NotYet(incomplete(f"The link to {before.next['href']} did not bring another page."))
+            # The site answered, and its rows are equal to the last.
+            is_answered = listing.page.tab.reaction.has_answer_to(None) and change.kind == "none"
+            return now if is_answered and not before.start else None
 
-        return self._listing.page.wait(attempt, wait.deadline)
-
-    def _unless_still_coming(self, wait: ListWait, before: Reading, waited: float) -> Reading | None:
-        # A link to another address is the site's word that there is more.
-        if before.next and before.next["href"]:
-            raise wait.not_yet(f"The link to {before.next['href']} did not bring another page.")
-        if not wait.overdue and (waited < NOTHING_NEW or self._traffic.pending or wait.shows_loading()):
-            raise wait.not_yet("`next` did not bring another page.")
-        self._traffic.raise_if_failed()
-        if self._traffic.pending or wait.shows_loading():
-            raise wait.not_yet("The next page was still loading when time ran out.")
-        return None
+        return listing.page.wait(attempt, wait.deadline)
 
     def _paging(self, taken: Reading | None = None) -> dict[str, Any]:
         known = {"from": taken.refs[0]} if taken and taken.start else {}
         return {"paged": True, "next": self._target, **known}
 
 
-def _doubt_about_size(before: Reading, now: Reading) -> float:
-    """A page as full as the one before it is whole."""
-    if len(now.values) < len(before.values):
-        return GROWING
-    return DRAWN_BY_SCRIPT if now.gaps > before.gaps else 0
+def _leads_back(page: Reading, addresses_seen: set[str]) -> bool:
+    """Whether `next` plainly links to an earlier page, as it does on the last page of some lists."""
+    href = page.next["href"] if page.next else None
+    if href is None:
+        return False
+    new_numbers = Counter(re.findall(r"\d+", href)) - Counter(re.findall(r"\d+", page.url))
+    return href in addresses_seen or new_numbers.keys() <= {"0", "1"}
 
 
 def _saved(reading: Reading) -> Target:

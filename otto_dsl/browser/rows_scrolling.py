@@ -5,79 +5,82 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from otto_dsl.browser import reaction
 from otto_dsl.browser.rows import Reading
-from otto_dsl.browser.rows_traffic import Traffic
-from otto_dsl.browser.rows_waiting import Listing, ListWait
+from otto_dsl.browser.rows_waiting import Listing, incomplete
 from otto_dsl.browser.tab import DocumentChanged
 from otto_dsl.deadline import Deadline
+from otto_dsl.errors import CommandError
 
-# Seconds at the end with nothing on its way: of a feed, and of a list that gives some sign of being whole.
-END_OF_FEED = 2
-END_OF_PAGE = 0.35  # Pages often ask for more 300 ms after the last scroll.
 LONGEST_LOAD = 20
+
+_LOOK_SECONDS = 0.05
+
+# Rows, and whether the list had to load more to give them.
+Batch = tuple[Reading, bool]
 
 
 class Harvest:
-    """`paged` says that the list goes on through `next`, and so is unlikely to load more by itself."""
-
-    def __init__(self, listing: Listing, traffic: Traffic, deadline: Deadline, *, paged: bool) -> None:
+    def __init__(self, listing: Listing, deadline: Deadline, *, scripted: bool) -> None:
         self._listing = listing
-        self._traffic = traffic
         self._deadline = deadline
-        self._paged = paged
+        self._scripted = scripted
+        self._reaction = listing.page.tab.reaction
         self._progress = {"id": os.urandom(6).hex(), "begun": False}
 
-    def batches(self, *, scripted: bool, at_once: int) -> Iterator[tuple[Reading, bool]]:
-        """Rows in order, each batch with whether the list had to load more to give it.
-
-        The page scrolls on by itself until it has `at_once` rows, or has to wait.
-        """
-        self._traffic.begin()
-        while batches := self._next_batches(scripted, at_once):
+    def batches(self, at_once: int) -> Iterator[Batch]:
+        """Rows in order. The page scrolls on by itself until it has `at_once` rows, or has to wait."""
+        place = self._listing.page.aim(self._listing.plan.target, self._deadline)
+        self._reaction.begin([place.context])
+        while batches := self._next_batches(at_once):
             yield from batches
+        self._reaction.raise_if_skipped()
 
-    def _next_batches(self, scripted: bool, at_once: int) -> list[tuple[Reading, bool]] | None:
+    def _next_batches(self, at_once: int) -> list[Batch] | None:
+        """The list has ended when its end is in view, and the page does nothing more about that."""
         listing = self._listing
-        wait = ListWait(listing, LONGEST_LOAD)
-        until_ended: float = END_OF_FEED
+        loading = listing.patience(LONGEST_LOAD)
+        is_quiet = has_come_again = comes_again = False
+        tries = 0
         while True:
             self._deadline.check("scrolling through the list")
             try:
                 place = listing.page.enter(listing.plan.target, self._deadline)
-                progress = self._progress | {
-                    "requesting": self._traffic.pending,
-                    "atOnce": at_once,
-                    "maxMs": 1000 * until_ended,
-                }
+                progress = self._progress | {"atOnce": at_once, "comesAgain": comes_again}
                 step = place.call("harvest.step", place.target, listing.plan.fields, progress)
             except DocumentChanged:
                 continue
-            self._progress["begun"] = True
-            if batches := step["batches"]:
-                if batches[-1]["loaded"]:
-                    self._traffic.forget_failures()
+            self._progress["begun"], comes_again = True, False
+            self._reaction.doubt()
+            if step["batches"]:
                 return [
                     (
                         Reading(each["columns"], each["refs"], step["headers"], place.frame_target),
                         each["loaded"],
                     )
-                    for each in batches
+                    for each in step["batches"]
                 ]
             listing.page.raise_if_blocked(self._deadline)
-            until_ended = END_OF_FEED
-            if (at_end := step["secondsAtEnd"]) is None:
+            if step["atEnd"] and not self._scripted:
+                return None
+            if not (step["atEnd"] and is_quiet):
+                is_quiet = step["atEnd"] and self._is_quiet(place.context, loading)
                 continue
-            if not scripted:
-                return None
-            if step["loading"] or self._traffic.pending:
-                if not wait.overdue:
-                    continue
-                listing.warn(
-                    "The page was still loading when otto stopped scrolling, so rows may be missing."
-                )
-                return None
-            needed = END_OF_PAGE if step["fixedLength"] or self._paged else END_OF_FEED
-            until_ended = max(needed - at_end, END_OF_PAGE - self._traffic.idle)
-            if until_ended <= 0:
-                self._traffic.raise_if_failed()
-                return None
+            try:
+                listing.raise_if_cut_short(self._deadline)
+                if has_come_again or step["fixedLength"]:
+                    return None
+            except CommandError as error:
+                if not listing.wait_out(error, tries):
+                    raise
+                tries, loading = tries + 1, listing.patience(LONGEST_LOAD)
+            is_quiet, has_come_again, comes_again = False, True, True
+
+    def _is_quiet(self, context: str | None, loading: Deadline) -> bool:
+        is_settled = self._reaction.is_settled(self._deadline, reaction.PATIENT, context, _LOOK_SECONDS)
+        if is_settled and not self._listing.promises_more(self._deadline):
+            return True
+        if loading.expired:
+            hint = "If the list has ended though the page still shows a spinner, say where with `until`."
+            raise incomplete("The page was still loading when time ran out.", hint)
+        return False

@@ -1,8 +1,4 @@
-"""Waiting until a list is there, and whole.
-
-A page never says that it has finished drawing. So rows are taken at once only where nothing could add to
-them, and otherwise after they have stood still for a time that fits what has been seen of the page.
-"""
+"""Waiting until a list is there, current and whole."""
 
 from __future__ import annotations
 
@@ -11,22 +7,20 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from otto_dsl.browser import rows
+from otto_dsl.browser import reaction, rows
 from otto_dsl.browser.dom import Page
 from otto_dsl.browser.obstacles import NotYet
 from otto_dsl.browser.places import Place
+from otto_dsl.browser.replies import Exchange
 from otto_dsl.browser.rows import Plan, Reading
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 
-# Seconds of stillness, by what gave cause for doubt.
-JUST_LOADED = 0.05
-DRAWN_BY_SCRIPT = 0.12
-GROWING = 0.4
+# Seconds that rows must stay the same, when something that otto cannot track has drawn or hidden them.
+UNTRACKED = 0.4
 HELD_BACK = 1.0
 
-# For this long after loading anything, a page may be in the middle of drawing it.
-_YOUNG = 1
+_SETTLE_SECONDS = 30
 _STILL_LOADING = "The page was still loading."
 
 
@@ -54,12 +48,11 @@ class Listing:
     # The end of a wait that starts now, given how many seconds it would last by default.
     patience: Callable[..., Deadline]
     warn: Callable[[str], None]
+    # Given a busy site's error and the tries so far, pauses and says whether to try again.
+    wait_out: Callable[[CommandError, int], bool]
     is_empty: Callable[[], bool] = lambda: False
-    # How long a page must have been idle for `is_empty` to be believed.
-    empty_after: float = GROWING
     # Scrolling comes next, and will find the rows and values that are not there yet.
     scrolls: bool = False
-    wants_one: bool = False
 
     def wait(self, **paging: Any) -> Reading:
         """The list as it is now, or has no rows if it is rightly empty."""
@@ -67,9 +60,26 @@ class Listing:
 
         def attempt() -> Reading:
             reading = wait.look(**paging)
-            return wait.accept(reading, wait.doubt_about_first(reading))
+            if reading.unchanged:
+                wait.be_patient(reading)
+                self.page.tab.reaction.raise_if_failed("The page still shows the rows from before.")
+            return wait.accept(reading)
 
         return self.page.wait(attempt, wait.deadline)
+
+    def promises_more(self, deadline: Deadline) -> bool:
+        return bool(self.page.call_with(self.plan.target, "rows.promisesMore", deadline=deadline))
+
+    def raise_if_cut_short(self, deadline: Deadline) -> None:
+        """For when asking for more has brought nothing."""
+        # Many lists answer so for the page after their last.
+        self.page.tab.reaction.raise_if_failed("", allowed=(404, 410, 416), is_latest=True)
+        if said := self.page.call_with(self.plan.target, "errorMessages.complaintBeside", deadline=deadline):
+            raise incomplete(f'The page says: "{said}"')
+
+
+def incomplete(cause: str, hint: str | None = None, **details: Any) -> CommandError:
+    return CommandError("incomplete_list", f"The list stopped short. {cause}", hint=hint, details=details)
 
 
 class ListWait:
@@ -78,83 +88,82 @@ class ListWait:
     def __init__(self, listing: Listing, seconds: float | None = None) -> None:
         self.listing = listing
         self.deadline = listing.patience(seconds) if seconds else listing.patience()
+        self._reaction = listing.page.tab.reaction
         self._shape = Stillness()
-        self._emptiness = Stillness()
         self._had_to_wait = False
+        self._was_patient = False
+        # One row that showed while only a timer was pending. It may be a message that the timer takes away.
+        self._passing: Reading | None = None
+        self._exchanges: list[Exchange] = []
         self._place: Place
 
     @property
     def overdue(self) -> bool:
-        """Whether doubts have had their half of the time, and must now give way."""
+        """Whether half of the time has passed, after which rows are accepted as they are."""
         return self.deadline.remaining < self.deadline.seconds / 2
 
     def look(self, **paging: Any) -> Reading:
-        self._place = self.listing.page.enter(self.listing.plan.target, self.deadline)
-        reading = rows.read(self._place, self.listing.plan, **paging)
-        if not reading.parsed and not (self.overdue and reading.values):
-            raise self.not_yet(_STILL_LOADING)
-        return reading
+        listing, settling = self.listing, self.listing.patience(_SETTLE_SECONDS)
+        self._place = place = listing.page.enter_settled(listing.plan.target, settling, reaction.GLANCE)
+        if not self._reaction.is_known_quiet(place.context):
+            self._note_passing(rows.read(place, listing.plan, **paging))
+            self._place = place = listing.page.enter_settled(listing.plan.target, settling)
+        return rows.read(place, listing.plan, **paging)
 
-    def shows_loading(self) -> bool:
-        return bool(self._place.call("loading.showsLoading"))
+    def be_patient(self, reading: Reading, *, gives_way: bool = True) -> None:
+        """What was expected has not come. Return only if the page had nothing left to do before this look."""
+        if not reading.scripted or self._was_patient or (gives_way and self.overdue):
+            return
+        self._note_passing(reading)
+        self._was_patient = self._reaction.is_settled(
+            self.deadline, reaction.PATIENT, self._place.context
+        ) and not self.listing.promises_more(self.deadline)
+        error = CommandError("target_not_found", _STILL_LOADING) if gives_way else incomplete(_STILL_LOADING)
+        raise NotYet(error, 0 if self._was_patient else None, self._place.context)
 
     def not_yet(self, message: str, look_again_in: float | None = None) -> NotYet:
         return NotYet(CommandError("target_not_found", message), look_again_in, self._place.context)
 
-    def doubt_about_first(self, reading: Reading) -> float:
-        if self.listing.scrolls:
-            return 0
-        if self._had_to_wait:
-            return DRAWN_BY_SCRIPT
-        # More rows may follow a list long after it loads, but nothing adds to one whole record.
-        young = DRAWN_BY_SCRIPT if self.listing.wants_one and not reading.gaps else _YOUNG
-        return JUST_LOADED if (reading.quiet or 0) < young or self._shape.changes > 0 else 0
-
-    def accept(self, reading: Reading, doubt: float, also: Hashable = None) -> Reading:
-        """The reading, once it is sound and has been the same, with `also`, for `doubt` seconds."""
+    def accept(self, reading: Reading) -> Reading:
+        """The reading, once it is sound."""
         listing = self.listing
-        fault = rows.fault_in(reading, listing.plan, every_field=not listing.scrolls)
-        if fault:
-            self._had_to_wait = True
+        if fault := rows.fault_in(reading, listing.plan, every_field=not listing.scrolls):
             return self._as_empty(reading, fault)
-        still = self._shape.note((reading.document, reading.total, reading.gaps, reading.held, also))
-        if reading.quiet is None and not reading.held:
-            return reading
-        if self._shape.changes and doubt:
-            doubt = max(doubt, GROWING)
-        if reading.held:
-            doubt = max(doubt, HELD_BACK)
-        if reading.busy or still < doubt or not reading.parsed:
+        still = self._shape.note((reading.document, reading.total, reading.gaps, reading.held))
+        is_untracked = self._had_to_wait and reading.scripted and not listing.scrolls
+        needed = HELD_BACK if reading.held else UNTRACKED if is_untracked else 0
+        if reading.busy or still < needed:
             if not self.overdue:
-                raise self.not_yet(
-                    _STILL_LOADING, None if reading.busy else min(doubt - still, DRAWN_BY_SCRIPT)
-                )
-            if reading.busy or self._shape.changes or not reading.parsed:
+                raise self.not_yet(_STILL_LOADING)
+            if reading.busy or self._shape.changes:
                 listing.warn("The list was still changing when otto read it, so rows may be missing.")
         if reading.held and not listing.scrolls:
             listing.warn(f"The page kept {reading.held} of its rows hidden, and they were left out.")
         return reading
+
+    def _note_passing(self, reading: Reading) -> None:
+        is_message = reading.total == 1 and not rows.fault_in(reading, self.listing.plan)
+        self._passing = reading if is_message else self._passing
+        self._exchanges = self._reaction.exchanges.copy()
 
     def _as_empty(self, reading: Reading, fault: CommandError) -> Reading:
         listing, place = self.listing, self._place
         # A block page may lack what `empty` looks for, and a page may say "No results" before it asks.
         if not reading.held and listing.is_empty():
             listing.page.raise_if_blocked(self.deadline)
-            idle = max(self._emptiness.note(True), 0 if self._emptiness.changes else reading.quiet or 0)
-            if (
-                reading.quiet is None
-                or self.overdue
-                or (idle >= listing.empty_after and not self.shows_loading())
-            ):
-                return reading.after(len(reading.values))
-        else:
-            self._emptiness.note(False)
-        if fault.details["reason"] != "missing":
-            raise NotYet(fault, context=place.context)
+            self.be_patient(reading)
+            self._reaction.raise_if_failed("The page shows no rows.", allowed=(404,))
+            return reading.after(len(reading.values))
+        if self._passing and not reading.values and self._exchanges == self._reaction.exchanges:
+            return self._passing
+        self._had_to_wait = True
 
-        def with_candidates() -> CommandError:
+        def explained() -> CommandError:
+            self._reaction.raise_if_failed("The page shows no rows.", allowed=(404,))
+            if fault.details["reason"] != "missing":
+                return fault
             error = place.nothing_matched()
             error.hint = f"{error.hint}\n{fault.hint}" if error.details["candidates"] else fault.hint
             return error
 
-        raise NotYet(with_candidates, context=place.context)
+        raise NotYet(explained, context=place.context)

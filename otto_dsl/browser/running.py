@@ -8,11 +8,13 @@ from collections.abc import Callable
 
 import psutil
 
-from otto_dsl.browser import chromium, dialogs, processes
+from otto_dsl.browser import chromium, dialogs, linker, processes, url_kinds
+from otto_dsl.browser.background_work import BackgroundWork
 from otto_dsl.browser.collector import Collector
 from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json
 from otto_dsl.browser.driver import Driver
 from otto_dsl.browser.sweeping import DriverSweeper
+from otto_dsl.browser.traffic import Traffic, TrafficRouter
 from otto_dsl.browser.window import CLOSED, CRASHED, Window
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -31,6 +33,7 @@ class Browser:
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
         self.has_cdp = chromium.is_chromium(driver.capabilities)
+        self.background_work = BackgroundWork()
         # Called with each heartbeat.
         self.chores: list[Callable[[], object]] = []
         # By the context of the window itself, and of each frame in it.
@@ -133,6 +136,12 @@ class Browser:
         self.connection.on("network.responseCompleted", self._note_completed)
         self.connection.on("network.fetchError", self._mend_error)
         replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
+        router = TrafficRouter(self._traffic_of, lambda: [window.traffic for window in self.windows])
+        tracker = {"functionDeclaration": linker.starter("tracker.install", url_kinds.TRACKER)}
+        replies += [
+            router.subscribe(self.connection),
+            self.connection.post("script.addPreloadScript", tracker),
+        ]
         if self.has_cdp:
             replies.append(chromium.watch(self.connection, self._on_crashed, self._on_stopped))
         if self.driver.downloads and not self.driver.node:
@@ -144,6 +153,10 @@ class Browser:
         contexts = (each["context"] for each in tree.result(deadline)["contexts"])
         self._anchor = self._know(next(context for context in contexts if context != first))
         return self._adopt(first, deadline)
+
+    def _traffic_of(self, context: str | None) -> tuple[Traffic, bool] | None:
+        window = self.window_of(context)
+        return (window.root.traffic, context == window.context) if window else None
 
     def _know(self, context: str) -> Window:
         window = self._windows[context] = Window(self.connection, context)

@@ -14,6 +14,8 @@ from otto_dsl.browser.calls import Channel, DocumentChanged, Handle
 from otto_dsl.browser.connection import Handler, Json
 from otto_dsl.browser.dialogs import Dialogs
 from otto_dsl.browser.network import Network
+from otto_dsl.browser.reaction import Reaction
+from otto_dsl.browser.traffic import Traffic
 from otto_dsl.browser.urls import origin_of
 from otto_dsl.browser.window import CLOSED, Window
 from otto_dsl.deadline import Deadline
@@ -36,6 +38,9 @@ class Tab:
         self.status: int | None = None
         self.dialogs = Dialogs(browser.connection, self.warn)
         self.network = Network(self, window)
+        self.reaction = Reaction(self)
+        # The address that otto last opened itself.
+        self.asked_for = ""
         # By origin and key, for a recording.
         self.storage_read: dict[str, dict[str, str]] = {}
         # What must be undone when the tab closes.
@@ -47,6 +52,7 @@ class Tab:
         self._turn = threading.RLock()
         self._lock = threading.Lock()
         window.on_dialog = self.dialogs.opened
+        window.traffic = Traffic()
 
     @property
     def window(self) -> Window:
@@ -91,6 +97,7 @@ class Tab:
             deadline.check("waiting for the tab, which another command is using")
         try:
             self.dialogs.take_back()
+            self.reaction.doubt()
             yield
         finally:
             self._turn.release()
@@ -135,13 +142,29 @@ class Tab:
             yield
 
     def navigate(self, url: str, deadline: Deadline) -> None:
-        self.status = navigation.navigate(self.window, url, deadline)
+        with self._opening(url):
+            self.status = navigation.navigate(self.window, url, deadline)
 
     def back(self, deadline: Deadline) -> None:
-        self.status = navigation.back(self.window, deadline)
+        with self._opening(""):
+            self.status = navigation.back(self.window, deadline)
 
     def reload(self, deadline: Deadline) -> None:
-        self.status = navigation.reload(self.window, deadline)
+        with self._opening(self.window.top.url):
+            self.status = navigation.reload(self.window, deadline)
+
+    @contextmanager
+    def _opening(self, url: str) -> Iterator[None]:
+        self.asked_for = url
+        with self.network.hearing_page():
+            self.reaction.start_page()
+            yield
+
+    @property
+    def page_headers(self) -> dict[str, str]:
+        """Those that the latest page came with."""
+        page = self.window.root.traffic.page
+        return page.headers if page else {}
 
     def navigation_mark(self) -> int:
         return self.window.navigations

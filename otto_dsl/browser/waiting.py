@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from otto_dsl.browser import obstacles, places
+from otto_dsl.browser.observer import Observer
 from otto_dsl.browser.obstacles import NotYet
 from otto_dsl.browser.tab import DocumentChanged, Tab
 from otto_dsl.deadline import Deadline
@@ -29,6 +30,7 @@ class Watcher:
     def __init__(self, tab: Tab, blocked_when: Sequence[Condition] = ()) -> None:
         self.tab = tab
         self.blocked_when = blocked_when
+        self.observer = Observer()
 
     def wait(self, attempt: Callable[[], T], deadline: Deadline) -> T:
         """Make the attempt, at least once, until it stops raising NotYet. Navigations do not end the wait."""
@@ -40,6 +42,7 @@ class Watcher:
             except DocumentChanged:
                 last = NotYet(CommandError("target_not_found", _STILL_LOADING))
             self.raise_if_blocked(deadline)
+            self.observer.waiting()
             if deadline.expired:
                 try:
                     raise last.error()
@@ -47,6 +50,7 @@ class Watcher:
                     raise CommandError("target_not_found", _STILL_LOADING) from None
             if last.look_again_in != 0:
                 self.wait_for_change(deadline.within(last.look_again_in or _POLL_SECONDS), last.context)
+                self.tab.reaction.doubt()
 
     def wait_for_change(self, deadline: Deadline, context: str | None = None) -> None:
         """Return when the page may have changed since the last call, and by the deadline at the latest."""

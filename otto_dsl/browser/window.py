@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from otto_dsl.browser.connection import Connection, Json, Reason, Refused, Reply
+from otto_dsl.browser.traffic import Traffic
 from otto_dsl.browser.urls import origin_of
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
@@ -31,6 +32,8 @@ class Frame:
     documents: int = 0
     # The browser has nothing more to load for it.
     stopped: bool = False
+    # The latest document that was seen to have no script.
+    static_document: int | None = None
 
 
 class Window:
@@ -41,6 +44,7 @@ class Window:
         self.popups: list[Window] = []
         self.frames: dict[str, Frame] = defaultdict(Frame)
         self.navigations = 0
+        self.traffic = Traffic()
         self.origins: set[str] = set()
         self.cdp_session: str | None = None
         self.modules: frozenset[str] = frozenset()

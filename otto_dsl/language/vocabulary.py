@@ -67,6 +67,27 @@ class Option:
     check: Callable[[str], object] | None = None
 
 
+class Effect(Enum):
+    """What a step can do to the site."""
+
+    NONE = auto()
+    # The page may save what the step enters. Any verb can cause a write, but these are expected to.
+    INPUT = auto()
+    # A click, a key or a file. In a command with no mark, any request that it causes is the commit.
+    PRESS = auto()
+    # A write of the step's own, or code. In a command with no mark, it is the commit whatever it sends.
+    DIRECT = auto()
+
+
+class Awaits(Enum):
+    """What the page must have finished before a step starts."""
+
+    NOTHING = auto()
+    ACTIONS = auto()  # its reaction to earlier steps, but not its own load
+    DRAWING = auto()  # both, but for long timers, which may take a message away
+    ALL = auto()
+
+
 def never(step: Step) -> bool:
     return False
 
@@ -83,9 +104,12 @@ class Verb:
     main: Option
     run: Callable[[Any, Step], Any]  # given a `steps.run.Run`
     options: Mapping[str, Option] = field(default_factory=dict)
-    # Whether the step is taken as the commit of a command that marks none.
-    may_change_world: Callable[[Step], bool] = never
-    # The verb calls `run.about_to_act()` (as `Page.before_input` does) at the last moment before it acts,
+    effect: Callable[[Step], Effect] = lambda step: Effect.NONE
+    awaits: Awaits = Awaits.NOTHING
+    # Whether its success shows something about the page, and so confirms a commit before it.
+    checks_page: Callable[[Step], bool] = never
+    saves_files: bool = False
+    # The verb calls `run.about_to_act()` (as `Page` does) at the last moment before it acts,
     # so that a step that fails earlier has not committed.
     announces_action: bool = False
     # `timeout` bounds the verb's own wait, and not the steps inside it.
@@ -103,6 +127,11 @@ COMMON_OPTIONS: Mapping[str, Option] = {
     "timeout": Option(Kind.DURATION, "How long the step may take: 500ms, 10s, 2m."),
     "retry": Option(Kind.NUMBER, "How many more times to try a failed step. Never after a commit."),
     "commit": Option(Kind.BOOLEAN, "This step changes the world: it posts, sends or buys."),
+    "readOnly": Option(
+        Kind.BOOLEAN,
+        "This step changes nothing, though it may send a POST, as a search can.",
+        excludes=("commit",),
+    ),
     "error": Option(Kind.NAME, "The error code to report if the step fails."),
     "optional": Option(Kind.BOOLEAN, "Go on, with null, if the step fails."),
 }

@@ -1,31 +1,38 @@
-"""Which step changes the world, and how soon a site may be changed again."""
+"""What a command's file says about its commit. `writes.py` observes the rest."""
 
 from __future__ import annotations
 
-import threading
-import time
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import NamedTuple
 
-from otto_dsl.deadline import Deadline
 from otto_dsl.language.loader import AUTH_PAIR
-from otto_dsl.language.program import Command, Site, Step, walk
+from otto_dsl.language.program import Command, Step, walk
+from otto_dsl.language.vocabulary import Effect
+
+
+class Policy(NamedTuple):
+    """How the steps of a command are taken, unless they are marked."""
+
+    # They change nothing, whatever they send.
+    is_read_only: bool = False
+    # No step is marked, so a step that could change the site is presumed to.
+    presumes: bool = True
+
+    def inside(self, command: Command) -> Policy:
+        if command.metadata.get("readOnly") or command.id in AUTH_PAIR:
+            return READ_ONLY
+        # A private command is part of its caller, whose marks cover it.
+        if command.id.startswith("_") and not self.presumes:
+            return self
+        return Policy(presumes=not _has_mark(command))
+
+
+READ_ONLY = Policy(is_read_only=True, presumes=False)
 
 
 def is_marked(step: Step) -> bool:
     """An expression counts as a mark: only the run can tell what it gives."""
     return bool(step.options.get("commit", False))
-
-
-def presumes_commit(command: Command, caller_presumes: bool = True) -> bool:
-    """Whether the command's first step that could change the world is taken as its commit."""
-    if command.metadata.get("readOnly") or command.id in AUTH_PAIR:
-        return False
-    # A private command is part of its caller, whose marks cover it.
-    if command.id.startswith("_") and not caller_presumes:
-        return False
-    return not _has_mark(command)
 
 
 def _has_mark(command: Command) -> bool:
@@ -39,50 +46,35 @@ def _calls_private(step: Step) -> bool:
     return step.verb.name == "call" and step.main.startswith("_")
 
 
-def is_presumed_commit(step: Step) -> bool:
-    """`commit: false` is the author's word that this step changes nothing."""
-    return "commit" not in step.options and step.verb.may_change_world(step)
-
-
-def may_commit(steps: list[Step], command: Command, presumes: bool) -> bool:
-    for step in walk(steps):
-        if is_marked(step) or (presumes and is_presumed_commit(step)):
-            return True
-        if step.verb.name == "call":
-            callee = command.callees.get(step.main, command)
-            if may_commit(callee.steps, callee, presumes_commit(callee, presumes)):
-                return True
-    return False
+def may_commit(steps: list[Step], command: Command, policy: Policy) -> bool:
+    return any(
+        is_marked(step) or (not own.is_read_only and step.verb.effect(step) is not Effect.NONE)
+        for step, own in _reached(steps, command, policy)
+    )
 
 
 def commits(command: Command) -> bool:
-    return may_commit(command.steps, command, presumes_commit(command))
+    return may_commit(command.steps, command, Policy().inside(command))
 
 
-class Pacer:
-    """Keeps each site's `pace` between writes, over all runs."""
+def saves_files(command: Command) -> bool:
+    return any(step.verb.saves_files for step, _ in _reached(command.steps, command, Policy()))
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._free_at: dict[str, float] = defaultdict(float)
 
-    @contextmanager
-    def turn(self, site: Site, deadline: Deadline) -> Iterator[None]:
-        if not site.pace:
-            yield
-            return
-        while (pause := self._take(site.name, site.pace)) > 0:
-            deadline.sleep(pause)
-        try:
-            yield
-        finally:
-            self._free_at[site.name] = time.monotonic() + site.pace
+def has_own_codes(command: Command) -> bool:
+    """Whether the command may look at a refusal itself, to fail with a code of its own."""
+    steps = _reached(command.steps, command, Policy())
+    return any(step.verb.name in ("fail", "hook") or "error" in step.options for step, _ in steps)
 
-    def _take(self, site: str, pace: float) -> float:
-        """Take the site's turn and give 0, or give the seconds until it is free."""
-        with self._lock:
-            now = time.monotonic()
-            if now < self._free_at[site]:
-                return self._free_at[site] - now
-            self._free_at[site] = now + pace
-            return 0
+
+def _reached(steps: list[Step], command: Command, policy: Policy) -> Iterator[tuple[Step, Policy]]:
+    """Each step, with those of the commands that it calls."""
+    read_only = {
+        inner for step in walk(steps) if step.options.get("readOnly") is True for inner in walk(step)
+    }
+    for step in walk(steps):
+        own = READ_ONLY if step in read_only else policy
+        yield step, own
+        if step.verb.name == "call":
+            callee = command.callees.get(step.main, command)
+            yield from _reached(callee.steps, callee, own.inside(callee))

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from otto_dsl import limits
 from otto_dsl.browser.dom import Page
+from otto_dsl.browser.observer import Observer
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 from otto_dsl.language import expressions
 from otto_dsl.language.loader import AUTH_PAIR
 from otto_dsl.language.program import Command, Step
-from otto_dsl.language.vocabulary import COMMON_OPTIONS
-from otto_dsl.runtime import block_pages, commits, interpreter, secrets
+from otto_dsl.language.vocabulary import COMMON_OPTIONS, Awaits
+from otto_dsl.runtime import block_pages, commits, interpreter, secrets, settling
+from otto_dsl.runtime.commits import Policy
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.scope import Names, Scope
 from otto_dsl.runtime.state import RunState
@@ -28,8 +31,7 @@ if TYPE_CHECKING:
     from otto_dsl.browser.tab import Tab
 
 _NO_NAMES: Mapping[str, Any] = {}
-# After a page answered 429. Its headers, which may name a pause, cannot be seen.
-_PAUSE_SECONDS = 5
+_UNOBSERVED = Observer()
 
 
 @dataclass(slots=True)
@@ -41,9 +43,13 @@ class Frame:
     scope: Scope
     slot: TabSlot
     deadline: Deadline
-    presumes_commit: bool
+    policy: Policy
+    # The step that is running, and what hears of its input.
+    step: Step | None = None
+    observer: Observer = _UNOBSERVED
+    # Inside `intercept`, the command reads the site's replies itself.
+    is_intercepting: bool = False
     step_timeout: float | None = None
-    on_action: Callable[[], None] | None = None
     depth: int = 0
     calls: int = 0
     _environment: expressions.Environment | None = field(default=None, init=False)
@@ -51,7 +57,7 @@ class Frame:
     @classmethod
     def start(cls, state: RunState, command: Command, inputs: dict[str, Any], slot: TabSlot) -> Frame:
         scope = _command_scope(state, command, inputs)
-        return cls(state, command, scope, slot, state.deadline, commits.presumes_commit(command))
+        return cls(state, command, scope, slot, state.deadline, Policy().inside(command))
 
     # The browser
 
@@ -79,22 +85,27 @@ class Frame:
         return tab.status
 
     def visit(self, url: str, step: Step | None = None) -> None:
-        status = self.load(url)
-        if status is None or not statuses.is_failure(self, step, status):
-            return
-        # Being turned away is an answer to the auth pair.
-        if status in (401, 403) and self.command.id in AUTH_PAIR:
-            return
-        if status == 429:
-            self.slow_down(_PAUSE_SECONDS)
-        raise statuses.error(self, step, "GET", url, status)
+        for tries in itertools.count():
+            status = self.load(url)
+            if status is None or not statuses.is_failure(self, step, status):
+                return
+            # Being turned away is an answer to the auth pair.
+            if status in (401, 403) and self.command.id in AUTH_PAIR:
+                return
+            error = statuses.error(self, step, "GET", url, status, self.tab.page_headers)
+            is_commit = step is not None and commits.is_marked(step)
+            if not statuses.wait_out(self, error, tries, may_repeat=not is_commit):
+                raise error
 
     @property
     def page(self) -> Page:
         signs = [sign for sign in self.command.site.blocked_when if not conditions.is_expression(sign)]
-        page = Page(self.tab, [conditions.for_page(self, sign) for sign in signs])
-        page.before_input = self.on_action
+        page = Page(self.tab, [conditions.for_page(self, sign, state="displayed") for sign in signs])
+        page.observer = self.observer
         return page
+
+    def settle(self) -> None:
+        settling.settle(self, Awaits.DRAWING)
 
     def raise_if_blocked(self) -> None:
         block_pages.raise_if_blocked(self)
@@ -105,6 +116,10 @@ class Frame:
 
     def _location(self) -> dict[str, Any]:
         return (self.slot.showing or self.tab).location(self.state.deadline.within(WAIT_SECONDS))
+
+    def _settled_location(self) -> dict[str, Any]:
+        self.settle()
+        return self._location()
 
     def patience(self, default: float = WAIT_SECONDS) -> Deadline:
         return self.deadline.within(default if self.step_timeout is None else self.step_timeout)
@@ -131,7 +146,7 @@ class Frame:
         return expressions.apply_shape(shape, value, self.environment, self._names(names))
 
     def _names(self, row: Mapping[str, Any] | None) -> Names:
-        return Names(row or _NO_NAMES, self.scope, self._location)
+        return Names(row or _NO_NAMES, self.scope, self._settled_location)
 
     def option(self, step: Step, name: str, default: Any = None) -> Any:
         is_main = name == step.verb.name
@@ -167,9 +182,14 @@ class Frame:
     def _run_for_row(self, steps: list[Step], names: Mapping[str, Any], own_tab: bool) -> Any:
         scope = self.scope.inner(names, private=own_tab)
         if not own_tab:
-            return interpreter.run_steps(self._nested(scope=scope), steps)
+            value = interpreter.run_steps(self._nested(scope=scope), steps)
+            # A row is not done until the site has taken its write.
+            if self.may_commit(steps):
+                settling.settle(self, Awaits.ACTIONS)
+            return value
         slot = TabSlot(self.state.tabs, self.slot)
         value = self._nested(scope=scope, slot=slot).run_to_return(steps)
+        self.state.writes.finish(self, [slot.tab] if slot.tab else [])
         slot.release()
         return value
 
@@ -190,7 +210,7 @@ class Frame:
         return self._nested(
             command=callee,
             scope=_command_scope(self.state, callee, check_inputs(callee, given)),
-            presumes_commit=commits.presumes_commit(callee, self.presumes_commit),
+            policy=self.policy.inside(callee),
             calls=self.calls + 1,
         ).run_to_return(callee.steps)
 
@@ -206,14 +226,20 @@ class Frame:
         return call_hook(self._nested(), name, arguments, before=self.about_to_act)
 
     def _nested(self, **changes: Any) -> Frame:
-        return replace(self, step_timeout=None, on_action=None, depth=self.depth + 1, **changes)
+        is_intercepting = self.is_intercepting or bool(self.step and self.step.verb.name == "intercept")
+        changes |= {"step": None, "observer": _UNOBSERVED, "is_intercepting": is_intercepting}
+        return replace(self, step_timeout=None, depth=self.depth + 1, **changes)
 
     def may_commit(self, steps: list[Step]) -> bool:
-        return commits.may_commit(steps, self.command, self.presumes_commit)
+        return commits.may_commit(steps, self.command, self.policy)
 
     def about_to_act(self) -> None:
-        if self.on_action:
-            self.on_action()
+        self.observer.aiming()
+        self.observer.sending()
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.policy.is_read_only
 
     # The caller
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import time
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
-from otto_dsl.runtime import commits
+from otto_dsl.language.vocabulary import Awaits
+from otto_dsl.runtime import commits, settling
 from otto_dsl.runtime.state import StoppedBeforeCommit
+from otto_dsl.runtime.step_observer import StepObserver
 from otto_dsl.runtime.timeline import Entry
 from otto_dsl.steps import conditions
 from otto_dsl.steps.run import Returned
@@ -84,57 +86,56 @@ def _run_once(frame: Frame, step: Step) -> Any:
         _ = frame.tab  # so that opening the site is not taken out of the step's own time
     elif step.verb.name == "navigate":
         frame.bare_tab(to_navigate=True)
-    is_commit = _is_commit(frame, step)
-    is_live = not state.request.dry_run and not state.request.replay
-    with state.pacer.turn(frame.command.site, frame.deadline) if is_commit and is_live else nullcontext():
-        if is_live and (is_commit or (state.committed and step.verb.may_change_world(step))):
-            _guard_writes(frame)
-        timeout = frame.option(step, "timeout")
-        bounded = timeout is not None and not step.verb.timeout_is_wait
-        frame = replace(
-            frame,
-            deadline=frame.deadline.within(timeout) if bounded else frame.deadline,
-            step_timeout=timeout,
-            on_action=(lambda: _commit(frame, step)) if is_commit else None,
-        )
-        if not step.verb.announces_action:
-            frame.about_to_act()
-        return step.verb.run(frame, step)
+    timeout = frame.option(step, "timeout")
+    _wait_for_page(frame, step, timeout)
+    policy = commits.READ_ONLY if frame.option(step, "readOnly") else frame.policy
+    frame = replace(frame, step=step, policy=policy)
+    observer = StepObserver(frame, step)
+    observer.wait_for_turn()
+    bounded = timeout is not None and not step.verb.timeout_is_wait
+    deadline = frame.deadline.within(timeout) if bounded else frame.deadline
+    frame = replace(frame, deadline=deadline, step_timeout=timeout, observer=observer)
+    if observer.is_marked and not step.verb.announces_action:
+        frame.about_to_act()
+    try:
+        value = step.verb.run(frame, step)
+    except CommandError as error:
+        observer.was_not_sent = error.code == "form_invalid" and not state.writes.is_verdict(error)
+        raise
+    finally:
+        if observer.has_committed:
+            state.writes.note_commit(observer)
+    observer.reads_reply |= step.verb.name in ("script", "hook") and value is not None
+    if step.verb.checks_page(step) and (value is not None or step.verb.name != "deep-query"):
+        state.writes.note_check()
+    return value
 
 
-def _is_commit(frame: Frame, step: Step) -> bool:
-    state = frame.state
-    if frame.option(step, "commit", False):
-        return True
-    is_first = not state.committed or step is state.first_commit  # a loop comes to it again
-    return frame.presumes_commit and is_first and commits.is_presumed_commit(step)
-
-
-def _guard_writes(frame: Frame) -> None:
-    from otto_dsl.browser.commit_guard import guarding
-
-    state, tab = frame.state, frame.slot.in_use.tab
-    if tab and tab not in state.guarded:
-        state.guarded.add(tab)
-        state.watching.enter_context(guarding(tab, frame.deadline))
-
-
-def _commit(frame: Frame, step: Step) -> None:
-    state = frame.state
-    place = {"step": step.verb.name, "name": frame.option(step, "name")}
-    if step.source:
-        place |= {"file": step.source.file, "line": step.source.line, "text": step.source.step_text}
-    if state.request.dry_run:
-        raise StoppedBeforeCommit(place)
-    frame.deadline.check()
-    state.caller.notify({"type": "commit", **place})
-    state.first_commit = state.first_commit or step
+def _wait_for_page(frame: Frame, step: Step, timeout: float | None) -> None:
+    verb = step.verb
+    if verb.awaits is Awaits.DRAWING and not verb.needs_page(step):
+        return
+    is_leaving = verb.awaits is Awaits.ACTIONS
+    if is_leaving and verb.name == "navigate" and not frame.slot.tab:
+        return
+    settling.settle(frame, verb.awaits, is_leaving=is_leaving, seconds=timeout)
+    # A condition may be looking for the sign-in page.
+    if verb.awaits is Awaits.ALL or verb.name == "extract":
+        settling.raise_if_signed_out(frame)
 
 
 def _is_final(frame: Frame, error: CommandError) -> bool:
-    return (
-        frame.state.committed or error.code in _FAULTS or frame.deadline.expired or frame.deadline.cancelled
-    )
+    writes = frame.state.writes
+    if (
+        error.code in _FAULTS
+        or writes.is_verdict(error)
+        or frame.deadline.expired
+        or frame.deadline.cancelled
+    ):
+        return True
+    if not writes.committed:
+        writes.catch_up(frame)
+    return writes.committed or frame.deadline.cancelled
 
 
 def _recover(frame: Frame, step: Step, error: CommandError) -> None:
@@ -142,7 +143,7 @@ def _recover(frame: Frame, step: Step, error: CommandError) -> None:
     state = frame.state
     if error.code in _TIMEOUTS and frame.slot.in_use.loaded:
         _raise_if_blocked_meanwhile(frame)
-    if not _is_final(frame, error) and error.code != "ambiguous_target" and frame.option(step, "optional"):
+    if frame.option(step, "optional") and error.code != "ambiguous_target" and not _is_final(frame, error):
         state.timeline.failed_in = None
         if error.code not in conditions.NOT_THERE or "partial" in error.details:
             frame.warn(f"An optional `{step.verb.name}` step failed: {error.message}")

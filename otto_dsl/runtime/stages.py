@@ -13,15 +13,16 @@ from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.conversions import kind_of
 from otto_dsl.language.library import Library
 from otto_dsl.language.program import Command
-from otto_dsl.runtime import results, secrets, timeouts
-from otto_dsl.runtime.commits import Pacer
+from otto_dsl.runtime import results, secrets, settling, sign_in, timeouts
 from otto_dsl.runtime.frame import Frame
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.login import Logins
+from otto_dsl.runtime.pacer import Pacer
 from otto_dsl.runtime.recordings import blame_unrecorded, recorded_or_replayed
 from otto_dsl.runtime.request import AUTH_MODES, Caller, RunRequest
 from otto_dsl.runtime.state import RunState, StoppedBeforeCommit
 from otto_dsl.runtime.tabs import Tabs, TabSlot
+from otto_dsl.runtime.writes import Writes
 
 if TYPE_CHECKING:
     from otto_dsl.browser.session import Session
@@ -42,13 +43,16 @@ class Runner:
     def run(self, request: RunRequest, library: Library, caller: Caller) -> Any:
         _check_request(request)
         command = _find_command(request, library)
-        state = RunState(request, caller, library, Tabs(self.session), self._pacer, caller.deadline)
-        try:
-            with recorded_or_replayed(state), _cleaned_up(state):
-                return self._run_in_tab(state, command)
-        except CommandError as error:
-            _settle(error, state)
-            raise
+        with caller.deadline.branch() as deadline:
+            is_live = not request.dry_run and not request.replay
+            writes = Writes(self._pacer, deadline, is_dry_run=request.dry_run, is_live=is_live)
+            state = RunState(request, caller, library, Tabs(self.session), writes, deadline)
+            try:
+                with recorded_or_replayed(state), _cleaned_up(state):
+                    return self._run_in_tab(state, command)
+            except CommandError as error:
+                _settle(error, state)
+                raise
 
     def _run_in_tab(self, state: RunState, command: Command) -> Any:
         request = state.request
@@ -63,7 +67,7 @@ class Runner:
                 timeouts.seconds_allowed(command, inputs, request.timeout_ms)
             )
             frame = Frame.start(state, command, inputs, slot)
-            with self._reported(frame):
+            with _guarded(state), self._reported(frame):
                 try:
                     result = self._run_command(frame)
                 except StoppedBeforeCommit as stopped:
@@ -77,11 +81,18 @@ class Runner:
 
     def _run_command(self, frame: Frame) -> Any:
         command = frame.command
-        self._logins.require(frame)
-        _be_on_preload_host(frame)
+        writes = frame.state.writes
         test_steps = command.test if frame.state.request.test else None
         try:
+            self._logins.require(frame)
+            _be_on_preload_host(frame)
             result = frame.run_to_return(test_steps or command.steps)
+            writes.finish(frame, frame.state.tabs.all)
+            writes.raise_if_unconfirmed()
+            settling.raise_if_signed_out(frame)
+        except CommandError as error:
+            cause = writes.explain(frame, error)
+            raise writes.stopped_by or sign_in.explain(frame, cause) from error.__cause__
         finally:
             frame.state.watching.close()
         results.check_plain(result)
@@ -162,6 +173,17 @@ def _be_on_preload_host(frame: Frame) -> None:
             f"The command must start on {host}, but the site led to {url}.",
             details={"expected": host, "url": url},
         )
+
+
+@contextmanager
+def _guarded(state: RunState) -> Iterator[None]:
+    has_failed = True
+    try:
+        yield
+        has_failed = False
+    finally:
+        if state.tabs.used:
+            state.writes.release(list(state.tabs.session.tabs().values()), has_failed=has_failed)
 
 
 @contextmanager

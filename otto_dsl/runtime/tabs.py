@@ -21,11 +21,13 @@ class Tabs:
         self.preparations: list[Callable[[Tab, Deadline], object]] = []
         self.used = False
         self._opened: list[Tab] = []
+        self._prepared: list[Tab] = []
         self._idle: list[Tab] = []
         self._lock = threading.Lock()
 
     def prepare(self, tab: Tab, deadline: Deadline) -> None:
         self.used = True
+        self._prepared.append(tab)
         for preparation in self.preparations:
             preparation(tab, deadline)
 
@@ -40,6 +42,10 @@ class Tabs:
 
     def give_back(self, tab: Tab) -> None:
         self._idle.append(tab)
+
+    @property
+    def all(self) -> list[Tab]:
+        return self._prepared.copy()
 
     def leave_open(self, tab: Tab) -> None:
         self._opened.remove(tab)

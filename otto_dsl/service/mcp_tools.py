@@ -71,7 +71,9 @@ def _command_tool(name: str, descriptor: dict[str, Any], allow_writes: bool) -> 
         title=descriptor.get("displayName"),
         description=" ".join(notes),
         input_schema=_portable_schema(descriptor),
-        annotations=types.ToolAnnotations(read_only_hint=not writes, destructive_hint=writes),
+        annotations=types.ToolAnnotations(
+            read_only_hint=not (writes or descriptor["savesFiles"]), destructive_hint=writes
+        ),
     )
     # Every command dry-runs, so a file that gains a commit after it was listed cannot slip through.
     fixed = {"site": site, "command": command, "dryRun": not allow_writes}

@@ -6,7 +6,7 @@ from typing import Any
 
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.language.vocabulary import Awaits, Kind, Option, Verb
 from otto_dsl.steps.run import Run
 
 _PLACES = ("cookie", "storage", "window")
@@ -41,6 +41,7 @@ VERBS = [
         "- read: {cookie: basket}\n  as: basket",
         Option(Kind.DATA_MAP, "{cookie: name}, {storage: key} or {window: path}.", True, keys=_PLACES),
         _read,
+        awaits=Awaits.DRAWING,
     ),
     Verb(
         "clipboard",

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb, always, never
+from otto_dsl.language.vocabulary import Awaits, Effect, Kind, Option, Verb, never
 from otto_dsl.steps.run import LOAD_SECONDS, Run
 
 _STATEMENTS = re.compile(r"[;\n]|^(return|throw|if|for|while|do|try|switch|const|let|var)\b")
@@ -17,6 +17,8 @@ def _script(run: Run, step: Step) -> Any:
     body = code if _STATEMENTS.search(code) else f"return (\n{code}\n)"
     tab, arguments = run.tab, run.option(step, "with", {})
     run.about_to_act()
+    tab.call("reaction.begin", deadline=run.patience())
+    tab.reaction.begin([])
     return tab.run_script(body, arguments, run.patience(LOAD_SECONDS))
 
 
@@ -28,8 +30,9 @@ VERBS = [
         Option(Kind.HOOK, "The function's name.", required=True),
         lambda run, step: run.call_hook(step.main, run.option(step, "with", {})),
         {"with": Option(Kind.DATA_MAP, "The function's arguments, after `ctx`.")},
-        may_change_world=always,
+        effect=lambda step: Effect.DIRECT,
         announces_action=True,
+        awaits=Awaits.ACTIONS,
         needs_page=never,
     ),
     Verb(
@@ -39,7 +42,8 @@ VERBS = [
         Option(Kind.CODE, "The body of an async function, or one expression.", required=True),
         _script,
         {"with": Option(Kind.DATA, "The value of `args`.")},
-        may_change_world=always,
+        effect=lambda step: Effect.DIRECT,
+        awaits=Awaits.DRAWING,
         announces_action=True,
     ),
 ]

@@ -37,6 +37,7 @@ def holds(run: Run, condition: Any, names: Names = None) -> bool:
     """Whether the condition is true now, without waiting."""
     if is_expression(condition):
         return bool(run.evaluate(condition, names))
+    run.settle()
     return run.page.first_holding([for_page(run, condition, names)], run.patience()) is not None
 
 

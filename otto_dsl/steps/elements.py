@@ -14,7 +14,7 @@ from otto_dsl.errors import CommandError
 from otto_dsl.language import conversions
 from otto_dsl.language.expressions import Template
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb, always
+from otto_dsl.language.vocabulary import Awaits, Effect, Kind, Option, Verb, always
 from otto_dsl.steps.run import LOAD_SECONDS, Run
 from otto_dsl.steps.targets import resolve_target
 from otto_dsl.steps.values import listed
@@ -107,6 +107,9 @@ def _windows(run: Run, step: Step) -> Iterator[None]:
             accept = run.option(step, "dialog") == "accept"
             stack.enter_context(run.tab.answering_dialogs(accept, run.option(step, "answer")))
         yield
+        # The page may ask only once its server has answered.
+        if "dialog" in step.options:
+            run.tab.reaction.settle(run.patience(LOAD_SECONDS))
 
 
 def _text(value: Any) -> str:
@@ -137,6 +140,9 @@ _WINDOWS = {
     "popup": Option(Kind.BOOLEAN, "A new window or tab opens, and the next steps work in it."),
 }
 
+_INPUT: dict[str, Any] = {"effect": lambda step: Effect.INPUT, "awaits": Awaits.ALL, "announces_action": True}
+_PRESS: dict[str, Any] = _INPUT | {"effect": lambda step: Effect.PRESS}
+
 VERBS = [
     Verb(
         "deep-query",
@@ -146,6 +152,8 @@ VERBS = [
         _target("What to look for. Of several matches, the first visible one."),
         _deep_query,
         {"all": Option(Kind.BOOLEAN, "Save a list of every match, hidden ones too.")},
+        awaits=Awaits.DRAWING,
+        checks_page=always,
     ),
     Verb(
         "click",
@@ -158,8 +166,7 @@ VERBS = [
             "button": Option(Kind.TEXT, "The mouse button. The default is left.", words=input_events.BUTTONS),
             **_WINDOWS,
         },
-        may_change_world=always,
-        announces_action=True,
+        **_PRESS,
     ),
     Verb(
         "hover",
@@ -168,6 +175,7 @@ VERBS = [
         _target("What to point at."),
         _hover,
         _WINDOWS,
+        awaits=Awaits.ALL,
         announces_action=True,
     ),
     Verb(
@@ -182,7 +190,7 @@ VERBS = [
                 Kind.FILL, "The text. Dates are written 2026-01-31, and times 14:30.", required=True
             )
         },
-        announces_action=True,
+        **_INPUT,
     ),
     Verb(
         "select",
@@ -191,7 +199,7 @@ VERBS = [
         _target("The list."),
         _select,
         {"with": Option(Kind.TEXTS, "The option's text or value; a list, to choose several.", required=True)},
-        announces_action=True,
+        **_INPUT,
     ),
     Verb(
         "check",
@@ -200,7 +208,7 @@ VERBS = [
         _target("The box, or its label."),
         _check,
         {"with": Option(Kind.BOOLEAN, "False clears the box.")},
-        announces_action=True,
+        **_INPUT,
     ),
     Verb(
         "upload",
@@ -213,8 +221,7 @@ VERBS = [
                 Kind.TEXTS, "A path or a list of them, from the folder otto was run in.", required=True
             )
         },
-        may_change_world=always,
-        announces_action=True,
+        **_PRESS,
     ),
     Verb(
         "press",
@@ -231,8 +238,7 @@ VERBS = [
             "on": Option(Kind.TARGET, "Where to press it. The default is whatever has the keyboard."),
             **_WINDOWS,
         },
-        may_change_world=always,
-        announces_action=True,
+        **_PRESS,
     ),
     Verb(
         "scroll",
@@ -240,5 +246,7 @@ VERBS = [
         "- scroll: bottom",
         Option(Kind.TARGET, "What to scroll to, or `top` or `bottom`.", required=True, words=_ENDS),
         _scroll,
+        awaits=Awaits.ALL,
+        announces_action=True,
     ),
 ]

@@ -11,19 +11,17 @@ from otto_dsl.browser.dom import Element
 from otto_dsl.browser.rows import Plan, Reading, Row
 from otto_dsl.browser.rows_paging import Pager
 from otto_dsl.browser.rows_scrolling import Harvest
-from otto_dsl.browser.rows_traffic import Traffic
-from otto_dsl.browser.rows_waiting import GROWING, HELD_BACK, Listing
+from otto_dsl.browser.rows_waiting import Listing
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step, walk
-from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.language.vocabulary import Awaits, Kind, Option, Verb, always
+from otto_dsl.steps import statuses
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.conditions import for_page, holds, is_expression
 from otto_dsl.steps.extract_plan import plan_of, source_of_field
 from otto_dsl.steps.rows import DEFAULT_MAX_PAGES, ROW_NAMES, ROW_OPTIONS, Rows
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
-
-DEFAULT_MAX_LOADS = 250
 
 
 def _extract(run: Run, step: Step) -> Any:
@@ -82,23 +80,24 @@ class _Extraction:
             self._plan,
             run.patience,
             run.warn,
+            lambda error, tries: statuses.wait_out(run, error, tries),
             is_empty=lambda: holds(run, empty),
-            empty_after=HELD_BACK if is_expression(empty) else GROWING,
             scrolls=self._scrolls,
-            wants_one=self._one,
         )
-        with Traffic(run.tab, run.command.site.has_host, run.deadline) as traffic:
+        run.tab.reaction.raise_if_page_failed()
+        with self._rows.paging():
             if "next" in self._step.options:
-                self._read_pages(listing, traffic)
+                self._read_pages(listing)
             elif self._scrolls:
-                self._scroll(Harvest(listing, traffic, run.deadline, paged=False), listing.wait())
+                first = listing.wait()
+                self._scroll(Harvest(listing, run.deadline, scripted=first.scripted), first)
             else:
                 self._take_page(listing.wait())
 
-    def _read_pages(self, listing: Listing, traffic: Traffic) -> None:
+    def _read_pages(self, listing: Listing) -> None:
         run = self._run
         target = resolve_target(run, self._step.options["next"])
-        pager = Pager(listing, target, traffic, lambda url: site_url(run, url), run.visit)
+        pager = Pager(listing, target, lambda url: site_url(run, url), run.visit)
         # Steps and scrolling take time and may change the page, so it needs another look before it is left.
         disturbs = self._scrolls or any(walk(self._step.options.get("fields")))
         reading: Reading | None = pager.first()
@@ -106,7 +105,7 @@ class _Extraction:
         while reading and reading.values:
             if self._scrolls:
                 if harvest is None or not reading.start:
-                    harvest = Harvest(listing, traffic, run.deadline, paged=True)
+                    harvest = Harvest(listing, run.deadline, scripted=reading.scripted)
                 self._scroll(harvest, reading)
             else:
                 self._take_page(reading)
@@ -120,7 +119,7 @@ class _Extraction:
                     continue
             if reading.next is None and self._rows.pages == 1:
                 pager.refuse_wrong_target()
-            if reading.next is None or not self._rows.may_turn_page(DEFAULT_MAX_PAGES):
+            if reading.next is None or not self._rows.may_turn_page():
                 return
             reading = pager.turn(reading)
 
@@ -128,12 +127,8 @@ class _Extraction:
         if not first.values:
             return
         values: list[Row] = []
-        for batch, loaded in harvest.batches(scripted=first.quiet is not None, at_once=self._rows_at_once()):
-            if (
-                loaded
-                and "next" not in self._step.options
-                and not self._rows.may_turn_page(DEFAULT_MAX_LOADS)
-            ):
+        for batch, loaded in harvest.batches(self._rows_at_once()):
+            if loaded and "next" not in self._step.options and not self._rows.may_turn_page():
                 break
             values += batch.values
             self._take(batch)
@@ -247,11 +242,13 @@ VERBS = [
             ),
             "maxPages": Option(
                 Kind.NUMBER,
-                f"The most pages to read: {DEFAULT_MAX_PAGES} by default. With `scroll` alone, each batch"
-                f" that the list loads is a page, and the default is {DEFAULT_MAX_LOADS}.",
+                f"The most pages to read. Without it, a list of more than {DEFAULT_MAX_PAGES:,} is an error."
+                " With `scroll` alone, each batch that the list loads is a page.",
             ),
             **ROW_OPTIONS,
         },
+        awaits=Awaits.DRAWING,
+        checks_page=always,
         needs_page=lambda step: "from" not in step.options,
     )
 ]

@@ -8,11 +8,11 @@ from urllib.parse import urljoin
 from otto_dsl.browser.network import READING_METHODS
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.language.vocabulary import Awaits, Effect, Kind, Option, Verb
 from otto_dsl.steps import statuses
 from otto_dsl.steps.addresses import site_url, with_query
 from otto_dsl.steps.conditions import holds
-from otto_dsl.steps.http import known_method, request
+from otto_dsl.steps.http import known_method, raise_if_refused, request
 from otto_dsl.steps.rows import DATA_ROW_OPTIONS, DEFAULT_MAX_PAGES, Rows, required_list
 from otto_dsl.steps.run import Run
 
@@ -23,8 +23,10 @@ def _fetch(run: Run, step: Step) -> Any:
     url = site_url(run, run.evaluate(step.main), run.option(step, "query"))
     if step.options.keys().isdisjoint(("items", "next", *DATA_ROW_OPTIONS)):
         response = request(run, step, url)
+        if _writes(step) and step.options.keys().isdisjoint(("as", "full", "accept", "readOnly")):
+            raise_if_refused(response, url)
         return response if run.option(step, "full") else response["body"]
-    with Rows(run, step) as rows:
+    with Rows(run, step) as rows, rows.paging():
         _read_pages(run, step, url, rows)
         return rows.result()
 
@@ -45,7 +47,7 @@ def _read_pages(run: Run, step: Step, url: str, rows: Rows) -> None:
         following = _next_url(run, step, names, url)
         if following is None or following in visited:
             return None
-        if not rows.may_turn_page(DEFAULT_MAX_PAGES, was_empty=not items):
+        if not rows.may_turn_page(was_empty=not items):
             return None
         url = following
 
@@ -133,11 +135,15 @@ VERBS = [
                 needs=("next",),
             ),
             "maxPages": Option(
-                Kind.NUMBER, f"The most pages to read. The default is {DEFAULT_MAX_PAGES}.", needs=("next",)
+                Kind.NUMBER,
+                f"The most pages to read. Without it, a list of more than {DEFAULT_MAX_PAGES:,} is an error.",
+                needs=("next",),
             ),
             **DATA_ROW_OPTIONS,
         },
-        may_change_world=_writes,
+        effect=lambda step: Effect.DIRECT if _writes(step) else Effect.NONE,
+        awaits=Awaits.ACTIONS,
+        checks_page=lambda step: not _writes(step),
         announces_action=True,
     )
 ]

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from otto_dsl.errors import CommandError
 from otto_dsl.language.expressions import Template
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb, never
+from otto_dsl.language.vocabulary import Awaits, Effect, Kind, Option, Verb, never
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
@@ -45,6 +45,7 @@ def _screenshot(run: Run, step: Step) -> str:
     clip = None
     if url := _url(run, step.main):
         run.visit(url)
+        run.settle()
     elif step.main not in (None, "page"):
         clip = run.page.box(resolve_target(run, step.main), run.patience())
     image = run.tab.screenshot(
@@ -56,6 +57,11 @@ def _screenshot(run: Run, step: Step) -> str:
     with _new_file(run, destination, "screenshot.png") as file:
         file.write(image)
     return file.name
+
+
+def _is_address(main: Any) -> bool:
+    written = main.texts[0] if isinstance(main, Template) else main
+    return isinstance(written, str) and bool(re.match(r"https?://|/", written))
 
 
 def _url(run: Run, main: Any) -> str | None:
@@ -112,6 +118,9 @@ VERBS = [
         Option(Kind.TARGET_OR_URL, "What to click, or the file's address.", required=True),
         _download,
         {"to": _TO},
+        effect=lambda step: Effect.NONE if _is_address(step.main) else Effect.INPUT,
+        awaits=Awaits.ALL,
+        saves_files=True,
         announces_action=True,
     ),
     Verb(
@@ -121,6 +130,8 @@ VERBS = [
         Option(Kind.TARGET_OR_URL, "An element, an address to open, or `page`.", words=("page",)),
         _screenshot,
         {"to": _TO, "fullPage": Option(Kind.BOOLEAN, "Take the whole page, not just what fits the window.")},
+        awaits=Awaits.ALL,
+        saves_files=True,
         needs_page=never,
     ),
 ]

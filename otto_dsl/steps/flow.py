@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb, never
+from otto_dsl.language.vocabulary import Awaits, Kind, Option, Verb, always, never
 from otto_dsl.steps import conditions
 from otto_dsl.steps.run import Returned, Run
 
@@ -94,6 +94,8 @@ VERBS = [
                 Kind.STEPS, f"Steps to run if no branch holds within `timeout` ({_OTHERWISE_SECONDS}s)."
             )
         },
+        awaits=Awaits.DRAWING,
+        checks_page=always,
         timeout_is_wait=True,
         needs_page=lambda step: any(conditions.is_on_page(branch["when"]) for branch in step.main),
     ),
@@ -104,6 +106,8 @@ VERBS = [
         Option(Kind.CONDITION, "What must be true.", required=True),
         _assert,
         _FAILURE_OPTIONS,
+        awaits=Awaits.DRAWING,
+        checks_page=always,
         needs_page=lambda step: conditions.is_on_page(step.main),
     ),
     Verb(

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
-import time
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from otto_dsl.browser import replies, url_kinds
 from otto_dsl.browser.network import READING_METHODS
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.conversions import to_text
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from otto_dsl.browser.requests import Response
 
 _METHODS = (*READING_METHODS, "POST", "PUT", "PATCH", "DELETE")
-_BUSY = (429, 503)
-_RETRIES = 3
 
 
 class FetchedText(str):
@@ -40,26 +38,39 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     follow = run.option(step, "redirects", True)
     tab = run.tab
     run.about_to_act()
-    for attempt in range(_RETRIES + 1):
+    for tries in itertools.count():
         deadline = run.patience(LOAD_SECONDS)
         response = requests.fetch(tab, url, method, headers, body, deadline, follow_redirects=follow)
         _raise_if_block_page(run, response)
-        if response.status not in _BUSY:
+        if response.status < 400:
             break
-        pause = _pause_asked(response.headers, otherwise=2**attempt / 2)
-        run.slow_down(pause)
-        if method != "GET" or attempt == _RETRIES or pause >= run.deadline.remaining:
+        error = statuses.error(
+            run, step, method, response.url, response.status, response.headers, body=response.text[:500]
+        )
+        if statuses.wait_out(run, error, tries, may_repeat=method == "GET" or run.is_read_only):
+            continue
+        if not statuses.is_failure(run, step, response.status):
             break
-        run.progress(f"the site asked for a pause of {pause:g} s")
-        run.deadline.sleep(pause)
-    if statuses.is_failure(run, step, response.status):
-        raise _status_error(run, step, method, response)
+        if method not in READING_METHODS:
+            error.message += replies.quoted(replies.words_in(response.text))
+        raise error
     return {
         "status": response.status,
         "url": response.url,
         "headers": {name: value for name, value in response.headers.items() if name != "set-cookie"},
         "body": _parsed(response),
     }
+
+
+def raise_if_refused(response: dict[str, Any], url: str) -> None:
+    """For a write whose reply the command does not look at."""
+    what = f"the request to {url_kinds.without_query(url)}"
+    if url_kinds.is_sign_in(response["url"]) and not url_kinds.leads_to_sign_in(url):
+        raise replies.refused_for_sign_in(what)
+    if said := replies.refusal_in(json.dumps(response["body"])):
+        raise CommandError(
+            "write_refused", f"The site refused {what}.{replies.quoted(said)}", details={"said": said}
+        )
 
 
 def known_method(text: str) -> str:
@@ -100,19 +111,6 @@ def _headers(run: Run, step: Step, content_type: str | None) -> dict[str, str]:
     return headers
 
 
-def _pause_asked(headers: dict[str, str], otherwise: float) -> float:
-    from email.utils import parsedate_to_datetime
-
-    asked = headers.get("retry-after") or headers.get("x-ratelimit-reset") or ""
-    if re.fullmatch(r"\d+(\.\d+)?", asked):
-        seconds = float(asked)
-        # Some sites give the time of the reset, and not the time until it.
-        return max(0, seconds - time.time()) if seconds > 1e9 else seconds
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(asked).timestamp() - time.time())
-    return otherwise
-
-
 def _raise_if_block_page(run: Run, response: Response) -> None:
     from otto_dsl.browser.rows import html_matches
     from otto_dsl.language.conversions import search
@@ -130,13 +128,6 @@ def _raise_if_block_page(run: Run, response: Response) -> None:
         raise CommandError(
             "site_blocked", f"{site.name} answered with a block page.", details={"status": response.status}
         )
-
-
-def _status_error(run: Run, step: Step, method: str, response: Response) -> CommandError:
-    details: dict[str, Any] = {"body": response.text[:500]}
-    if response.status in _BUSY and (pause := _pause_asked(response.headers, otherwise=0)):
-        details["retryAfterMs"] = round(pause * 1000)
-    return statuses.error(run, step, method, response.url, response.status, **details)
 
 
 def _parsed(response: Response) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from otto_dsl.language import durations
 from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Kind, Option, Verb
+from otto_dsl.language.vocabulary import Awaits, Kind, Option, Verb
 from otto_dsl.steps import conditions, statuses
 from otto_dsl.steps.addresses import site_url
 from otto_dsl.steps.run import LOAD_SECONDS, Run
@@ -49,6 +49,7 @@ VERBS = [
             ),
             **statuses.OPTIONS,
         },
+        awaits=Awaits.ACTIONS,
         needs_page=lambda step: not opens_address(step),
     ),
     Verb(
@@ -64,6 +65,7 @@ VERBS = [
                 words=("visible", "hidden", "attached", "enabled"),
             )
         },
+        checks_page=lambda step: not durations.is_duration(step.main),
         needs_page=lambda step: conditions.is_on_page(step.main),
     ),
 ]

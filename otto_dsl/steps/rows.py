@@ -6,13 +6,15 @@ In order: `fields` (or `shape`), `where`, `uniqueBy`, fields with `do`, `skipIfM
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any
 
 from otto_dsl import limits
 from otto_dsl.browser.dom import Element
+from otto_dsl.browser.rows_waiting import incomplete
 from otto_dsl.errors import CommandError, did_you_mean
 from otto_dsl.language.conversions import kind_of
 from otto_dsl.language.program import Step
@@ -22,7 +24,9 @@ from otto_dsl.steps.parallel import in_order, workers_for
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.values import listed
 
-DEFAULT_MAX_PAGES = 100
+DEFAULT_MAX_PAGES = 10_000
+_MAX_EMPTY_PAGES = 100
+_FAILED_REQUESTS = ("http_error", "network_error", "navigation_failed", "invalid_response")
 ROW_NAMES = ("item", "index")
 
 # A verb adds `fields` of its own kind to these.
@@ -104,6 +108,7 @@ class Rows:
         self._keys: set[str] = set()
         self._item_keys: set[str] = set()
         self._unseen_on_page: list[Field] | None = None
+        self._empty_pages = 0
         self.items_seen = 0
         self.pages = 1
 
@@ -152,18 +157,37 @@ class Rows:
                 details={"field": unseen[0].name},
             )
 
-    def may_turn_page(self, default_most: int, *, was_empty: bool = False) -> bool:
+    def may_turn_page(self, *, was_empty: bool = False) -> bool:
         """Count another page, if `maxPages` allows it."""
         most = self._run.option(self._step, "maxPages")
-        if self.pages < (most or default_most):
-            self.pages += 1
-            self._run.progress(f"page {self.pages}, {len(self)} rows")
-            return True
-        if not most:
-            more = "with more to come. Set `maxPages` to go on"
-            empty = "the last of them empty. Add `until` to say where the list ends"
-            self._run.warn(f"Stopped after {default_most} pages, {empty if was_empty else more}.")
-        return False
+        self._empty_pages = self._empty_pages + 1 if was_empty else 0
+        if not most and self._empty_pages >= _MAX_EMPTY_PAGES:
+            self._run.warn(
+                f"Stopped after {_MAX_EMPTY_PAGES} empty pages. Add `until` to say where the list ends."
+            )
+            return False
+        if not most and self.pages >= DEFAULT_MAX_PAGES:
+            raise incomplete(
+                f"It goes on past {DEFAULT_MAX_PAGES:,} pages.", "Set `maxPages`, `limit` or `until`."
+            )
+        if most and self.pages >= most:
+            return False
+        self.pages += 1
+        self._run.progress(f"page {self.pages}, {len(self)} rows")
+        return True
+
+    @contextmanager
+    def paging(self) -> Iterator[None]:
+        """Once some items have come, a request that fails has cut the list short."""
+        try:
+            yield
+        except CommandError as error:
+            if not self.items_seen or error.code not in _FAILED_REQUESTS or "row" in error.details:
+                raise
+            short = incomplete(error.message)
+            short.details = error.details | {"cause": error.code}
+            short.retryable, short.source = error.retryable, error.source
+            raise short from error
 
     def result(self) -> list[Any]:
         if not self._from_page:

@@ -41,7 +41,7 @@ class Run(Protocol):
         """The tab, loaded or not. A row that is about to navigate gets a tab of its own here."""
 
     def visit(self, url: str, step: Step | None = None) -> None:
-        """Load a page. Fail if it is the site's block page, or has a status of 400 or more."""
+        """Load a page. Wait while the site is busy; fail on a block page, or a status of 400 or more."""
 
     @property
     def page(self) -> Page:
@@ -92,8 +92,15 @@ class Run(Protocol):
 
     def raise_if_blocked(self) -> None: ...
 
+    @property
+    def is_read_only(self) -> bool:
+        """Whether the step, or a step or command around it, says `readOnly`."""
+
+    def settle(self) -> None:
+        """Wait until the page has finished drawing."""
+
     def about_to_act(self) -> None:
-        """If this step is the commit, it happens now. A dry run ends here."""
+        """From now on, what the tab sends is this step's. If it is known to commit, a dry run ends here."""
 
     def keep_secret(self, value: Any) -> None:
         """Keep a value out of errors, reports and logs."""

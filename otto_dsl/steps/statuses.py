@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 from urllib.parse import urlsplit
 
+from otto_dsl.browser.replies import BUSY_STATUSES, pause_asked
 from otto_dsl.errors import CommandError
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Kind, Option
@@ -15,6 +16,8 @@ OPTIONS = {
     "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
     "accept": Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 404]."),
 }
+_RETRIES = 3
+_MAX_PAUSE_SECONDS = 300
 _MEANINGS = {
     401: "The site wants you to sign in",
     403: "The site does not allow this",
@@ -35,11 +38,28 @@ def is_failure(run: Run, step: Step | None, status: int) -> bool:
     return status >= 400 and str(status) not in map(str, listed(_option(run, step, "accept")))
 
 
+def wait_out(run: Run, error: CommandError, tries: int, *, may_repeat: bool = True) -> bool:
+    """If the error says that the site is busy, pause as it asks. True if it is worth asking again."""
+    if error.details.get("status") not in BUSY_STATUSES:
+        return False
+    pause = error.details.get("retryAfterMs", 500 * 2**tries) / 1000
+    run.slow_down(pause)
+    if not may_repeat or tries >= _RETRIES or pause >= min(run.deadline.remaining, _MAX_PAUSE_SECONDS):
+        return False
+    run.progress(f"the site asked for a pause of {pause:g} s")
+    run.deadline.sleep(pause)
+    return True
+
+
 def _option(run: Run, step: Step | None, name: str) -> Any:
     return run.option(step, name) if step and name in step.options else None
 
 
-def error(run: Run, step: Step | None, method: str, url: str, status: int, **details: Any) -> CommandError:
+def error(
+    run: Run, step: Step | None, method: str, url: str, status: int, headers: dict[str, str], **details: Any
+) -> CommandError:
+    if status in BUSY_STATUSES and (pause := pause_asked(headers)) is not None:
+        details["retryAfterMs"] = round(pause * 1000)
     codes = {str(each): code for each, code in (_option(run, step, "errors") or {}).items()}
     code = codes.get(str(status), "http_error")
     address = urlsplit(url)._replace(query="", fragment="").geturl()

@@ -119,15 +119,13 @@ def test_a_clock_in_the_old_page_is_not_taken_for_the_new_one(extract):
     assert [row["name"] for row in rows] == NINE
 
 
-def test_a_slow_request_is_waited_for_and_a_dead_button_ends_the_list(extract, web, monkeypatch):
-    monkeypatch.setattr("otto_dsl.browser.rows_paging.NOTHING_NEW", 0.4)
+def test_a_slow_request_is_waited_for_and_a_dead_button_ends_the_list(extract, web):
     web.route("https://shop.test/more", lambda request: web.pause(0.9) or rows_of(2))
     html = in_place("if (page > 2) return; list.innerHTML = await (await fetch('/more')).text()")
     assert extract(STEP, html) == NINE[:6]
 
 
-def test_a_failed_request_for_more_is_no_end_of_the_list(failure, web, monkeypatch):
-    monkeypatch.setattr("otto_dsl.browser.rows_paging.NOTHING_NEW", 0.4)
+def test_a_failed_request_for_more_is_no_end_of_the_list(failure, web):
     web.page("https://shop.test/more", "", status=503)
     error = failure(STEP, in_place("await fetch('/more')"), timeout="20s")
     assert (error.code, error.details["partial"]) == ("http_error", NINE[:3])

@@ -10,9 +10,6 @@ DRAW = {
 }
 
 
-@pytest.fixture(autouse=True)
-def short_end_of_feed(monkeypatch):
-    monkeypatch.setattr("otto_dsl.browser.rows_scrolling.END_OF_FEED", 0.5)
 
 
 def recycling(draw, count=1000, text="`Item ${n}`", listen="box.onscroll = draw"):

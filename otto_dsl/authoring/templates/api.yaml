@@ -1,7 +1,7 @@
 description: Say here what the data is.
 inputFields:
   # Give it as: limit=10
-  - {name: limit, type: number, default: 100, min: 1, description: The most rows to read.}
+  - {name: limit, type: number, optional: true, min: 1, description: The most rows to read.}
 steps:
   # The request goes out with your browser's cookies. `body` is the JSON that comes back.
   - fetch: /api/notes

@@ -1,7 +1,7 @@
 description: Say here what the list holds.
 inputFields:
   # Give it as: limit=10
-  - {name: limit, type: number, default: 100, min: 1, description: The most rows to read.}
+  - {name: limit, type: number, optional: true, min: 1, description: The most rows to read.}
 steps:
   - navigate: /plants
 

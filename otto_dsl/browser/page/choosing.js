@@ -7,6 +7,7 @@ import { Failure } from "./failure.js";
 import { announceChange, controlFor } from "./fields.js";
 import { guard, reportStopped } from "./guard.js";
 import { isFree, surfacesOf } from "./reach.js";
+import { begin } from "./reaction.js";
 import { elementOf, refOf } from "./refs.js";
 import { nameOf } from "./roles.js";
 import { findAll } from "./targets.js";
@@ -47,6 +48,7 @@ export async function aimSelect(target, wanted) {
     const options = option.selected ? [] : [normalise(option.label)];
     return { by: "clicks", open: false, searchable: false, instead: { ref: refOf(drawn) }, options };
   }
+  begin();
   guard([], () => true);
   return { point: ready.point, ref: refOf(list) };
 }
@@ -112,6 +114,7 @@ export function aimUpload(target, count) {
   if (count > 1 && !input.hasAttribute("multiple")) {
     throw new Failure("upload_failed", `${describe(input)} takes one file, and not ${count}.`);
   }
+  begin();
   guard([], () => true);
   return { ref: refOf(input) };
 }

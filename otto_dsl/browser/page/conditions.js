@@ -2,14 +2,14 @@
 
 import { snapshot } from "./describing.js";
 import { findAll } from "./targets.js";
-import { isEnabled, isVisible } from "./visibility.js";
+import { isDisplayed, isEnabled, isVisible } from "./visibility.js";
 
 /** @typedef {import("./targets.js").Target} Target */
 
 /**
  * Null if the target is in that state, or else what is in the way.
  * @param {Target} target
- * @param {"visible" | "hidden" | "attached" | "enabled"} state
+ * @param {"visible" | "hidden" | "attached" | "enabled" | "displayed"} state
  */
 export function obstacle(target, state) {
   const found = findAll(target);
@@ -19,6 +19,7 @@ export function obstacle(target, state) {
   }
   if (!found.length) return { problem: "missing" };
   if (state === "attached") return null;
+  if (state === "displayed") return found.some(isDisplayed) ? null : { problem: "hidden" };
   if (!found.some(isVisible)) return { problem: "hidden" };
   const usable = state === "visible" || found.some((element) => isVisible(element) && isEnabled(element));
   return usable ? null : { problem: "disabled" };

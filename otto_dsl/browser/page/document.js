@@ -21,7 +21,8 @@ export async function parsed(maxMs) {
   }
   const isErrorPage = location.protocol === "chrome-error:";
   const error = isErrorPage ? (document.querySelector(".error-code")?.textContent ?? "") : null;
-  return { status: navigationTiming()?.responseStatus || null, error };
+  const isStatic = !document.querySelector("script, iframe, frame, [onload], input[type=password]");
+  return { status: navigationTiming()?.responseStatus || null, error, isStatic };
 }
 
 export function address() {

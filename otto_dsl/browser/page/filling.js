@@ -7,6 +7,7 @@ import { Failure } from "./failure.js";
 import { FILLABLE, announceChange, controlFor, refusePassword } from "./fields.js";
 import { guard, outcome } from "./guard.js";
 import { isFree } from "./reach.js";
+import { begin } from "./reaction.js";
 import { visibleText } from "./text.js";
 import { contains, focused } from "./tree.js";
 
@@ -45,6 +46,7 @@ export async function aimFill(target, text, atOnce) {
   const field = /** @type {HTMLElement} */ (ready.element);
   if (field instanceof HTMLSelectElement) return { list: true };
   refuseUnfit(field, text);
+  begin(true);
   field.focus({ preventScroll: true });
   // Some fields are read-only until they have the focus.
   if (field.matches('[readonly], [aria-readonly="true"]'))
@@ -91,24 +93,25 @@ export async function readBack(text) {
     filling.field.dispatchEvent(
       new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }),
     );
-  const { verdict, leaving } = await outcome();
-  if (!filling || verdict === "stopped") return { verdict, leaving };
+  const seen = await outcome();
+  const { verdict } = seen;
+  if (!filling || verdict === "stopped") return seen;
   const { find, heardText } = filling;
   const arrived = verdict === "delivered" || heardText !== null;
   const ends = performance.now() + (arrived ? READ_BACK_MS : 0);
   for (;;) {
     const field = filling.field.isConnected ? filling.field : find();
     const holds = field instanceof Element ? textOf(field) : (heardText ?? "");
-    if (isSame(holds, text, filling.field)) return { verdict: "delivered", leaving };
+    if (isSame(holds, text, filling.field)) return { ...seen, verdict: "delivered" };
     const wasReplaced = field instanceof Element && field !== filling.field;
     if (wasReplaced || (!arrived && !contains(filling.field, focused())))
-      return { verdict: "stopped", leaving };
+      return { ...seen, verdict: "stopped" };
     // An editor that is still starting drops the selection, so that the text is added to the old.
     if (holdsBoth(holds, filling.old, text) && !filledAgain.has(filling.field)) {
       filledAgain.add(filling.field);
-      return { verdict: "stopped", leaving };
+      return { ...seen, verdict: "stopped" };
     }
-    if (performance.now() >= ends) return { verdict, leaving, holds, what: describe(filling.field) };
+    if (performance.now() >= ends) return { ...seen, holds, what: describe(filling.field) };
     await nextChange(SELECTION_MS);
   }
 }

@@ -2,6 +2,7 @@
 // land on the wrong element, before the page hears of it, and reports what happened.
 
 import { framesAskedFor, nextFrame, nextTask } from "./changes.js";
+import { isQuiet } from "./reaction.js";
 import { watchForRefusal } from "./refusal.js";
 
 /** @typedef {"unseen" | "delivered" | "stopped"} Verdict */
@@ -48,13 +49,13 @@ export function reportStopped() {
   if (current) current.verdict = "stopped";
 }
 
-/** End the guard: what became of the input, and whether it made the page start to leave. */
+/** End the guard: what became of the input, and whether it set the page working or leaving. */
 export async function outcome() {
   // A form is submitted, and many handlers navigate, one task after the event.
   await nextTask();
   // Some frameworks draw only in the next frame.
   if (framesAskedFor() > framesBefore) await nextFrame();
-  return { refusal: current?.refusal?.(), ...release() };
+  return { refusal: current?.refusal?.(), ...release(), isQuiet: isQuiet() };
 }
 
 export function release() {

@@ -6,7 +6,7 @@
 
 import { nextChange, nextFrame } from "./changes.js";
 import { Failure } from "./failure.js";
-import { showsLoading } from "./loading.js";
+import { begin, goOn, isRequesting } from "./reaction.js";
 import { refOf } from "./refs.js";
 import { asColumns, findList } from "./rows.js";
 import { Scroller } from "./scroller.js";
@@ -22,7 +22,6 @@ const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 
 // After this many rows have kept their gaps through a long wait, the requests are about something else.
 const VAIN_WAITS = 2;
 const LONGEST_LINGER_MS = 3000;
-const COME_AGAIN_MS = 250;
 const BOOKMARKS = 8;
 
 /** @type {Map<string, Harvest>} */
@@ -32,20 +31,22 @@ const harvests = new Map();
  * Scroll on, and give the rows that this brings: none, if they take a while.
  * @param {Target} target
  * @param {Field[]} fields
- * @param {{id: string, begun: boolean, requesting: boolean, atOnce: number, maxMs: number}} progress
+ * @param {{id: string, begun: boolean, atOnce: number, comesAgain: boolean}} progress
  */
-export async function step(target, fields, { id, begun, requesting, atOnce, maxMs }) {
+export async function step(target, fields, { id, begun, atOnce, comesAgain }) {
   let harvest = harvests.get(id);
   if (!harvest) {
     if (begun) throw lost("The page was replaced");
     harvests.set(id, (harvest = new Harvest(target, fields)));
+    begin();
     await harvest.rewind();
   }
+  if (comesAgain) await harvest.comeAgain();
   const started = performance.now();
   /** @type {{rows: Row[], loaded: boolean}[]} */
   const batches = [];
   for (let count = 0; count < atOnce && performance.now() - started < STEP_MS;) {
-    const rows = await harvest.step(requesting, batches.length ? 0 : Math.min(STEP_MS, maxMs));
+    const rows = await harvest.step(batches.length ? 0 : STEP_MS);
     if (!rows.length) break;
     count += rows.length;
     if (batches.length && !harvest.hadToLoad) batches[0].rows.push(...rows);
@@ -59,8 +60,7 @@ export async function step(target, fields, { id, begun, requesting, atOnce, maxM
       refs: rows.map((row) => refOf(row.element)),
       loaded,
     })),
-    secondsAtEnd: harvest.secondsAtEnd,
-    loading: !batches.length && showsLoading(),
+    atEnd: harvest.atEnd,
     fixedLength: harvest.hasFixedLength,
   };
 }
@@ -118,16 +118,15 @@ class Harvest {
   #lengthWhenExhausted = Infinity;
   #reusesElements = false;
   #movedAt = 0;
-  #cameAt = 0;
-  #tookAt = 0;
   #vainWaits = 0;
-  #atEnd = false;
   #lingerMs = FRAMES_MS;
   #hasTakenHere = false;
   /** @type {string[] | null} */
   headers = null;
   /** Whether the list grew longer to hold the rows last taken. */
   hadToLoad = false;
+  /** Whether the end of the list is in view, with no row left to take. */
+  atEnd = false;
 
   /**
    * @param {Target} target
@@ -155,35 +154,26 @@ class Harvest {
     while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
   }
 
-  /**
-   * @param {boolean} requesting
-   * @param {number} waitMs how long to go on looking for rows
-   */
-  async step(requesting, waitMs) {
+  /** @param {number} waitMs how long to go on looking for rows */
+  async step(waitMs) {
     const started = performance.now();
     // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
     if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await frames();
     if (this.#hasTakenHere) this.#moveToBookmark();
-    else if (this.#atEnd && !requesting && !this.hasFixedLength) await this.#comeAgain();
     this.#hasTakenHere = false;
     for (;;) {
       const fresh = this.#following(this.#look());
-      const { ready, waiting } = this.#readyOf(fresh ?? [], requesting);
+      const { ready, waiting } = this.#readyOf(fresh ?? []);
       if (ready.length) return this.#take(ready, ready.length === fresh?.length);
       if (!waiting && this.#idleMs >= this.#lingerMs) {
         if (fresh) this.#moveOn();
         else this.#moveBack();
       }
-      if (waiting) this.#atEnd = false;
+      if (waiting) this.atEnd = false;
       const leftMs = started + waitMs - performance.now();
-      if (leftMs <= 0) return [];
+      if (leftMs <= 0 || this.atEnd) return [];
       await nextChange(Math.min(FRAMES_MS / 2, Math.ceil(leftMs)));
     }
-  }
-
-  /** How long the end of the list has been in view with nothing new, or null if it is not. */
-  get secondsAtEnd() {
-    return this.#atEnd ? (performance.now() - Math.max(this.#movedAt, this.#tookAt)) / 1000 : null;
   }
 
   get #idleMs() {
@@ -254,14 +244,16 @@ class Harvest {
   /**
    * The leading rows that are whole, or have had their time in view to become so.
    * @param {Row[]} fresh
-   * @param {boolean} requesting
    */
-  #readyOf(fresh, requesting) {
+  #readyOf(fresh) {
+    /** @type {boolean | undefined} */
+    let known;
+    const requesting = () => (known ??= isRequesting());
     let count = 0;
     for (const [at, row] of fresh.entries()) {
       const doubt = this.#doubtAbout(row);
       if (doubt && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
-      const isPatient = requesting && (doubt !== "partial" || this.#vainWaits < VAIN_WAITS);
+      const isPatient = doubt && (doubt !== "partial" || this.#vainWaits < VAIN_WAITS) && requesting();
       if (doubt && this.#idleMs < WAIT_MS[doubt][Number(isPatient)]) {
         return { ready: fresh.slice(0, count), waiting: true };
       }
@@ -297,8 +289,7 @@ class Harvest {
     const onward = rows.filter((row) => row.place.bottom > lowest);
     this.#bookmarks = [...onward.slice(-BOOKMARKS).reverse(), ...this.#bookmarks].slice(0, BOOKMARKS);
     this.#hasTakenHere = true;
-    this.#tookAt = performance.now();
-    this.#atEnd = false;
+    this.atEnd = false;
     return rows;
   }
 
@@ -310,19 +301,19 @@ class Harvest {
 
   #moveOn() {
     if (!this.#scroller) return;
-    this.#atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
+    this.atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
   }
 
   /** A feed that was still busy when its end came into view waits for that to happen again. */
-  async #comeAgain() {
+  async comeAgain() {
     const scroller = this.#scroller;
-    if (!scroller || !this.#bookmarks.length || performance.now() - this.#cameAt < COME_AGAIN_MS) return;
+    if (!scroller || !this.#bookmarks.length) return;
     const [end, last] = [scroller.top, this.#bookmarks[0].place.bottom];
     for (const top of [last - 3 * scroller.height, last - scroller.height / 2, end]) {
       scroller.moveTo(top);
       await frames();
     }
-    this.#cameAt = performance.now();
+    goOn();
   }
 
   /** We outran the list: go back, and give it longer from now on. */
@@ -331,13 +322,14 @@ class Harvest {
     this.#lingerMs = Math.min(this.#lingerMs * 3, LONGEST_LINGER_MS);
     this.#moveToBookmark();
     this.#movedAt = performance.now();
-    this.#atEnd = false;
+    this.atEnd = false;
   }
 
   /** @param {number} top */
   #moveTo(top) {
     const moved = this.#scroller?.moveTo(top) ?? false;
-    if (moved || !this.#movedAt) this.#movedAt = this.#cameAt = performance.now();
+    if (moved || !this.#movedAt) this.#movedAt = performance.now();
+    if (moved) goOn();
     return moved;
   }
 }

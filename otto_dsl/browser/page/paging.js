@@ -1,8 +1,11 @@
 // The link or button that brings the next page.
 
+import { nextFrame } from "./changes.js";
 import { describe } from "./describing.js";
 import { Failure } from "./failure.js";
+import { begin } from "./reaction.js";
 import { elementOf, refOf } from "./refs.js";
+import { Scroller } from "./scroller.js";
 import { findAll } from "./targets.js";
 import { normalise, visibleText } from "./text.js";
 import { closest, innermost } from "./tree.js";
@@ -38,6 +41,7 @@ export function inspectNext(target) {
 export function offerClick(ref, inFrame) {
   const link = elementOf(ref);
   let taken = link !== null;
+  begin();
   const heard = new AbortController();
   const last = (/** @type {Event} */ event) => {
     taken = event.defaultPrevented;
@@ -49,6 +53,24 @@ export function offerClick(ref, inFrame) {
   );
   heard.abort();
   return taken;
+}
+
+/**
+ * Bring the end of the list, and then of the page, into view. False if both were in view already.
+ * @param {import("./targets.js").Target} rows
+ */
+export async function showEnd(rows) {
+  const last = findAll(rows).findLast(isVisible);
+  if (!last) return false;
+  const scroller = new Scroller(last);
+  let hasMoved = false;
+  for (const top of [scroller.placesOf([last])[0].bottom - scroller.height / 2, scroller.length]) {
+    if (top <= scroller.top || !scroller.moveTo(top)) continue;
+    hasMoved = true;
+    await nextFrame();
+    await nextFrame();
+  }
+  return hasMoved;
 }
 
 /**

@@ -2,9 +2,11 @@
 
 import { actionable, theOne } from "./actionable.js";
 import { describe, isChecked } from "./describing.js";
+import { errorsShown } from "./errorMessages.js";
 import { controlFor } from "./fields.js";
 import { expectSubmission, guard, reportStopped } from "./guard.js";
 import { bringIntoView, elementAt, reaches } from "./reach.js";
+import { begin } from "./reaction.js";
 import { elementOf } from "./refs.js";
 import { closest } from "./tree.js";
 import { isEnabled } from "./visibility.js";
@@ -36,6 +38,7 @@ export function aimClick(target) {
 export async function aimHover(target) {
   const ready = await actionable(() => theOne(target), reaches, { aimed: true, evenIfDisabled: true });
   if ("problem" in ready) return ready;
+  begin();
   guard([], () => true);
   return { point: ready.point };
 }
@@ -84,6 +87,8 @@ export function throughFrame(ref, inside, guarded) {
   }
   // A press that this document hears has missed the frame.
   if (guarded) guard(PRESS_EVENTS, () => false);
+  // A frame of another origin may ask this document to act for it.
+  if (!(/** @type {HTMLIFrameElement} */ (frame).contentDocument)) begin();
   return { point };
 }
 
@@ -100,9 +105,10 @@ async function aimPress(find) {
     element = now;
     return isEnabled(element) && reaches(element, elementAt({ x: event.clientX, y: event.clientY }));
   }
+  begin();
   noticeLostClick(() => element, guard(PRESS_EVENTS, isOnTarget), isOnTarget);
   if (closest(element, "button, [type=submit], [type=image]")) expectSubmission(element);
-  return { point: ready.point };
+  return { point: ready.point, errors: errorsShown() };
 }
 
 /**

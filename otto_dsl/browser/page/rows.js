@@ -1,9 +1,10 @@
 // A whole list, read in one call.
 
 import { Failure } from "./failure.js";
-import { isMarkedBusy, secondsSinceLoading } from "./loading.js";
+import { isMarkedBusy, showsLoading } from "./loading.js";
 import { inspectNext } from "./paging.js";
 import { readerOf } from "./plainRows.js";
+import { areUnchanged } from "./reaction.js";
 import { elementOf, refOf } from "./refs.js";
 import {
   Tables,
@@ -35,7 +36,6 @@ import { isShown, valueOf } from "./values.js";
  * @param {{paged?: boolean, next?: Target, from?: string}} paging `from` is a row; those before it are known
  */
 export function read(target, fields, { paged, next, from } = {}) {
-  const quiet = secondsSinceLoading();
   const { elements, matched, headers, values } = findList(target, fields);
   const known = from ? elementOf(from) : null;
   const start = known ? Math.max(elements.indexOf(known), 0) : 0;
@@ -53,10 +53,18 @@ export function read(target, fields, { paged, next, from } = {}) {
     matched: matched.length,
     held: matched.length === elements.length ? 0 : matched.filter(isHeldBack).length,
     busy: isMarkedBusy(elements[0]),
-    parsed: document.readyState !== "loading",
-    quiet,
+    scripted: document.querySelector("script, [onload], [onclick]") !== null,
+    unchanged: areUnchanged(elements),
     next: next ? inspectNext(next) : null,
   };
+}
+
+/**
+ * Whether a spinner, or the like, says that more of the list is coming.
+ * @param {Target} target
+ */
+export function promisesMore(target) {
+  return showsLoading(findAll(target).findLast(isShown));
 }
 
 /**

@@ -2,9 +2,11 @@
 
 import { actionable, theOne } from "./actionable.js";
 import { describe } from "./describing.js";
+import { errorsShown } from "./errorMessages.js";
 import { FILLABLE, controlFor, refusePassword } from "./fields.js";
 import { expectSubmission, guard } from "./guard.js";
 import { isFree } from "./reach.js";
+import { begin } from "./reaction.js";
 import { closest, contains, focused } from "./tree.js";
 
 /** @typedef {import("./targets.js").Target} Target */
@@ -19,9 +21,10 @@ const FOCUSABLE = `${FILLABLE}, a[href], button, input, select, summary, [tabind
 export async function aimKeys(target, isCharacter, isEnter) {
   if (target === null) {
     if (isCharacter) refusePassword(focused());
+    begin(isCharacter);
     guard([], () => true);
     if (isEnter) expectSubmission(focused());
-    return {};
+    return { errors: errorsShown() };
   }
   const find = () =>
     theOne(target, (match) => controlFor(match, FILLABLE) ?? closest(match, FOCUSABLE) ?? match);
@@ -29,9 +32,10 @@ export async function aimKeys(target, isCharacter, isEnter) {
   if ("problem" in ready) return ready;
   const element = /** @type {HTMLElement} */ (ready.element);
   if (isCharacter) refusePassword(element);
+  begin(isCharacter);
   element.focus({ preventScroll: true });
   if (!contains(element, focused())) return { problem: "unfocused", what: describe(element) };
   guard(["keydown", "keypress", "keyup"], () => contains(element, focused()));
   if (isEnter) expectSubmission(element);
-  return { point: ready.point };
+  return { point: ready.point, errors: errorsShown() };
 }

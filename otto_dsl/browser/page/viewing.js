@@ -4,6 +4,7 @@ import { theOne } from "./actionable.js";
 import { nextFrame, nextTask } from "./changes.js";
 import { select } from "./css.js";
 import { bringIntoView } from "./reach.js";
+import { begin } from "./reaction.js";
 import { elementOf } from "./refs.js";
 import { findAll } from "./targets.js";
 import { boxesOf, isDisplayed } from "./visibility.js";
@@ -12,6 +13,7 @@ import { boxesOf, isDisplayed } from "./visibility.js";
 
 /** @param {Target} target */
 export async function scrollToTarget(target) {
+  begin();
   const element = theOne(target);
   if (element instanceof Element) bringIntoView(element);
   // An empty marker at the end of a list is worth scrolling to, and `theOne` has done so.
@@ -21,6 +23,7 @@ export async function scrollToTarget(target) {
 
 /** @param {"top" | "bottom"} end */
 export function scrollToEnd(end) {
+  begin();
   const scroller = mainScroller();
   scroller?.scrollTo({ top: end === "top" ? 0 : scroller.scrollHeight, behavior: "instant" });
   return letPageNotice();

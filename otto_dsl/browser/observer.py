@@ -1,0 +1,39 @@
+"""What a run needs to hear of its steps' input, and of its waits."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypedDict
+
+
+class Message(TypedDict):
+    """An error message on the page. A notice is about the page, and not about one field."""
+
+    text: str
+    isNotice: bool
+
+
+class Before(NamedTuple):
+    """The document that an action was aimed at, as it was then."""
+
+    errors: list[Message]
+    url: str
+    context: str | None
+
+
+class Observer:
+    """This one does nothing. Each method may raise, which ends the step."""
+
+    # Whether `sending` must be called before the input, and not in the same call to the page.
+    needs_notice = False
+
+    def aiming(self) -> None:
+        """The page is about to be touched, as by moving the focus."""
+
+    def typing(self, text: str) -> None:
+        """The input is this text."""
+
+    def sending(self, before: Before | None = None) -> None:
+        """The target is ready, and the input is about to be sent."""
+
+    def waiting(self) -> None:
+        """What the step waits for has not come yet."""
