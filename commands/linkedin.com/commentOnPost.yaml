@@ -18,6 +18,7 @@ steps:
   # The post's own box comes before those for replies.
   - fill: {css: '.ql-editor[contenteditable="true"], .tiptap.ProseMirror[role=textbox]', nth: 1}
     with: ${{ input.commentBody }}
+    readOnly: true
   - wait: &submit
       anyOf:
         - .comments-comment-box__submit-button--cr

@@ -25,6 +25,8 @@ class Observer:
 
     # Whether `sending` must be called before the input, and not in the same call to the page.
     needs_notice = False
+    # The command reads the site's replies itself, so a request that fails is no failure of the step.
+    reads_reply = False
 
     def aiming(self) -> None:
         """The page is about to be touched, as by moving the focus."""

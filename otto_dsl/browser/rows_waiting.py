@@ -60,7 +60,7 @@ class Listing:
 
         def attempt() -> Reading:
             reading = wait.look(**paging)
-            if reading.unchanged:
+            if reading.unchanged and not self.page.observer.reads_reply:
                 wait.be_patient(reading)
                 self.page.tab.reaction.raise_if_failed("The page still shows the rows from before.")
             return wait.accept(reading)

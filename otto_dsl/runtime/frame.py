@@ -226,9 +226,9 @@ class Frame:
         return call_hook(self._nested(), name, arguments, before=self.about_to_act)
 
     def _nested(self, **changes: Any) -> Frame:
-        is_intercepting = self.is_intercepting or bool(self.step and self.step.verb.name == "intercept")
-        changes |= {"step": None, "observer": _UNOBSERVED, "is_intercepting": is_intercepting}
-        return replace(self, step_timeout=None, depth=self.depth + 1, **changes)
+        return replace(
+            self, step=None, observer=_UNOBSERVED, step_timeout=None, depth=self.depth + 1, **changes
+        )
 
     def may_commit(self, steps: list[Step]) -> bool:
         return commits.may_commit(steps, self.command, self.policy)

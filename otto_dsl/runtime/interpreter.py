@@ -89,7 +89,8 @@ def _run_once(frame: Frame, step: Step) -> Any:
     timeout = frame.option(step, "timeout")
     _wait_for_page(frame, step, timeout)
     policy = commits.READ_ONLY if frame.option(step, "readOnly") else frame.policy
-    frame = replace(frame, step=step, policy=policy)
+    is_intercepting = frame.is_intercepting or step.verb.name == "intercept"
+    frame = replace(frame, step=step, policy=policy, is_intercepting=is_intercepting)
     observer = StepObserver(frame, step)
     observer.wait_for_turn()
     bounded = timeout is not None and not step.verb.timeout_is_wait

@@ -17,6 +17,9 @@ def settle(frame: Frame, awaits: Awaits, *, is_leaving: bool = False, seconds: f
     slot = frame.slot.in_use
     if awaits is Awaits.NOTHING or not slot.loaded or not slot.tab:
         return
+    # The command is watching the requests itself, and its conditions say when to stop.
+    if awaits is Awaits.DRAWING and frame.is_intercepting:
+        return
     from otto_dsl.browser import reaction
 
     scopes = {

@@ -32,7 +32,6 @@ class StepObserver(Observer):
         self.tab: Tab | None = None
         self.before: Before | None = None
         self.has_acted = False
-        # The command reads the site's reply itself.
         self.reads_reply = frame.is_intercepting or step.verb.name == "fetch"
         self.was_not_sent = False
         self._is_announced = False

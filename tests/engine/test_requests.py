@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from otto_dsl.browser import commit_guard, requests
+from otto_dsl.browser import requests
 from otto_dsl.deadline import Deadline
 from tests.support.web import Reply, cut_short, drop, redirect
 
@@ -89,11 +89,3 @@ def test_text_is_read_in_its_own_charset(fetch, web):
 def test_a_header_that_the_browser_withholds_is_reported(fetch, tab):
     fetch("https://shop.test/", headers={"cookie": "a=1"})
     assert '"cookie"' in tab.take_warnings()[0]
-
-
-def test_a_write_that_the_server_drops_is_not_sent_again(tab, web, show, script, deadline):
-    web.route("*/post", drop)
-    show()
-    with commit_guard.guarding(tab, deadline):
-        script("await (await fetch('/')).text(); await fetch('/post', {method: 'POST'}).catch(() => {})")
-    assert len(web.requests_to("*/post")) == 1

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests.support.web import Reply, redirect
@@ -69,11 +71,12 @@ def test_no_page_is_loaded_past_what_was_asked_for(extract, web, run, option, co
     assert run.warnings == []
 
 
-def test_stopping_at_the_default_limit_warns(extract, web, run, monkeypatch):
-    monkeypatch.setattr("otto_dsl.steps.extract.DEFAULT_MAX_PAGES", 2)
+def test_the_default_limit_is_a_failure_that_keeps_the_rows(failure, web, monkeypatch):
+    monkeypatch.setattr("otto_dsl.steps.rows.DEFAULT_MAX_PAGES", 2)
     serve_links(web)
-    assert extract(STEP) == NINE[:6]
-    assert "maxPages" in run.warnings[0]
+    error = failure(STEP, timeout="20s")
+    assert (error.code, error.details["partial"]) == ("incomplete_list", NINE[:6])
+    assert "maxPages" in error.hint
 
 
 @pytest.mark.parametrize(
@@ -125,10 +128,89 @@ def test_a_slow_request_is_waited_for_and_a_dead_button_ends_the_list(extract, w
     assert extract(STEP, html) == NINE[:6]
 
 
-def test_a_failed_request_for_more_is_no_end_of_the_list(failure, web):
-    web.page("https://shop.test/more", "", status=503)
+MORE = "if (!(await fetch('/more?page=' + page)).ok) return page--; list.innerHTML = html(page)"
+
+
+@pytest.mark.parametrize("reply", [Reply("", 500), Reply("", 400), Reply({"errors": [{"message": "Busy"}]})])
+def test_a_failed_request_for_more_is_no_end_of_the_list(failure, web, reply):
+    web.route("https://shop.test/more", lambda request: reply)
     error = failure(STEP, in_place("await fetch('/more')"), timeout="20s")
-    assert (error.code, error.details["partial"]) == ("http_error", NINE[:3])
+    assert (error.code, error.details["partial"]) == ("incomplete_list", NINE[:3])
+
+
+def test_a_page_that_says_that_it_could_not_load_is_no_end_of_the_list(failure, web):
+    error = failure(STEP, in_place("document.body.append('Could not load more.')"), timeout="20s")
+    assert (error.code, "Could not load more." in error.message) == ("incomplete_list", True)
+
+
+def test_a_404_for_the_page_after_the_last_ends_the_list(extract, web):
+    web.route("https://shop.test/more?page=2", lambda request: {})
+    assert extract(STEP, in_place(MORE)) == NINE[:6]
+
+
+def refuse_once(web, url, then, pause="1"):
+    times = []
+
+    def answer(request):
+        times.append(time.monotonic())
+        return then if times[1:] else Reply("Slow down", 429, {"retry-after": pause})
+
+    web.route(url, answer)
+    return times
+
+
+def test_a_busy_site_is_asked_again_no_sooner_than_it_says(extract, web):
+    serve_links(web)
+    times = refuse_once(web, "https://shop.test/list?page=3", rows_of(3))
+    assert extract(STEP) == NINE
+    assert times[1] - times[0] >= 1
+
+
+def test_a_button_is_clicked_again_once_a_busy_site_allows_it(extract, web):
+    web.json("https://shop.test/more", {})
+    refuse_once(web, "https://shop.test/more?page=2", {}, "0")
+    assert extract(STEP, in_place(MORE)) == NINE
+
+
+def test_a_page_that_skips_what_it_was_refused_is_a_failure(failure, web):
+    web.json("https://shop.test/more", {})
+    refuse_once(web, "https://shop.test/more?page=2", {}, "0")
+    assert failure(STEP, in_place(MORE.replace("page--", "")), timeout="20s").code == "incomplete_list"
+
+
+def serve_pages(web, contents, last):
+    def page(request):
+        number = int(request.query.get("page", 1))
+        link = f"<a class=next href=?page={number + 1}>Next</a>" if number < last else ""
+        content = contents[min(number, len(contents)) - 1]
+        return rows_of(content) + link if isinstance(content, int) else content
+
+    web.route("https://shop.test/list", page)
+
+
+def test_two_pages_with_equal_rows_are_both_kept(extract, web):
+    serve_pages(web, [1, 2, 2, 3], last=4)
+    assert extract(STEP) == NINE[:6] + NINE[3:]
+
+
+def test_the_last_page_again_and_again_is_the_end(extract, web):
+    serve_pages(web, [1, 2, 3], last=99)
+    assert extract(STEP) == NINE
+
+
+@pytest.mark.parametrize("third", [redirect("/list"), 1])
+def test_a_link_onwards_that_leads_back_is_a_failure(failure, web, third):
+    serve_pages(web, [1, 2, third, 3], last=4)
+    error = failure(STEP, timeout="20s")
+    assert (error.code, error.details["partial"]) == ("incomplete_list", NINE[:6])
+
+
+@pytest.mark.parametrize("when", ["setTimeout(draw, 1200)", "onscroll = draw"])
+def test_a_pager_that_is_drawn_late_is_found(extract, web, when):
+    link = "<a class=next href=?page=2>Next</a>"
+    script = f"<p style=height:200vh><p id=p><script>draw = () => p.innerHTML = '{link}'; {when}</script>"
+    serve_pages(web, [rows_of(1) + script, 2], last=2)
+    assert extract(STEP) == NINE[:6]
 
 
 def test_a_later_page_that_fails_keeps_the_rows_so_far(failure, web):

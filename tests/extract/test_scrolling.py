@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.web import Reply
+
 STEP = "extract: .row\nscroll: true"
 
 # Each way of recycling draws rows `first` to `first + 24` of the list, 30 pixels apart.
@@ -8,8 +10,6 @@ DRAW = {
     "moved round": "for (let n = first; n < first + 25; n++) put(pool[n % 25], n)",
     "made anew": "room.replaceChildren(...pool.map((row, at) => put(row.cloneNode(), first + at)))",
 }
-
-
 
 
 def recycling(draw, count=1000, text="`Item ${n}`", listen="box.onscroll = draw"):
@@ -87,9 +87,9 @@ def test_a_spinner_is_not_the_end_of_the_feed(extract):
 
 
 def test_a_feed_that_breaks_is_an_error_with_the_rows_so_far(failure, web):
-    web.page("https://shop.test/more", "", status=429)
+    web.page("https://shop.test/more", "", status=500)
     error = failure(STEP, feed("if (count == 20 && !(await fetch('/more')).ok) return"), timeout="20s")
-    assert (error.code, error.details["partial"]) == ("http_error", items(20))
+    assert (error.code, error.details["partial"]) == ("incomplete_list", items(20))
 
 
 def test_values_that_fill_in_only_in_view_are_all_read(extract):
@@ -107,10 +107,27 @@ def test_scrolling_stops_when_told(extract, run, option, count):
     assert run.warnings == []
 
 
-def test_an_endless_feed_ends_with_a_warning(extract, run, monkeypatch):
-    monkeypatch.setattr("otto_dsl.steps.extract.DEFAULT_MAX_LOADS", 3)
-    assert extract(STEP, feed("await after(20)")) == items(30)
-    assert "maxPages" in run.warnings[0]
+def test_an_endless_feed_is_a_failure_that_keeps_the_rows(failure, monkeypatch):
+    monkeypatch.setattr("otto_dsl.steps.rows.DEFAULT_MAX_PAGES", 3)
+    error = failure(STEP, feed("await after(20)"), timeout="20s")
+    assert (error.code, error.details["partial"]) == ("incomplete_list", items(30))
+
+
+def test_a_feed_goes_on_once_a_busy_site_allows_it(extract, web):
+    replies = [Reply({}), Reply({}, 429, {"retry-after": "0"})]
+    web.route("https://shop.test/more", lambda request: replies.pop())
+    assert extract(STEP, feed("if (count == 20 && !(await fetch('/more')).ok) return busy = false")) == items(
+        50
+    )
+
+
+def test_a_feed_that_looks_at_its_scroll_position_on_a_timer_is_read_whole(extract):
+    html = (
+        feed("return")
+        + """<script>setInterval(() => {
+      if (count < 50 && scrollY + innerHeight > document.body.scrollHeight - 50) add() }, 400)</script>"""
+    )
+    assert extract(STEP, html) == items(50)
 
 
 def test_a_field_that_no_row_of_the_harvest_has_is_an_error(failure):

@@ -67,17 +67,17 @@ def test_a_page_that_keeps_drawing_itself_gets_each_click_once(browser):
 def test_what_slips_under_the_pointer_at_the_last_moment_is_not_clicked(browser):
     browser.show("""<script>pressed = []</script><div onclick="pressed.push(event.target.id)">
       <button id="erase" hidden>Erase all</button><button id="keep">Keep</button></div>""")
-    browser.page.before_input = lambda: browser.script("erase.hidden = false")
+    browser.page.observer.sending = lambda before: browser.script("erase.hidden = false")
     browser.click("#keep")
     assert browser.script("return pressed") == ["keep"]
 
 
 def test_nothing_is_announced_for_a_missing_target_and_a_dry_run_leaves_the_page_usable(browser):
-    def stop():
+    def stop(before):
         raise CommandError("stopped", "A dry run ends here.")
 
     browser.show('<button id="a">A</button><button id="b">B</button>')
-    browser.page.before_input = stop
+    browser.page.observer.sending = stop
     assert browser.failure(browser.click, "#absent").code == "target_not_found"
     assert browser.failure(browser.click, "#a").code == "stopped"
     assert browser.call("guard.release")["verdict"] == "unseen"

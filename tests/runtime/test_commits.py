@@ -38,9 +38,10 @@ def test_the_caller_hears_of_the_commit_before_it_happens(run, orders):
     assert (at_commit, orders()) == ([[]], [{"note": "hello"}])
 
 
-def test_without_a_mark_the_first_click_is_the_commit_unless_read_only(run, orders):
-    steps = "steps:\n  - click: {text: Close}\n  - return: done"
-    assert run.options(dry_run=True)(steps)["stoppedBefore"]["step"] == "click"
+def test_without_a_mark_the_click_that_sends_is_the_commit_unless_read_only(run, orders):
+    steps = "steps:\n  - click: {text: Close}\n  - click: {text: Order}\n  - return: done"
+    stopped = run.options(dry_run=True)(steps)["stoppedBefore"]
+    assert (stopped["line"], stopped["request"], orders()) == (3, "POST https://shop.test/order", [])
     assert commits(run.library.command("shop.test", "example"))
     assert run.options(dry_run=True)(f"readOnly: true\n{steps}") == "done"
     assert not commits(run.library.command("shop.test", "example"))

@@ -5,6 +5,7 @@ import { select } from "./css.js";
 import { isEmptyShell, showsLoading } from "./loading.js";
 import { showsSignIn } from "./signIn.js";
 import { sourceText } from "./text.js";
+import { lineage, shownChildren } from "./tree.js";
 import { ANSWER, QUESTION } from "./trackerEvents.js";
 
 /** @typedef {import("./tracker.js").Scope} Scope */
@@ -162,8 +163,13 @@ function isAnimating(longestMs) {
   });
 }
 
+/** Without its scripts, which may hold the words that they will draw. */
 function pageText() {
-  return document.body ? sourceText(document.body) : "";
+  const aroundScripts = new Set([...document.scripts].flatMap((script) => lineage(script.parentElement)));
+  /** @param {Node} node @returns {string} */
+  const textOf = (node) =>
+    aroundScripts.has(/** @type {Element} */ (node)) ? [...shownChildren(node)].map(textOf).join("") : sourceText(node);
+  return document.body ? textOf(document.body) : "";
 }
 
 function pageSize() {

@@ -40,6 +40,7 @@ const scriptsSeen = new WeakSet();
 /** @type {RegExp} */
 let trackers;
 let parsedAt = Infinity;
+let hasServiceWorker = false;
 
 /** @param {string} pattern of the addresses of trackers */
 export function install(pattern) {
@@ -61,6 +62,7 @@ export function install(pattern) {
   trackRequests(trackers, (method, url) => method === "GET" || maySend("beacon", url));
   trackLoad();
   trackLeaving();
+  wrap(globalThis.ServiceWorkerContainer?.prototype, "register", (call) => ((hasServiceWorker = true), call()));
 }
 
 const ANSWERS = {
@@ -94,7 +96,7 @@ const ANSWERS = {
     return { exchanges: ended.splice(0), sends: sends.splice(0), learnt };
   },
 
-  sendsUnseen: () => hasOpenSocket() || Boolean(controller()),
+  sendsUnseen: () => hasOpenSocket() || hasServiceWorker || Boolean(controller()),
 
   sinceProgress: () => now() - state.progressAt,
 
