@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import logging
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -65,7 +66,7 @@ class Reply:
 
 
 class Connection:
-    def __init__(self, url: str, on_lost: Callable[[], object]) -> None:
+    def __init__(self, url: str, connected: socket.socket | None = None) -> None:
         from websockets.exceptions import ConnectionClosed, WebSocketException
         from websockets.sync.client import connect
 
@@ -73,7 +74,7 @@ class Connection:
         self.lost: Reason | None = None
         self.last_heard = time.monotonic()
         self.messages_heard = 0
-        self._on_lost = on_lost
+        self.on_lost: Callable[[], object] = lambda: None
         self._ids = itertools.count(1)
         self._waiting: dict[int, Reply] = {}
         self._handlers: dict[str, tuple[Handler, ...]] = {}
@@ -83,6 +84,7 @@ class Connection:
             self._socket = self._closing.enter_context(
                 connect(
                     url,
+                    sock=connected,
                     compression=None,
                     proxy=None,
                     ping_interval=None,
@@ -141,7 +143,7 @@ class Connection:
                 return
             self.lost = reason
         self.abandon(self, reason)
-        self._on_lost()
+        self.on_lost()
         self._closing.close()
 
     def _read(self) -> None:

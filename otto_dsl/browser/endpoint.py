@@ -1,4 +1,4 @@
-"""A WebDriver server's HTTP side, which otto uses only to start and end a session and to pass files."""
+"""A Grid's HTTP side, which otto uses only to start and end a session and to pass files."""
 
 from __future__ import annotations
 

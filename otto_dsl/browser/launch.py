@@ -12,7 +12,7 @@ from pathlib import Path
 _PROFILE_FLAGS = (
     "--password-store=basic",
     "--use-mock-keychain",
-    # Keeps session cookies. The tabs do not come back: `Profile` forgets them before each start.
+    # Keeps session cookies, with RESTORE_SESSION. The tabs do not come back, since `Profile` forgets them.
     "--restore-last-session",
     "--hide-crash-restore-bubble",
     "--no-first-run",
@@ -64,6 +64,10 @@ PREFERENCES = {
     "plugins.always_open_pdf_externally": True,
 }
 
+# At 1, this preference is "Continue where you left off". Otherwise closing the last window deletes
+# the session cookies.
+RESTORE_SESSION = "session.restore_on_startup"
+
 
 @dataclass(frozen=True)
 class LaunchOptions:
@@ -103,7 +107,7 @@ def local_flags(profile: Path) -> list[str]:
 
 
 def closed_to_pages(port: int) -> str:
-    """The driver refuses sites, but would start a session for a page that is served from this computer."""
+    """Where the driver's port stays open, it would start a session for a page served from this computer."""
     return f"--enable-features=RestrictAbusePortsOnLocalhost:localhost_restrict_ports/{port}"
 
 

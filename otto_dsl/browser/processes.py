@@ -59,7 +59,11 @@ def drivers_renderer(browser: psutil.Process | None) -> psutil.Process | None:
 def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, grace: float) -> None:
     """A browser whose driver has gone saves its cookies and leaves. What stays past `grace` is killed."""
     family = with_descendants([driver, browser])
-    _kill([driver] if driver else [])
+    drivers = [driver] if driver else []
+    with suppress(psutil.Error):
+        # `driver` may be a script around the real one.
+        drivers += [each for each in browser.parents() if each in family] if browser else []
+    _kill(drivers)
     if not have_ended(family, grace):
         _kill(family)
         have_ended(family, grace)

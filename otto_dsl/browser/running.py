@@ -11,7 +11,7 @@ import psutil
 from otto_dsl.browser import chromium, dialogs, linker, processes, url_kinds
 from otto_dsl.browser.background_work import BackgroundWork
 from otto_dsl.browser.collector import Collector
-from otto_dsl.browser.connection import BROWSER_ENDED, Connection, Json
+from otto_dsl.browser.connection import BROWSER_ENDED, Json
 from otto_dsl.browser.driver import Driver
 from otto_dsl.browser.sweeping import DriverSweeper
 from otto_dsl.browser.traffic import Traffic, TrafficRouter
@@ -45,13 +45,9 @@ class Browser:
         self._opening_sockets_page = threading.Lock()
         self._ended = threading.Event()
         self._quit = threading.Event()
-        self._asked_to_quit = False
         self._answerer: psutil.Process | None = None
-        try:
-            self.connection = Connection(driver.capabilities.get("webSocketUrl", ""), self._on_lost)
-        except CommandError:
-            driver.quit(gently=True)
-            raise
+        self.connection = driver.connection
+        self.connection.on_lost = self._on_lost
         self.collector = Collector(self.connection)
         if self.has_cdp:
             self.chores.append(DriverSweeper(self.connection).sweep_if_due)
@@ -118,7 +114,6 @@ class Browser:
 
     def quit(self) -> None:
         """Returns once every process has ended, and the profile is free."""
-        self._asked_to_quit = not self.connection.lost
         self.connection.close(("browser_crashed", "The browser was stopped."))
         self._quit.wait()
 
@@ -240,7 +235,7 @@ class Browser:
         finally:
             self.connection.close(BROWSER_ENDED)
             try:
-                self.driver.quit(gently=self._asked_to_quit)
+                self.driver.quit()
             finally:
                 self._quit.set()
 

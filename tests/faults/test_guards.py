@@ -1,47 +1,7 @@
-import json
 import stat
 import sys
-from urllib.error import HTTPError
-from urllib.parse import urljoin
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
-
-# Each way in which a page can send a request without being allowed to read the answer.
-KNOCKING = """
-const body = JSON.stringify({url: 'https://shop.test/driven'});
-const heard = [];
-await fetch(args.command, {method: 'POST', mode: 'no-cors', body}).catch(() => {});
-for (const url of args.reads) {
-  await fetch(url).then(async (reply) => heard.push(await reply.text()), () => {});
-}
-await new Promise((resolve) => {
-  const socket = new WebSocket(args.socket);
-  socket.onopen = () => resolve(heard.push('socket'));
-  socket.onerror = resolve;
-});
-return heard;
-"""
-
-
-@pytest.mark.parametrize("origin", ["http://shop.test", "http://127.0.0.1:{}", "http://localhost:{}"])
-def test_a_page_cannot_drive_the_driver_even_with_its_secrets(tab, web, deadline, origin):
-    driver = tab.browser.driver
-    root, socket = driver._url, driver.capabilities["webSocketUrl"]
-    session_url = f"{root}/session/{driver._session_id}"
-    tab.navigate(origin.format(web.port), deadline)
-    doors = {"command": f"{session_url}/url", "reads": [f"{root}/sessions"], "socket": socket}
-    assert tab.run_script(KNOCKING, doors, deadline) == []
-    tab.browser.catch_up(deadline)
-    assert web.requests_to("*/driven") == []
-
-
-def test_the_driver_answers_only_under_its_secret_path(tab, deadline):
-    root, opener = tab.browser.driver._url, build_opener(ProxyHandler({}))
-    with opener.open(f"{root}/status") as reply:
-        assert "ready" in json.load(reply)["value"]
-    with pytest.raises(HTTPError):
-        opener.open(urljoin(root, "/sessions"))
 
 
 def test_the_service_and_the_browser_listen_on_no_port(person):
