@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import machine
 from machine import PROGRAMS, ROOT
 
-# Each program's Debian package. Xvfb is a screen for the tests that need a window.
-TOOLS = {"git": "git", "Xvfb": "xvfb"}
+# Each program's Debian package. Xvfb is a screen for the tests that need a window, and xdotool a keyboard.
+TOOLS = {"git": "git", "Xvfb": "xvfb", "xdotool": "xdotool"}
 CHECKS = {
     "mypy": [PROGRAMS / "mypy"],
     "ruff check": [PROGRAMS / "ruff", "check"],

@@ -5,11 +5,17 @@ from __future__ import annotations
 import signal
 import subprocess
 import sys
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from otto_dsl.browser import finding, launch, navigation
 from otto_dsl.browser.launch import LaunchOptions
 from otto_dsl.browser.profile import Profile
+from otto_dsl.browser.session import Session
+from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
+
+_SETTINGS_SECONDS = 20
 
 
 def require_display(options: LaunchOptions) -> None:
@@ -25,6 +31,7 @@ def require_display(options: LaunchOptions) -> None:
 def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launch.say) -> None:
     """Returns when the person has closed the browser."""
     navigation.require_web_address(url)
+    _keep_session_cookies(options, announce)
     browser = finding.find_browser(options.browser, announce)
     profile = Profile(options.profile, browser)
     profile.claim()
@@ -33,6 +40,24 @@ def sign_in(options: LaunchOptions, url: str, announce: finding.Announce = launc
         _run_until_closed([str(browser), *flags, url])
     finally:
         profile.release()
+
+
+def _keep_session_cookies(options: LaunchOptions, announce: finding.Announce) -> None:
+    """The browser must set the preference itself: on Windows it undoes what another program wrote."""
+    with closing(Session(replace(options, headless=True), announce)) as session:
+        tab = session.open_tab(Deadline())
+        deadline = Deadline(_SETTINGS_SECONDS)
+        page = {"context": tab.context, "url": "chrome://settings/onStartup", "wait": "interactive"}
+        call = f"chrome.settingsPrivate.setPref('{launch.RESTORE_SESSION}', 1)"
+        script = {"expression": call, "awaitPromise": True, "target": {"context": tab.context}}
+        with suppress(CommandError):
+            tab.send("browsingContext.navigate", page, deadline)
+            if tab.send("script.evaluate", script, deadline).get("result", {}).get("value"):
+                return
+    announce(
+        "otto could not set this browser to keep session cookies, so closing its window may sign you out. "
+        "Once you have signed in, press Ctrl-C here instead."
+    )
 
 
 def _run_until_closed(command: list[str]) -> None:

@@ -67,6 +67,7 @@ class Profile:
     def release(self) -> None:
         self._record.unlink(missing_ok=True)
         shutil.rmtree(self.downloads, ignore_errors=True)
+        self._forget_tabs()
         self._lock.release()
 
     def holder(self) -> psutil.Process | None:
@@ -83,10 +84,18 @@ class Profile:
         # The browser takes its own stale lock for a live one if the computer's name has changed.
         for leftover in (self._record, *self.folder.glob("Singleton*")):
             leftover.unlink(missing_ok=True)
-        # Without these the browser would load the last session's pages again, unasked.
+        self._forget_tabs()
+        self.record(owner=os.getpid())
+
+    def _forget_tabs(self) -> None:
+        """The browser restores its last session to keep session cookies, and would load those pages again.
+
+        A file in place of each folder of saved tabs stops it from saving more, in a copy of the profile too.
+        """
         for sessions in self.folder.glob("*/Sessions*"):
             shutil.rmtree(sessions, ignore_errors=True)
-        self.record(owner=os.getpid())
+            with suppress(OSError):
+                sessions.touch(0o600)
 
     def _read(self) -> dict[str, Any]:
         with suppress(OSError, ValueError, TypeError):

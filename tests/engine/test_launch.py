@@ -1,11 +1,8 @@
 import json
 import os
-import shutil
-import signal
 import stat
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from otto_dsl.browser import doctor, finding, login, processes
+from otto_dsl.browser import doctor, finding, processes
 from otto_dsl.browser.profile import Profile
 from otto_dsl.browser.session import Session
 
@@ -141,47 +138,6 @@ def test_what_is_no_grid_is_named_without_its_password(launch_options, web, fail
     assert f"127.0.0.1:{web.port}" in error.value.message
     assert "hush" not in error.value.message
     assert web.requests[0].headers["authorization"] == "Basic bWU6aHVzaA=="
-
-
-def test_login_without_a_display_says_so(launch_options, monkeypatch, fails):
-    monkeypatch.setattr(sys, "platform", "linux")
-    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
-        monkeypatch.delenv(name, raising=False)
-    with fails("no_display"):
-        login.require_display(launch_options)
-
-
-@pytest.fixture
-def display(monkeypatch):
-    if not shutil.which("Xvfb"):
-        pytest.skip("Xvfb is not installed")
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as screen:
-        monkeypatch.setenv("DISPLAY", f":{int(screen.stdout.readline())}")
-        yield
-        screen.terminate()
-
-
-def test_a_login_in_the_plain_browser_reaches_later_runs(launch_options, web, display, fails, deadline):
-    cookies = {"set-cookie": ["visit=1; HttpOnly", "account=2; Max-Age=9999"]}
-    web.page("*/login", "<script>fetch('/driven?by=' + navigator.webdriver)</script>", headers=cookies)
-    with ThreadPoolExecutor() as threads, closing(Session(launch_options)) as session:
-        signing_in = threads.submit(login.sign_in, launch_options, "https://shop.test/login")
-        assert web.wait_for_request("*/driven").query == {"by": "false"}
-        with fails("profile_locked"):
-            session.start(deadline)
-        plain = int(os.readlink(launch_options.profile / "SingletonLock").rpartition("-")[2])
-        os.kill(plain, signal.SIGINT)
-        signing_in.result()
-        for visits in (1, 2):
-            session.open_tab(deadline).navigate("https://shop.test/", deadline)
-            assert web.wait_for_request("https://shop.test/", visits).cookies == {
-                "visit": "1",
-                "account": "2",
-            }
-            session.close()
-    assert len(web.requests_to("*/login")) == 1
 
 
 def test_doctor_starts_the_browser_and_names_what_is_wrong(otto):
