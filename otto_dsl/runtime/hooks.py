@@ -9,7 +9,6 @@ import threading
 import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -36,10 +35,9 @@ def call_hook(
     file = frame.command.hooks_file
     if file is None or not file.is_file():
         raise CommandError("hook_failed", f'The hook "{name}" needs a hooks.py beside the command.')
-    code = file.read_bytes()
 
     def call() -> Any:
-        function = _function(_module(file, code), name)
+        function = _function(frame.state.hook_modules.load(file), name)
         bound = _bound(function, Context(frame), arguments)
         before()
         return function(*bound.args, **bound.kwargs)
@@ -53,16 +51,6 @@ def call_hook(
         raise
     except BaseException as error:
         raise _hook_failed(file, name, error) from error
-
-
-@lru_cache(maxsize=64)
-def _module(file: Path, code: bytes) -> ModuleType:
-    module = ModuleType(f"otto_hooks_{abs(hash(file))}")
-    # Standard output carries the result, so what a hook prints goes beside it.
-    vars(module).update(__file__=str(file), print=partial(print, file=sys.stderr))
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    exec(compile(code, file, "exec", dont_inherit=True), vars(module))
-    return module
 
 
 def _function(module: ModuleType, name: str) -> Callable[..., Any]:

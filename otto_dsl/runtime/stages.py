@@ -188,7 +188,7 @@ def _guarded(state: RunState) -> Iterator[None]:
 
 @contextmanager
 def _cleaned_up(state: RunState) -> Iterator[None]:
-    with closing(state.tabs), closing(state.watching):
+    with closing(state.hook_modules), closing(state.tabs), closing(state.watching):
         yield
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.deadline import Deadline
 from otto_dsl.language.library import Library
+from otto_dsl.runtime.hook_modules import HookModules
 from otto_dsl.runtime.request import Caller, RunRequest
 from otto_dsl.runtime.tabs import Tabs
 from otto_dsl.runtime.timeline import Timeline
@@ -28,6 +29,7 @@ class RunState:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     timeline: Timeline = field(default_factory=Timeline)
     has_secret_inputs: bool = False
+    hook_modules: HookModules = field(default_factory=HookModules)
     # The requests of a replay that its recording lacks.
     unrecorded: list[dict[str, Any]] = field(default_factory=list)
     # What listens to the network. It stops when the steps end, however they end.

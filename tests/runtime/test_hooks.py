@@ -1,3 +1,4 @@
+import sys
 import threading
 from textwrap import dedent
 
@@ -71,6 +72,29 @@ def test_a_dry_run_does_not_enter_an_unmarked_hook(hook):
 
 def test_an_edited_hook_is_read_again(hook):
     assert [hook(f"def work(ctx, room_id):\n    return {n}") for n in (1, 2)] == [1, 2]
+
+
+def test_globals_last_for_one_run(run):
+    run.write(
+        "hooks.py",
+        """
+        from __future__ import annotations
+        from dataclasses import dataclass
+
+        @dataclass
+        class Visit:
+            name: str
+
+        visits = []
+
+        def visit(ctx, name):
+            visits.append(Visit(name))
+            return [each.name for each in visits]
+        """,
+    )
+    steps = "- hook: visit\n  with: {name: ${{ input.name }}}\n- hook: visit\n  with: {name: last}"
+    assert [run(steps, name=name) for name in "ab"] == [["a", "last"], ["b", "last"]]
+    assert not [name for name in sys.modules if name.startswith("otto_hooks")]
 
 
 def test_a_result_that_is_not_data_is_refused(hook):
