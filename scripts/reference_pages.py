@@ -25,6 +25,7 @@ _LIMITS = {
     "PARALLEL_ROWS": ("`parallel`", "rows"),
     "ROWS": ("The rows of one step", "rows"),
     "RESULT_BYTES": ("A result, as JSON; a `--payload`", "bytes"),
+    "MCP_RESULT_BYTES": ("The text of one MCP tool result; a longer one is cut and flagged", "bytes"),
     "IMPORT_BYTES": ("A file for `otto import`", "bytes"),
     "IMPORT_STEPS": ("The steps in a file for `otto import`", "steps"),
     "RECORDING_BYTES": ("A HAR recording", "bytes"),

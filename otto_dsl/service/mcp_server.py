@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from mcp.server.stdio import stdio_server
 from otto_dsl import __version__, fast_json
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
-from otto_dsl.service import client
+from otto_dsl.service import client, mcp_results
 from otto_dsl.service.mcp_tools import Tool, tools_of
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ class _Tools:
         self._allow_writes = allow_writes
         self._known: dict[str, Tool] = {}
         self._tabs: list[str] = []
+        self._results = mcp_results.Results()
 
     def close_tabs(self) -> None:
         """A tab that the model forgot would keep the service and its browser for ever."""
@@ -91,6 +92,8 @@ class _Tools:
             await self._refresh()
         if not (tool := self._known.get(params.name)):
             raise MCPError(types.INVALID_PARAMS, f'"{params.name}" is not a tool.')
+        if tool.action == mcp_results.READ.name:
+            return self._read_more(params.arguments or {})
         payload, ends, steps = tool.payload_for(params.arguments or {}), Deadline(), itertools.count(1)
 
         def hear(event: dict[str, Any]) -> None:
@@ -107,20 +110,39 @@ class _Tools:
             ends.cancel()
         if answer["ok"] and tool.action == "primitive.tab.open":
             self._tabs.append(answer["value"]["tabSessionId"])
-        return _result(answer)
+        return self._result(answer)
+
+    def _read_more(self, arguments: dict[str, Any]) -> types.CallToolResult:
+        try:
+            return _tool_result(self._results.read(arguments))
+        except CommandError as error:
+            return _tool_result({"error": error.to_json()}, is_error=True)
+
+    def _result(self, envelope: Envelope) -> types.CallToolResult:
+        """A run that fails is a result, and no protocol error, so that the model can read why."""
+        value = envelope["value"] if envelope["ok"] else {"error": envelope["error"]}
+        # The SDK cannot write half of a surrogate pair.
+        value = fast_json.decode(fast_json.dumps(value).encode(errors="replace"))
+        whole = value if isinstance(value, dict) else {"result": value}
+        picture = None
+        if envelope["ok"] and envelope["command"] == "primitive.page.screenshot":
+            picture = types.ImageContent(data=whole.pop("contentBase64"), mime_type=whole["mimeType"])
+        shown = self._results.first_part(envelope["runId"], whole)
+        if envelope["ok"] and envelope["command"].startswith("primitive.dom.") and shown is not whole:
+            shown["truncated"] = True
+        notes = [_DRY_RUN] if envelope["status"] == "dry_run" else []
+        notes += mcp_results.first_warnings(envelope["warnings"])
+        return _tool_result(shown, notes, picture, is_error=not envelope["ok"])
 
 
-def _result(envelope: Envelope) -> types.CallToolResult:
-    """A run that fails is a result, and no protocol error, so that the model can read why."""
-    value = envelope["value"] if envelope["ok"] else {"error": envelope["error"]}
-    # The SDK cannot write half of a surrogate pair.
-    value = fast_json.decode(fast_json.dumps(value).encode(errors="replace"))
-    structured = value if isinstance(value, dict) else {"result": value}
-    content: list[types.ContentBlock] = []
-    if envelope["ok"] and envelope["command"] == "primitive.page.screenshot":
-        content.append(
-            types.ImageContent(data=structured.pop("contentBase64"), mime_type=structured["mimeType"])
-        )
-    notes = [*([_DRY_RUN] if envelope["status"] == "dry_run" else []), *envelope["warnings"]]
-    content += [types.TextContent(text=text) for text in (fast_json.dumps(structured), *notes)]
-    return types.CallToolResult(content=content, structured_content=structured, is_error=not envelope["ok"])
+def _tool_result(
+    value: dict[str, Any],
+    notes: Sequence[str] = (),
+    picture: types.ImageContent | None = None,
+    *,
+    is_error: bool = False,
+) -> types.CallToolResult:
+    texts = [fast_json.dumps(value), *([mcp_results.CUT_NOTE] if "_truncated" in value else []), *notes]
+    content: list[types.ContentBlock] = [picture] if picture else []
+    content += [types.TextContent(text=text) for text in texts]
+    return types.CallToolResult(content=content, structured_content=value, is_error=is_error)

@@ -15,6 +15,7 @@ from otto_dsl.actions.action import Action
 from otto_dsl.actions.table import ACTIONS
 from otto_dsl.runtime.inputs import input_schema
 from otto_dsl.service.input_words import describe_input
+from otto_dsl.service.mcp_results import READ
 
 # MCP allows dots and 128 characters, but the models' own interfaces do not.
 _LONGEST_NAME = 64
@@ -33,6 +34,7 @@ class Tool:
 def tools_of(descriptors: list[dict[str, Any]], allow_writes: bool) -> dict[str, Tool]:
     """A command that does not load is no tool."""
     tools = [_action_tool(ACTIONS[name]) for name in ACTIONS if name.startswith(_ACTIONS_OFFERED)]
+    tools.append(_action_tool(READ))
     uses = Counter(map(_plain_name, descriptors))
     for descriptor in descriptors:
         name = _plain_name(descriptor)

@@ -4,6 +4,7 @@ import anyio
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
+from otto_dsl import limits
 from tests.support.cli import program
 
 SEARCH = """
@@ -90,3 +91,30 @@ def test_allow_writes_lets_a_command_commit_unless_its_call_is_given_up(otto, we
 
     with_client(otto, use, "--allow-writes")
     assert len(web.requests_to("shop.test/buy")) == 1
+
+
+def test_a_long_result_is_cut_flagged_and_can_be_read_to_its_end(otto, web):
+    rows = [{"n": number, "name": "紅茶" * 10} for number in range(1000)]
+    web.json("https://shop.test/rows", {"rows": rows, "shop": "Tea"})
+    web.page("https://shop.test/long", "<p>" + "word " * 20_000)
+    otto.write("rows.yaml", "description: Rows.\nsteps:\n  - fetch: /rows")
+
+    async def use(client):
+        first = await client.call_tool("shop_test__rows", {})
+        assert sum(len(part.text.encode()) for part in first.content) <= limits.MCP_RESULT_BYTES
+        assert "incomplete" in first.content[1].text
+        shown, flag = first.structured_content, first.structured_content["_truncated"]
+        (cut,) = flag["parts"]
+        assert (shown["shop"], cut) == ("Tea", {"path": "/rows", "offset": len(shown["rows"]), "total": 1000})
+
+        asked = {"resultId": flag["resultId"], "path": "/rows", "offset": cut["offset"]}
+        rest = await client.call_tool("result_read", asked)
+        assert rest.structured_content == {"result": rows[cut["offset"] :]}
+        for wrong in ({"resultId": "unknown"}, {"path": "/row"}, {"offset": -1}):
+            assert (await client.call_tool("result_read", asked | wrong)).is_error
+
+        page = await client.call_tool("dom_extract_text", {"url": "https://shop.test/long"})
+        assert page.structured_content["truncated"] is True
+
+    with_client(otto, use)
+    assert len(web.requests_to("shop.test/rows")) == 1
