@@ -71,7 +71,7 @@ def command(
         if add:
             _add(otto, performer, arguments, name, auth_mode, replaces=update, may_commit=commit)
             return
-        pairs = [each for each in arguments if live and "=" in each and not os.path.exists(each)]
+        pairs = [each for each in arguments if live and _is_input(each)]
         checker = Checker(performer, live, update, commit, running.text_inputs(pairs, {}))
         outcomes = []
         for outcome in checker.outcomes(
@@ -81,6 +81,10 @@ def command(
             if otto.output == "pretty":
                 terminal.write(_described(outcome), sys.stdout)
     _finish(otto, outcomes, junit)
+
+
+def _is_input(word: str) -> bool:
+    return ("=" in word or word.endswith(":ask")) and not os.path.exists(word)
 
 
 def _add(

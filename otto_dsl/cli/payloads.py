@@ -1,6 +1,9 @@
-"""`--payload`: strict JSON, from the command line, a file or stdin. A right one costs no import."""
+"""Inputs from the command line, a file, stdin or the environment. A right one costs no import."""
 
 from __future__ import annotations
+
+import os
+import sys
 
 from otto_dsl import fast_json
 
@@ -17,7 +20,7 @@ _FEW_BRACKETS = 10
 
 def read_payload(given: str, words_after: Sequence[str] = ()) -> dict[str, Any]:
     """A shell that strips quotes also splits at spaces, so the payload's end may be in `words_after`."""
-    text = _read(given[1:]) if given.startswith("@") else _read(None) if given == "-" else given
+    text = _read(given[1:]) if given.startswith("@") else _read("-") if given == "-" else given
     try:
         payload = _parsed(text)
     except (ValueError, RecursionError) as error:
@@ -32,6 +35,52 @@ def read_payload(given: str, words_after: Sequence[str] = ()) -> dict[str, Any]:
     return payload
 
 
+def split_input(word: str) -> tuple[str, bool, str]:
+    """An input's name, whether the word gives it a value, and that value.
+
+    Besides NAME=VALUE there are NAME:ask, NAME:env=VARIABLE and NAME:file=PATH. These keep a secret out of
+    the list of processes and the shell's history.
+    """
+    before, equals, after = word.partition("=")
+    name, _, source = before.rpartition(":")
+    match source + equals if name else "":
+        case "ask":
+            value, place = _ask(name), "Nothing was typed"
+        case "env=":
+            value, place = os.environ.get(after, ""), f"The variable {after} is empty or not set"
+        case "file=":
+            value, place = _read_text(after), f"{'stdin' if after == '-' else after} is empty"
+        case _:
+            return before, bool(equals), after
+    if not value:
+        raise _invalid(f'{place}, so the input "{name}" has no value.', _sources_hint(name))
+    return name, True, value
+
+
+def _sources_hint(name: str) -> str:
+    return f"Use {name}:ask in a terminal, {name}:env=VARIABLE, or {name}:file=PATH (- for stdin)."
+
+
+def _ask(name: str) -> str:
+    from getpass import getpass
+
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise _invalid(f'There is no terminal in which to ask for the input "{name}".', _sources_hint(name))
+    try:
+        return getpass(f"{name} (hidden as you type): ")
+    except EOFError:
+        return ""
+
+
+def _read_text(path: str) -> str:
+    data = _read(path, "The input", "Check the name after file=.")
+    try:
+        # Windows PowerShell writes UTF-16, and editors end a file with a line break.
+        return data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig").rstrip("\r\n")
+    except UnicodeError:
+        raise _invalid(f"The input in {path} is not UTF-8 text.", "Save it as UTF-8.") from None
+
+
 def _parsed(text: str | bytes) -> Any:
     if isinstance(text, str) and (payload := fast_json.strictly(text)) is not None:
         return payload
@@ -40,17 +89,17 @@ def _parsed(text: str | bytes) -> Any:
     return json.loads(text, **fast_json.STRICT)
 
 
-def _read(path: str | None) -> bytes:
+def _read(path: str, what: str = "The payload", hint: str = "Check the name after the @.") -> bytes:
     from otto_dsl import limits
 
     try:
-        with open(0 if path is None else path, "rb", closefd=path is not None) as file:
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             data = file.read(limits.RESULT_BYTES + 1)
     except OSError as error:
-        message = f"The payload in {path or 'stdin'} cannot be read: {error.strerror}."
-        raise _invalid(message, "Check the name after the @.") from None
+        message = f"{what} in {'stdin' if path == '-' else path} cannot be read: {error.strerror}."
+        raise _invalid(message, hint) from None
     if len(data) > limits.RESULT_BYTES:
-        raise limits.exceeded("The payload", limits.RESULT_BYTES, "bytes")
+        raise limits.exceeded(what, limits.RESULT_BYTES, "bytes")
     return data
 
 

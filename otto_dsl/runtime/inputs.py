@@ -86,10 +86,11 @@ def _is_required(command: Command, field: Field, inputs: dict[str, Any]) -> bool
 
 def _missing(field: Field, when: str = "") -> CommandError:
     name = field["name"]
+    how = f"{name}:ask, {name}:env=VARIABLE or {name}:file=PATH" if field.get("secret") else f"{name}=..."
     return CommandError(
         "missing_command_input",
         f'The input "{name}" is needed{when}.',
-        hint=f"Add {name}=... to the command line. {field.get('description', '')}".strip(),
+        hint=f"Add {how} to the command line. {field.get('description', '')}".strip(),
         details={"field": name},
     )
 

@@ -83,7 +83,7 @@ class Checker:
             return
         if missing := [name for name in self.performer.secret_inputs(check) if name not in self.inputs]:
             message = f'The check does not keep the secret input "{missing[0]}".'
-            raise CommandError("missing_command_input", message, hint=f"Add {missing[0]}=VALUE to this line.")
+            raise CommandError("missing_command_input", message, hint=f"Add {missing[0]}:ask to this line.")
         check.text_input |= {name: value for name, value in self.inputs.items() if name in check.text_input}
         if self.update:
             outcome.faults += recording.record_again(check, self.performer, may_commit=self.may_commit)
