@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from otto_dsl.error_catalogue import CATALOGUE
+from otto_dsl.url_passwords import hide_passwords
 
 
 class Source(NamedTuple):
@@ -37,6 +38,7 @@ class CommandError(Exception):
         source: Source | None = None,
         details: dict[str, Any] | None = None,
     ) -> None:
+        message, hint = hide_passwords([message, hint])
         super().__init__(message)
         known = CATALOGUE.get(code)
         self.code = code
@@ -54,8 +56,8 @@ class CommandError(Exception):
             "hint": self.hint,
             "retryable": self.retryable,
             "committed": self.committed,
-            "source": self.source._asdict() if self.source else None,
-            "details": self.details,
+            "source": hide_passwords(self.source._asdict()) if self.source else None,
+            "details": hide_passwords(self.details),
         }
 
     @classmethod

@@ -17,6 +17,7 @@ from otto_dsl.actions.action import Field
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
 from otto_dsl.runtime.request import Caller
+from otto_dsl.url_passwords import shown_address
 
 if TYPE_CHECKING:
     from otto_dsl.actions.workspace import Workspace
@@ -140,4 +141,5 @@ def web_address(text: str) -> str:
             return url
     except ValueError:
         pass
-    raise CommandError("invalid_url", f'"{text}" is not a web address.', details={"url": text})
+    shown = shown_address(text)
+    raise CommandError("invalid_url", f'"{shown}" is not a web address.', details={"url": shown})

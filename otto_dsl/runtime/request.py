@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from otto_dsl.deadline import Deadline
+from otto_dsl.url_passwords import hide_passwords
 
 AUTH_MODES = ("auto", "strict_fail", "skip")
 
@@ -52,5 +53,5 @@ class Caller:
     secrets: list[str] = field(default_factory=list)
 
     def warn(self, message: str) -> None:
-        if message not in self.warnings:
+        if (message := hide_passwords(message)) not in self.warnings:
             self.warnings.append(message)

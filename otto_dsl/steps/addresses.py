@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, quote, unquote_plus, urlencode, urljoin, u
 from otto_dsl.errors import CommandError
 from otto_dsl.language.conversions import to_text
 from otto_dsl.steps.run import Run
+from otto_dsl.url_passwords import shown_address
 
 
 def site_url(run: Run, address: Any, query: Mapping[str, Any] | None = None) -> str:
@@ -21,17 +22,26 @@ def site_url(run: Run, address: Any, query: Mapping[str, Any] | None = None) -> 
         parts = _absolute(run, address)
         _ = parts.port  # raises when the port is no number
     except ValueError as error:
-        raise CommandError("invalid_url", f'"{address}" is not a valid address.') from error
+        raise CommandError("invalid_url", f'"{shown_address(address)}" is not a valid address.') from error
     # A browser reads "\" as "/", so it could see another host here than we do.
     disguised = "\\" in parts.netloc or "@" in parts.netloc
     if parts.scheme not in ("http", "https") or disguised or not site.has_host(parts.hostname):
-        raise CommandError(
-            "site_mismatch",
-            f"{address} is not a page of {site.name}.",
-            hint="A command stays on its site. If this host is part of it, add it to `hosts` in site.yaml.",
-            details={"url": address, "site": site.name},
-        )
+        raise _off_site(shown_address(address), site.name, has_name="@" in parts.netloc)
     return with_query(parts.geturl(), query)
+
+
+def _off_site(address: str, site: str, has_name: bool) -> CommandError:
+    fault, hint = (
+        ("has a name or a password in it", "Leave out the part up to the @, and sign in with `otto login`.")
+        if has_name
+        else (
+            f"is not a page of {site}",
+            "A command stays on its site. If this host is part of it, add it to `hosts` in site.yaml.",
+        )
+    )
+    return CommandError(
+        "site_mismatch", f"{address} {fault}.", hint=hint, details={"url": address, "site": site}
+    )
 
 
 def _absolute(run: Run, address: str) -> SplitResult:

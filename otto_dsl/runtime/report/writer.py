@@ -17,6 +17,7 @@ from otto_dsl.runtime.frame import Frame
 from otto_dsl.runtime.report.evidence import Evidence, gather
 from otto_dsl.runtime.report.folder import save_report
 from otto_dsl.runtime.timeline import Entry
+from otto_dsl.url_passwords import hide_passwords
 
 _LINES_AROUND = 40
 
@@ -32,7 +33,7 @@ def write_report(folder: Path, frame: Frame, error: CommandError | None) -> str 
     redactor = _redactor(state.caller.secrets, page)
     try:
         html = _template().render(
-            hidden=redactor.apply,
+            hidden=lambda text: redactor.apply(hide_passwords(text)),
             command=f"{command.site.name} {command.id}",
             when=datetime.now().astimezone().strftime("%d %B %Y, %H:%M"),
             run_id=state.caller.run_id,
