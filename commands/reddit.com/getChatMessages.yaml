@@ -19,6 +19,7 @@ test:
     as: history
   - return:
       scope: ${{ history.scope }}
+      roomId: ${{ history.roomId }}
       totalCount: ${{ history.totalCount }}
       roomCount: ${{ history.roomCount }}
       rooms: ${{ history.rooms }}

@@ -16,7 +16,7 @@ inputFields:
     requiredWhen: ${{ input.source == 'user' }}
     pattern: '^\s*(/?([uU]|user)/)?[\w-]+/?\s*$'
     description: The user's name, with or without u/.
-  - {name: sort, type: string, default: best, enum: [best, hot, new, top, rising], description: The order.}
+  - {name: sort, type: string, default: best, enum: [best, hot, new, top, rising], description: "The order. For a user, best means hot."}
   - {name: t, type: string, default: day, enum: [hour, day, week, month, year, all], description: The period for top.}
   - {name: minReturnedPosts, type: number, default: 20, clamp: [1, 100], description: How many posts.}
 timeoutPolicy:
@@ -26,6 +26,11 @@ returns:
   posts: content.post
 
 steps:
+  - assert: ${{ input.source != 'user' or input.sort != 'rising' }}
+    error: invalid_command_input
+    message: Reddit cannot sort a user's posts by "rising".
+    hint: Use sort=hot, sort=new or sort=top.
+    details: {field: sort}
   - set:
       feeds:
         home: /${{ input.sort }}.json
@@ -35,7 +40,7 @@ steps:
     query:
       raw_json: 1
       limit: ${{ input.minReturnedPosts | int }}
-      sort: ${{ input.sort if input.source == 'user' else none }}
+      sort: ${{ input.sort | replace('best', 'hot') if input.source == 'user' else none }}
       t: ${{ input.t if input.sort == 'top' else none }}
     errors: {429: reddit_rate_limited}
     items: ${{ body.data.children | selectattr('kind', 'eq', 't3') | map(attribute='data') }}

@@ -37,30 +37,50 @@ SECONDS_BETWEEN_RETRIES = 2
 def history(ctx: Context, room_id: str | None, limit: int) -> Json:
     """Each room's latest messages, oldest first."""
     matrix = Matrix(ctx)
+    refused: dict[str, CommandError] = {}
 
-    def read(room: str) -> Json:
-        latest = islice(filter(_is_message, matrix.events_backwards(room)), int(limit))
-        messages = [
-            {
-                "eventId": event["event_id"],
-                "roomId": room,
-                "text": event["content"]["body"],
-                "sender": event["sender"],
-                "createdAt": _time_of(event),
-            }
-            for event in latest
-        ]
+    def read(room: str) -> Json | None:
+        try:
+            messages = list(islice(_messages(room, matrix.events_backwards(room)), int(limit)))
+        except CommandError as error:
+            if not _is_forbidden(error):
+                raise
+            refused[room] = error
+            return None
         return {"roomId": room, "count": len(messages), "messages": messages[::-1]}
 
     room_ids = [room_id] if room_id else matrix.rooms()
     with ThreadPoolExecutor(ROOMS_AT_ONCE) as pool:
-        rooms = list(pool.map(read, room_ids))
+        rooms = [room for room in pool.map(read, room_ids) if room]
+    if refused and not rooms:
+        raise refused[room_ids[0]]
+    for room in sorted(refused):
+        ctx.warn(f"Reddit does not let you read the room {room} (status 403), so it is left out.")
     return {
         "scope": "room" if room_id else "all_rooms",
+        "roomId": room_id,
         "totalCount": sum(room["count"] for room in rooms),
         "roomCount": len(rooms),
         "rooms": rooms,
     }
+
+
+def _messages(room: str, newest_first: Iterable[Json]) -> Iterator[Json]:
+    """Each message with the text of its last edit. Going backwards, the edits come before the message."""
+    edits: dict[str, list[Json]] = {}
+    for event in newest_first:
+        if edited := _edited_id(event):
+            edits.setdefault(edited, []).append(event)
+        elif _is_message(event):
+            valid = [edit for edit in edits.pop(event["event_id"], ()) if _may_replace(edit, event)]
+            last = max(valid, key=lambda edit: (edit["origin_server_ts"], edit["event_id"]), default=None)
+            yield {
+                "eventId": event["event_id"],
+                "roomId": room,
+                "text": _new_text(last) if last else event["content"]["body"],
+                "sender": event["sender"],
+                "createdAt": _time_of(event),
+            }
 
 
 def position(ctx: Context) -> str:
@@ -125,6 +145,11 @@ class Matrix:
             yield from page.get("chunk", ())
             if not (start := page.get("end")):
                 return
+
+    def event(self, room: str, event_id: str) -> Json:
+        """Empty where Reddit does not tell."""
+        path = f"/rooms/{quote(room, safe='')}/event/{quote(event_id, safe='')}"
+        return self.get(path, accept=(400, 403, 404))
 
     def members(self, room: str) -> dict[str, str | None]:
         """Names by user id; none where Reddit does not tell."""
@@ -232,8 +257,25 @@ class Follower:
         timeline = news.get("timeline", {})
         missed = []
         if timeline.get("limited") and timeline.get("prev_batch"):
-            missed = list(self._matrix.events_backwards(room, timeline["prev_batch"], stop=self._since))
-        return [*invites, *reversed(missed), *timeline.get("events", ())]
+            missed = self._missed(room, timeline["prev_batch"])
+        events = [*invites, *reversed(missed), *timeline.get("events", ())]
+        return [event for event in events if not _edited_id(event) or self._is_valid_edit(room, event)]
+
+    def _missed(self, room: str, start: str) -> list[Json]:
+        try:
+            return list(self._matrix.events_backwards(room, start, stop=self._since))
+        except CommandError as error:
+            if not _is_forbidden(error):
+                raise
+        self._matrix.ctx.warn(
+            f"Reddit does not let you read the room {room} (status 403). Events may be missing."
+        )
+        return []
+
+    def _is_valid_edit(self, room: str, edit: Json) -> bool:
+        """The server keeps the edits of a deleted message, and those that someone else made."""
+        message = self._matrix.event(room, str(_edited_id(edit)))
+        return _may_replace(edit, message) if message else _new_text(edit) is not None
 
     def _remember(self, key: str | None) -> None:
         if key is None:  # an invite has no event id
@@ -257,7 +299,10 @@ class Reporter:
 
     def emit_event(self, room: str, event: Json) -> None:
         content, sender, members = event.get("content", {}), event["sender"], self._members[room]
-        if _is_message(event):
+        if edited := _edited_id(event):
+            fields = {"messageId": edited, "from": self._person(room, sender), "message": _new_text(event)}
+            self._emit("chat.message_edited", room, event, fields)
+        elif _is_message(event):
             others = members.keys() - {sender}
             to = self._person(room, others.pop()) if len(others) == 1 else None
             fields = {"from": self._person(room, sender), "to": to, "message": content["body"]}
@@ -294,6 +339,29 @@ class Reporter:
 def _is_message(event: Json) -> bool:
     """A deleted message stays in the room, without its content."""
     return event.get("type") == "m.room.message" and isinstance(event.get("content", {}).get("body"), str)
+
+
+def _edited_id(event: Json) -> str | None:
+    """An edit is an event of its own, which names the message that it replaces."""
+    relation = event.get("content", {}).get("m.relates_to")
+    is_edit = isinstance(relation, dict) and relation.get("rel_type") == "m.replace"
+    return str(relation.get("event_id")) if is_edit else None
+
+
+def _new_text(edit: Json) -> str | None:
+    content = edit["content"].get("m.new_content")
+    text = content.get("body") if isinstance(content, dict) else None
+    return text if isinstance(text, str) and edit["type"] == "m.room.message" else None
+
+
+def _may_replace(edit: Json, message: Json) -> bool:
+    """Matrix leaves it to clients to ignore the edits that break its rules."""
+    is_original = _is_message(message) and not _edited_id(message)
+    return is_original and edit["sender"] == message["sender"] and _new_text(edit) is not None
+
+
+def _is_forbidden(error: CommandError) -> bool:
+    return error.code == "http_error" and error.details.get("status") == 403
 
 
 def _time_of(event: Json) -> str:

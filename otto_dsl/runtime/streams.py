@@ -62,11 +62,11 @@ class _Follower:
         frame.state.caller.notify({"type": "following", "result": self._result})
         frame.progress("following the stream")
         if request.stream_probe and "hook" in self._manifest:
-            self._deliver([])
+            self._deliver([], end)
         elif request.stream_probe:
             frame.tab.reload(frame.patience())
         while not end.expired:
-            self._deliver(_next_updates(listeners, end.within(self._interval)))
+            self._deliver(_next_updates(listeners, end.within(self._interval)), end)
 
     def _subscribe(self, listener: Any) -> Interception:
         if not isinstance(listener, dict) or listener.get("listener") != "network.http_intercept":
@@ -78,7 +78,7 @@ class _Follower:
         self._frame.state.watching.callback(interception.stop)
         return interception
 
-    def _deliver(self, updates: list[dict[str, Any]]) -> None:
+    def _deliver(self, updates: list[dict[str, Any]], end: Deadline) -> None:
         if "hook" not in self._manifest:
             for update in updates:
                 self._frame.emit(update)
@@ -89,9 +89,13 @@ class _Follower:
             with frame.tab.in_turn(frame.deadline):
                 frame.call_hook(self._manifest["hook"], arguments)
         except CommandError as error:
-            if error.code not in ("network_error", "http_error") or not error.retryable:
+            # A command may have its own code for a status, as for 429.
+            if not error.retryable or (error.code != "network_error" and "status" not in error.details):
                 raise
             frame.warn(f"The stream was interrupted, and otto tried again: {error.message}")
+            is_rate_limited = error.details.get("status") == 429
+            asked = error.details.get("retryAfterMs", 0) / 1000 or (self._interval if is_rate_limited else 0)
+            self._frame.deadline.sleep(min(asked, end.remaining))
 
 
 def _next_updates(listeners: list[Interception], deadline: Deadline) -> list[dict[str, Any]]:

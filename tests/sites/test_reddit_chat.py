@@ -155,6 +155,81 @@ def test_history_goes_on_after_a_rate_limit_and_an_empty_page(history, chat, web
     assert texts_of(history(roomId=room)["rooms"][0]) == ["Hello"]
 
 
+def test_history_has_each_message_once_as_its_sender_last_edited_it(history, me, ada):
+    room = me.start_room(ada)
+    fixed, regretted, restored, forged = (ada.say(room, text) for text in ("Tae", "Oops", "First", "Mine"))
+    ada.edit(room, fixed, "Teh")
+    ada.edit(room, ada.edit(room, fixed, "Tea"), "An edit of an edit")
+    ada.edit(room, regretted, "Worse")
+    ada.delete(room, regretted)
+    ada.delete(room, ada.edit(room, restored, "Second"))
+    me.edit(room, forged, "Not mine")
+
+    result = history(roomId=room, limit=3)
+
+    assert (result["roomId"], texts_of(result["rooms"][0])) == (room, ["Tea", "First", "Mine"])
+    assert result["rooms"][0]["messages"][0]["eventId"] == fixed
+
+
+def test_the_stream_tells_of_an_edit_unless_it_is_forged_or_its_message_is_gone(follow, chat, me, ada):
+    room = me.start_room(ada)
+    fixed, regretted = ada.say(room, "Tae"), ada.say(room, "Oops")
+
+    def act():
+        with chat.holding_syncs():
+            ada.edit(room, fixed, "Tea")
+            me.edit(room, fixed, "Not mine")
+            ada.edit(room, regretted, "Worse")
+            ada.delete(room, regretted)
+            ada.say(room, "bye")
+
+    assert [(each["kind"], each.get("messageId"), each.get("message")) for each in follow(act, 50)] == [
+        ("chat.message_edited", fixed, "Tea"),
+        ("chat.message_deleted", regretted, None),
+        ("chat.message", None, "bye"),
+    ]
+
+
+def test_a_room_that_is_refused_does_not_fail_the_others(history, run, web, me, ada, fails):
+    mine, foreign = me.start_room(), ada.start_room()
+    me.say(mine, "Hello")
+    web.route(
+        f"{MATRIX}/joined_rooms", lambda request: Reply({"joined_rooms": [foreign, mine]}, 200, CORS), "GET"
+    )
+
+    assert [texts_of(room) for room in history()["rooms"]] == [["Hello"]]
+    assert foreign in run.warnings[0]
+    with fails("http_error"):
+        history(roomId=foreign)
+
+
+def test_the_stream_outlasts_a_rate_limit_and_a_refused_room(follow, run, chat, web, me, ada):
+    room, refused = me.start_room(ada), me.start_room(ada)
+    limited = Reply({"errcode": "M_LIMIT_EXCEEDED"}, 429, {"retry-after": "0", **CORS})
+    first_replies = []
+
+    def sync(request):
+        reply = first_replies.pop() if first_replies else chat.homeserver(request)
+        body = json.loads(reply.body)
+        if news := body.get("rooms", {}).get("join", {}).get(refused):
+            news["timeline"]["limited"] = True
+        return Reply(body, reply.status, reply.headers)
+
+    def act():
+        web.route(f"{MATRIX}/*/messages", lambda request: Reply({"errcode": "M_FORBIDDEN"}, 403, CORS), "GET")
+        with chat.holding_syncs():
+            first_replies.extend([limited] * 6)
+        ada.say(refused, "Hello")
+        while first_replies:
+            run.caller.deadline.sleep(0.02)
+        ada.say(room, "bye")
+
+    web.route(f"{MATRIX}/sync", sync, "GET")
+
+    assert [event["message"] for event in follow(act, poll_ms=50)] == ["Hello", "bye"]
+    assert sorted("429" in warning for warning in run.warnings) == [False, True]
+
+
 def test_an_expired_token_is_read_again_from_the_app(history, chat, me):
     me.start_room()
     chat.storage = {"chat:access-token": json.dumps({"token": "expired-0123456789"})}
@@ -167,7 +242,7 @@ def test_one_address_of_the_chat_is_enough(history, chat, web, me):
     chat.app_token = me.token
     web.page("https://chat.reddit.com/", "Gone", 502)
 
-    assert history() == {"scope": "all_rooms", "totalCount": 0, "roomCount": 0, "rooms": []}
+    assert history() == {"scope": "all_rooms", "roomId": None, "totalCount": 0, "roomCount": 0, "rooms": []}
 
 
 def test_a_token_that_stays_bad_is_tried_twice(history, chat, web, fails):

@@ -108,6 +108,14 @@ def test_a_thread_that_fails_keeps_its_post_with_a_warning(get_posts, run, web):
     assert web.requests_to(f"{WWW}/user/ada/submitted.json")[0].query["sort"] == "new"
 
 
+def test_a_users_posts_are_asked_for_only_in_an_order_that_reddit_has(get_posts, web, fails):
+    get_posts(source="user", username="ada", minReturnedPosts=1)
+    with fails("invalid_command_input"):
+        get_posts(source="user", username="ada", sort="rising")
+
+    assert [each.query["sort"] for each in web.requests_to(f"{WWW}/user/ada/submitted.json")] == ["hot"]
+
+
 @pytest.mark.parametrize("name", ["js-challenge", "block-network-policy"])
 @pytest.mark.parametrize("where", ["/", "/best.json"])
 def test_a_block_page_is_site_blocked(get_posts, web, capture, fails, name, where):

@@ -88,9 +88,14 @@ class Person:
             other.call("POST", f"/rooms/{quote(room)}/join")
         return room
 
-    def say(self, room: str, text: str) -> str:
+    def say(self, room: str, text: str, more: dict[str, Any] | None = None) -> str:
         path = f"/rooms/{quote(room)}/send/m.room.message/{os.urandom(8).hex()}"
-        return self.call("PUT", path, {"msgtype": "m.text", "body": text})["event_id"]
+        return self.call("PUT", path, {"msgtype": "m.text", "body": text, **(more or {})})["event_id"]
+
+    def edit(self, room: str, event_id: str, text: str) -> str:
+        relation = {"rel_type": "m.replace", "event_id": event_id}
+        content = {"msgtype": "m.text", "body": text}
+        return self.say(room, f"* {text}", {"m.new_content": content, "m.relates_to": relation})
 
     def delete(self, room: str, event_id: str) -> None:
         self.call("PUT", f"/rooms/{quote(room)}/redact/{quote(event_id)}/{os.urandom(8).hex()}")
