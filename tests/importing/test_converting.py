@@ -94,7 +94,7 @@ def test_a_checkbox_is_one_click_a_file_one_upload_and_a_held_key_is_left_out():
 
 def test_frames_popups_and_other_hosts_are_carried_over():
     steps, flow = recorded(on("click", ".a", frame=[0, 1]), on("hover", ".b", target="https://pay.test/x"))
-    frame = {"css": "iframe, frame", "nth": 2, "frame": {"css": "iframe, frame", "nth": 1}}
+    frame = {"xpath": "(//iframe | //frame)[2]", "frame": {"xpath": "(//iframe | //frame)[1]"}}
     assert steps == [{"click": {"css": ".a", "frame": frame}, "popup": True}, {"hover": ".b"}]
     assert "hosts: [pay.test]" in flow.to_yaml()
 

@@ -20,6 +20,7 @@ from otto_dsl.language.problems import errors_in
 from otto_dsl.language.program import Site
 from otto_dsl.language.targets import xpath_fault
 from otto_dsl.steps.table import VERBS
+from otto_dsl.url_passwords import hide_passwords
 
 Step = dict[str, Any]
 
@@ -70,7 +71,7 @@ class Flow:
         try:
             yield
         except NotCarried as reason:
-            self.left_out.append(LeftOut(place, step, str(reason)))
+            self.left_out.append(LeftOut(place, step, hide_passwords(str(reason))))
             self.steps.append(Comment(self.left_out[-1].sentence))
 
     def visits(self, url: str) -> bool:
@@ -79,12 +80,14 @@ class Flow:
             writing.site_of(url)
         except CommandError:
             return False
-        is_web = url.startswith(("http://", "https://"))
+        is_web = url.startswith(("http://", "https://")) and hide_passwords(url) == url
         self._urls += [url] * is_web
         return is_web
 
     def navigate(self, url: str, address: str | None = None) -> None:
         """`address` is what to write, if it has expressions in it."""
+        if hide_passwords(url) != url:
+            raise NotCarried(f"otto never sends a password, and {url} has one. Sign in with `otto login`.")
         if not self.visits(url):
             raise NotCarried(f"otto opens web pages only, and {url or 'an empty address'} is none.")
         self.steps.append({"navigate": address or url})
@@ -107,10 +110,7 @@ class Flow:
             return
         self._fold_into(target, has_lines="\n" in text)
         self._typing_in = target
-        if _PASSWORD.search(str(locators)):
-            raise NotCarried(
-                "otto never types a password. Sign in with `otto login`, and delete the login steps."
-            )
+        refuse_password(locators)
         self.steps.append({"fill": target, "with": text})
 
     def select(self, target: Any, option: Any) -> None:
@@ -190,6 +190,13 @@ class Flow:
         )
 
 
+def refuse_password(locators: Any) -> None:
+    if _PASSWORD.search(str(locators)):
+        raise NotCarried(
+            "otto never types a password. Sign in with `otto login`, and delete the login steps."
+        )
+
+
 def text_at(data: Any, key: str) -> str:
     """A recording is other people's JSON: what should be text may be missing, or be anything."""
     value = data.get(key) if isinstance(data, dict) else None
@@ -222,7 +229,8 @@ def within(target: Any, **narrowing: Any) -> dict[str, Any]:
 
 
 def frame_at(index: int) -> dict[str, Any]:
-    return {"css": "iframe, frame", "nth": index + 1}
+    """Recorders count hidden frames too, which `nth` does not."""
+    return {"xpath": f"(//iframe | //frame)[{index + 1}]"}
 
 
 def _is_valid(target: dict[str, Any]) -> bool:

@@ -7,22 +7,13 @@ from typing import Any
 from urllib.parse import urljoin
 
 from otto_dsl import limits
-from otto_dsl.authoring.importing import side_blocks, side_checks
+from otto_dsl.authoring.importing import side_blocks, side_checks, side_forms
 from otto_dsl.authoring.importing.flow import Flow, NotCarried, Step, frame_at, list_at, text_at, within
-from otto_dsl.authoring.importing.side_values import Values
-from otto_dsl.authoring.writing import Comment, expression, joined
+from otto_dsl.authoring.importing.side_values import Values, unescaped
+from otto_dsl.authoring.writing import Comment, expression
 from otto_dsl.errors import CommandError
+from otto_dsl.language.durations import is_duration
 
-_KEYS = {
-    **dict.fromkeys(("ENTER", "RETURN"), "Enter"),
-    **dict.fromkeys(("ESC", "ESCAPE"), "Escape"),
-    **dict.fromkeys(("BKSP", "BACKSPACE", "BACK_SPACE"), "Backspace"),
-    **dict.fromkeys(("DEL", "DELETE"), "Delete"),
-    **dict.fromkeys(("PGUP", "PAGE_UP"), "PageUp"),
-    **dict.fromkeys(("PGDN", "PAGE_DOWN"), "PageDown"),
-    **{key.upper(): key for key in ("Tab", "Space", "Home", "End")},
-    **{way.upper(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")},
-}
 _NO_EQUAL = {
     "setWindowSize": "otto's window has its own size.",
     "setSpeed": "otto waits for each element by itself.",
@@ -30,8 +21,11 @@ _NO_EQUAL = {
     "mouseOut": "The mouse moves on with the next step.",
     "storeWindowHandle": "otto follows the window that opened last, and keeps no handles.",
 }
+# "Next" commands come before the step that opens the dialog, and the others after it.
 _DIALOG = re.compile(
-    r"webdriver(ChooseOk|ChooseCancel|Answer)OnVisible\w+|(accept|dismiss)(Alert|Confirmation|Prompt)"
+    r"(?:webdriver)?(?P<choice>chooseOk|chooseCancel|answer|accept|dismiss)"
+    r"(?:On(?P<when>Visible|Next))?(?:Alert|Confirmation|Prompt)",
+    re.IGNORECASE,
 )
 
 
@@ -56,7 +50,10 @@ class _Converter:
         self._values = Values(self._flow)
         self._blocks = side_blocks.Blocks(self._flow, self._values)
         self._frames = self._values.frames
+        self._forms = side_forms.Forms(self._flow, self._values)
         self._window: str | None = None
+        self._openers: dict[str, Step] = {}  # by the locator of the window that each opens
+        self._next_dialog: Step = {}
 
     def convert(self) -> Flow:
         self._add_test(self._running[0])
@@ -71,6 +68,8 @@ class _Converter:
     def _add_test(self, test: Any) -> None:
         for number, command in enumerate(list_at(test, "commands"), 1):
             name, target, value = (text_at(command, key) for key in ("command", "target", "value"))
+            if isinstance(command, dict) and command.get("skip"):
+                name = f"//{name}"
             place = f'step {number} of "{text_at(test, "name")}"'
             if comment := text_at(command, "comment"):
                 self._flow.steps.append(Comment(comment))
@@ -78,13 +77,24 @@ class _Converter:
                 if name in side_blocks.COMMANDS:
                     self._blocks.add(place, name, target, value)
                 elif name or target or value or not isinstance(command, dict):
-                    self._add_command(command, name, target, value)
+                    before = self._flow.last("click", "press")
+                    try:
+                        self._add_command(command, name, target, value)
+                    finally:
+                        if (action := self._flow.last("click", "press")) and action is not before:
+                            self._after_action(action, command)
+
+    def _after_action(self, action: Step, command: Any) -> None:
+        action |= self._next_dialog
+        self._next_dialog = {}
+        if command.get("opensWindow"):
+            self._openers[f"handle=${{{text_at(command, 'windowHandleName')}}}"] = action
 
     def _add_command(self, command: Any, name: str, target: str, value: str) -> None:
         flow, text = self._flow, self._values.text
         match name:
             case "open":
-                url = self._absolute(target)
+                url = self._absolute(unescaped(target))
                 self._frames.clear()
                 flow.navigate(
                     re.sub(r"\$\{.*", "", url) if not url.startswith("${") else flow.home or "", text(url)
@@ -93,14 +103,14 @@ class _Converter:
                 flow.click(
                     self._values.target(command), **({"double": True} if name.startswith("double") else {})
                 )
-                if command.get("opensWindow"):
-                    self._follow_popup(text_at(command, "windowHandleName"))
+                if name.endswith("At") and value.strip():
+                    raise NotCarried(f"otto clicks the middle of the element, and not the point {value}.")
             case "type" | "editContent":
-                flow.fill(self._values.target(command), text(value), [target, command.get("targets")])
+                flow.fill(self._values.target(command), text(unescaped(value)), side_forms.locators(command))
             case "sendKeys":
-                self._send_keys(command, value)
-            case "select" | "addSelection":
-                self._select(self._values.target(command), value, adds=name == "addSelection")
+                self._forms.send_keys(command, unescaped(value))
+            case "select" | "addSelection" | "removeSelection":
+                self._forms.select(name, command, unescaped(value))
             case "check" | "uncheck":
                 self._add(
                     {"check": self._values.target(command)} | ({"with": False} if name == "uncheck" else {})
@@ -108,21 +118,15 @@ class _Converter:
             case "mouseOver":
                 self._add({"hover": self._values.target(command)})
             case "submit":
-                self._add(
-                    {"press": "Enter", "on": {"css": "input", "in": self._values.target(command), "nth": 1}}
-                )
+                self._forms.submit(command)
             case "pause" if re.fullmatch("[0-9]{1,8}", (target or value).strip()):
                 self._add({"wait": f"{int(target or value)}ms"})
             case "executeScript" | "executeAsyncScript" | "runScript":
-                if self._frames:
-                    raise NotCarried("otto runs scripts in the page, and not in a frame.")
-                self._add(self._values.script(target) | ({"as": self._values.store(value)} if value else {}))
+                self._script(name, target, value.strip() if name != "runScript" else "")
             case "selectFrame":
                 self._select_frame(target)
-            case "selectWindow" if target == f"handle=${{{self._window}}}":
-                self._frames.clear()
             case "selectWindow":
-                raise NotCarried("otto stays in the window that opened last, so check the steps after this.")
+                self._select_window(target.strip())
             case "run":
                 self._run(target)
             case "echo":
@@ -130,7 +134,7 @@ class _Converter:
             case _ if name in _NO_EQUAL or name.startswith("//"):
                 raise NotCarried(_NO_EQUAL.get(name, "It is switched off in the project."))
             case _ if answer := _DIALOG.fullmatch(name):
-                self._answer_dialog(answer[1] or answer[2], target)
+                self._answer_dialog(answer["choice"].lower(), answer["when"] == "Next", unescaped(target))
             case _ if name.startswith("store"):
                 flow.steps += side_checks.store(self._values, name.removeprefix("store"), command)
             case _ if check := re.fullmatch(r"(assert|verify|waitFor)(?:Element)?(Not)?(\w*)", name):
@@ -145,38 +149,21 @@ class _Converter:
         except ValueError:
             raise NotCarried(f"{address} is not an address.") from None
 
-    def _follow_popup(self, handle: str) -> None:
-        if opener := self._flow.last("click"):
-            opener["popup"], self._window = True, handle
+    def _script(self, name: str, code: str, variable: str) -> None:
+        # The IDE waits for the promise that an asynchronous script ends in, even without `return`.
+        if name == "executeAsyncScript" and re.search(r";\s*\S", code) and not re.search(r"\breturn\b", code):
+            raise NotCarried("Put `return` before the promise that its script ends in.")
+        self._add(self._values.script(code) | ({"as": self._values.store(variable)} if variable else {}))
 
-    def _send_keys(self, command: Any, keys: str) -> None:
-        target = self._values.target(command)
-        parts = re.split(r"\$\{KEY_(\w+)\}", keys)
-        if unknown := [key for key in parts[1::2] if key not in _KEYS]:
-            raise NotCarried(f"otto cannot press KEY_{unknown[0]} this way. Write a `press` step.")
-        for position, part in enumerate(parts):
-            if position % 2:
-                self._add({"press": _KEYS[part], "on": target})
-            elif part:
-                # Keys add to what the field holds, while `fill` replaces it.
-                earlier = self._flow.last("fill") or {}
-                typed = [earlier["with"]] if earlier.get("fill") == target else []
-                whole = joined(*typed, self._values.text(part))
-                self._flow.fill(target, whole, [command.get("target"), command.get("targets")])
-
-    def _select(self, target: Any, locator: str, adds: bool) -> None:
-        strategy, _, option = locator.partition("=")
-        if strategy in ("index", "id"):
-            raise NotCarried("otto chooses an option by its text or value. Write a `select` step with one.")
-        chosen: Any = self._values.text(option if strategy in ("label", "value") else locator)
-        earlier = self._flow.last("select") or {}
-        if adds and earlier.get("select") == target:
-            earlier["with"] = [
-                *(earlier["with"] if isinstance(earlier["with"], list) else [earlier["with"]]),
-                chosen,
-            ]
-        else:
-            self._flow.select(target, chosen)
+    def _select_window(self, locator: str) -> None:
+        """The IDE stays where it is until this command, while otto follows a window as it opens."""
+        if locator != self._window:
+            steps = (each for each in reversed(self._flow.steps) if isinstance(each, dict))
+            opener = next((each for each in steps if not is_duration(each.get("wait"))), None)
+            if opener is None or opener is not self._openers.get(locator):
+                raise NotCarried("otto changes window only as one opens, so check the steps after this.")
+            opener["popup"], self._window = True, locator
+        self._frames.clear()
 
     def _select_frame(self, locator: str) -> None:
         if locator.startswith("relative="):
@@ -204,9 +191,9 @@ class _Converter:
         self._add_test(test)
         self._running.pop()
 
-    def _answer_dialog(self, choice: str, answer: str) -> None:
-        opener = self._flow.last("click", "press")
+    def _answer_dialog(self, choice: str, is_next: bool, answer: str) -> None:
+        opener = self._next_dialog if is_next else self._flow.last("click", "press")
         if opener is None:
             raise NotCarried("otto answers a dialog only after a click or a key.")
-        opener["dialog"] = "dismiss" if choice in ("ChooseCancel", "dismiss") else "accept"
-        opener |= {"answer": self._values.text(answer)} if choice == "Answer" else {}
+        opener["dialog"] = "dismiss" if choice in ("choosecancel", "dismiss") else "accept"
+        opener |= {"answer": self._values.text(answer)} if choice == "answer" and answer else {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from otto_dsl.errors import CommandError
 
 OPENING = ("if", "while", "times", "do", "forEach")
 COMMANDS = (*OPENING, "elseIf", "else", "end", "repeatIf")
-_MOST_TURNS = 1000  # the IDE's own limit
+_MAX_TURNS = 1000  # the IDE's own limit, unless the loop's value gives another
 
 
 @dataclass
@@ -45,7 +46,7 @@ class Blocks:
             ):
                 self._next_branch(block, target if command == "elseIf" else None)
             elif block and command == ("repeatIf" if block.command == "do" else "end"):
-                self._end(self._open.pop(), target)
+                self._end(self._open.pop(), target, value)
             else:
                 raise NotCarried("It belongs to no block that is open.")
         except NotCarried as reason:
@@ -57,17 +58,17 @@ class Blocks:
 
     def _broken(self, fault: str) -> CommandError:
         message = f'"{self._flow.name}" cannot be imported. {fault}'
-        return CommandError("invalid_import", message, hint="Mend the test in Selenium IDE.")
+        return CommandError("invalid_import", message, hint="Fix the test in Selenium IDE.")
 
     def _start(self, command: str, target: str, value: str) -> None:
         if len(self._open) >= limits.NESTING_DEPTH:
             raise limits.exceeded("The nesting", limits.NESTING_DEPTH, "levels")
         values, body, stored = self._values, list[Any](), len(self._values.stored)
-        step: Step = {"repeat": _MOST_TURNS, "do": body}
+        step: Step = {"repeat": _max_turns(value), "do": body}
         if command == "if":
             step = {"choose": [{"when": expression(self._test(target)), "do": body}]}
         elif command == "while":
-            step = {"repeat": _MOST_TURNS, "if": expression(self._test(target)), "do": body}
+            step = {"repeat": _max_turns(value), "if": expression(self._test(target)), "do": body}
         elif command == "times":
             step["repeat"] = self._count(target)
         elif command == "forEach":
@@ -97,7 +98,9 @@ class Blocks:
             self._flow.steps.append(block.step)
         self._flow.steps = body
 
-    def _end(self, block: _Block, target: str) -> None:
+    def _end(self, block: _Block, target: str, value: str) -> None:
+        if block.command == "do" and value:
+            block.step["repeat"] = _max_turns(value)
         if block.command in ("while", "do"):
             test = self._test(block.condition if block.command == "while" else target)
             block.step["until"] = expression(f"not {test}" if test.isidentifier() else f"not ({test})")
@@ -116,3 +119,7 @@ class Blocks:
             self._values.script(f"return Boolean({code.strip().removesuffix(';')})") | {"as": "holds"}
         )
         return "holds"
+
+
+def _max_turns(value: str) -> int:
+    return int(value) if re.fullmatch("[1-9][0-9]{0,8}", value.strip()) else _MAX_TURNS

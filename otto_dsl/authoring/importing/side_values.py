@@ -11,7 +11,7 @@ from otto_dsl.language.insertion import escape_css
 from otto_dsl.language.reader import GLOBAL_NAMES
 from otto_dsl.language.scalars import KEYWORDS
 
-_VARIABLE = re.compile(r"\$\{([^{}]+)\}")
+_VARIABLE = re.compile(r"\$\{(?!KEY_)([^{}]+)\}")
 _OPERAND = r"""\$\{[^{}]+\}|"[^"\\$]*"|'[^'\\$]*'|\d{1,9}|true|false"""
 _STRICT_COMPARISON = re.compile(rf"\s*({_OPERAND})\s*([=!]=)=\s*({_OPERAND})\s*")
 _JAVASCRIPT_STRING = r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
@@ -34,7 +34,7 @@ class Values:
         """The variable in an expression. It may have a path after it, as `user.name` has."""
         path = re.fullmatch(r"([^.\[]+)((?:\.[A-Za-z_]\w*|\[\d+\])*)", variable, re.ASCII)
         name, rest = (
-            (_name(path[1]), path[2].replace(".length", " | length")) if path else (_name(variable), "")
+            (_name(path[1]), re.sub(r"\.length$", " | length", path[2])) if path else (_name(variable), "")
         )
         if name in self.stored:
             return name + rest
@@ -65,9 +65,12 @@ class Values:
             spliced = _VARIABLE.sub(lambda found: f"{string[0]} + {argument(found)} + {string[0]}", string)
             return string if spliced == string else f"({spliced})"
 
-        parts = re.split(_JAVASCRIPT_STRING, code.strip())
+        if self.frames and re.search(r"\b(document|window|location)\b", code):
+            raise NotCarried("otto runs scripts in the page, and not in a frame.")
+        parts = re.split(_JAVASCRIPT_STRING, code.strip().replace("\\\\", "\\"))
         code = "".join(
-            in_string(part) if n % 2 else _VARIABLE.sub(argument, part) for n, part in enumerate(parts)
+            in_string(part) if n % 2 else _VARIABLE.sub(argument, _with_line_breaks(part))
+            for n, part in enumerate(parts)
         )
         if not code or "${{" in code:
             raise NotCarried("Its JavaScript is empty, or holds ${{.")
@@ -84,13 +87,18 @@ class Values:
         return writing.string_literal(code[1:-1]) if code[0] in "'\"" else code.lstrip("0") or "0"
 
     def target(self, command: Any) -> Any:
+        return self.framed(self.element(command))
+
+    def framed(self, target: Any) -> Any:
+        return within(target, frame=self.frames[-1]) if self.frames else target
+
+    def element(self, command: Any) -> Any:
         """From the command's locator, and the others that the IDE noted for the same element."""
         locator = text_at(command, "target")
         noted = [each[0] for each in list_at(command, "targets")[:20] if isinstance(each, list) and each]
         # A locator that is not among them was edited, and they may be of another element.
         others = [each for each in noted if isinstance(each, str)] if locator in noted else []
-        target = best_of([self._locator(each) for each in (locator, *others)])
-        return within(target, frame=self.frames[-1]) if self.frames else target
+        return best_of([self._locator(unescaped(each)) for each in (locator, *others)])
 
     def _locator(self, locator: str) -> dict[str, Any]:
         strategy, _, value = locator.partition("=")
@@ -116,9 +124,22 @@ class Values:
         return {"css": f"#{locator}, [name={locator}]" if re.fullmatch(r"[A-Za-z_][\w-]*", locator) else ""}
 
 
+def unescaped(argument: str) -> str:
+    """A command's target or value as the IDE reads it."""
+    return _with_line_breaks(argument.strip().replace("\\\\", "\\")).replace("${nbsp}", "\xa0")
+
+
+def _with_line_breaks(text: str) -> str:
+    return text.replace("\\r", "\r").replace("\\n", "\n")
+
+
 def _name(variable: str) -> str:
     name = "_".join(re.findall(r"\w+", variable)) if variable.isascii() or variable.isidentifier() else ""
     if not name:
         raise NotCarried(f'"{variable}" cannot be the name of a value.')
-    is_taken = KEYWORDS.fullmatch(name) or name in GLOBAL_NAMES or name in ("item", "index", "found", "holds")
+    is_taken = (
+        KEYWORDS.fullmatch(name)
+        or name in GLOBAL_NAMES
+        or name in ("item", "index", "found", "chosen", "holds")
+    )
     return f"my_{name}" if is_taken or not name.isidentifier() else name
