@@ -43,6 +43,8 @@ class Recording:
     exchanges: list[Exchange]
     # What the run read from localStorage, by origin and key.
     storage: dict[str, dict[str, str]] = field(default_factory=dict)
+    # By stand-in, the SHA-256 of each random value that came from the command or its inputs.
+    digests: dict[str, str] = field(default_factory=dict)
 
 
 def write(recording: Recording, path: Path) -> None:
@@ -50,7 +52,12 @@ def write(recording: Recording, path: Path) -> None:
     log = {
         "version": "1.2",
         "creator": {"name": "otto", "version": __version__},
-        "_otto": {"version": _VERSION, "now": recording.now.isoformat(), "localStorage": recording.storage},
+        "_otto": {
+            "version": _VERSION,
+            "now": recording.now.isoformat(),
+            "localStorage": recording.storage,
+            "digests": recording.digests,
+        },
         "entries": list(map(_entry, recording.exchanges)),
     }
     content = json.dumps({"log": log}, indent=1, ensure_ascii=False).encode(errors="replace") + b"\n"
@@ -134,7 +141,8 @@ def _recording(log: Json, path: Path) -> Recording:
         raise _invalid(f"{path} was recorded by a newer otto.")
     exchanges = list(map(_exchange, log["entries"]))
     if "now" in ours:
-        return Recording(_moment(ours["now"]), exchanges, dict(ours.get("localStorage", {})))
+        digests = {stand_in: str(digest) for stand_in, digest in ours.get("digests", {}).items()}
+        return Recording(_moment(ours["now"]), exchanges, dict(ours.get("localStorage", {})), digests)
     return Recording(min((each.started for each in exchanges), default=datetime.now(UTC)), exchanges)
 
 

@@ -14,6 +14,7 @@ from otto_dsl.browser import chromium, har_format, network
 from otto_dsl.browser.connection import Json
 from otto_dsl.browser.har_format import Exchange, cookie_pairs
 from otto_dsl.browser.har_matching import Matcher
+from otto_dsl.browser.har_redaction import restored
 from otto_dsl.browser.network import Headers
 from otto_dsl.browser.tab import Tab
 from otto_dsl.deadline import Deadline
@@ -26,8 +27,8 @@ _ORNAMENTS = ("image", "font", "audio", "video")
 class Replayer:
     """For the tabs of `Session.for_replay`. `missed` has each unrecorded `method` and `url`."""
 
-    def __init__(self, path: Path) -> None:
-        self._recording = har_format.read(path)
+    def __init__(self, path: Path, given: str = "") -> None:
+        self._recording = restored(har_format.read(path), given)
         self._matcher = Matcher(self._recording)
         self._signing_in = threading.Lock()
         self._is_signed_in = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import queue
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from otto_dsl import limits
@@ -15,6 +16,7 @@ from otto_dsl.browser.tab import Tab
 from otto_dsl.browser.urls import is_on_hosts
 from otto_dsl.deadline import Deadline
 from otto_dsl.errors import CommandError
+from otto_dsl.url_passwords import REDACTED
 
 _BODY_SECONDS = 60
 _END_SECONDS = 2
@@ -211,14 +213,17 @@ class Interception:
     def _described(self, event: Json) -> Json:
         request, response = event["request"], event.get("response", {})
         data = {
-            "url": redaction.scrub_text(request["url"].partition("#")[0]),
+            "url": redaction.scrub_address(request["url"].partition("#")[0]),
             "method": request["method"],
             "status": response.get("status"),
             "mimeType": _mime_type(response) or None,
             "requestId": request["request"],
         }
         if self._options["includeHeaders"]:
-            data |= {"requestHeaders": _shown_headers(request), "responseHeaders": _shown_headers(response)}
+            data |= {
+                "requestHeaders": _shown_headers(request, redaction.scrub_text),
+                "responseHeaders": _shown_headers(response, redaction.scrub_address),
+            }
         return data
 
     def _body(self, event: Json, asked: Reply | None) -> Json:
@@ -257,9 +262,9 @@ def _mime_type(response: Json) -> str:
     )
 
 
-def _shown_headers(message: Json) -> dict[str, str]:
+def _shown_headers(message: Json, scrub: Callable[[str], str]) -> dict[str, str]:
     return {
-        name: redaction.REDACTED if redaction.is_secret_header(name) else redaction.scrub_text(value)
+        name: REDACTED if redaction.is_secret_header(name) else scrub(value)
         for name, value in network.headers_of(message)
     }
 

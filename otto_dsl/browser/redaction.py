@@ -5,21 +5,39 @@ from __future__ import annotations
 import html
 import json
 import re
-from collections.abc import Iterable
-from urllib.parse import quote, quote_plus, unquote, unquote_plus
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote, unquote_plus
 
-REDACTED = "[redacted]"
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+
+from otto_dsl.browser.random_values import HEX, UUID, looks_random, random_values
+from otto_dsl.browser.spellings import (
+    MIN_REGROUPED,
+    UNMISTAKABLE_LENGTH,
+    WORD_END,
+    WORD_START,
+    regrouped,
+    replace_regrouped,
+    spellings,
+)
+from otto_dsl.url_passwords import hide_passwords
+
 # Stand-ins read the same in a URL, JSON and HTML. A number's is a number, and a JWT's still decodes.
-STAND_IN = r"(?:e30\.e30\.)?REDACTED\d{4,}|90909090\d{4}"
+STAND_IN = r"(?:e30\.e30\.)?REDACTED\d{4,}x*|90909090(?:\d{4,}a*|-9090-4090-8090-\d{12})"
 
 # Names are compared in lower case, without punctuation.
 _SECRET_NAME = re.compile(
     r"[cx]srf|(token|secret|passw(or)?d|passphrase|passcode|apikey|accesskey|privatekey|sess(ion)?(id|key)"
     r"|authorization|credentials?|jwt|modhash|wpnonce)$"
 )
-_DOUBTFUL_NAME = re.compile(r"^(auth|code|key|sid|sig|ticket|otp|pass|pwd)$|(session|signature)$")
-_PLACE_NAME = re.compile(r"page|next|prev|cursor|continuation|sync|after|before")
-_CONTENT_NAME = re.compile(r"(ids?|url|slug|hash|version)$|^[qv]$")
+_DOUBTFUL_NAME = re.compile(
+    r"^(auth|code|key|sid|sig|ticket|otp|pass|pwd|refresh|access|bearer)$|(session|signature)$"
+)
+_PLACE_NAME = re.compile(r"page|next|prev|cursor|continuation|sync|after|before|since")
+_CONTENT_NAME = re.compile(
+    r"(ids?|slug|hash|version|sha\d*|commit|digest|checksum|etag|integrity)$|^(q|v|class|for|nonce)$"
+)
+_LOGIN_NAME = re.compile(r"passw|secret|token|key|auth(?!or)|sess|^s?sid$")
 _SECRET_HEADER = re.compile(r"cookie|auth(?!ority)|token|[cx]srf|secret|key|session|signature|modhash")
 
 # name=value in a query, a form or a cookie; "name": "value" in JSON, scripts and attributes, escaped or not.
@@ -38,9 +56,8 @@ _KNOWN_SHAPE = re.compile(
     r"\b(?:eyJ[\w-]{6,}+\.[\w-]{6,}+\.[\w-]*|(?:gh[pousr]_|xox[abps]-|sk_live_|syt_)[\w-]{16,}|AKIA[0-9A-Z]{16})"
     r"|(?<=Bearer )(?=[\w.~+/-]{12})[\w.~+/-]*[\d_-][\w.~+/=-]*"
 )
-_RANDOM = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w-]{32,}")
-# A shorter secret is replaced only where it stands as a word, since it may be part of any other.
-_UNMISTAKABLE = 8
+_LONG_MIXED_VALUE = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w-]{32,}")
+_MIN_REGROUPED_IN_REQUEST = 4
 
 
 def is_secret_header(name: str) -> bool:
@@ -49,54 +66,82 @@ def is_secret_header(name: str) -> bool:
     )
 
 
-def spellings(secret: str) -> set[str]:
-    """The secret as it is written in a URL, a form, JSON and HTML."""
-    in_json = {json.dumps(secret, ensure_ascii=escape)[1:-1] for escape in (True, False)}
-    in_url = {quote(secret, safe, errors="replace") for safe in ("", "/", "!'()*", "!$&()*+,/:;=?@[]")}
-    in_html = {
-        html.escape(secret),
-        html.escape(secret, quote=False),
-        html.escape(secret).replace("x27", "39"),
-    }
-    return {
-        secret,
-        *in_url,
-        quote_plus(secret, errors="replace"),
-        quote_plus(secret, "*", errors="replace").replace("~", "%7E"),
-        *in_json,
-        *(spelling.replace("/", "\\/") for spelling in in_json),
-        *in_html,
-    }
+def is_identifier(name: str) -> bool:
+    """Whether a random value of this name is an id, a checksum or a place in a list."""
+    plain = _plain(name)
+    return bool(_PLACE_NAME.search(plain) or (_CONTENT_NAME.search(plain) and not _LOGIN_NAME.search(plain)))
 
 
 def scrub_text(text: str) -> str:
-    """For a URL, or free text such as a line of a log."""
+    """For free text, such as a line of a log."""
     redactor = Redactor()
-    redactor.learn_from_request(text)
+    redactor.learn_from_request(text := hide_passwords(text))
+    redactor.learn_random_values(text)
     return redactor.apply(text)
 
 
-class Redactor:
-    """Learns from all the traffic first, and is then applied to all of it."""
+def scrub_address(url: str) -> str:
+    """For an address or a header that a command is given. It keeps the ids that the command may need."""
+    redactor = Redactor()
+    redactor.learn_from_request(url)
+    for name, value in _QUERY_PAIR.findall(url):
+        is_content = is_identifier(name) or _plain(name).endswith("url")
+        if _LONG_MIXED_VALUE.fullmatch(value) and not is_content:
+            redactor.learn(value)
+    return redactor.apply(url)
 
-    def __init__(self, secrets: Iterable[str] = ()) -> None:
+
+class Search:
+    """Looks for many texts at once. A page of results can hold thousands of random values."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = list(texts)
+        self._automaton = BytesAhoCorasick(list(map(_bytes, self._texts)), MatchKind.LeftmostLongest)
+
+    def matches(self, data: bytes) -> Iterator[tuple[str, int, int]]:
+        for index, start, end in self._automaton.find_matches_as_indexes(data):
+            yield self._texts[index], start, end
+
+    def found_in(self, data: bytes) -> set[str]:
+        return {text for text, _, _ in self.matches(data)}
+
+
+class Redactor:
+    """Learns from all the traffic first, and is then applied to all of it.
+
+    With `keeps_form`, a random value's stand-in has its length and alphabet, which a page's script may check.
+    """
+
+    def __init__(self, secrets: Iterable[str] = (), *, keeps_form: bool = False) -> None:
+        self._keeps_form = keeps_form
+        self._secrets = list(secrets)
         self._stand_ins: dict[str, str] = {}
-        self._by_spelling: dict[str, str] = {}
-        for secret in secrets:
+        self._long: dict[str, str] = {}  # stand-ins by spelling
+        self._short: dict[str, str] = {}
+        self._search: Search | None = None
+        for secret in self._secrets:
             self.learn(secret)
 
     def stand_in(self, secret: str) -> str:
         """For a value that is hidden in this one place."""
-        number = f"{len(self._stand_ins) + 1:04}"
-        shape = (
-            "90909090" if secret.isdigit() else "e30.e30.REDACTED" if secret.startswith("eyJ") else "REDACTED"
-        )
-        return self._stand_ins.setdefault(secret, shape + number) if secret else ""
+        if secret and secret not in self._stand_ins:
+            self._stand_ins[secret] = _stand_in(secret, len(self._stand_ins) + 1, self._keeps_form)
+        return self._stand_ins.get(secret, "")
+
+    def knows(self, secret: str) -> bool:
+        return secret in self._long or secret in self._short
 
     def learn(self, secret: str) -> None:
-        if secret and secret not in self._by_spelling:
+        if secret and not self.knows(secret):
+            self._search = None
             for spelling in spellings(secret):
-                self._by_spelling.setdefault(spelling, self.stand_in(secret))
+                known = self._long if len(spelling) >= UNMISTAKABLE_LENGTH else self._short
+                known.setdefault(spelling, self.stand_in(secret))
+
+    def learn_random_values(self, text: str) -> None:
+        for found in random_values(text):
+            if not is_identifier(found.name):
+                self.learn(found.value)
 
     def learn_credential(self, name: str, value: str) -> None:
         """Of a cookie or a header. A setting such as "en-GB" is not looked for elsewhere."""
@@ -109,11 +154,7 @@ class Redactor:
         """Of a URL, or a body that was sent."""
         pairs = [(name, unquote_plus(value)) for name, value in _QUERY_PAIR.findall(text)]
         for name, value in pairs + _FORM_PART.findall(text) + _QUOTED_PAIR.findall(text) + _json_pairs(text):
-            plain = _plain(name)
-            is_random = _RANDOM.fullmatch(value) and not (
-                _CONTENT_NAME.search(plain) or _PLACE_NAME.search(plain)
-            )
-            if is_random or (_is_secret(name, value) and _is_more_than_a_flag(value)):
+            if _is_secret(name, value) and _is_more_than_a_flag(value):
                 self.learn(value)
         for credentials in re.findall(r"://[^/@:\s]*+:([^/@\s]++)@", text):
             self.learn(unquote(credentials))
@@ -136,19 +177,43 @@ class Redactor:
         for token in _KNOWN_SHAPE.findall(text):
             self.learn(token)
 
-    def apply(self, text: str) -> str:
-        # A pattern of every spelling would be many times slower than this search for those that are there.
-        present = sorted((each for each in self._by_spelling if each in text), key=len, reverse=True)
-        if not present:
+    def apply(self, text: str, *, is_request: bool = False, is_code: bool = False) -> str:
+        """A short secret is likely to be in a request, and its likes in a site's code are something else."""
+        text = self._replace_long(text)
+        if is_code:
             return text
-        return re.sub("|".join(map(_as_pattern, present)), lambda found: self._by_spelling[found[0]], text)
+        if present := sorted((each for each in self._short if each in text), key=len, reverse=True):
+            words = f"{WORD_START}(?:{'|'.join(map(re.escape, present))}){WORD_END}"
+            text = re.sub(words, lambda found: self._short[found[0]], text)
+        for secret in self._secrets:
+            if pattern := regrouped(secret, _MIN_REGROUPED_IN_REQUEST if is_request else MIN_REGROUPED):
+                text = replace_regrouped(pattern, self.stand_in(secret), text)
+        return text
+
+    def _replace_long(self, text: str) -> str:
+        self._search = self._search or Search(self._long)
+        data, parts, done = _bytes(text), [], 0
+        for spelling, start, end in self._search.matches(data):
+            parts += [data[done:start], self._long[spelling].encode()]
+            done = end
+        return b"".join([*parts, data[done:]]).decode(errors="surrogatepass") if parts else text
 
 
-def _as_pattern(spelling: str) -> str:
-    escaped = re.escape(spelling)
-    if len(spelling) >= _UNMISTAKABLE:
-        return escaped
-    return rf"(?:(?<![^\W_])|(?<=%[0-9A-F]{{2}})|(?<=\\[nrt])){escaped}(?![^\W_])"
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _stand_in(secret: str, number: int, keeps_form: bool) -> str:
+    if secret.isdigit():
+        return f"90909090{number:04}"
+    if secret.startswith("eyJ") and "." in secret:
+        return f"e30.e30.REDACTED{number:04}"
+    if not (keeps_form and looks_random(secret)):
+        return f"REDACTED{number:04}"
+    if re.fullmatch(UUID, secret, re.IGNORECASE):
+        return f"90909090-9090-4090-8090-{number:012}"
+    start, filler = ("90909090", "a") if re.fullmatch(HEX, secret, re.IGNORECASE) else ("REDACTED", "x")
+    return f"{start}{number:04}".ljust(len(secret), filler)
 
 
 def _plain(name: str) -> str:

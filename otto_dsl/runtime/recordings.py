@@ -6,30 +6,40 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from otto_dsl import fast_json
 from otto_dsl.errors import CommandError
+from otto_dsl.language.program import Command
 from otto_dsl.runtime.state import RunState
 
 # A request that is missing from a recording cannot be the cause of these.
 _UNRELATED = ("cancelled", "browser_crashed", "hook_failed", "ambiguous_target", "site_blocked")
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 @contextmanager
-def recorded_or_replayed(state: RunState) -> Iterator[None]:
+def recorded_or_replayed(state: RunState, command: Command) -> Iterator[None]:
     request = state.request
     if request.replay and (request.record or request.tab_session):
         raise CommandError(
             "invalid_payload", "A replay has a browser of its own: it takes no --record or --tab-session."
         )
     if request.replay:
-        yield from _replayed(state, request.replay)
+        yield from _replayed(state, request.replay, _given(state, command))
     elif request.record:
-        yield from _recorded(state, request.record)
+        yield from _recorded(state, request.record, _given(state, command))
     else:
         yield
 
 
-def _recorded(state: RunState, path: Path) -> Iterator[None]:
+def _given(state: RunState, command: Command) -> str:
+    """The text of the inputs, and of the files that a step's values can come from."""
+    site_file = command.site.folder and command.site.folder / "site.yaml"
+    files = [command.file, command.hooks_file, site_file, *(each.file for each in command.callees.values())]
+    texts = [file.read_text("utf-8", "replace") for file in files if file and file.is_file()]
+    return "\n".join([fast_json.dumps([state.request.input, state.request.text_input]), *texts])
+
+
+def _recorded(state: RunState, path: Path, given: str) -> Iterator[None]:
     from otto_dsl.browser.har_recording import Recorder
 
     recorder = Recorder(state.caller.secrets)
@@ -39,15 +49,15 @@ def _recorded(state: RunState, path: Path) -> Iterator[None]:
     except CommandError:
         # A failure is worth recording, but not in the place of a good recording.
         if state.tabs.used and not path.exists():
-            recorder.save(path, state.now)
+            recorder.save(path, state.now, given)
         raise
-    recorder.save(path, state.now)
+    recorder.save(path, state.now, given, state.result)
 
 
-def _replayed(state: RunState, path: Path) -> Iterator[None]:
+def _replayed(state: RunState, path: Path, given: str) -> Iterator[None]:
     from otto_dsl.browser.har_replay import Replayer
 
-    replayer = Replayer(path)
+    replayer = Replayer(path, given)
     state.now, state.unrecorded = replayer.now, replayer.missed
     with state.tabs.session.for_replay() as offline:
         state.tabs.session = offline
@@ -62,8 +72,8 @@ def blame_unrecorded(state: RunState, error: CommandError) -> None:
         return
     # The request that the step itself made is the last one.
     names = [f"{each['method']} {each['url']}" for each in reversed(missed)]
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
     blamed = CommandError("unrecorded_request", "")
     error.details |= {"unrecorded": missed, "cause": error.code}
-    error.message = f"The recording has no answer to {', '.join(names[:_MOST_NAMED])}{more}. {error.message}"
+    error.message = f"The recording has no answer to {', '.join(names[:_MAX_NAMED])}{more}. {error.message}"
     error.code, error.hint, error.retryable = blamed.code, blamed.hint, False

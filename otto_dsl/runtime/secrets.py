@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from otto_dsl.browser.spellings import Token, regrouped, replace_regrouped, spellings
 from otto_dsl.language.program import Command
+from otto_dsl.url_passwords import REDACTED
 
 # A shorter cookie or storage value is a setting, such as "en", and hiding it would garble messages.
-_SHORTEST_TOKEN = 12
+_MIN_TOKEN_LENGTH = 12
+# A number or a key that equals a shorter secret is more likely a count or a field's name.
+_MIN_WHOLE_LENGTH = 4
 
 
 def secret_inputs(command: Command, inputs: dict[str, Any]) -> list[Any]:
@@ -16,39 +20,46 @@ def secret_inputs(command: Command, inputs: dict[str, Any]) -> list[Any]:
 
 
 def add_input(secrets: list[str], value: Any) -> None:
-    _add(secrets, value, shortest=1)
+    _add(secrets, value, str, min_length=1)
 
 
 def add_token(secrets: list[str], value: Any) -> None:
-    _add(secrets, value, _SHORTEST_TOKEN)
+    _add(secrets, value, Token, _MIN_TOKEN_LENGTH)
 
 
-def _add(secrets: list[str], value: Any, shortest: int) -> None:
+def _add(secrets: list[str], value: Any, kind: type[str], min_length: int) -> None:
     if isinstance(value, dict | list):
         for child in value.values() if isinstance(value, dict) else value:
-            _add(secrets, child, shortest)
+            _add(secrets, child, kind, min_length)
     elif value is not None and not isinstance(value, bool):
-        text = str(value)
-        if len(text) >= shortest and text not in secrets:
+        text = kind(value)
+        if len(text) >= min_length and text not in secrets:
             secrets.append(text)
 
 
 def redact(value: Any, secrets: list[str]) -> Any:
-    """Plain data with each secret hidden, also where it was encoded for a URL, JSON or HTML."""
+    """Plain data with each secret hidden, also where it was regrouped, or encoded for a URL, JSON or HTML."""
     if not secrets:
         return value
-    from otto_dsl.browser.redaction import REDACTED, spellings
-
     longest_first = sorted(set().union(*map(spellings, secrets)), key=len, reverse=True)
+    patterns = list(filter(None, map(regrouped, secrets)))
+
+    def unless_secret(whole: Any) -> Any:
+        text = str(whole)
+        is_secret = text in secrets or any(pattern.fullmatch(text) for pattern in patterns)
+        return REDACTED if is_secret and len(text) >= _MIN_WHOLE_LENGTH else whole
 
     def hidden(part: Any) -> Any:
         if isinstance(part, dict):
-            return {key: hidden(child) for key, child in part.items()}
+            return {unless_secret(key): hidden(child) for key, child in part.items()}
         if isinstance(part, list):
             return list(map(hidden, part))
-        if isinstance(part, str):
-            for spelling in longest_first:
-                part = part.replace(spelling, REDACTED)
+        if not isinstance(part, str):
+            return unless_secret(part) if type(part) in (int, float) else part
+        for spelling in longest_first:
+            part = part.replace(spelling, REDACTED)
+        for pattern in patterns:
+            part = replace_regrouped(pattern, REDACTED, part)
         return part
 
     return hidden(value)

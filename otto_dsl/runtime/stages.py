@@ -48,8 +48,9 @@ class Runner:
             writes = Writes(self._pacer, deadline, is_dry_run=request.dry_run, is_live=is_live)
             state = RunState(request, caller, library, Tabs(self.session), writes, deadline)
             try:
-                with recorded_or_replayed(state), _cleaned_up(state):
-                    return self._run_in_tab(state, command)
+                with recorded_or_replayed(state, command), _cleaned_up(state):
+                    state.result = self._run_in_tab(state, command)
+                    return state.result
             except CommandError as error:
                 _settle(error, state)
                 raise

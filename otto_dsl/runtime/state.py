@@ -28,6 +28,7 @@ class RunState:
     deadline: Deadline  # the whole command's
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     timeline: Timeline = field(default_factory=Timeline)
+    result: Any = None
     has_secret_inputs: bool = False
     hook_modules: HookModules = field(default_factory=HookModules)
     # The requests of a replay that its recording lacks.

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl import private_files
 from otto_dsl.runtime.secrets import redact
-from otto_dsl.url_passwords import hide_passwords
 
 if TYPE_CHECKING:
     from otto_dsl.envelope import Envelope
@@ -63,7 +62,7 @@ class Logs:
     def log(self, level: str, message: str, context: str = "service", **fields: Any) -> None:
         from otto_dsl.browser.redaction import scrub_text
 
-        message = scrub_text(hide_passwords(redact(message, self._secrets()))[:_MESSAGE_CHARACTERS])
+        message = scrub_text(redact(message, self._secrets())[:_MESSAGE_CHARACTERS])
         self._append(LOGS_FILE, {"context": context, "level": level, "message": message, **fields})
 
     def finished(self, request: Message, envelope: Envelope) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,21 +77,40 @@ def save_result(result: Any, file: Path) -> None:
 
 
 def _take(check: Check, performer: Performer, may_commit: bool) -> _Take:
-    secrets = {name: _ANY_SECRET[kind] for name, kind in performer.secret_inputs(check).items()}
+    kinds = performer.secret_inputs(check)
     with tempfile.TemporaryDirectory(prefix="otto-check-") as folder:
         har = Path(folder, check.recording.name)
         live = performer.live(check, may_commit=may_commit, record=har)
-        public = replace(check, text_input=check.text_input | secrets, dry_run=live.stopped)
-        try:
-            result = performer.replay(replace(public, recording=har)).result
-        except CommandError as error:
-            error.message = f"The command ran on the site, but its recording does not replay. {error.message}"
-            error.committed = may_commit
-            raise
-        # With secrets the two differ by design, and saying how would show them.
-        return _Take(
-            public, har.read_bytes(), result, [] if secrets else list(differences(live.result, result))
-        )
+        for secrets in _stand_ins(check, kinds):
+            public = replace(check, text_input=check.text_input | secrets, dry_run=live.stopped)
+            try:
+                result = performer.replay(replace(public, recording=har)).result
+            except CommandError as error:
+                failure = error
+                continue
+            # With secrets the two differ by design, and saying how would show them.
+            return _Take(
+                public, har.read_bytes(), result, [] if secrets else list(differences(live.result, result))
+            )
+    failure.message = f"The command ran on the site, but its recording does not replay. {failure.message}"
+    failure.committed = may_commit
+    raise failure
+
+
+def _stand_ins(check: Check, kinds: dict[str, str]) -> Iterator[dict[str, str]]:
+    """Values for the secret inputs. A page or a `pattern` may want the real form, as of a card number."""
+    plain = {name: _ANY_SECRET[kind] for name, kind in kinds.items()}
+    yield plain
+    texts = {name: check.text_input.get(name) for name, kind in kinds.items() if kind == "string"}
+    if formed := {name: _same_form(text) for name, text in texts.items() if text and re.search(r"\d", text)}:
+        yield plain | formed
+
+
+def _same_form(secret: str) -> str:
+    return "".join(
+        "1" if each.isdigit() else "X" if each.isupper() else "x" if each.isalpha() else each
+        for each in secret
+    )
 
 
 def _save(take: _Take) -> None:

@@ -30,7 +30,7 @@ def write_report(folder: Path, frame: Frame, error: CommandError | None) -> str 
     source = error.source if error else None
     file = Path(source.file) if source else command.file
     details = error.details if error else {}
-    redactor = _redactor(state.caller.secrets, page)
+    redactor = _redactor(state.caller.secrets, page, error)
     try:
         html = _template().render(
             hidden=lambda text: redactor.apply(hide_passwords(text)),
@@ -56,13 +56,19 @@ def write_report(folder: Path, frame: Frame, error: CommandError | None) -> str 
         return None
 
 
-def _redactor(secrets: list[str], page: Evidence) -> Redactor:
+def _redactor(secrets: list[str], page: Evidence, error: CommandError | None) -> Redactor:
     redactor = Redactor(secrets)
-    for url in (page.url or "", *(request["url"] for request in page.failed_requests)):
-        redactor.learn_from_request(url)
+    for text in (
+        page.url or "",
+        error.message if error else "",
+        *(each["url"] for each in page.failed_requests),
+    ):
+        redactor.learn_from_request(text)
+        redactor.learn_random_values(text)
     for cookie in page.cookies:
         redactor.learn_credential(cookie["name"], cookie["value"])
     redactor.learn_from_page(page.html or "")
+    redactor.learn_random_values(page.html or "")
     return redactor
 
 
