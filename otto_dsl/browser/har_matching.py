@@ -9,11 +9,11 @@ from contextlib import suppress
 from urllib.parse import unquote, unquote_plus, urlsplit
 
 from otto_dsl.browser.har_format import Exchange, Recording
-from otto_dsl.browser.redaction import STAND_IN
+from otto_dsl.browser.redaction import FORMED_STAND_IN, STAND_IN
 
 _CHANCE = r"\b0\.\d{10,}|WebKitFormBoundary\w+"
 _EPOCH = r"\b\d{10}(?:\d{3})?\b"
-_FREE_PART = re.compile(f"({STAND_IN}|{_CHANCE}|{_EPOCH})")
+_FREE_PART = re.compile(f"({FORMED_STAND_IN}|{STAND_IN}|{_CHANCE}|{_EPOCH})")
 # The other errors are the browser's own doing: it gave the request up, or did not allow it.
 _NETWORK_FAULT = re.compile(r"net::(?!ERR_(ABORTED|FAILED|BLOCKED))")
 # A number this close to the time of the request was the time, put there to get past a cache.
@@ -27,8 +27,13 @@ class Matcher:
 
     def __init__(self, recording: Recording) -> None:
         self._by_place: dict[tuple[str, str], list[_Recorded]] = defaultdict(list)
+        seen: set[str] = set()
+        made_by_page: set[str] = set()
         for exchange in recording.exchanges:
-            self._by_place[exchange.method, urlsplit(exchange.url).netloc].append(_Recorded(exchange))
+            made_by_page |= _formed_stand_ins(f"{exchange.url} {exchange.request_body}") - seen
+            seen |= _formed_stand_ins(f"{exchange.headers} {(exchange.body or b'').decode('latin-1')}")
+            place = exchange.method, urlsplit(exchange.url).netloc
+            self._by_place[place].append(_Recorded(exchange, made_by_page))
 
     def find(self, method: str, url: str, body: str | None) -> Exchange | None:
         candidates = self._by_place.get((method, urlsplit(url).netloc), [])
@@ -46,8 +51,9 @@ class Matcher:
 
 
 class _Recorded:
-    def __init__(self, exchange: Exchange) -> None:
+    def __init__(self, exchange: Exchange, made_by_page: set[str]) -> None:
         self.exchange = exchange
+        self._made_by_page = made_by_page
         self.used = False
         self.failed = not exchange.status and bool(_NETWORK_FAULT.match(exchange.error or ""))
         self._address = _address(exchange.url)
@@ -71,12 +77,21 @@ class _Recorded:
         return bool(re.fullmatch(pattern, text))
 
     def _freed(self, part: str) -> str:
+        if re.fullmatch(FORMED_STAND_IN, part):
+            # The page makes a new one each time. One that it was given may be an id, and comes back the same.
+            return (
+                rf"(?!{FORMED_STAND_IN})[\w +/=-]{{12,}}" if part in self._made_by_page else re.escape(part)
+            )
         if re.fullmatch(STAND_IN, part):
             return f"[^{_APART}]+?"
         if re.fullmatch(_CHANCE, part):
             return f"(?:{_CHANCE})"
         is_the_time = abs(int(part[:10]) - self.exchange.started.timestamp()) < _ABOUT_THEN_SECONDS
         return _EPOCH if is_the_time else part
+
+
+def _formed_stand_ins(text: str) -> set[str]:
+    return set(re.findall(FORMED_STAND_IN, text))
 
 
 def _address(url: str) -> str:

@@ -28,7 +28,7 @@ _CHECKSUM = re.compile(r"sha(?:256|384|512)-[\w+/]+=*")
 
 def redacted(recording: Recording, secrets: list[str], given: str, result: Any) -> Recording:
     """`given` is the text of the command and its inputs, which a replay will have too."""
-    redactor = Redactor(secrets, keeps_form=True)
+    redactor = Redactor(secrets)
     for exchange in recording.exchanges:
         _learn_credentials(redactor, exchange)
     storage = {
@@ -39,9 +39,10 @@ def redacted(recording: Recording, secrets: list[str], given: str, result: Any) 
     known_to_replay = {value for value in _plain_values(given) if not any(value in each for each in secrets)}
     # What the command returns is its data, and a replay must return the same.
     returned = Search(guessed).found_in(fast_json.encode(result)) - known_to_replay
+    returned -= {value for each in recording.exchanges for value in _sent_as_credentials(each)}
     for value in guessed:
         if value not in returned:
-            redactor.learn(value)
+            redactor.learn(value, keep_form=True)
     digests = {redactor.stand_in(value): _digest(value) for value in guessed if value in known_to_replay}
     exchanges = [_without_secrets(redactor, each) for each in recording.exchanges]
     return Recording(recording.now, _with_new_checksums(recording.exchanges, exchanges), storage, digests)
@@ -118,6 +119,15 @@ def _possible_secrets(exchanges: list[Exchange]) -> list[str]:
     for exchange in filter(_is_code, exchanges):
         public |= search.found_in(exchange.body or b"")
     return list(sent | {value: None for value in received if value not in public})
+
+
+def _sent_as_credentials(exchange: Exchange) -> list[str]:
+    return [
+        found.value
+        for name, value in exchange.request_headers
+        if not (_PUBLIC_HEADER.match(name) or is_identifier(name) or "://" in value)
+        for found in random_values(value)
+    ]
 
 
 def _changed(exchange: Exchange, change: Callable[[str], str]) -> Exchange:

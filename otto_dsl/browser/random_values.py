@@ -19,6 +19,7 @@ _MAX_LENGTH = 4096
 _RUN = re.compile(r"[\w+/-]{16,}+(?:={1,2}(?![\w\"']\w))?", re.ASCII)
 _ESCAPE = re.compile(r"\\+(?:u00([0-7][0-9a-fA-F])|x([0-7][0-9a-fA-F])|([/\"'])|[nrt])")
 _NAME_BEFORE = re.compile(r"""(?<![\w-])(?:(class)="[^"]*|([\w.-]+)["']?\s*[:=]\s*\[?\s*["']?[$!]?)\Z""")
+_SEGMENT_WITH_SLASH = re.compile(r"(?<=/)[\w+-]*+%2[BFbf][\w%+-]*+")
 _STATIC_FILE = re.compile(r"[\w./~@-]*\.(?:m?js|css|map|woff2?|[ot]tf|svg|ico|wasm)\b")
 _WORDS_AROUND = re.compile(r"\A(?:[A-Za-z][a-z]+[-_]+)+|(?:[-_]+[A-Za-z][a-z]{2,})+\Z")
 # Neighbours such as words and numbers have: a vowel beside a letter, a common pair of consonants, two digits.
@@ -53,7 +54,8 @@ def looks_random(value: str) -> bool:
 
 def random_values(text: str) -> Iterator[RandomValue]:
     """Those of an address, a form, JSON or HTML, decoded. The names of static files are passed over."""
-    text = _decoded(text)
+    # Once decoded, a slash inside a path's segment would look like one between two.
+    text = _decoded("\n".join([text, *_SEGMENT_WITH_SLASH.findall(text)]))
     for run in _RUN.finditer(text):
         before = text[max(0, run.start() - 200) : run.start()]
         is_file = before.endswith("base64,") or _STATIC_FILE.match(text, run.end())

@@ -10,7 +10,7 @@ from urllib.parse import unquote, unquote_plus
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
-from otto_dsl.browser.random_values import HEX, UUID, looks_random, random_values
+from otto_dsl.browser.random_values import HEX, UUID, random_values
 from otto_dsl.browser.spellings import (
     MIN_REGROUPED,
     UNMISTAKABLE_LENGTH,
@@ -23,7 +23,9 @@ from otto_dsl.browser.spellings import (
 from otto_dsl.url_passwords import hide_passwords
 
 # Stand-ins read the same in a URL, JSON and HTML. A number's is a number, and a JWT's still decodes.
-STAND_IN = r"(?:e30\.e30\.)?REDACTED\d{4,}x*|90909090(?:\d{4,}a*|-9090-4090-8090-\d{12})"
+STAND_IN = r"(?:e30\.e30\.)?REDACTED\d{4,}|90909090\d{4}"
+# That of a value which only looks random has its length and alphabet, since a page's script may check them.
+FORMED_STAND_IN = r"REDACTED\d{4,}x+|90909090\d{4,}a+|90909090-9090-4090-8090-\d{12}"
 
 # Names are compared in lower case, without punctuation.
 _SECRET_NAME = re.compile(
@@ -107,13 +109,9 @@ class Search:
 
 
 class Redactor:
-    """Learns from all the traffic first, and is then applied to all of it.
+    """Learns from all the traffic first, and is then applied to all of it."""
 
-    With `keeps_form`, a random value's stand-in has its length and alphabet, which a page's script may check.
-    """
-
-    def __init__(self, secrets: Iterable[str] = (), *, keeps_form: bool = False) -> None:
-        self._keeps_form = keeps_form
+    def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._secrets = list(secrets)
         self._stand_ins: dict[str, str] = {}
         self._long: dict[str, str] = {}  # stand-ins by spelling
@@ -122,21 +120,21 @@ class Redactor:
         for secret in self._secrets:
             self.learn(secret)
 
-    def stand_in(self, secret: str) -> str:
+    def stand_in(self, secret: str, *, keep_form: bool = False) -> str:
         """For a value that is hidden in this one place."""
         if secret and secret not in self._stand_ins:
-            self._stand_ins[secret] = _stand_in(secret, len(self._stand_ins) + 1, self._keeps_form)
+            self._stand_ins[secret] = _stand_in(secret, len(self._stand_ins) + 1, keep_form)
         return self._stand_ins.get(secret, "")
 
     def knows(self, secret: str) -> bool:
         return secret in self._long or secret in self._short
 
-    def learn(self, secret: str) -> None:
+    def learn(self, secret: str, *, keep_form: bool = False) -> None:
         if secret and not self.knows(secret):
             self._search = None
             for spelling in spellings(secret):
                 known = self._long if len(spelling) >= UNMISTAKABLE_LENGTH else self._short
-                known.setdefault(spelling, self.stand_in(secret))
+                known.setdefault(spelling, self.stand_in(secret, keep_form=keep_form))
 
     def learn_random_values(self, text: str) -> None:
         for found in random_values(text):
@@ -178,7 +176,7 @@ class Redactor:
             self.learn(token)
 
     def apply(self, text: str, *, is_request: bool = False, is_code: bool = False) -> str:
-        """A short secret is likely to be in a request, and its likes in a site's code are something else."""
+        """A short secret is looked for more widely in a request, and not at all in a site's static code."""
         text = self._replace_long(text)
         if is_code:
             return text
@@ -203,13 +201,12 @@ def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
-def _stand_in(secret: str, number: int, keeps_form: bool) -> str:
-    if secret.isdigit():
-        return f"90909090{number:04}"
-    if secret.startswith("eyJ") and "." in secret:
-        return f"e30.e30.REDACTED{number:04}"
-    if not (keeps_form and looks_random(secret)):
-        return f"REDACTED{number:04}"
+def _stand_in(secret: str, number: int, keep_form: bool) -> str:
+    if not keep_form:
+        start = (
+            "90909090" if secret.isdigit() else "e30.e30.REDACTED" if secret.startswith("eyJ") else "REDACTED"
+        )
+        return f"{start}{number:04}"
     if re.fullmatch(UUID, secret, re.IGNORECASE):
         return f"90909090-9090-4090-8090-{number:012}"
     start, filler = ("90909090", "a") if re.fullmatch(HEX, secret, re.IGNORECASE) else ("REDACTED", "x")
