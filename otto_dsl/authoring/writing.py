@@ -19,6 +19,7 @@ from otto_dsl.language.bundled import SCHEMAS
 from otto_dsl.language.fields import UNLIKELY_FIELDS
 from otto_dsl.language.mends import quoted
 from otto_dsl.language.scalars import NEAR_EXPRESSION
+from otto_dsl.url_passwords import hide_passwords
 
 SCHEMA_LINE = f"# yaml-language-server: $schema={(SCHEMAS / 'command.schema.json').as_uri()}"
 
@@ -72,6 +73,9 @@ def target(value: Any) -> Any:
 
 def site_of(url: str) -> str:
     """The site that a command for this address belongs to."""
+    if hide_passwords(url) != url:
+        hint = "Leave out the part up to the @, and sign in with `otto login`."
+        raise CommandError("invalid_url", f"A command cannot hold a password, and {url} has one.", hint=hint)
     try:
         host = (urlsplit(url).hostname or "").rstrip(".").encode("idna").decode()
     except ValueError:

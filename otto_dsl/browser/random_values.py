@@ -17,10 +17,10 @@ _MIN_LENGTH = 16
 # A longer value is a file or other data.
 _MAX_LENGTH = 4096
 _RUN = re.compile(r"[\w+/-]{16,}+(?:={1,2}(?![\w\"']\w))?", re.ASCII)
-_ESCAPE = re.compile(r"\\+(?:u00([0-7][0-9a-fA-F])|x([0-7][0-9a-fA-F])|([/\"'])|[nrt])")
+_ESCAPE = re.compile(r"\\{1,7}+(?:u00([0-7][0-9a-fA-F])|x([0-7][0-9a-fA-F])|([/\"'])|[nrt])")
 _NAME_BEFORE = re.compile(r"""(?<![\w-])(?:(class)="[^"]*|([\w.-]+)["']?\s*[:=]\s*\[?\s*["']?[$!]?)\Z""")
 _SEGMENT_WITH_SLASH = re.compile(r"(?<=/)[\w+-]*+%2[BFbf][\w%+-]*+")
-_STATIC_FILE = re.compile(r"[\w./~@-]*\.(?:m?js|css|map|woff2?|[ot]tf|svg|ico|wasm)\b")
+_STATIC_FILE = re.compile(r"[\w./~@-]{0,200}\.(?:m?js|css|map|woff2?|[ot]tf|svg|ico|wasm)\b")
 _WORDS_AROUND = re.compile(r"\A(?:[A-Za-z][a-z]+[-_]+)+|(?:[-_]+[A-Za-z][a-z]{2,})+\Z")
 # Neighbours such as words and numbers have: a vowel beside a letter, a common pair of consonants, two digits.
 _LIKELY_PAIR = re.compile(

@@ -36,6 +36,7 @@ def test_no_error_warning_log_or_report_has_the_password(otto):
         otto.run("- navigate: ${{ input.url }}", "url=ada:hunter2@shop.test"),
         otto("extract-content", "https://ada:hunter2@shop.test:port/"),
         otto("extract-content", "ada:hunter2@shop.test"),
+        otto("create", address, "home"),
     ]
     assert "has a name or a password" in outcomes[0].error["message"]
     assert not any(each.envelope["ok"] or "hunter2" in each.stdout + each.stderr for each in outcomes)

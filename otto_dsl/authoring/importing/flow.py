@@ -80,14 +80,16 @@ class Flow:
             writing.site_of(url)
         except CommandError:
             return False
-        is_web = url.startswith(("http://", "https://")) and hide_passwords(url) == url
+        is_web = url.startswith(("http://", "https://"))
         self._urls += [url] * is_web
         return is_web
 
     def navigate(self, url: str, address: str | None = None) -> None:
         """`address` is what to write, if it has expressions in it."""
         if hide_passwords(url) != url:
-            raise NotCarried(f"otto never sends a password, and {url} has one. Sign in with `otto login`.")
+            raise NotCarried(
+                f"A command cannot hold a password, and {url} has one. Sign in with `otto login`."
+            )
         if not self.visits(url):
             raise NotCarried(f"otto opens web pages only, and {url or 'an empty address'} is none.")
         self.steps.append({"navigate": address or url})
