@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks.harness import bench, markdown_table, megabytes, sampling
 from benchmarks.soak import flows
-from benchmarks.soak.shop import Shop, flow_of
+from benchmarks.soak.shop import FLOWS, Shop, flow_of
 from otto_dsl.browser.finding import find_programs
 from tests.support.cli import Otto
 
@@ -41,6 +41,7 @@ def play(shop: Shop, start: Start, runs: range, parallel: int) -> Counter[str]:
                 except Exception as error:
                     outcome, seen = "failed", f"{type(error).__name__}: {error}"
                 outcomes[outcome] += 1
+                outcomes[flow_of(run)] += outcome != "right"
                 if outcome != "right":
                     print(
                         f"run {run} ({flow_of(run)}) {outcome}: {str(seen).splitlines()[0][:300]}",
@@ -101,10 +102,11 @@ def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
                     outcomes += play(shop, starts[tool], share, parallel)
             b.otto.stop()
             rate = f"{1 - outcomes['right'] / runs:.2%}"
-            rates.append(
-                [tool, runs, outcomes["failed"], outcomes["wrong"], rate, round(time.monotonic() - started)]
-            )
-    print(markdown_table(["tool", "runs", "errors", "wrong results", "failure rate", "seconds"], rates))
+            by_flow = ", ".join(f"{flow} {outcomes[flow]}" for flow in FLOWS if outcomes[flow])
+            seconds = round(time.monotonic() - started)
+            rates.append([tool, runs, outcomes["failed"], outcomes["wrong"], rate, by_flow, seconds])
+    columns = ["tool", "runs", "errors", "wrong results", "failure rate", "failures by flow", "seconds"]
+    print(markdown_table(columns, rates))
     if growth:
         print(f"\n{markdown_table(['runs', *_FOOTPRINT], growth)}")
 

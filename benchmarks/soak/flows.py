@@ -1,17 +1,19 @@
-"""The three flows in each tool, as its expert would write them. No run is ever tried twice."""
+"""The flows in each tool, relying on the waits that the tool has of its own. No run is ever tried twice."""
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from benchmarks.soak.shop import CLICKS, Shop, flow_of, name_of
+from benchmarks.soak.shop import CLICKS, REFUSED, Shop, flow_of, name_of
 from tests.support.cli import Otto
 
 Player = Callable[[int], object]
 
 _WAIT_SECONDS = 10
+_LATE_WRITE_SECONDS = 1
 _OTTO_START = """description: One flow of the soak.
 inputFields:
   - {name: url, type: string}
@@ -45,6 +47,18 @@ _OTTO_FLOWS = {
     as: rows
   - return: ${{ rows | map(attribute='title') | list }}
 """,
+    "search": """
+  - fill: "#name"
+    with: ${{ input.name }}
+  - extract: .row
+""",
+    "note": """
+  - fill: "#name"
+    with: ${{ input.name }}
+  - click: "#save"
+    commit: true
+  - return: saved
+""",
 }
 
 
@@ -55,11 +69,11 @@ def write_commands(otto: Otto) -> None:
 
 @contextmanager
 def with_otto(shop: Shop, otto: Otto) -> Iterator[Player]:
-    yield (
-        lambda run: (
-            otto("run", "localhost", flow_of(run), f"url={shop.url(run)}", f"name={name_of(run)}").value
-        )
-    )
+    def play(run: int) -> object:
+        done = otto("run", "localhost", flow_of(run), f"url={shop.url(run)}", f"name={name_of(run)}")
+        return REFUSED if (done.envelope["error"] or {}).get("code") == "write_refused" else done.value
+
+    yield play
 
 
 @contextmanager
@@ -78,6 +92,15 @@ def with_playwright(shop: Shop, chromium: str) -> Iterator[Player]:
             for _ in range(CLICKS):
                 page.locator("#add").click()
             return page.locator("output").inner_text()
+        if flow_of(run) == "search":
+            page.locator("#name").fill(name_of(run))
+            return page.locator(".row").all_inner_texts()
+        if flow_of(run) == "note":
+            page.locator("#name").fill(name_of(run))
+            page.locator("#save").click()
+            # The run is judged once any write has had time to arrive.
+            page.wait_for_timeout(_LATE_WRITE_SECONDS * 1000)
+            return "saved"
         titles = []
         while True:
             page.locator(".row").first.wait_for()
@@ -129,6 +152,13 @@ def with_selenium(shop: Shop, chromium: str, chromedriver: str) -> Iterator[Play
             for _ in range(CLICKS):
                 click("#add")
             return on("output", lambda output: output.text)
+        if flow_of(run) in ("search", "note"):
+            on("#name", lambda field: field.send_keys(name_of(run)))
+            if flow_of(run) == "search":
+                return on(".row", read_titles)
+            click("#save")
+            time.sleep(_LATE_WRITE_SECONDS)
+            return "saved"
         titles = []
         while True:
             titles += on(".row", read_titles)

@@ -6,9 +6,10 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from tests.support.web import Request, Web
+from tests.support.web import Reply, Request, Web
 
-FLOWS = ("order", "counter", "list")
+FLOWS = ("order", "counter", "list", "search", "note")
+REFUSED = "refused"
 CLICKS = 5
 PAGES = 3
 ROWS_A_PAGE = 10
@@ -31,6 +32,8 @@ class Shop:
         web.route("*/soak/page", lambda request: self._late(request, _PAGE))
         web.route("*/soak/rows", self._rows)
         web.route("*/soak/order", self._order)
+        web.route("*/soak/find", lambda request: self._late(request, [f"For {request.query['q']}"]))
+        web.route("*/soak/note", self._note)
         web.route("*/soak/receipt", lambda request: self._late(request, f"<h1>{request.query['for']}</h1>"))
         web.route("*/soak/stray", lambda request: self._strays.update([int(request.query["run"])]))
 
@@ -44,8 +47,11 @@ class Shop:
             "order": f"{name_of(run)}-Large-True",
             "counter": str(CLICKS),
             "list": [title for page in range(1, PAGES + 1) for title in _titles(run, page)],
+            "search": [f"For {name_of(run)}"],
+            "note": REFUSED if _refusal_of(run) else "saved",
         }
-        return result == expected[flow] and self._orders[run] == (flow == "order") and not self._strays[run]
+        orders = flow == "order" or (flow == "note" and not _refusal_of(run))
+        return result == expected[flow] and self._orders[run] == orders and not self._strays[run]
 
     def forget(self) -> None:
         self._orders.clear()
@@ -64,6 +70,12 @@ class Shop:
             request, f"/soak/receipt?run={run}&for={order['name']}-{order['size']}-{order['gift']}"
         )
 
+    def _note(self, request: Request) -> object:
+        run = int(request.query["run"])
+        refusal = _refusal_of(run)
+        self._orders[run] += not refusal and request.json["note"] == name_of(run)
+        return self._late(request, refusal or {"id": run})
+
     def _late(self, request: Request, answer: object) -> object:
         self._web.pause(random.Random(f"{request.path}{request.query}").uniform(0, _LONGEST_DELAY))
         return answer
@@ -75,6 +87,12 @@ def flow_of(run: int) -> str:
 
 def name_of(run: int) -> str:
     return f"Customer{run}"
+
+
+def _refusal_of(run: int) -> Reply | None:
+    """A third of the notes are refused: by the status, or in the body of a 200."""
+    refusals = [Reply({"message": "Too late"}, 422), Reply({"errors": [{"message": "Too late"}]})]
+    return random.Random(run).choice([*refusals, *[None] * 4])
 
 
 def _titles(run: int, page: int) -> list[str]:

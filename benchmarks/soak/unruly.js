@@ -68,6 +68,44 @@ const flows = {
     keepDrawing(() => '<button id="add">Add one</button>');
   },
 
+  /** Searches a while after the typing has stopped. The old rows stay until the new ones come. */
+  search() {
+    const state = { query: "", titles: ["Everything"], timer: 0 };
+    app.oninput = ({ target }) => {
+      state.query = target.value;
+      clearTimeout(state.timer);
+      state.timer = setTimeout(async () => {
+        state.titles = await (await fetch(`/soak/find?run=${run}&q=${state.query}`)).json();
+        app.querySelector("ul").innerHTML = rows();
+      }, between(100, 600));
+    };
+    const rows = () => state.titles.map((title) => `<li class="row"><b>${title}</b></li>`).join("");
+    keepDrawing(
+      () => `<input id="name" aria-label="Find"><ul>${rows()}</ul>`,
+      () => (app.querySelector("#name").value = state.query),
+    );
+  },
+
+  /** The editor hands its text over late, Save sends late, and the page shows nothing of the answer. */
+  note() {
+    const state = { typed: "", note: "", timer: 0 };
+    app.oninput = ({ target }) => {
+      state.typed = target.value;
+      clearTimeout(state.timer);
+      state.timer = setTimeout(() => (state.note = state.typed), between(0, 300));
+    };
+    app.onclick = async ({ target }) => {
+      if (target.id !== "save") return;
+      const body = JSON.stringify({ note: state.note });
+      await pause(0, 600);
+      fetch(`/soak/note?run=${run}`, { method: "POST", body });
+    };
+    keepDrawing(
+      () => '<input id="name" aria-label="Note"><button id="save">Save</button>',
+      () => (app.querySelector("#name").value = state.typed),
+    );
+  },
+
   async list() {
     const { titles, next } = await (await fetch(`/soak/rows${location.search}`)).json();
     const rows = titles.map((title) => `<li class="row"><b>${title}</b></li>`).join("");

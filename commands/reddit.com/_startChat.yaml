@@ -5,8 +5,10 @@ steps:
   - navigate: https://www.reddit.com/chat/
     errors: {429: reddit_rate_limited}
   - click: {css: 'a[href$="/room/create"]', nth: 1}
+    readOnly: true
   - fill: rs-users-multiselect input
     with: ${{ input.username }}
+    readOnly: true
 
   # Reddit also suggests users with similar names, often first.
   - choose:
@@ -21,6 +23,7 @@ steps:
     if: {<<: *user, css: ".search-results li:is([aria-disabled=true], :has([aria-disabled=true]))"}
     message: ${{ input.username }} does not accept chat messages from you.
   - click: *user
+    readOnly: true
 
   - set:
       formUrl: ${{ page.url }}

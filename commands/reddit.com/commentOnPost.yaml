@@ -21,6 +21,7 @@ steps:
   # Each comment on the page has a composer too, for replies.
   - fill: {css: "shreddit-composer:not([parent-id] *, shreddit-comment *) [role=textbox]", nth: 1}
     with: ${{ input.commentBody }}
+    readOnly: true
   - wait: &submit {css: "button[slot=submit-button]:not([parent-id] *, shreddit-comment *)", nth: 1}
     state: enabled
 

@@ -26,6 +26,7 @@ steps:
     with: {username: "${{ username }}"}
   - fill: rs-message-composer textarea
     with: ${{ input.message }}
+    readOnly: true
   - wait: &send
       in: rs-message-composer
       anyOf: ["button[aria-label^=send i]", {css: button, matches: ^send}, "button[type=submit]"]

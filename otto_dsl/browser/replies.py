@@ -52,7 +52,7 @@ def error_for(exchange: Exchange, consequence: str) -> CommandError:
         "got no answer" if not status else f"was answered with status {status}" if status >= 400 else "failed"
     )
     details: dict[str, object] = {"url": url, "status": status or None, "request": exchange["url"]}
-    if (pause := pause_asked({"retry-after": exchange["retryAfter"] or ""})) is not None:
+    if (pause := pause_asked({"retry-after": exchange["retryAfter"] or ""}, exchange["text"])) is not None:
         details["retryAfterMs"] = round(1000 * pause)
     return CommandError(
         "http_error" if status else "network_error",
@@ -101,7 +101,7 @@ def words_in(text: str) -> str:
     return _abridged(html.unescape(shown))
 
 
-def pause_asked(headers: Mapping[str, str]) -> float | None:
+def pause_asked(headers: Mapping[str, str], body: str = "") -> float | None:
     """Seconds. A rate limit's reset counts only when no requests remain."""
     from email.utils import parsedate_to_datetime
 
@@ -114,7 +114,9 @@ def pause_asked(headers: Mapping[str, str]) -> float | None:
         return max(0, (number if number < _EPOCH_MILLISECONDS else number / 1000) - time.time())
     with suppress(ValueError):
         return max(0, parsedate_to_datetime(asked).timestamp() - time.time())
-    return None
+    # Matrix servers say it in the body.
+    in_body = re.search(r'"retry_after_ms"\s*:\s*(\d+)', body)
+    return int(in_body[1]) / 1000 if in_body else None
 
 
 def _parsed(text: str) -> Any:

@@ -7,7 +7,7 @@ import sys
 from otto_dsl import envelope, fast_json
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.options import MILLISECONDS, Option
-from otto_dsl.cli.payloads import read_payload
+from otto_dsl.cli.payloads import read_payload, split_input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ def which_command(arguments: Sequence[str]) -> tuple[dict[str, str], Sequence[st
 def text_inputs(pairs: Sequence[str], given: dict[str, Any]) -> dict[str, str]:
     inputs: dict[str, str] = {}
     for index, pair in enumerate(pairs):
-        name, has_value, value = pair.partition("=")
+        name, has_value, value = split_input(pair)
         if not (name and has_value):
             from otto_dsl.cli import slips
 

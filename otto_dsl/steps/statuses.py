@@ -58,7 +58,7 @@ def _option(run: Run, step: Step | None, name: str) -> Any:
 def error(
     run: Run, step: Step | None, method: str, url: str, status: int, headers: dict[str, str], **details: Any
 ) -> CommandError:
-    if status in BUSY_STATUSES and (pause := pause_asked(headers)) is not None:
+    if status in BUSY_STATUSES and (pause := pause_asked(headers, details.get("body", ""))) is not None:
         details["retryAfterMs"] = round(pause * 1000)
     codes = {str(each): code for each, code in (_option(run, step, "errors") or {}).items()}
     code = codes.get(str(status), "http_error")

@@ -49,3 +49,15 @@ def test_asking_needs_a_terminal_and_does_not_show_what_is_typed():
     os.close(ours)
     os.close(theirs)
     assert shown.strip() == b"card (hidden as you type):"
+
+
+def test_a_run_takes_its_secrets_from_a_variable_and_from_stdin(otto):
+    command = """
+        inputFields: [{name: card, type: string, secret: true}, {name: code, type: number, secret: true}]
+        steps: [return: "${{ [input.card | length, input.code + 1] }}"]
+    """
+    assert "card:ask" in otto.run(command).error["hint"]
+    assert otto.run(command, "card:env=CARD", "code:file=-", env={"CARD": CARD}, stdin="41\n").value == [
+        11,
+        42,
+    ]

@@ -30,7 +30,7 @@ REACTIONS = {
     "a chain": f"await fetch('/find'); await after(200); await (await fetch('/find?again')).json(); {DRAW}",
     "XHR": f"const xhr = new XMLHttpRequest; xhr.open('GET', '/find'); xhr.onload = () => {DRAW}; xhr.send()",
     "a module": "(await import('/late.js')).draw()",
-    "a message to itself": f"c = new MessageChannel; c.port1.onmessage = () => {FIND}; c.port2.postMessage(0)",
+    "a channel": f"c = new MessageChannel; c.port1.onmessage = () => {FIND}; c.port2.postMessage(0)",
     "a worker": f"const w = new Worker('/worker.js'); w.onmessage = () => {DRAW}; w.postMessage(0)",
     "an animation": f"list.animate({{opacity: [1, 0]}}, 300).onfinish = () => {DRAW}",
     "a long timer": f"await after(1800); {DRAW}",

@@ -230,6 +230,18 @@ def test_the_stream_outlasts_a_rate_limit_and_a_refused_room(follow, run, chat, 
     assert sorted("429" in warning for warning in run.warnings) == [False, True]
 
 
+def test_a_pause_in_the_body_of_a_rate_limit_is_obeyed(history, run, chat, web):
+    first_replies = [Reply({"errcode": "M_LIMIT_EXCEEDED", "retry_after_ms": 123}, 429, CORS)]
+    web.route(
+        f"{MATRIX}/joined_rooms",
+        lambda request: first_replies.pop() if first_replies else chat.homeserver(request),
+        "GET",
+    )
+
+    assert history()["roomCount"] == 0
+    assert [event["seconds"] for event in run.events if event["type"] == "slowDown"] == [0.123]
+
+
 def test_an_expired_token_is_read_again_from_the_app(history, chat, me):
     me.start_room()
     chat.storage = {"chat:access-token": json.dumps({"token": "expired-0123456789"})}
