@@ -1,1 +1,3 @@
 home: https://news.ycombinator.com/
+# The times in its tooltips name no zone.
+timezone: UTC

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from otto_dsl.errors import CommandError
-from otto_dsl.language import conversions
+from otto_dsl.language import conversions, locales
 
 _BARE_NUMBER = re.compile(r"[-−+]?\d[\d.,]*")
 _AMOUNT = re.compile(r"(?P<before>[^\d\n]{0,16}?)[-−+]?\d+(?:[.,\s'’]\d+)*[kKM]?(?P<after>[^\d\n]{0,20})")
@@ -69,7 +69,8 @@ def converted(field: dict[str, Any], values: list[Any], locale: str | None) -> l
 
 def locale_for(language: str, values: list[Any]) -> str | None:
     """What settles 1.234 and 03/04/2026: the dates themselves if they can, or else the page's language."""
-    known = language if re.fullmatch(r"(?!en$)[a-z]{2}(-[A-Z]{2})?", language) else None
+    names = (language, language[:2]) if re.fullmatch(r"[a-z]{2}(-[A-Z]{2})?", language) else ()
+    known = next((name for name in names if name != "en" and locales.find(name)), None)
     if known and not known.startswith("en"):
         return known
     pairs = [found for value in values if isinstance(value, str) and (found := _DAY_AND_MONTH.match(value))]

@@ -15,6 +15,7 @@ from otto_dsl.browser import network
 from otto_dsl.browser.connection import Json
 from otto_dsl.browser.network import Headers
 from otto_dsl.errors import CommandError
+from otto_dsl.language import zones
 
 # Of `_otto`, our one addition to the format.
 _VERSION = 1
@@ -51,6 +52,7 @@ def write(recording: Recording, path: Path) -> None:
     """The file is private, and replaces an older one only once it is whole."""
     log = {
         "version": "1.2",
+        "_timezone": zones.name_of(recording.now),
         "creator": {"name": "otto", "version": __version__},
         "_otto": {
             "version": _VERSION,
@@ -70,7 +72,10 @@ def read(path: Path) -> Recording:
     try:
         if path.stat().st_size > limits.RECORDING_BYTES:
             raise limits.exceeded(f"The recording {path}", limits.RECORDING_BYTES, "bytes")
-        return _recording(json.loads(path.read_bytes())["log"], path)
+        log = json.loads(path.read_bytes())["log"]
+        recording = _recording(log, path)
+        recording.now = recording.now.astimezone(zones.find(log.get("_timezone") or "") or UTC)
+        return recording
     except OSError as error:
         raise _invalid(f"Could not read the recording {path}: {error.strerror}.") from error
     except KeyError as error:

@@ -35,6 +35,7 @@ def compile_command(reader: Reader, root: Node, site: Site, file: Path) -> Comma
         hosts=(*site.hosts, *filter(None, values.get("hosts", ()))),
         home=values.get("home") or site.home,
         locale=values.get("locale") or site.locale,
+        timezone=values.get("timezone") or site.timezone,
     )
     return Command(
         site, file.stem, file, _plain(values), fields, site.shapes | (shapes or {}), steps or [], test
@@ -58,6 +59,7 @@ def compile_site(reader: Reader, root: Node, below: Site) -> Site:
         home=values.get("home") or below.home,
         hosts=tuple(filter(None, values.get("hosts", below.hosts))),
         locale=values.get("locale") or below.locale,
+        timezone=values.get("timezone") or below.timezone,
         pace=durations.seconds(values["pace"]) if values.get("pace") else below.pace,
         blocked_when=signs if isinstance(signs, list) else [signs],
         headers=headers,

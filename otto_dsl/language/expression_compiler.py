@@ -174,10 +174,10 @@ class _Builder:
 
     def _during(self, node: nodes.Test) -> Closure:
         """The one test that needs the time and the locale."""
-        _check_arguments(node, is_during, before=3)
+        _check_arguments(node, is_during, before=2)
         value, period = map(self.build, (node.node, *node.args, *(keyword.value for keyword in node.kwargs)))
         return lambda names, environment: is_during(
-            environment.locale, environment.now, value(names, environment), period(names, environment)
+            environment, value(names, environment), period(names, environment)
         )
 
     def _filter(self, node: nodes.Filter) -> Closure:

@@ -22,9 +22,10 @@ class Environment:
 
     shapes: Mapping[str, Any]
     locale: str | None
-    now: datetime
+    now: datetime  # in the user's time zone
     base_url: Callable[[], str]
     extra_filters: Mapping[str, Callable[[str], Any]] = field(default_factory=dict)
+    timezone: str | None = None  # the site's
 
     def apply_shape(self, name: str, value: Any, names: Names) -> Any:
         """The shape made of the value, or of each item of a list."""

@@ -158,7 +158,7 @@ def _map(names: Names, environment: Environment, value: Any, *arguments: Any, **
 
 
 def _date(names: Names, environment: Environment, value: Any, format: str | None = None) -> str | None:
-    return conversions.to_date(value, environment.locale, environment.now, format)
+    return conversions.to_date(value, environment.locale, environment.now, format, environment.timezone)
 
 
 def _absolute(names: Names, environment: Environment, value: Any, base: str | None = None) -> str:

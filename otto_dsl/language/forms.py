@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from otto_dsl.language import fields, insertion, scalars, steps, targets
+from otto_dsl.errors import did_you_mean
+from otto_dsl.language import fields, insertion, locales, scalars, steps, targets, zones
 from otto_dsl.language.nodes import Node
 from otto_dsl.language.reader import Form, Reader
 from otto_dsl.language.scalars import inserting, matching, one_or_list, or_expression
@@ -25,6 +26,30 @@ def _url_or_query(reader: Reader, node: Node, name: str) -> Any:
     if isinstance(node.value, dict):
         return scalars.text_map(reader, node, name)
     return scalars.template(reader, node, name, insertion.NEXT_URL, "an address or query values")
+
+
+def _locale(reader: Reader, node: Node, name: str) -> str | None:
+    wanted = "a language, such as en-GB, en-US or de"
+    written = matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*", wanted)(reader, node, name)
+    if written is None or locales.find(written):
+        return written  # type: ignore[no-any-return]
+    known = ", ".join(locales.namesakes(written))
+    hint = f"Use one that writes numbers and dates alike: {known}." if known else f"Write {wanted}."
+    reader.report(node, "invalid_value", f'"{written}" is not a known locale', hint)
+    return None
+
+
+def _timezone(reader: Reader, node: Node, name: str) -> str | None:
+    written = scalars.literal(reader, node, name)
+    # EST is in the database too, but has no summer time, unlike the places that use it.
+    if written is None or (("/" in written or written == "UTC") and zones.find(written)):
+        return written
+    cities = {each.rpartition("/")[2]: each for each in zones.names() if "/" in each}
+    city = cities.get(written.rpartition("/")[2].title().replace(" ", "_"))
+    hint = did_you_mean(city or written, [*cities.values(), "UTC"])
+    general = "Write UTC, or a region and a city, such as Europe/Berlin or America/New_York."
+    reader.report(node, "invalid_value", f'"{written}" is not a known time zone', hint or general)
+    return None
 
 
 FORMS: dict[str, Form] = {
@@ -70,7 +95,8 @@ FORMS: dict[str, Form] = {
     "conditions": one_or_list(targets.condition),
     "host": scalars.host,
     "address": matching(r"https?://[^\s/?#{}\[\]]+[^\s{}]*", "an address that starts with https://"),
-    "locale": matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,4})*", "a language, such as en-GB, en-US or de"),
+    "locale": _locale,
+    "timezone": _timezone,
     "shapes": _shapes,
     "aliases": mapping_of(scalars.literal),
     "entities": mapping_of(lambda reader, node, name: reader.word(node, name, entity_kinds())),

@@ -117,6 +117,7 @@ SITE_KEYS_OF_COMMAND = {
     "hosts": _list(form("host"), "Other hosts that belong to the site. Subdomains need no mention."),
     "home": form("address", "The page to open first. The default is https://<site>/."),
     "locale": form("locale", "How the site writes numbers and dates, such as en-GB or de."),
+    "timezone": form("timezone", "The zone of times that name none, such as UTC. The default is your own."),
     "shapes": form("shapes", "Named data templates over `item`, for the `shape` filter and option."),
 }
 

@@ -4,27 +4,34 @@ from __future__ import annotations
 
 import re
 from datetime import date, datetime, timedelta
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-from otto_dsl.language.conversions import to_date, to_text
+from otto_dsl.language.conversions import to_text
+from otto_dsl.language.dates import names_month, read_date
 from otto_dsl.language.operators import failure
+
+if TYPE_CHECKING:
+    from otto_dsl.language.expressions import Environment
 
 _NAMED = re.compile(r"(last|this|next) (week|month|quarter|year)")
 _RECENT = re.compile(r"(?:the )?(?:last|past) (\d{1,4}) (day|week|month|year)s?")
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:-(0[1-9]|1[0-2]))?")
-_MONTH_IN_WORDS = re.compile(r"([^\W\d]+)\.?,?( \d{4})?")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
-def is_during(locale: str | None, now: datetime, value: Any, period: Any) -> bool:
-    first, end = _days_of(" ".join((to_text(period) or "").lower().split()), locale, now)
-    day = _day(value, locale, now)
+def is_during(environment: Environment, value: Any, period: Any) -> bool:
+    """Days are the user's own."""
+    locale, now = environment.locale, environment.now
+    first, end = _days_of(" ".join((to_text(period) or "").split()), locale, now, str(now.tzinfo))
+    day = _day(value, locale, now, environment.timezone)
     return day is not None and first <= day < end
 
 
-def _days_of(period: str, locale: str | None, now: datetime) -> tuple[date, date]:
-    """The first day, and the day after the last."""
-    today = now.date()
+@lru_cache(maxsize=64)
+def _days_of(written: str, locale: str | None, now: datetime, zone: str) -> tuple[date, date]:
+    """The first day, and the day after the last. The cache needs `zone`, which `now` is compared without."""
+    today, period = now.date(), written.lower()
     if found := _NAMED.fullmatch(period):
         shift = ("last", "this", "next").index(found[1]) - 1
         if found[2] == "week":
@@ -35,15 +42,13 @@ def _days_of(period: str, locale: str | None, now: datetime) -> tuple[date, date
     if found := _YEAR_OR_MONTH.fullmatch(period):
         return _months(int(found[1]), int(found[2] or 1), 1 if found[2] else 12)
     recent = _RECENT.fullmatch(period)
-    day = _day(f"{recent[1]} {recent[2]}s ago" if recent else period, locale, now)
+    day = _day(f"{recent[1]} {recent[2]}s ago" if recent else written, locale, now)
     if day is None:
         hint = "Write it like 'last month', 'this year', 'the last 30 days', 'March 2026' or '2026-03-05'."
         raise failure(f'"{period}" is not a period of time.', hint)
     if recent:
         return day + timedelta(days=1), today + timedelta(days=1)
-    # A month's name, unlike "yesterday" or "monday", makes a date with a day before it too.
-    name = _MONTH_IN_WORDS.fullmatch(period)
-    if name and day.day == 1 and _day(f"15 {name[1]} {day.year}", locale, now) == day.replace(day=15):
+    if day.day == 1 and names_month(written, locale):
         return _months(day.year, day.month, 1)
     return day, day + timedelta(days=1)
 
@@ -54,6 +59,6 @@ def _months(year: int, month: int, count: int) -> tuple[date, date]:
     return first, end
 
 
-def _day(value: Any, locale: str | None, now: datetime) -> date | None:
-    moment = to_date(value, locale, now)
-    return date.fromisoformat(moment[:10]) if moment else None
+def _day(value: Any, locale: str | None, now: datetime, timezone: str | None = None) -> date | None:
+    found = read_date(value, locale, now, timezone)
+    return found.astimezone(now.tzinfo).date() if isinstance(found, datetime) else found

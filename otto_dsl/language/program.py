@@ -45,6 +45,7 @@ class Site:
     folder: Path | None = None
     hosts: tuple[str, ...] = ()  # further hosts, besides the name
     locale: str | None = None
+    timezone: str | None = None
     pace: float | None = None  # seconds
     blocked_when: list[Any] = field(default_factory=list)
     headers: dict[str, Any] = field(default_factory=dict)

@@ -30,9 +30,9 @@ def command_schema(verbs: Verbs) -> Schema:
 
 def site_schema() -> Schema:
     needed = (
-        "host address locale shapes literal_duration conditions text_map aliases condition target targets"
+        "host address locale timezone shapes literal_duration conditions text_map aliases condition target"
     )
-    parts = "inner_target css xpath text texts role pattern position expression literal"
+    parts = "targets inner_target css xpath text texts role pattern position expression literal"
     return _whole(
         "The settings of a site, for otto.",
         grammar.SITE,
@@ -106,6 +106,7 @@ _FORMS: dict[str, Schema] = {
     },
     "address": {"type": "string", "pattern": "^https?://"},
     "locale": {"type": "string"},
+    "timezone": {"type": "string"},
     "target": _text_or(grammar.TARGET_KEYS, ["string"]),
     "targets": {"type": "array", "items": form("target"), "minItems": 1},
     "inner_target": form("target"),

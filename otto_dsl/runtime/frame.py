@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import UTC
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -134,6 +135,7 @@ class Frame:
             now=self.state.now,
             base_url=lambda: self.current_url,
             extra_filters={"text": _text, "markdown": _markdown},
+            timezone=self.command.site.timezone,
         )
         return self._environment
 
@@ -269,7 +271,7 @@ def _command_scope(state: RunState, command: Command, inputs: dict[str, Any]) ->
     if hidden := secrets.secret_inputs(command, inputs):
         state.has_secret_inputs = True
         secrets.add_input(state.caller.secrets, hidden)
-    now = state.now.strftime("%Y-%m-%dT%H:%M:%SZ")
+    now = state.now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     return Scope({"input": inputs, "authMode": state.request.auth_mode, "now": now})
 
 

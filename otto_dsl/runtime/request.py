@@ -47,6 +47,8 @@ class Caller:
     deadline: Deadline = field(default_factory=Deadline)
     run_id: str = field(default_factory=lambda: os.urandom(6).hex())
     warnings: list[str] = field(default_factory=list)
+    # The caller's TZ variable, which may differ from the service's.
+    tz: str | None = field(default_factory=lambda: os.environ.get("TZ"))
     # The envelope's status on success: a run that stopped before its commit sets "dry_run".
     status: str = "completed"
     # Secret inputs, for whoever writes logs.

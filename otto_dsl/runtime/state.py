@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from otto_dsl.deadline import Deadline
+from otto_dsl.language import zones
 from otto_dsl.language.library import Library
 from otto_dsl.runtime.hook_modules import HookModules
 from otto_dsl.runtime.request import Caller, RunRequest
 from otto_dsl.runtime.tabs import Tabs
 from otto_dsl.runtime.timeline import Timeline
+from otto_dsl.runtime.timezones import show_callers_zone
 
 if TYPE_CHECKING:
     from otto_dsl.runtime.writes import Writes
@@ -26,7 +29,7 @@ class RunState:
     tabs: Tabs
     writes: Writes
     deadline: Deadline  # the whole command's
-    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    now: datetime = field(init=False)  # in the caller's time zone
     timeline: Timeline = field(default_factory=Timeline)
     result: Any = None
     has_secret_inputs: bool = False
@@ -35,6 +38,10 @@ class RunState:
     unrecorded: list[dict[str, Any]] = field(default_factory=list)
     # What listens to the network. It stops when the steps end, however they end.
     watching: ExitStack = field(default_factory=ExitStack)
+
+    def __post_init__(self) -> None:
+        self.now = datetime.now(zones.of_user(self.caller.tz))
+        self.tabs.preparations.append(partial(show_callers_zone, self))
 
     @property
     def committed(self) -> bool:

@@ -129,6 +129,7 @@ class Request:
             "launch": settings.launch,
             "commands": settings.commands,
             "folder": _current_folder(),
+            "tz": os.environ.get("TZ"),
             "runId": self.run_id,
             "action": self._action,
             "payload": self._payload,

@@ -24,7 +24,7 @@ class Conversation:
         self._go = threading.Event()
         self._committing = threading.Lock()
         self._listener = threading.Thread(target=self._listen, name="otto-listen", daemon=True)
-        self.caller = Caller(self._notify, run_id=request["runId"])
+        self.caller = Caller(self._notify, run_id=request["runId"], tz=request.get("tz"))
 
     def perform(self, workspace: Workspace) -> Envelope:
         request = self._request

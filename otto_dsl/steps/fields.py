@@ -91,7 +91,8 @@ def _converted(run: Run, options: Mapping[str, Any], value: Any, names: dict[str
         case "number":
             return conversions.to_number(value, run.environment.locale)
         case "date":
-            return conversions.to_date(value, run.environment.locale, run.environment.now)
+            site = run.environment
+            return conversions.to_date(value, site.locale, site.now, timezone=site.timezone)
         case "boolean":
             return conversions.to_boolean(value)
     return value

@@ -13,6 +13,7 @@ from typing import Any
 from otto_dsl.authoring.checks import recording
 from otto_dsl.authoring.checks.differences import differences
 from otto_dsl.authoring.checks.files import Check, load_check
+from otto_dsl.authoring.checks.migration import migrated
 from otto_dsl.authoring.checks.outcomes import Outcome
 from otto_dsl.authoring.checks.performing import Performer
 from otto_dsl.authoring.checks.rules import broken_rules
@@ -69,7 +70,7 @@ class Checker:
         if expected is _NO_FILE:
             changes = [f"{check.result_file.name} is missing, or is not JSON"]
         else:
-            changes = list(differences(expected, result))
+            changes = list(differences(migrated(expected, result, check.recording), result))
         outcome.result_changed = bool(changes) and not outcome.failed
         if outcome.result_changed and self.update:
             recording.save_result(result, check.result_file)
