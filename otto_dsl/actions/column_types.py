@@ -48,7 +48,7 @@ def typed_field(
         if example and (pattern := _pattern_for(" ".join(example.split()), texts)):
             field["match"] = pattern
             texts = [part for text in texts if (part := conversions.match(text, pattern))]
-        if kind := _type_of(plan["name"], texts, example, locale):
+        if (kind := _type_of(plan["name"], texts, example, locale)) and _none_refused(kind, texts, locale):
             field["type"] = kind
     if None in converted(field, values, locale):
         field["default"] = None
@@ -153,11 +153,16 @@ def _are_dates(name: str, texts: list[str], locale: str | None) -> bool:
     return _all_convert("date", texts, locale)
 
 
-def _all_convert(kind: str, texts: list[str], locale: str | None) -> bool:
+def _none_refused(kind: str, texts: list[str], locale: str | None) -> bool:
     try:
-        return all(converted({"type": kind}, [text], locale)[0] is not None for text in texts)
+        converted({"type": kind}, texts, locale)
     except CommandError:
         return False
+    return True
+
+
+def _all_convert(kind: str, texts: list[str], locale: str | None) -> bool:
+    return _none_refused(kind, texts, locale) and None not in converted({"type": kind}, texts, locale)
 
 
 def _are_numbers(texts: list[str], example: str | None, locale: str | None) -> bool:

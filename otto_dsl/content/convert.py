@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
+
 from otto_dsl.content import cleaning, reading
 from otto_dsl.content.distilling import main_content
 from otto_dsl.content.markdown import MarkdownWriter
 from otto_dsl.content.text import TextWriter
 
 
+def markdown_of_source(html: str, lay_out: Callable[[str], str]) -> str:
+    """For HTML that no browser has shown. `lay_out` shows it in one, which only cells with spans need."""
+    return to_markdown(lay_out(html) if re.search(r"(?i)\b(row|col)span\s*=", html) else html)
+
+
 def to_markdown(html: str, base_url: str | None = None, distil: bool = False) -> str:
-    """`distil` leaves out what surrounds a page's content."""
+    """For HTML from page/serialize.js. `distil` leaves out what surrounds a page's content."""
     page = reading.read(html, base_url)
     return MarkdownWriter().write(main_content(page) if distil else page.body)
 

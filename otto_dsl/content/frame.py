@@ -7,7 +7,7 @@ from collections import Counter
 from urllib.parse import unquote
 
 from otto_dsl.content.reading import Page
-from otto_dsl.content.tree import Element, is_within, length_of, names_of, remove, select, text_of
+from otto_dsl.content.tree import Element, is_within, length_of, names_of, remove, select
 
 _FRAME = (
     ".//nav | .//dialog | .//search"
@@ -22,7 +22,6 @@ _FRAME_NAMES = re.compile(
 _MENU_NAMES = re.compile(r"\b(\w*nav|navigation|\w*menu|breadcrumbs?|masthead|header|\w*footer|hdr|ftr)\b")
 _LEAST_MENU_ENTRIES, _LONGEST_MENU_ENTRY = 3, 20
 _PAGING = re.compile(r"(?i)pagina|pager|paging")
-_ONWARD = re.compile(r"(?i)\W*(next|older)( page| posts| entries)?\W*")
 # What holds more of a page than this is its content, whatever it is called.
 _MOST_FRAME_SHARE = 0.6
 
@@ -67,5 +66,5 @@ def _is_short_links(part: Element) -> bool:
 
 def _leads_to_more_pages(part: Element) -> bool:
     labels = (f"{each.get('class')} {each.get('aria-label')}" for each in part.iter("nav", "ul", "div"))
-    is_onward = (each.get("rel") == "next" or _ONWARD.fullmatch(text_of(each)) for each in part.iter("a"))
+    is_onward = (each.get("rel") == "next" or "data-next" in each.attrib for each in part.iter("a"))
     return any(map(_PAGING.search, labels)) or any(is_onward)

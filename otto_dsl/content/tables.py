@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from otto_dsl.content.tree import HEADINGS, Element, is_within, length_of
 
 _LONGEST_UNHEADED_CELL = 500
-_WIDEST_SPAN = 100
 
 
 def holds_data(table: Element) -> bool:
@@ -30,19 +30,21 @@ def holds_data(table: Element) -> bool:
 
 
 def grid_of(table: Element, write: Callable[[Element], str]) -> list[list[str]]:
-    """One header row, which may be blank, then the body. A cell that spans rows is repeated in each."""
-    rows = [cells for cells in _rows_of(table) if cells]
-    headers = next((number for number, cells in enumerate(rows) if not _is_header(cells)), 1)
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    for number, cells in enumerate(rows):
-        column = 0
-        for cell in cells:
-            while column in grid[number]:
-                column += 1
-            text, across = write(cell), min(_span(cell, "colspan"), _WIDEST_SPAN)
-            for spanned in grid[number : number + _span(cell, "rowspan")]:
-                for offset in range(across):
-                    spanned[column + offset] = text if offset == 0 or number < headers else ""
+    """One header row, which may be blank, then the body. A cell that spans rows is repeated in each.
+
+    The browser works out spans (page/tables.js), and gives the cells of such a table a `data-area`.
+    """
+    rows = _rows_of(table)
+    places = {
+        cell: _area(cell, number, at) for number, cells in enumerate(rows) for at, cell in enumerate(cells)
+    }
+    tops = (places[cells[0]][0] for cells in rows if cells and not _is_header(cells))
+    headers = min(tops, default=1)
+    grid: list[dict[int, str]] = [{} for _ in range(max(area[2] for area in places.values()) + 1)]
+    for cell, (top, left, bottom, right) in places.items():
+        text = write(cell)
+        for row in grid[top : bottom + 1]:
+            row |= dict.fromkeys(range(left, (right if top < headers else left) + 1), text)
     used = sorted({column for row in grid for column, text in row.items() if text})
     header = [" ".join(dict.fromkeys(filter(None, (row.get(at) for row in grid[:headers])))) for at in used]
     return [header, *([row.get(at, "") for at in used] for row in grid[headers:] if any(row.values()))]
@@ -59,6 +61,7 @@ def _is_header(cells: list[Element]) -> bool:
     return set(tags) == {"th"} and (len(tags) > 1 or cells[-1].tag == "th")
 
 
-def _span(cell: Element, name: str) -> int:
-    given = cell.get(name)
-    return max(1, int(given)) if given and given.isdecimal() and len(given) < 6 else 1
+def _area(cell: Element, row: int, column: int) -> tuple[int, ...]:
+    """The first row and column, and the last."""
+    marked = re.fullmatch(r"(\d{1,6}) (\d{1,4}) (\d{1,6}) (\d{1,4})", cell.get("data-area", ""))
+    return tuple(map(int, marked.groups())) if marked else (row, column, row, column)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from otto_dsl.language import locales
-from otto_dsl.language.date_words import Token
+from otto_dsl.language.locales import Unclear
+
+if TYPE_CHECKING:
+    from otto_dsl.language.date_words import Token
 
 PICK = "Pick the date with `match`, or with a narrower target. A `time` element often has `attr: datetime`."
 ADD_LOCALE = "Add the site's language to the command: `locale: en-US` (month first), or en-GB, de, fr, ja..."
@@ -23,19 +25,15 @@ _BUDDHIST_ERA = 543
 _OWN_CALENDAR = ("th", "fa", "ps", "ne", "am")
 
 
-class Unclear(Exception):
-    """Why a date cannot be read for certain, and what to do about it."""
-
-
 class Parts(NamedTuple):
     year: str | None  # as written
     month: int
     day: int
 
 
-def parts_of_digits(token: Token, locale: str | None) -> list[Parts]:
-    """Each way to read a date such as 03/04/26 or 03/04."""
-    separator, *numbers = token.values
+def parts_of_digits(written: tuple[str, ...], locale: str | None) -> list[Parts]:
+    """Each way to read a date such as 03/04/26 or 03/04, which is given as its separator and its numbers."""
+    separator, *numbers = written
     if len(numbers) == 2 and len(max(numbers, key=len)) == 4:
         month, year = sorted(numbers, key=len)
         return [Parts(year, int(month), 1)]
@@ -50,8 +48,8 @@ def parts_of_digits(token: Token, locale: str | None) -> list[Parts]:
         orders = ["dmy", "mdy"]
     else:
         orders = [own.order] if own and own.is_firm else ["dmy", "mdy", "ymd"][: 1 + len(numbers[0])]
-    named = (dict(zip(order, numbers, strict=True)) for order in orders)
-    return [Parts(each.get("y"), int(each["m"]), int(each["d"])) for each in named]
+    places = ((each.find("y"), each.index("m"), each.index("d")) for each in orders)
+    return [Parts(numbers[y] if y >= 0 else None, int(numbers[m]), int(numbers[d])) for y, m, d in places]
 
 
 def parts_of_words(month: int, numbers: list[Token], is_month_first: bool, locale: str | None) -> Parts:
@@ -100,8 +98,10 @@ def _days(parts: Parts, locale: str | None, today: date) -> list[date]:
         range(today.year - 1, today.year + 2) if parts.year is None else [_year(parts.year, locale, today)]
     )
     for year in years:
-        with suppress(ValueError):
+        try:
             found.append(date(year, parts.month, parts.day))
+        except ValueError:
+            continue
     return found
 
 

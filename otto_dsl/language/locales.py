@@ -58,6 +58,10 @@ def territory_of(name: str) -> str | None:
     return locale.territory or parse_locale(get_global("likely_subtags").get(locale.language, "und"))[1]
 
 
+class Unclear(Exception):
+    """Why a value cannot be read for certain, and what to do about it."""
+
+
 def unreadable(text: str, cause: str, hint: str) -> CommandError:
     """The error for a value that cannot be read for certain."""
     shown = " ".join(text.split())

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from otto_dsl.language import locales
+from otto_dsl.language.locales import Unclear
 
 # Words of scale that mean the same on every site, with their powers of ten.
 _SCALES = {
@@ -33,7 +34,7 @@ _FOREIGN_SCALE = re.compile(
     r"""(?ix) ( (m|b|tr)il+(i?[oóõöa]|j|y|h|ia)\w* | mil | mil[ae] | mille | ml[nrd]d? | m[dn] | mi[aod] | bio
     | tsd | tausend | duizend | tuse?n[dt]? | tys\w* | tis(íc\w*)? | tuhat\w* | tūkst\w* | ezer | mii
     | rb | ribu | jt | juta | nghìn | ngàn | triệu | tỷ | cr | dozens? | т[ыи]с\w* | хил\w* | млн | млрд
-    | трлн | [мm][иі]л+[иіь]?[оаяй]\w* | χιλ | χιλιάδες | εκ | εκατομμύρι\w | δισ\w* | ألف | آلاف | مليون 
+    | трлн | [мm][иі]л+[иіь]?[оаяй]\w* | χιλ | χιλιάδες | εκ | εκατομμύρι\w | δισ\w* | ألف | آلاف | مليون
     | ملايين | مليار | هزار | میلیون | میلیارد | אלף | מיליון | מיליארד | हज़ार | लाख | करोड़ | अरब | হাজার | লাখ
     | কোটি ) (?!\w) | พัน | หมื่น | แสน | ล้าน"""
 )
@@ -45,10 +46,6 @@ _WORD = re.compile(r"[^\s\d.,:;()\[\]+-]+")
 _NOT_THOUSANDS = re.compile(r"(?i)\s*(Ω|ohms?|gold|tv|uhd|ultra|video|monitor|display|resolution)\b")
 _PICK = "Take the digits alone with `match`, and work out the rest in an expression."
 MAX_CONTEXT = 60
-
-
-class Unclear(Exception):
-    """Why a number cannot be read for certain, and what to do about it."""
 
 
 class Scale(NamedTuple):
@@ -186,7 +183,7 @@ def _starting(text: str, word: str) -> str:
 def _certain(word: str, powers: set[int]) -> Scale:
     if len(powers) > 1:
         raise Unclear(f'has "{word}", which stands for more than one amount in this language', _PICK)
-    return Scale(word, *powers)
+    return Scale(word, min(powers))
 
 
 @cache

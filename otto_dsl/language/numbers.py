@@ -10,8 +10,8 @@ from functools import cache
 from typing import Any
 
 from otto_dsl.language import locales
-from otto_dsl.language.locales import unreadable
-from otto_dsl.language.number_context import NumberContext, Unclear, context_of
+from otto_dsl.language.locales import Unclear, unreadable
+from otto_dsl.language.number_context import NumberContext, context_of
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NUMBER = re.compile(

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from otto_dsl.language.conversions import to_text
-from otto_dsl.language.dates import names_month, read_date
+from otto_dsl.language.dates import read_date
 from otto_dsl.language.operators import failure
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ def _days_of(written: str, locale: str | None, now: datetime, zone: str) -> tupl
         raise failure(f'"{period}" is not a period of time.', hint)
     if recent:
         return day + timedelta(days=1), today + timedelta(days=1)
+    from otto_dsl.language.date_text import names_month
+
     if day.day == 1 and names_month(written, locale):
         return _months(day.year, day.month, 1)
     return day, day + timedelta(days=1)

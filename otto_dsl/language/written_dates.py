@@ -9,8 +9,9 @@ from functools import cache
 from typing import NamedTuple
 
 from otto_dsl.language import locales
-from otto_dsl.language.calendar_days import PICK, Unclear, day_of, parts_of_digits, parts_of_words
+from otto_dsl.language.calendar_days import PICK, day_of, parts_of_digits, parts_of_words
 from otto_dsl.language.date_words import Token
+from otto_dsl.language.locales import Unclear
 
 _TELLING = ("digits", "month", "time", "days")
 _UNKNOWN_HINT = f"If the site is not in English, add its `locale`. {PICK}"
@@ -124,7 +125,7 @@ def _day(tokens: list[Token], has_time: bool, locale: str | None, today: date) -
     if len(dates) == 2 and (either := [each for each in dates if each.kind == "month" and each.values[1:]]):
         weekdays = {*either[0].values[1:]}
         dates.remove(either[0])
-    if len({each.text for each in dates}) > 1:
+    if len(dates) > 1 and not all(each.kind == "digits" and each.text == dates[0].text for each in dates):
         raise Unclear("holds more than one date", PICK)
     if not dates:
         return _relative_day(tokens, weekdays, has_time, today)
@@ -137,7 +138,7 @@ def _day(tokens: list[Token], has_time: bool, locale: str | None, today: date) -
         others = _numbers_in(tokens[:at] + tokens[at + 1 :])
         if others and (len(dates[0].values) == 3 or {each.kind for each in tokens[at + 1 :]} == {"number"}):
             raise Unclear("has numbers that may or may not belong to its date", _UNKNOWN_HINT)
-        return day_of(parts_of_digits(dates[0], locale), weekdays, locale, today)
+        return day_of(parts_of_digits(dates[0].values, locale), weekdays, locale, today)
     return _named_month(tokens, at, weekdays, locale, today)
 
 
@@ -152,7 +153,7 @@ def _is_date(token: Token, tokens: list[Token]) -> bool:
     if any(each.kind in ("month", "word") for each in tokens):
         return False
     sizes = sorted(map(len, numbers))
-    # 4.5 is a number. dates.py marks "4.5." as a date.
+    # 4.5 is a number. date_text.py marks "4.5." as a date.
     return sizes[0] <= 2 and sizes[1] != 3 and (separator != "." or sizes == [2, 4])
 
 

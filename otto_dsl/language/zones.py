@@ -68,6 +68,15 @@ def of_user(variable: str | None) -> tzinfo:
     return ZoneInfo("UTC")
 
 
+def in_utc(clock: datetime, zone: tzinfo | None) -> datetime:
+    """Of a time that comes twice, as the clocks go back, this is the first."""
+    moment = datetime.combine(clock, clock.time(), zone).astimezone(UTC)
+    if moment.astimezone(zone).hour != clock.hour:
+        hint = "Add the site's zone to the command, as in `timezone: UTC`."
+        raise locales.Unclear(f"is a time that the clocks skipped in {zone}", hint)
+    return moment
+
+
 class _Meaning(NamedTuple):
     zone: str
     variant: str  # "standard", "daylight" or "generic"

@@ -134,7 +134,7 @@ class Frame:
             locale=self.command.site.locale,
             now=self.state.now,
             base_url=lambda: self.current_url,
-            extra_filters={"text": _text, "markdown": _markdown},
+            extra_filters={"text": _text, "markdown": lambda html: _markdown(self, html)},
             timezone=self.command.site.timezone,
         )
         return self._environment
@@ -281,7 +281,11 @@ def _text(html: str) -> str:
     return to_text(html)
 
 
-def _markdown(html: str) -> str:
-    from otto_dsl.content.convert import to_markdown
+def _markdown(frame: Frame, html: str) -> str:
+    from otto_dsl.content.convert import markdown_of_source
 
-    return to_markdown(html)
+    def lay_out(source: str) -> str:
+        with frame.session.blank_tab(frame.deadline) as tab:
+            return str(tab.call("inert.shown", source, frame.current_url, deadline=frame.deadline))
+
+    return markdown_of_source(html, lay_out)

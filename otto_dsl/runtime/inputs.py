@@ -6,7 +6,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from otto_dsl.errors import CommandError, did_you_mean
@@ -80,7 +80,10 @@ def _is_absent(value: Any) -> bool:
 
 def _is_required(command: Command, field: Field, inputs: dict[str, Any]) -> bool:
     site = command.site
-    environment = expressions.Environment(command.shapes, site.locale, datetime.now(UTC), lambda: site.home)
+    now = datetime.now().astimezone()
+    environment = expressions.Environment(
+        command.shapes, site.locale, now, lambda: site.home, {}, site.timezone
+    )
     return bool(expressions.evaluate(field["requiredWhen"], {"input": inputs}, environment))
 
 

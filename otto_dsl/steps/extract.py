@@ -31,9 +31,9 @@ def _extract(run: Run, step: Step) -> Any:
         with Rows(run, step, from_page=True, limit=1 if one else None) as rows:
             extraction = _Extraction(run, step, plan, rows)
             if "from" in step.options:
-                extraction.from_html()
+                extraction.from_html(run.evaluate(step.options["from"]))
             else:
-                extraction.from_page()
+                extraction.from_page_or_xml()
             result = rows.result()
     except CommandError as error:
         if error.details.get("reason") == "field":
@@ -59,9 +59,16 @@ class _Extraction:
         self._one = bool(run.option(step, "one"))
         self._stopped = False
 
-    def from_html(self) -> None:
+    def from_page_or_xml(self) -> None:
+        try:
+            self.from_page()
+        except CommandError as error:
+            if error.details.get("reason") != "xml" or self._scrolls or "next" in self._step.options:
+                raise
+            self.from_html(self._run.tab.call("xml.openedXml", deadline=self._run.deadline))
+
+    def from_html(self, html: Any) -> None:
         run, step = self._run, self._step
-        html = run.evaluate(step.options["from"])
         if not isinstance(html, str):
             message = f"`from` needs HTML as text, and it is {'null' if html is None else 'data'}."
             raise CommandError("invalid_step_value", message, source=step.source_of("from"))
@@ -226,7 +233,9 @@ VERBS = [
                 "Give the first row alone, not a list. A table of labels and values gives one record.",
                 excludes=("limit",),
             ),
-            "from": Option(Kind.TEXT, "HTML to read in place of the page.", excludes=("next", "scroll")),
+            "from": Option(
+                Kind.TEXT, "HTML or XML to read instead of the page.", excludes=("next", "scroll")
+            ),
             "empty": Option(
                 Kind.CONDITION, "What shows that the list is rightly empty. Else no rows is an error."
             ),

@@ -15,10 +15,11 @@ from otto_dsl.language.expressions import Template
 from otto_dsl.language.program import Step
 from otto_dsl.language.vocabulary import Awaits, Effect, Kind, Option, Verb, never
 from otto_dsl.steps.addresses import site_url
-from otto_dsl.steps.run import Run
+from otto_dsl.steps.run import LOAD_SECONDS, Run
 from otto_dsl.steps.targets import resolve_target
 
 _DOWNLOAD_SECONDS = 300
+_FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp", ".pdf": "pdf"}
 
 
 def _download(run: Run, step: Step) -> str:
@@ -42,26 +43,46 @@ def _download(run: Run, step: Step) -> str:
 
 def _screenshot(run: Run, step: Step) -> str:
     destination = _destination(run, step)
-    clip = None
-    if url := _url(run, step.main):
+    url = _url(run, step.main)
+    is_of_element = not url and step.main not in (None, "page")
+    format = _format(step, destination, is_of_element)
+    if url:
         run.visit(url)
         run.settle()
-    elif step.main not in (None, "page"):
-        clip = run.page.box(resolve_target(run, step.main), run.patience())
-    image = run.tab.screenshot(
-        run.patience(),
-        full_page=run.option(step, "fullPage", False),
-        format="jpeg" if destination.lower().endswith((".jpg", ".jpeg")) else "png",
-        clip=clip,
-    )
+    if format == "pdf":
+        from otto_dsl.browser.printing import pdf_of
+
+        content = pdf_of(run.tab, run.patience(LOAD_SECONDS))
+    else:
+        clip = run.page.box(resolve_target(run, step.main), run.patience()) if is_of_element else None
+        full_page = run.option(step, "fullPage", False)
+        content = run.tab.screenshot(run.patience(), full_page=full_page, format=format, clip=clip)
     with _new_file(run, destination, "screenshot.png") as file:
-        file.write(image)
+        file.write(content)
     return file.name
 
 
 def _is_address(main: Any) -> bool:
     written = main.texts[0] if isinstance(main, Template) else main
     return isinstance(written, str) and bool(re.match(r"https?://|/", written))
+
+
+def _format(step: Step, destination: str, is_of_element: bool) -> str:
+    """What the file's name says that it is. A folder, or a name with no known ending, gets PNG."""
+    import mimetypes
+
+    suffix = "" if destination.endswith(("/", "\\")) else Path(destination).suffix.lower()
+    format = _FORMATS.get(suffix)
+    if format == "pdf" and is_of_element:
+        message, hint = (
+            "A PDF is of the whole page.",
+            "Write `screenshot: page`, or save the element as .png.",
+        )
+    elif not format and suffix in mimetypes.types_map:
+        message, hint = f"A screenshot cannot be saved as {suffix}.", f"Use one of {', '.join(_FORMATS)}."
+    else:
+        return format or "png"
+    raise CommandError("invalid_step_value", message, hint=hint, source=step.source_of("to"))
 
 
 def _url(run: Run, main: Any) -> str | None:
@@ -125,7 +146,7 @@ VERBS = [
     ),
     Verb(
         "screenshot",
-        "Take a picture of the page or of one element, and save its path.",
+        "Take a picture of the page or of one element, and save its path. A name in .pdf prints the page.",
         "- screenshot: page\n  to: basket.png",
         Option(Kind.TARGET_OR_URL, "An element, an address to open, or `page`.", words=("page",)),
         _screenshot,

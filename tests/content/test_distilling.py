@@ -94,7 +94,9 @@ def test_a_list_loses_menus_that_are_only_named_so_but_not_the_like_parts_of_its
     cards = CARDS.replace("</p>", f'</p><div class="card-footer">{links}</div>')
     menu = f'<div id="topNav">{links.replace("Reply", "Offers")}</div>'
     share = '<a href="https://s.test/?u=https%3A%2F%2Fnews.test%2Fstory">Tell a friend</a>'
-    markdown = to_markdown(page(f'{menu}{cards}{share}<nav><a href="?p=2">Next »</a></nav>'), URL, True)
+    markdown = to_markdown(
+        page(f'{menu}{cards}{share}<nav><a href="?p=2" data-next>Next »</a></nav>'), URL, True
+    )
     assert [markdown.count(word) for word in ("Reply", "Offers", "friend", "?p=2")] == [20, 0, 0, 1]
 
 

@@ -93,3 +93,30 @@ def test_html_works_under_trusted_types(web, tab, deadline):
         web.page("https://shop.test/", "<table><tr id=r><td>1</td></tr></table>", headers=policy), deadline
     )
     assert read(tab, "clean_html", "#r", deadline) == '<tr id="r"><td>1</td></tr>'
+
+
+SPANS = """<table><thead><tr><th rowspan=2>Plant<th colspan=2>Price<tr><th>S<th>L
+    <tbody><tr><td rowspan=0>Fern<td>1<td>2<tr><td>3<td>4<tbody><tr><td rowspan=9>Ivy<td colspan=2>5
+    <tbody><tr><td>Moss<td>6<td>7</table>"""
+GRID = """| Plant | Price S | Price L |
+| --- | --- | --- |
+| Fern | 1 | 2 |
+| Fern | 3 | 4 |
+| Ivy | 5 |  |
+| Moss | 6 | 7 |"""
+
+
+def test_cells_with_spans_stand_under_their_headers(content_of):
+    assert content_of(SPANS, selector="table") == GRID
+
+
+def test_the_markdown_filter_places_such_cells_too(run):
+    assert run("- return: ${{ input.html | markdown }}", html=SPANS) == GRID
+
+
+@pytest.mark.parametrize("link", [">Weiter", ">Next »", ">Page suivante", " aria-label='Nächste Seite'>›"])
+def test_a_list_keeps_its_link_to_the_next_page(content_of, link):
+    entries = "".join(f"<div><h2><a href=/{n}>Fern number {n}</a></h2><p>In stock</div>" for n in range(12))
+    markdown = content_of(f"<nav><a href=/about>About</a></nav>{entries}<nav><a href='?p=2'{link}</a></nav>")
+    assert "(https://shop.test/a/?p=2)" in markdown
+    assert "About" not in markdown

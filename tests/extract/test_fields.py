@@ -150,3 +150,37 @@ def test_styles_that_change_a_text_count_in_any_row_of_a_plain_list(extract):
     names = [row["name"] for row in extract("extract: p\nfields: {name: b, count: i}", html)]
     assert names[::2] == ["Tea"] * len(odd)
     assert names[1::2] == ["New", "LOUD", "two lines", "two\n  lines", None, "a\nb"]
+
+
+def test_digits_that_are_drawn_apart_do_not_run_together(extract, failure):
+    html = """<p>$19<sup>99</sup><p>$19<span hidden>.</span><span style="font-size: 60%">99</span>
+      <p><b>1</b><b>9</b><p>10<sup>3</sup><p><del>120</del><ins>100</ins>"""
+    assert extract("extract: p", html) == ["$19⁹⁹", "$19⁹⁹", "19", "10³", "120\u2003100"]
+    assert extract("extract: p\nlimit: 1\nfields: {n: {type: number}}", "<p>$19<sup>99</sup>") == [
+        {"n": 19.99}
+    ]
+    error = failure("extract: p\nfields: {n: {type: number}}", "<p>4,210<sup>3</sup>")
+    assert "raised digits" in error.message
+    assert extract("extract: p\nfields: {n: {type: number, without: sup}}") == [{"n": 4210}]
+
+
+def test_a_lazy_picture_gives_its_real_address(extract):
+    pictures = [
+        "src='data:,' data-src=/0.jpg",
+        "src=/blur.jpg data-lazy-src=/1.jpg",
+        "data-original=/2.jpg",
+        "src='data:image/gif;base64,R0lGOD' data-srcset='/3.jpg 1x, /big.jpg 2x'",
+        "src=/4.jpg data-lazy=true data-src='/{width}/4.jpg'",
+        "src='data:,'",
+    ]
+    rows = extract(
+        "extract: p\nfields: {photo: {css: img, attr: src}}",
+        "".join(f"<p>.<img {each}>" for each in pictures),
+    )
+    assert [row["photo"] for row in rows] == [*(f"https://shop.test/{n}.jpg" for n in range(5)), None]
+
+
+def test_a_saved_element_has_absolute_addresses(run, web):
+    web.page("https://shop.test/a/", "<a href=b title=c>Link</a>")
+    found = run("- navigate: /a/\n- deep-query: a")
+    assert found["attributes"] == {"href": "https://shop.test/a/b", "title": "c"}

@@ -88,3 +88,24 @@ def test_labels_down_the_side_make_one_record(extract):
     assert extract("extract: main\nfields: {title: h1, cover: {column: Cover}}") == [
         {"title": "Dune", "cover": "Soft"}
     ]
+
+
+def test_a_cell_with_only_an_icon_gives_its_alternative_text(extract):
+    cells = [
+        "<img alt=Yes width=9 height=9>",
+        "<svg width=9 height=9><title>Yes</title></svg>",
+        "<svg width=9 height=9><use href=#tick /></svg>",
+        "<i class=tick title=Yes></i>",
+        "<span role=img aria-label=Yes></span><img alt=No hidden>",
+        "<img alt=Tick width=9 height=9> Yes",
+        "<img alt='' width=9 height=9><span title=Price></span>",
+        "<img alt=Loading… width=9 height=9>",
+    ]
+    html = (
+        "<style>.tick::before { content: '✓' }</style><svg><symbol id=tick><title>Yes</title></symbol></svg>"
+    )
+    html += "<table><tr><th>Tool<th><img alt=Stocked width=9 height=9>" + "".join(
+        f"<tr><td>Hoe<td>{each}" for each in cells
+    )
+    assert [row["Stocked"] for row in extract("extract: table", html)] == ["Yes"] * 6 + [None] * 2
+    assert extract("extract: table\none: true\nfields: {has: {column: column 2}}") == {"has": "Yes"}

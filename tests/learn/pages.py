@@ -364,7 +364,7 @@ CASES = {
         {"name": "Copper kettle", "reviews": "1", "day": "March 1, 2025", "code": "0007"},
         {
             "reviews": [n + 1 for n in EVERY],
-            "day": [f"2025-03-0{n + 1}T00:00:00Z" for n in EVERY],
+            "day": [f"2025-03-0{n + 1}" for n in EVERY],
             "code": [f"00{n}7" for n in EVERY],
         },
     ),

@@ -1,5 +1,6 @@
 // An element as a command's author sees it.
 
+import { attributeOf } from "./addresses.js";
 import { isPassword } from "./fields.js";
 import { refOf } from "./refs.js";
 import { abridge, visibleText } from "./text.js";
@@ -31,7 +32,7 @@ export function snapshot(element) {
     value: hasValue ? field.value : null,
     checked: isChecked(element),
     visible: isVisible(element),
-    attributes: Object.fromEntries(attributes.map(({ name, value }) => [name, value])),
+    attributes: Object.fromEntries(attributes.map(({ name, value }) => [name, attributeOf(element, name) ?? value])),
   };
   return { data, ref: refOf(element) };
 }

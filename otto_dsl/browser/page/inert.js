@@ -1,15 +1,17 @@
-// HTML given as text, laid out in a blank tab so that it is read just as a page would be.
+// HTML or XML given as text, laid out in a blank tab so that it is read just as a page would be.
 // Nothing in it runs or loads: it is gone again before the browser's next task.
 
 import { obstacle } from "./conditions.js";
 import { forget } from "./memory.js";
 import { read } from "./rows.js";
+import { shownHtml } from "./serialize.js";
+import { documentOfXml } from "./xml.js";
 
 /** @typedef {import("./targets.js").Target} Target */
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 // What a content security policy does not hold back.
-const ACTIVE = "meta[http-equiv], link[rel*=pre i], iframe";
+const ACTIVE = "meta[http-equiv], link[rel*=pre i]:not([rel=prev i], [rel=previous i]), iframe";
 const STARTS_INSIDE_TABLE = /^\s*<(tr|td|th|tbody|thead)[\s>]/i;
 
 let guarded = false;
@@ -33,6 +35,14 @@ export function anyVisible(html, targets) {
 }
 
 /**
+ * @param {string} html
+ * @param {string} url
+ */
+export function shown(html, url) {
+  return showing(html, url, () => shownHtml("body"));
+}
+
+/**
  * @template T
  * @param {string} html
  * @param {string} url
@@ -40,7 +50,9 @@ export function anyVisible(html, targets) {
  */
 function showing(html, url, look) {
   guard();
-  const parsed = Document.parseHTMLUnsafe(STARTS_INSIDE_TABLE.test(html) ? `<table>${html}</table>` : html);
+  const parsed =
+    documentOfXml(html) ??
+    Document.parseHTMLUnsafe(STARTS_INSIDE_TABLE.test(html) ? `<table>${html}</table>` : html);
   for (const element of parsed.querySelectorAll(ACTIVE)) defuse(element);
   const base = parsed.createElement("base");
   base.href = URL.parse(parsed.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;

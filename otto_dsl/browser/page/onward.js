@@ -4,6 +4,7 @@ import { nextChange } from "./changes.js";
 import { select } from "./css.js";
 import { showsLoading } from "./loading.js";
 import { targetFor } from "./naming.js";
+import { saysNext, wordsAlone } from "./nextWords.js";
 import { inspectNext } from "./paging.js";
 import { ancestry, commonAncestor } from "./peers.js";
 import { elementOf } from "./refs.js";
@@ -19,16 +20,9 @@ import { isEnabled, isVisible } from "./visibility.js";
 /** @typedef {import("./targets.js").Target} Target */
 
 const CONTROLS = "a, button, input[type=submit], input[type=button], [role=button], [role=link]";
-const NEXT_WORDS =
-  "next|older|weiter|nächste|suivante?|siguiente|próxim[ao]|seguinte|successiva|avanti|volgende|nästa|neste|næste|" +
-  "następna|dalej|další|далее|следующая|вперед|sonraki|次へ|次のページ|下一页|下一頁|다음";
 const MORE_WORDS =
   "(load|show|view|see) more|more|mehr( laden| anzeigen)?|(voir|afficher|charger) plus|(ver|cargar|mostrar) más|" +
   "(ver|carregar) mais|mais|mostra altro|meer laden|показать ещё|もっと見る|加载更多|더 ?보기";
-const SAYS_NEXT = new RegExp(
-  `^(go to (the )?|page |página |pagina )?(${NEXT_WORDS})( \\d+)?( \\p{L}+)?$`,
-  "iu",
-);
 const SAYS_MORE = new RegExp(`^(${MORE_WORDS}|(load|show) \\d+ more)( \\p{L}+)?$`, "iu");
 const ARROW = /^[›»>→⟩❯▶►]$/;
 const NOT_THE_LIST = /carousel|slide|swiper|gallery|calendar|datepicker/i;
@@ -121,12 +115,12 @@ function evidenceOfNext(control) {
   const said = isShort
     ? [normalise(visibleText(control)), nameOf(control), control.getAttribute("title") ?? ""]
     : [];
-  const words = said.map((text) => text.replace(/[^\p{L}\d]+/gu, " ").trim());
+  const words = said.map(wordsAlone);
   const opensMenu = control.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
   const leadsElsewhere = control instanceof HTMLAnchorElement && !staysOnList(control);
   const signs = [
     control.matches("[rel~=next]") && 4,
-    words.some((text) => SAYS_NEXT.test(text)) && 3,
+    said.some(saysNext) && 3,
     !opensMenu &&
       !/options|info|settings|actions/i.test(said.join()) &&
       !leadsElsewhere &&

@@ -2,6 +2,10 @@
 
 import { Failure } from "./failure.js";
 
+const MAX_HEAD_BYTES = 65536;
+const XML_CHARSET = /^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)/;
+const META_CHARSET = /<meta\s[^>]*?charset\s*=\s*["']?\s*([\w.:-]+)/i;
+
 /**
  * Gives no `status` for a request that failed, or for a redirect that was not followed.
  * @param {string} url
@@ -18,7 +22,7 @@ export async function send(url, wanted, maxMs, maxBytes) {
     const body = await bounded(response, maxBytes);
     if (!body) return { tooLarge: true };
     const headers = Object.fromEntries(response.headers);
-    const text = await decoded(body, /charset="?([\w-]+)/i.exec(headers["content-type"])?.[1]);
+    const text = await decoded(body, await charsetOf(body, headers["content-type"] ?? ""));
     return { status: response.status, headers, text, url: response.url, withheld };
   } catch (error) {
     return { error: String(error) };
@@ -61,6 +65,27 @@ async function bounded(response, maxBytes) {
   }
   await reader?.cancel();
   return null;
+}
+
+/**
+ * The header's charset, or else the one that the document declares. A byte order mark overrules both.
+ * @param {Blob} body
+ * @param {string} type
+ */
+async function charsetOf(body, type) {
+  const stated = /charset\s*=\s*["']?([\w.:-]+)/i.exec(type)?.[1];
+  if (stated || /json/.test(type)) return stated;
+  const head = (await body.slice(0, MAX_HEAD_BYTES).text()).replace(/<!--[^]*?-->/g, "");
+  const declared = (XML_CHARSET.exec(head) ?? (/html|^$/.test(type) ? META_CHARSET.exec(head) : null))?.[1];
+  // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+  if (declared) return /^utf-?16/i.test(declared) ? "utf-8" : declared;
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(await body.arrayBuffer());
+    return "utf-8";
+  } catch {
+    // The browser has already worked out what the site's pages are in.
+    return document.characterSet.replace("UTF-8", "windows-1252");
+  }
 }
 
 /**

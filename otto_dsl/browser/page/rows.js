@@ -18,6 +18,7 @@ import {
 import { findAll } from "./targets.js";
 import { sourceText, visibleText } from "./text.js";
 import { isShown, valueOf } from "./values.js";
+import { refuseOpenedXml } from "./xml.js";
 
 /** @typedef {import("./targets.js").Target} Target */
 /** @typedef {import("./values.js").Field} Field */
@@ -75,6 +76,7 @@ export function promisesMore(target) {
 export function findList(target, fields) {
   const matched = findAll(target);
   const shown = matched.filter(isShown);
+  if (!shown.length) refuseOpenedXml();
   const tables = new Tables();
   const byColumns = fields.length
     ? fields.some((field) => field.column !== undefined)

@@ -1,8 +1,12 @@
 // The page as HTML: as it is written, or as it is shown.
 
+import { attributeOf } from "./addresses.js";
 import { Failure } from "./failure.js";
+import { saysNext } from "./nextWords.js";
+import { areasOf, isTable } from "./tables.js";
 import { findAll } from "./targets.js";
 import { shadowRootsIn, shownChildren } from "./tree.js";
+import { openedXml } from "./xml.js";
 
 /** @typedef {{display: string, visible: boolean, keepsLines: boolean, isRow: boolean}} Look */
 
@@ -10,12 +14,12 @@ const VOID = new Set("area base br col embed hr img input link meta source track
 const NEVER_SHOWN = new Set("script style template noscript link meta svg canvas object source".split(" "));
 // What says what an element is; the rest would only make the answer longer.
 const TELLING =
-  /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(src|lazy-src|original|lang|language))$/;
+  /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(lang|language))$/;
 // Out of sight until asked for, but content all the same.
 const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(> math)";
 const SECTION_PIXELS = 100;
-// Where the browser keeps a feed or sitemap while it shows its own view of it.
-const XML_SOURCE = "webkit-xml-viewer-source-xml";
+const SPANNING = "[colspan], [rowspan], [aria-colspan], [aria-rowspan], [aria-colindex]";
+const MAX_LINK_LENGTH = 80;
 const WRITTEN_AS = new Map([["slot", "span"], ["frameset", "div"]]);
 const METADATA = 'title, link[rel=canonical], meta[property="og:type"], script[type="application/ld+json"]';
 
@@ -32,14 +36,15 @@ export function pageHtml(selector) {
 
 /**
  * What a reader gets: nothing hidden, slots filled, frames of the same origin in place, addresses absolute.
- * Where styles decide how text flows, `data-flow` says so.
+ * Where styles decide how text flows, `data-flow` says so. `data-area` places the cells of a table that has
+ * spans, and `data-next` marks a link that says that it leads to the next page.
  * @param {string | null} selector
  */
 export function shownHtml(selector) {
   const element = chosen(selector);
   if (element) return new Reading(element).html();
-  const xml = document.getElementById(XML_SOURCE);
-  if (xml) return tag("pre", "", escape(xml.innerHTML));
+  const xml = openedXml();
+  if (xml) return tag("pre", "", escape(xml));
   const head = [...document.querySelectorAll(METADATA)].map((each) => each.outerHTML).join("");
   const body = new Reading(document.body ?? document.documentElement).html();
   return `<html><head>${head}</head>${body}</html>`;
@@ -59,6 +64,8 @@ class Reading {
     this.top = top;
     this.skipsHidden = true;
     this.hasText = false;
+    /** @type {Map<Element, number[]>} */
+    this.areas = new Map();
   }
 
   html() {
@@ -86,7 +93,12 @@ class Reading {
     const framed = /** @type {HTMLIFrameElement} */ (element).contentDocument?.body;
     if (framed) return this.children(framed, null);
     const flow = flowOf(name, look, outer);
-    const attributes = attributesOf(element) + (flow && attribute("data-flow", flow));
+    if (isTable(element) && element.querySelector(SPANNING)) {
+      areasOf(element).forEach((area, cell) => this.areas.set(cell, area));
+    }
+    const area = this.areas.get(element);
+    const marks = (flow && attribute("data-flow", flow)) + (area ? attribute("data-area", area.join(" ")) : "");
+    const attributes = attributesOf(element) + marks + (name === "a" && isNextLink(element) ? " data-next" : "");
     return tag(WRITTEN_AS.get(name) ?? name, attributes, this.children(element, look));
   }
 
@@ -171,18 +183,22 @@ function flowOf(name, { display, keepsLines }, outer) {
   return isBlock && !outer?.isRow ? "block" : "apart";
 }
 
+/** @param {Element} link */
+function isNextLink(link) {
+  const said = [link.textContent, link.getAttribute("aria-label"), link.getAttribute("title")];
+  return said.some((text) => text && text.trim().length < MAX_LINK_LENGTH && saysNext(text));
+}
+
 /** @param {Element} element */
 function attributesOf(element) {
   let text = /** @type {HTMLInputElement} */ (element).checked ? " checked" : "";
-  // A picture may have only a `srcset`.
-  const { currentSrc } = /** @type {HTMLImageElement} */ (element);
-  if (currentSrc && !element.hasAttribute("src")) text += attribute("src", currentSrc);
+  const source = element.localName === "img" && attributeOf(element, "src");
+  if (source && !source.startsWith("data:")) text += attribute("src", source);
   for (const name of element.getAttributeNames()) {
-    const isAddress = name === "href" || name === "src";
-    if (!isAddress && !TELLING.test(name)) continue;
+    if (name !== "href" && !TELLING.test(name)) continue;
     const value = element.getAttribute(name) ?? "";
-    if (!isAddress || value.startsWith("#")) text += attribute(name, value);
-    else if (!value.startsWith("data:")) text += attribute(name, URL.parse(value, element.baseURI)?.href ?? value);
+    if (name !== "href" || value.startsWith("#")) text += attribute(name, value);
+    else if (!value.startsWith("data:")) text += attribute(name, attributeOf(element, name) ?? "");
   }
   return text;
 }

@@ -1,6 +1,7 @@
 // Tables and ARIA grids, as rows of cells under named columns.
 
 import { select } from "./css.js";
+import { iconText } from "./icons.js";
 import { visibleText } from "./text.js";
 
 const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
@@ -43,13 +44,16 @@ export class Tables {
 
 /**
  * Where the column with this header is, or -1. Case, spacing and sort arrows do not count.
+ * Any column can also be called by its position, as "column 2".
  * @param {Table} table
  * @param {string} header
  */
 export function columnIndex(table, header) {
   const exact = table.names.indexOf(header);
   if (exact >= 0) return exact;
-  return table.names.findIndex((name) => plain(name) === plain(header));
+  const alike = table.names.findIndex((name) => plain(name) === plain(header));
+  const position = Number(/^column (\d+)$/.exec(header)?.[1]);
+  return alike < 0 && position <= table.names.length ? position - 1 : alike;
 }
 
 /**
@@ -72,6 +76,21 @@ export function labelledValues(record) {
  */
 export function valueLabelled(label, record) {
   return [...labelledValues(record)].find(([name]) => plain(name) === plain(label))?.[1];
+}
+
+/**
+ * Where each cell of the table is: its first row and column, and its last.
+ * @param {Element} table
+ */
+export function areasOf(table) {
+  /** @type {Map<Element, number[]>} */
+  const areas = new Map();
+  spread(rowsOf(table).filter(isDrawn)).forEach((cells, row) =>
+    cells.forEach((cell, column) => {
+      if (cell) areas.set(cell, [...(areas.get(cell)?.slice(0, 2) ?? [row, column]), row, column]);
+    }),
+  );
+  return areas;
 }
 
 /** @param {Element} row */
@@ -204,7 +223,7 @@ function isBoldRow(cells) {
 
 /** @param {Element | undefined} cell */
 function headerText(cell) {
-  const text = cell ? visibleText(cell) || cell.getAttribute("aria-label") || "" : "";
+  const text = cell ? visibleText(cell) || cell.getAttribute("aria-label") || iconText(cell) : "";
   return text.replace(/[\s▲▼△▽▴▾↑↓↕⇅]+/g, " ").trim();
 }
 

@@ -4,7 +4,7 @@ import { CAPTIONED, captionsOf } from "./captions.js";
 import { select } from "./css.js";
 import { Failure } from "./failure.js";
 import { elementOf } from "./refs.js";
-import { bareLabel, cssForRole, labelsOf, nameOf, roleOf } from "./roles.js";
+import { bareLabel, cssForRole, hasRole, labelsOf, namesOf } from "./roles.js";
 import { normalise } from "./text.js";
 import { inOrder, innermost, mayHideClosedRoot } from "./tree.js";
 import { isDisplayed, isVisible } from "./visibility.js";
@@ -146,11 +146,11 @@ function filterFor(query) {
   const { role, name, label, placeholder, testId, has, hasNot } = query;
   /** @type {((element: Element) => boolean)[]} */
   const tests = [];
-  if (role) tests.push((element) => roleOf(element) === role.toLowerCase());
+  if (role) tests.push((element) => hasRole(element, role.toLowerCase()));
   if (testId !== undefined) tests.push(hasAttribute(TEST_ID_ATTRIBUTES, testId));
   if (placeholder !== undefined) tests.push(hasAttribute(PLACEHOLDER_ATTRIBUTES, placeholder));
   if (label !== undefined) tests.push(isCalled(captionsOf, label));
-  if (name !== undefined) tests.push(isCalled((element) => [nameOf(element)], name));
+  if (name !== undefined) tests.push(isCalled(namesOf, name));
   if (has) tests.push((element) => findAll(has, element).length > 0);
   if (hasNot) tests.push((element) => findAll(hasNot, element).length === 0);
   for (const wanted of wordings(query)) tests.push((element) => says(element, wanted));
@@ -158,13 +158,13 @@ function filterFor(query) {
 }
 
 /**
- * @param {(element: Element) => string[]} namesOf
+ * @param {(element: Element) => string[]} namesFor
  * @param {Texts} wanted
  */
-function isCalled(namesOf, wanted) {
+function isCalled(namesFor, wanted) {
   const names = [wanted].flat().map((name) => asTyped(normalise(name)));
   return (/** @type {Element} */ element) =>
-    namesOf(element)
+    namesFor(element)
       .map(asTyped)
       .some((name) => names.includes(name) || names.includes(bareLabel(name)));
 }

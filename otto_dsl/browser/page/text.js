@@ -1,8 +1,11 @@
 // The text that a person sees.
 
+import { separatedDigits } from "./digits.js";
 import { isPassword } from "./fields.js";
 import { remembered } from "./memory.js";
 import { isPlain, shownChildren } from "./tree.js";
+
+/** @typedef {{without: Set<Element> | null, replaced: Map<Node, string>}} Changes */
 
 const UNSPOKEN = new Set(["script", "style", "template", "noscript", "title", "desc", "select", "textarea"]);
 
@@ -26,7 +29,7 @@ const wholeLaidOut = remembered((/** @type {Element} */ element) => laidOut(elem
  * @returns {string}
  */
 export function visibleText(element, without = null) {
-  switch (element.localName) {
+  switch (element instanceof HTMLElement && element.localName) {
     case "input":
     case "textarea":
       return isPassword(element) ? "" : /** @type {HTMLInputElement} */ (element).value;
@@ -35,12 +38,16 @@ export function visibleText(element, without = null) {
         .map(({ label }) => label)
         .join("\n");
   }
+  let replaced = null;
   if (!without && isPlain(element)) {
     // innerText is missing from SVG, and empty for what `content-visibility` has yet to lay out.
     const text = /** @type {HTMLElement} */ (element).innerText?.trim();
-    if (text || !element.textContent?.trim()) return text ?? "";
+    replaced = element.firstElementChild && /\d\d/.test(text) ? separatedDigits(element) : null;
+    if (!replaced?.size && (text || !element.textContent?.trim())) return text ?? "";
   }
-  return gather(element, getComputedStyle(element), without)
+  replaced ??= separatedDigits(element);
+  const changes = without || replaced.size ? { without, replaced } : null;
+  return gather(element, getComputedStyle(element), changes)
     .replace(MARKS, (marks) => {
       if (marks.includes(PARAGRAPH)) return "\n\n";
       if (marks.includes(LINE)) return "\n";
@@ -80,18 +87,18 @@ export function abridge(text, length = 60) {
 /**
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
- * @param {Set<Element> | null} without
+ * @param {Changes | null} changes
  * @returns {string}
  */
-function gather(element, style, without) {
+function gather(element, style, changes) {
   if (style.contentVisibility === "hidden") return "";
   const folded = element instanceof HTMLDetailsElement && !element.open;
   let text = "";
   for (const child of shownChildren(element)) {
     if (folded && child.nodeName !== "SUMMARY") continue;
-    if (child instanceof Text) text += asStyled(child.data, style);
-    else if (child instanceof Element && !UNSPOKEN.has(child.localName) && !without?.has(child)) {
-      text += without ? laidOut(child, without) : wholeLaidOut(child);
+    if (child instanceof Text) text += asStyled(changes?.replaced.get(child) ?? child.data, style);
+    else if (child instanceof Element && !UNSPOKEN.has(child.localName) && !changes?.without?.has(child)) {
+      text += changes ? laidOut(child, changes) : wholeLaidOut(child);
     }
   }
   return text;
@@ -99,14 +106,14 @@ function gather(element, style, without) {
 
 /**
  * @param {Element} element
- * @param {Set<Element> | null} without
+ * @param {Changes | null} changes
  */
-function laidOut(element, without) {
+function laidOut(element, changes) {
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === "none") return "";
   if (element.localName === "br") return "\n";
-  const text = gather(element, style, without);
+  const text = gather(element, style, changes);
   if (display === "table-cell") return text + CELL;
   if (/^(inline|contents|ruby)/.test(display)) return text;
   const edge = element.localName === "p" ? PARAGRAPH : LINE;

@@ -1,6 +1,8 @@
 // The raw value of each field in a row.
 
+import { attributeOf } from "./addresses.js";
 import { isPassword } from "./fields.js";
+import { iconText } from "./icons.js";
 import { columnIndex, isTableRow, valueLabelled } from "./tables.js";
 import { findAll } from "./targets.js";
 import { visibleText } from "./text.js";
@@ -25,7 +27,6 @@ import { isDisplayed } from "./visibility.js";
 
 // These hold data though they are never drawn, so being unseen is nothing against them.
 const NEVER_DRAWN = "meta, link, title, script, option, source, track, area, input[type=hidden]";
-const ADDRESS = /^(href|src|action|formaction|poster|cite|xlink:href|data-(href|src|url))$/i;
 
 /** @param {Element} element */
 export function isShown(element) {
@@ -79,7 +80,7 @@ function read(field, element, tables) {
     ?.flatMap((target) => findAll(target, element))
     .filter((part) => part !== element);
   if (field.html) return htmlOf(element, without ?? []).trim() || null;
-  return visibleText(element, without?.length ? new Set(without) : null) || null;
+  return visibleText(element, without?.length ? new Set(without) : null) || iconText(element, without) || null;
 }
 
 /**
@@ -92,9 +93,7 @@ export function attribute(element, name) {
   }
   // A heading inside a link, or a link inside a heading, is one link to the person who sees it.
   const holder = name === "href" && !element.hasAttribute(name) ? linkOf(element) : element;
-  const value = holder?.getAttribute(name) ?? null;
-  if (value === null || !ADDRESS.test(name)) return value;
-  return value.trim() ? (URL.parse(value, element.baseURI)?.href ?? value) : null;
+  return holder && attributeOf(holder, name);
 }
 
 /** @param {Element} element */
