@@ -34,7 +34,8 @@ steps:
             :has(p, div, [data-testid=expandable-text-box]), [data-testid=expandable-text-box],
             :is([data-testid=expandable-text-box], [componentkey^=replaceableComment_], .update-components-text, .comments-comment-entity) *
           )
-        matches: '^\d+[a-z]{1,2}( ?•|$)'
+        # Not "1st", which says how closely the author is connected.
+        matches: '^\d+([smhdwy]|mo|yr)( ?•|$)'
         match: '^\w+'
         default: null
       isPromoted: {css: *labels, matches: '^(Promoted( by .+| • .+)?|Suggested( for you)?)$', exists: true}

@@ -28,8 +28,8 @@ _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\ua000-\ua4cf\ua
 _PARTS = re.compile(
     rf"""
     (?P<clock> (\d\d?) : (\d\d) (?: : (\d\d) (?:[.,]\d+)? )? (?![\d:]) )
-  | (?P<spelled> (\d\d?) \ ? (?: h(?!{_LETTER}) | [時时点點시] ) (?: \ ?(\d\d?) (?:\ ?(?:min|[分분]))?
-        (?: \ ?(\d\d?) \ ?[s秒초] )? (?!\d) )? )
+  | (?P<spelled> (\d\d?) \ ? (?: (?:h|uhr|uur)(?!{_LETTER}) | [時时点點시] )
+        (?: \ ?(\d\d?) (?:\ ?(?:min|[分분]))? (?: \ ?(\d\d?) \ ?[s秒초] )? (?!\d) )? )
   | (?P<digits> (?<![\d.]) (\d{{1,4}}) \ ?([./-])\ ? (\d\d?) \ ?\11\ ? (\d{{1,4}}) (?![\d:]|\11\d) )
   | (?P<pair> (?<![\d./-]) (\d{{1,4}}) ([./-]) (\d{{1,4}}) (?![\d:]|[./-]\d) )
   | (?P<days> (\d) \ days?\ ago | in\ (\d) \ days?\b )
@@ -42,7 +42,7 @@ _PARTS = re.compile(
 )
 _GAP = re.compile(r"""[\s.,:;/()\[\]'"@+،、।་།-]*""")
 _ENGLISH: dict[str, tuple[Kind, tuple[Any, ...]]] = {
-    **dict.fromkeys(("at", "on", "of", "the", "t", "hrs", "o'clock", "uhr", "uur"), ("filler", ())),
+    **dict.fromkeys(("at", "on", "of", "the", "t", "hrs", "o'clock", "uhr", "uur", "พ.ศ"), ("filler", ())),
     **dict.fromkeys(("am", "a.m", "a. m"), ("period", tuple(range(12)))),
     **dict.fromkeys(("pm", "p.m", "p. m"), ("period", tuple(range(12, 24)))),
     "by": ("break", ()),

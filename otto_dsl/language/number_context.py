@@ -31,7 +31,7 @@ _MYRIADS = {
 }
 # These multiply a number in some language. Unless the locale says by how much, the number is refused.
 _FOREIGN_SCALE = re.compile(
-    r"""(?ix) ( (m|b|tr)il+(i?[oóõöa]|j|y|h|ia)\w* | mil | mil[ae] | mille | ml[nrd]d? | m[dn] | mi[aod] | bio
+    r"""(?ix) ( (m|b|tr)il+(i?[oóõöa]|j|y|h|ia)\w* | [mb]il+ | mil+[ae] | ml[nrd]d? | m[dn] | mi[aod] | bio
     | tsd | tausend | duizend | tuse?n[dt]? | tys\w* | tis(íc\w*)? | tuhat\w* | tūkst\w* | ezer | mii
     | rb | ribu | jt | juta | nghìn | ngàn | triệu | tỷ | cr | dozens? | т[ыи]с\w* | хил\w* | млн | млрд
     | трлн | [мm][иі]л+[иіь]?[оаяй]\w* | χιλ | χιλιάδες | εκ | εκατομμύρι\w | δισ\w* | ألف | آلاف | مليون
@@ -68,7 +68,7 @@ class NumberContext(NamedTuple):
         word, power, could_be_unit = self.scale
         is_kelvin = word == "K" and len(whole) > 3 and not self.is_money
         is_credit = word.lower() == "cr" and len(decimals) == 2
-        if is_kelvin or is_credit or (could_be_unit and not (word == "B" and decimals)):
+        if is_kelvin or is_credit or (could_be_unit and not (word == "B" and decimals and not self.is_money)):
             raise Unclear(f'has "{word}", which could multiply the number or be its unit', _PICK)
         if self.minus == "after" and not decimals:
             raise Unclear("ends in a dash that may or may not be a minus sign", _PICK)
@@ -89,6 +89,9 @@ def _context_of(before: str, after: str, locale: str | None) -> NumberContext:
     beside = [*_WORD.findall(before)[-1:], *_WORD.findall(after)[:2]]
     is_money = any(_is_currency(word, locale) for word in beside) or bool(re.match(r"[,.]-|/-", after))
     is_money = is_money or any(_is_currency(side.strip(" ()-"), locale) for side in (before, after))
+    if is_money and "(" in before:
+        after = re.sub(r"^\)( ?\w+)$", r"\1)", after)  # "$(1.2)M"
+    before = re.sub(r"(?i)\b(minus|negative) ", "-", before)
     scale = _scale(before, after, is_money, locale)
     if scale.word:
         before, after = before.rstrip().removesuffix(scale.word), after.lstrip().removeprefix(scale.word)
@@ -120,7 +123,8 @@ def _minus(before: str, after: str, locale: str | None) -> Literal["", "before",
         """Nothing but a currency or a percent sign."""
         return text.strip() in ("", "%", "٪") or _is_currency(text.strip(), locale)
 
-    if re.search(r"[▼▽▾↓]\s*$", before) or re.match(r"\s*(DR|Dr)\b", after):
+    falls = "▲△▼▽▾↓" if locale and locale.startswith("ja") else "▼▽▾↓"
+    if re.search(rf"[{falls}]\s*$", before) or re.match(r"\s*(DR|Dr)\b", after):
         raise Unclear("is marked as a fall or a debit, but has no minus sign", _PICK)
     lead, dash, between = before.rpartition("-")
     if dash and is_bare(between):
@@ -151,7 +155,7 @@ def _scale(before: str, after: str, is_money: bool, locale: str | None) -> Scale
     scales = {word: {power} for word, power in _SCALES.items()} | suffixes
     written = max((_starting(following, word) for word in scales), key=len)
     if not written:
-        if foreign := _FOREIGN_SCALE.match(following):
+        if foreign := _FOREIGN_SCALE.match(following) or (is_money and re.match(r"(MM|mm|L)\b", following)):
             hint = "Add the site's language to the command, as in `locale: de`. " * (not locale) + _PICK
             raise Unclear(f'has "{foreign[0]}", which could multiply the number', hint)
         return Scale()
@@ -159,6 +163,8 @@ def _scale(before: str, after: str, is_money: bool, locale: str | None) -> Scale
     scale, rest = _certain(written, powers), following[len(written) :]
     if further := _scale("", rest, is_money, locale).power if len(written) > 2 else 0:
         return scale._replace(power=scale.power + further)  # "2 lakh crore"
+    if len(written) == 1 and after != following and re.match(r"[-&/.][^\W\d]", rest):
+        return scale._replace(could_be_unit=True) if is_money and rest[0] == "/" else Scale()  # "$9 T-shirt"
     if len(written) > 1 or is_money or not written.isascii():
         return scale
     # One letter, and no currency: "5 m" is a length, "5m" may be one, and "5M" is five million.

@@ -33,7 +33,7 @@ _AHEAD = re.compile(r"\b(in (about |over |under )?(\d|an? |one )|in$|next|from n
 
 def read(text: str, now: datetime) -> datetime | None:
     """The text is in lower case. The moment is in UTC."""
-    if text in ("now", "just now"):
+    if text in ("now", "just now", "a few seconds ago", "moments ago"):
         return now.astimezone(UTC)
     found = _RELATIVE.fullmatch(text)
     if not found:

@@ -37,7 +37,7 @@ def read(tokens: list[Token], locale: str | None, today: date) -> Written | None
 
 
 def _looks_like_date(tokens: list[Token], clock: time | None) -> bool:
-    numbers = [each.values[0] for each in tokens if each.kind == "number"]
+    numbers = [each.values[0] for each in _numbers_in(tokens)]
     has_year = any(re.fullmatch(r"1[349]\d\d|2[05]\d\d", each) for each in numbers)
     return clock is not None or (has_year and any(len(each) <= 2 for each in numbers))
 
@@ -95,7 +95,11 @@ def _time_at(tokens: list[Token], at: int, locale: str | None) -> tuple[int, ...
     if token.kind == "time":
         return token.values
     following = tokens[at + 1] if at + 1 < len(tokens) else None
-    has_period = following is not None and following.kind == "period" and len(following.values) > 1
+    has_period = (
+        following is not None
+        and following.kind == "period"
+        and (len(following.values) > 1 or token.text == "12")
+    )
     if token.kind == "number" and has_period and token.text.isdigit() and int(token.text) <= 12:
         is_before_time = at + 2 < len(tokens) and tokens[at + 2].kind in ("time", "digits")
         is_time = not (is_before_time and any(each.kind == "month" for each in tokens[:at]))
@@ -134,9 +138,11 @@ def _day(tokens: list[Token], has_time: bool, locale: str | None, today: date) -
         # "H30.1.5" counts the years of an emperor's reign.
         if at and not dates[0].gap and len(dates[0].values[1]) < 3:
             raise Unclear("has a year that could belong to another calendar", PICK)
-        # What follows may be a year, or a time in a form that otto does not know.
+        # Other numbers may be its year, a time in an unknown form, or the start of a span: "5.-7.1.2026".
         others = _numbers_in(tokens[:at] + tokens[at + 1 :])
-        if others and (len(dates[0].values) == 3 or {each.kind for each in tokens[at + 1 :]} == {"number"}):
+        is_followed = {each.kind for each in tokens[at + 1 :]} == {"number"}
+        ends_span = others and "-" in dates[0].gap and len(others[0].text) <= 2
+        if others and (len(dates[0].values) == 3 or is_followed or ends_span):
             raise Unclear("has numbers that may or may not belong to its date", _UNKNOWN_HINT)
         return day_of(parts_of_digits(dates[0].values, locale), weekdays, locale, today)
     return _named_month(tokens, at, weekdays, locale, today)
@@ -181,7 +187,11 @@ def _named_month(
     has_doubtful_year = (
         len(sizes) == 2 and max(sizes) <= 2 and (end < len(tokens) or follows_era or not after)
     )
-    if ends_span or lacks_part or has_doubtful_year:
+    # "5 May last year"
+    may_have_year_in_words = (
+        max(sizes) <= 2 and len(sizes) == 1 and (end < len(tokens) or (start and not tokens[start].gap))
+    )
+    if ends_span or lacks_part or has_doubtful_year or may_have_year_in_words:
         raise Unclear("has numbers that may or may not belong to its date", _UNKNOWN_HINT)
     return day_of([parts_of_words(month, numbers, not before, locale)], weekdays, locale, today)
 

@@ -73,6 +73,7 @@ READ = {
         "03.04.26": "2026-04-03",
         "4.3.": "2026-03-04",
         "vor 2 Tagen": "2026-03-29T12:00:00Z",
+        "5.1.2026, 17 Uhr": "2026-01-05T17:00:00Z",
         "gestern": "2026-03-30",
         "am 5. Januar 2026 um 12:30 Uhr MEZ": "2026-01-05T11:30:00Z",
     },
@@ -80,7 +81,7 @@ READ = {
     "es": {"mar, 3 mar 2026": "2026-03-03"},
     "ja": {"26/03/04": "2026-03-04", "2026年3月4日 午後3時": "2026-03-04T15:00:00Z"},
     "ko": {"2026. 3. 4. 오후 3:00": "2026-03-04T15:00:00Z"},
-    "th": {"05/01/2569": "2026-01-05", "5 ม.ค. 2569": "2026-01-05"},
+    "th": {"05/01/2569": "2026-01-05", "5 ม.ค. พ.ศ. 2569": "2026-01-05"},
 }
 REFUSED = [
     ("03/04/2026", None, "day first or the month first"),
@@ -99,6 +100,9 @@ REFUSED = [
     ("115/01/05", "zh-TW", "another calendar"),
     ("H30.1.5", "ja", "another calendar"),
     ("平成30年1月5日", "ja", "may not belong"),
+    ("令和元年5月1日", "ja", "may not belong"),
+    ("5 May last year", None, "may not belong"),
+    ("5.1. - 7.1.2026", "de", "may not belong"),
     ("5 Rajab 1447", None, "cannot read"),
     ("5 Jan 2026 17:00 IST", None, "more than one offset"),
     ("5 Jan 2026 17:00 CST", None, "more than one offset"),

@@ -23,7 +23,8 @@ def spaced(text):
 @pytest.mark.parametrize("name", WITH_RESULTS)
 def test_each_capture_gives_its_expected_values(search, web, capture, name):
     html, expected = capture(f"google/{name}.html")
-    web.page("https://www.google.com/*", html)
+    # The capture lacks the scripts that put pictures in the place of blank ones.
+    web.page("https://www.google.com/*", html.replace('src="data:image/gif', 'src="/picture?'))
 
     results = search(limit=100, pages=2)
 
