@@ -106,8 +106,12 @@ GRID = """| Plant | Price S | Price L |
 | Moss | 6 | 7 |"""
 
 
-def test_cells_with_spans_stand_under_their_headers(content_of):
-    assert content_of(SPANS, selector="table") == GRID
+@pytest.mark.parametrize(
+    "around",
+    ["{}", "<div role=tabpanel hidden>{}</div>", "<details>{}</details>", "<iframe srcdoc='{}'></iframe>"],
+)
+def test_cells_with_spans_stand_under_their_headers(content_of, around):
+    assert content_of(f"<p>Prices</p>{around.format(SPANS)}", selector="body") == f"Prices\n\n{GRID}"
 
 
 def test_the_markdown_filter_places_such_cells_too(run):

@@ -85,7 +85,9 @@ export function valueLabelled(label, record) {
 export function areasOf(table) {
   /** @type {Map<Element, number[]>} */
   const areas = new Map();
-  spread(rowsOf(table).filter(isDrawn)).forEach((cells, row) =>
+  // The table may be in a panel that has yet to be opened.
+  const counts = isDrawn(table) ? isDrawn : () => true;
+  spread(rowsOf(table).filter(counts), counts).forEach((cells, row) =>
     cells.forEach((cell, column) => {
       if (cell) areas.set(cell, [...(areas.get(cell)?.slice(0, 2) ?? [row, column]), row, column]);
     }),
@@ -163,13 +165,14 @@ const isDrawn = (element) => element.checkVisibility() || getComputedStyle(eleme
 /**
  * Put each cell in every row and column that it spans.
  * @param {Element[]} rows
+ * @param {(cell: Element) => boolean} counts
  */
-function spread(rows) {
+function spread(rows, counts = isDrawn) {
   /** @type {(Element | undefined)[][]} */
   const grid = rows.map(() => []);
   rows.forEach((row, top) => {
     let left = 0;
-    for (const cell of cellsOf(row).filter(isDrawn)) {
+    for (const cell of cellsOf(row).filter(counts)) {
       if (!cell.hasAttributes() && !grid[top][left]) {
         grid[top][left++] = cell;
         continue;
