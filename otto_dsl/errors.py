@@ -42,7 +42,7 @@ class CommandError(Exception):
         super().__init__(message)
         known = CATALOGUE.get(code)
         self.code = code
-        self.message = message
+        self.message: str = message
         self.hint = hint or (known.remedy if known else None)
         self.retryable = bool(known and known.retryable) if retryable is None else retryable
         self.committed = committed

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import TypedDict
 
 from otto_dsl.browser import navigation, replies, url_kinds
-from otto_dsl.browser.interception_options import holds_words
 from otto_dsl.browser.observer import Before, Message
 from otto_dsl.browser.places import with_time_to_answer
 from otto_dsl.browser.replies import Exchange, quoted
@@ -17,6 +17,7 @@ from otto_dsl.errors import CommandError
 
 # After these, a page gets a new token and sends the write again.
 _RENEWABLE = (401, 403, 419)
+_SEARCH = re.compile(r"/_?(search|query|count|validate|preview)/?$", re.IGNORECASE)
 
 
 class Shown(TypedDict):
@@ -37,6 +38,8 @@ class Evidence:
     def fault_in(self, writes: list[Request]) -> CommandError | None:
         """None if each write was taken, or was called off by the page."""
         sent = [each for each in writes if not each.was_called_off and not _is_made_good(each, writes)]
+        # An application may load what it shows next by POST too.
+        sent = [each for each in sent if not _SEARCH.search(url_kinds.without_query(each.url))] or sent
         faults = list(filter(None, map(self._fault_in, sent)))
         if not faults:
             return self._refusal_on_page(sent) if sent else None
@@ -58,13 +61,15 @@ class Evidence:
         return None
 
     def has_answered_read(self) -> bool:
-        """Whether a read could have been the commit: one that lacks what was typed has not saved it."""
+        """Whether a read could have been the commit. After typing, a script's read may be just a check."""
         reaction = self._tab.reaction
         if reaction.page_opened:
             return True
-        addresses = " ".join(each["url"] for each in reaction.exchanges)
-        is_saved = not self._typed or any(holds_words(addresses, text) for text in self._typed)
-        return reaction.has_answer_to(None) and is_saved and not self.errors()
+        return reaction.has_answer_to(None) and not self._typed and not self.errors(only_new=False)
+
+    def is_form_refused(self) -> bool:
+        """Whether the page has a new error, or still holds what was typed beside an older one."""
+        return bool(self.errors() or (self.errors(only_new=False) and self._page()["holdsTyped"]))
 
     def why_not_sent(self, dismissed: str | None) -> CommandError | None:
         if dismissed is not None:

@@ -28,6 +28,12 @@ _ASKING_SECONDS = 2
 _LEAVING_SECONDS = 3
 _MIN_TELLING_CHARACTERS = 3
 _STATIC_FILE = re.compile(r"\.(m?js|css|map|woff2?|ttf|otf|svg|png|jpe?g|gif|webp|avif|ico)$", re.IGNORECASE)
+_SENDS = {
+    "socket": "a message on a WebSocket",
+    "worker": "a message to a worker",
+    "window": "a request in a new window",
+    "form": "a form, into a new window",
+}
 _GRAPHQL_QUERY = re.compile(r"\s*(query\b|fragment\b|\{)")
 
 
@@ -44,6 +50,8 @@ class Action:
     # Those that may have another cause, such as a timer or a frame.
     side_writes: list[Request] = field(default_factory=list)
     has_sent: bool = False
+    # Anything but a script's reads, which may be no more than its checks of a form.
+    has_written: bool = False
 
 
 class _Cause(NamedTuple):
@@ -99,9 +107,8 @@ class WriteGuard:
             kind, url = send["kind"], send["url"]
             is_report = self._is_report(Request("", "POST", url)) if url else False
             if not is_report and (action.counts_reads or kind not in ("window", "worker")):
-                self._allowed(
-                    action, f"POST {url_kinds.without_query(url)}" if kind == "beacon" else f"a {kind}"
-                )
+                what = f"POST {url_kinds.without_query(url)}" if kind == "beacon" else _SENDS[kind]
+                self._allowed(action, what, is_scripted_read=kind == "worker")
         for request in tab.window.root.traffic.all():
             if request.id not in self._seen and request.is_answered and self._may_matter(request):
                 self._seen.add(request.id)
@@ -147,7 +154,7 @@ class WriteGuard:
         if request.method not in network.READING_METHODS:
             return True
         is_static = _STATIC_FILE.search(url_kinds.without_query(request.url)) and request.kind != "Document"
-        is_awaited = self.action.counts_reads and not self.action.has_sent
+        is_awaited = self.action.counts_reads and (request.kind == "Document" or not self.action.has_sent)
         return is_awaited and request.method != "OPTIONS" and not is_static
 
     def _send_or_stop(self, event: Json, request: Request, action: Action) -> None:
@@ -186,12 +193,14 @@ class WriteGuard:
         if not is_read:
             is_certain = carries_typed or (is_of_action and cause.had_input)
             (writer.writes if is_certain else writer.side_writes).append(request)
-        return self._allowed(writer, f"{request.method} {url_kinds.without_query(request.url)}")
+        what = f"{request.method} {url_kinds.without_query(request.url)}"
+        return self._allowed(writer, what, is_scripted_read=is_read and request.kind != "Document")
 
-    def _allowed(self, action: Action, what: str) -> bool:
+    def _allowed(self, action: Action, what: str, *, is_scripted_read: bool = False) -> bool:
         assert action.allow
         is_allowed = action.allow(what)
         action.has_sent |= is_allowed
+        action.has_written |= is_allowed and not is_scripted_read
         return is_allowed
 
     def _cause_of(self, request: Request) -> _Cause:

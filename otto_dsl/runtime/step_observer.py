@@ -47,7 +47,17 @@ class StepObserver(Observer):
 
     @property
     def has_committed(self) -> bool:
-        return self.has_sent or (self.is_foreseen and self.has_acted and not self.was_not_sent)
+        may_have = self.has_sent or (self.is_foreseen and self.has_acted)
+        return self.has_written or (may_have and not self.was_not_sent)
+
+    @property
+    def has_written(self) -> bool:
+        return bool(self.action and self.action.has_written)
+
+    @property
+    def may_submit(self) -> bool:
+        """Whether the step could be the one that the command is there for."""
+        return self.is_marked or (self.frame.policy.presumes and self.effect is Effect.PRESS)
 
     @property
     def needs_notice(self) -> bool:  # type: ignore[override]

@@ -100,7 +100,7 @@ class Writes:
         if (
             observer.may_write
             and observer not in self._acted
-            and not any(each.has_sent for each in self._acted)
+            and not any(each.has_written for each in self._acted)
         ):
             self._acted = [each for each in self._acted if each.has_committed] + [observer]
         if observer.is_foreseen:
@@ -135,13 +135,13 @@ class Writes:
         action = observer.action
         if not action or not action.allow or not observer.has_acted:
             return
-        is_expected = observer.is_marked or (observer.effect is not Effect.NONE and not self.committed)
+        is_expected = observer.may_submit or (observer.effect is not Effect.NONE and not self.committed)
         if is_leaving and is_expected and not observer.was_not_sent:
             self._wait_for_late_write(observer, action, tab, deadline)
             tab.reaction.settle(deadline, reaction.OF_ACTIONS)
             guard.notice_unheld(deadline)
         action.counts_reads &= not is_leaving
-        count = len(action.writes) + len(action.side_writes) + action.has_sent
+        count = len(action.writes) + len(action.side_writes) + action.has_sent + action.has_written
         if count != judged:
             self._latest[tab] = observer, count
             self._judge(observer, action, tab, deadline)
@@ -190,8 +190,8 @@ class Writes:
         if self._refusal and not is_own:
             return self._refusal
         if self._doubt and not is_own and self._doubt.is_explained:
-            self._doubt.observer.was_not_sent = not self._doubt.observer.has_sent
-            return self._doubt.error if self._doubt.observer.is_marked else error
+            self._doubt.observer.was_not_sent = True
+            return self._doubt.error
         return error
 
     def catch_up(self, frame: Frame) -> None:
@@ -217,7 +217,8 @@ class Writes:
     ) -> None:
         from otto_dsl.browser import reaction
 
-        while not (action.writes or tab.reaction.page_opened or (action.has_sent and not observer.is_marked)):
+        was_for_reading = action.has_sent and not observer.is_marked and observer in self._checked
+        while not (action.writes or tab.reaction.page_opened or was_for_reading):
             if deadline.expired or tab.reaction.is_settled(deadline, reaction.LATE_WRITE):
                 return
 
@@ -249,11 +250,9 @@ class Writes:
 
         if self._doubt and self._doubt.observer.is_marked and not observer.is_marked:
             return
-        is_submission = observer.is_marked or (observer.is_presumed and not self.committed)
-        cause = (
-            None if observer.has_sent or not is_submission else evidence.why_not_sent(tab.dialogs.dismissed)
-        )
-        is_certain = bool(cause and observer.is_marked and evidence.errors())
+        may_be_unsent = observer.may_submit and not observer.has_written
+        cause = evidence.why_not_sent(tab.dialogs.dismissed) if may_be_unsent else None
+        is_certain = bool(cause and observer.is_marked and evidence.is_form_refused())
         if cause and observer.is_marked and cause.code == "write_not_sent":
             observer.was_not_sent = True
             self._refusal = self._refusal or observer.blamed(cause)

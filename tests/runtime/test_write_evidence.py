@@ -33,7 +33,7 @@ def site(web):
         app("await fetch('/'); setTimeout(post, 2000, '/save')"),
         app("post('https://other.test/collect'); fetch('/telemetry', {method: 'POST'}); post('/save')"),
         app("navigator.sendBeacon('/save', field.value)"),
-        app("fetch('/save?name=' + field.value)"),
+        FORM.replace("post", "get"),
     ],
     ids=["form", "late", "beside trackers that fail", "beacon", "read"],
 )
@@ -123,6 +123,7 @@ def test_a_commit_that_sends_nothing_needs_a_check(site, run, fails):
     [
         (app("confirm('Sure?') && post('/save')"), "write_not_sent"),
         (app("note.className = 'error'; note.textContent = 'Too short'"), "form_invalid"),
+        (app("await fetch('/?taken=' + field.value); field.ariaInvalid = true"), "form_invalid"),
         (FORM.replace("<button", "<input required><button"), "form_invalid"),
     ],
 )

@@ -10,11 +10,15 @@ import { later } from "./activityTimers.js";
 const ANSWER_MS = 1000;
 const NEXT_PART_MS = 150;
 const WHOLE_ANSWER_MS = 3000;
+// A message to one that has never answered counts as a timer this long, for which only a patient wait stays.
+const SILENT_MS = 4000;
 
 /** @type {Set<WebSocket>} */
 const sockets = new Set();
 /** @type {WeakMap<object, {job: Job, until: number}>} */
 const awaited = new WeakMap();
+/** Those that have answered a message, and those that have only ever taken them, as a logger does. */
+const [talkative, silent] = [new WeakSet(), new WeakSet()];
 
 export function hasOpenSocket() {
   return sockets.size > 0;
@@ -84,6 +88,8 @@ function listenForAnswers(source) {
     const answer = awaited.get(source);
     causeOfEvents.set(source, answer?.job.cause ?? BACKGROUND);
     if (!answer) return;
+    talkative.add(source);
+    silent.delete(source);
     answer.until = Math.min(now() + NEXT_PART_MS, answer.job.at + WHOLE_ANSWER_MS);
     later(() => endIfDue(source), NEXT_PART_MS + 1);
   });
@@ -95,7 +101,7 @@ function listenForAnswers(source) {
  */
 function awaitAnswer(sender, kind) {
   finish(awaited.get(sender)?.job);
-  awaited.set(sender, { job: start("task", kind), until: now() + ANSWER_MS });
+  awaited.set(sender, { job: start("task", kind, silent.has(sender) ? SILENT_MS : 0), until: now() + ANSWER_MS });
   later(() => endIfDue(sender), ANSWER_MS + 1);
 }
 
@@ -104,5 +110,6 @@ function endIfDue(sender) {
   const answer = awaited.get(sender);
   if (!answer || now() < answer.until) return;
   awaited.delete(sender);
+  if (!talkative.has(sender)) silent.add(sender);
   finish(answer.job);
 }

@@ -32,7 +32,7 @@ export function errorsShown() {
   const candidates = select(CANDIDATES, document).slice(0, MAX_CANDIDATES);
   const messages = innermost(candidates.filter(isErrorMessage)).map((element) => ({
     text: abridge(visibleText(element), MAX_CHARACTERS),
-    isNotice: isNotice(element),
+    isNotice: isNotice(element) && !closest(element, "form"),
   }));
   const fields = select("[aria-invalid=true]", document).filter(isVisible).map(complaintAbout);
   const said = messages.map(({ text }) => text).join("\n");
