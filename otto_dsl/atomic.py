@@ -15,8 +15,8 @@ from otto_dsl.errors import CommandError
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block ends well. An old file's permissions are kept."""
     try:
-        if path.exists() and not path.is_file():
-            with path.open("wb") as device:  # /dev/stdout or a named pipe, which cannot be replaced
+        if is_device(path):
+            with path.open("wb") as device:
                 yield device
             return
         with _draft_of(path.resolve(), mode) as file:
@@ -25,8 +25,27 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         raise not_written(path, error) from error
 
 
+def is_device(path: Path) -> bool:
+    """/dev/stdout or a named pipe, which cannot be replaced."""
+    return path.exists() and not path.is_file()
+
+
+def check_writable(path: Path) -> None:
+    """By trying, and changing nothing: permissions do not tell of a read-only disk, or of Excel's lock."""
+    try:
+        if is_device(path):
+            return
+        if path.exists():
+            path.open("r+b").close()
+        folder = next(each for each in path.resolve().parents if each.exists())
+        (draft := _draft_in(folder)).touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        raise not_written(path, error) from error
+
+
 def not_written(path: Path, error: OSError) -> CommandError:
-    locked = isinstance(error, PermissionError) and path.exists()
+    locked = isinstance(error, PermissionError) and os.path.exists(path)
     return CommandError(
         "file_not_written",
         f"Could not write {path}: {error.strerror}.",
@@ -37,7 +56,7 @@ def not_written(path: Path, error: OSError) -> CommandError:
 @contextmanager
 def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".otto-{os.urandom(6).hex()}.tmp")
+    draft = _draft_in(path.parent)
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             # There may be no old file, and some disks have no permissions.
@@ -49,3 +68,7 @@ def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".otto-{os.urandom(6).hex()}.tmp"

@@ -262,12 +262,24 @@ _BATCH = {
     ),
     "invalid_batch_rows": Entry("Some rows are not valid inputs, so none was run.", "Mend those rows."),
     "confirmation_required": Entry("A batch that changes a site was not confirmed.", "Add --yes."),
-    "batch_already_run": Entry(
-        "An earlier batch has already sent some of these rows.", "Add --resume to run only the others."
+    "hidden_rows": Entry(
+        "A batch that changes a site has rows that its sheet hides or filters out.",
+        "Add --hidden-rows skip to send only the rows that show, or --hidden-rows include to send them all.",
     ),
-    "batch_in_progress": Entry("The same batch is running already.", "Wait for it to end.", True),
+    "batch_already_run": Entry(
+        "Some of these rows have been sent before. `details.rows` says when.",
+        "Add --resume to go on with a batch. For another batch's rows, add --skip-sent or --send-again.",
+    ),
+    "batch_in_progress": Entry(
+        "A batch with some of these rows is running already.", "Wait for it to end.", True
+    ),
     "invalid_journal": Entry(
-        "The batch's journal cannot be read.", "Check the site before you run the rows again."
+        "The ledger of batches, or a journal of an older otto, cannot be read.",
+        "Check the site before you run the rows again.",
+    ),
+    "repeated_failures": Entry(
+        "A batch paused, because several rows in a row failed in the same way.",
+        "Fix the cause. If such failures are to be expected, add --pause-after 0.",
     ),
     "batch_incomplete": Entry(
         "Some rows failed, or were not run.", "See each row's status, then add --resume."

@@ -5,6 +5,8 @@ from typing import Any
 
 # Excel keeps 15 digits of a number.
 LARGEST_EXACT = 10**15 - 1
+# Excel has no time zones, so otto writes a time's zone at the end of its cell's format.
+ZONE_IN_FORMAT = re.compile(r' "(UTC|[-+]\d\d:\d\d)"$')
 
 # Text that Excel would take for a number or a date, and respell: 007, a long id, 12e3, +4930123, 3-1, 1/2.
 _NUMBER_LIKE = re.compile(

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from otto_dsl.batch.sheet import Unreadable
+from otto_dsl.batch.sheet import Formatted, Unreadable
 from otto_dsl.language.conversions import to_text
 from otto_dsl.language.numbers import to_number
 
@@ -15,6 +15,8 @@ POINT, COMMA = "point", "comma"
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!|NAME\?)")
 _SHORTENED_ID = re.compile(r"\d[.,]\d{1,14}E\+[1-9]\d")
 _WRITTEN_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+|[ '’]\d{3})*")
+# Most cells, which have one reading and need no locale. The group is a fraction other than zero.
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.00?|(\.[0-9][0-9]?))?")
 
 
 class UnclearCell(Exception):
@@ -23,6 +25,8 @@ class UnclearCell(Exception):
 
 def text_of(cell: Any, field: dict[str, Any], decimal: str | None) -> str:
     input_type = field.get("type", "string")
+    if isinstance(cell, Formatted):
+        cell = cell.text if input_type == "string" else cell.value
     if isinstance(cell, Unreadable):
         raise UnclearCell(cell.reason)
     if not isinstance(cell, str):
@@ -69,6 +73,8 @@ def _number(cell: str, decimal: str | None) -> str:
 
 
 def _readings(cell: str) -> dict[str, Any] | None:
+    if plain := _PLAIN_NUMBER.fullmatch(cell):
+        return dict.fromkeys((POINT, COMMA), float(cell) if plain[1] else int(cell.partition(".")[0]))
     text = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
     if not _WRITTEN_NUMBER.fullmatch(text):
         return None

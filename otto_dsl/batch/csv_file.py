@@ -13,24 +13,32 @@ from otto_dsl.batch.sheet import HEADER_WITHIN, Line, Sheet, fit, header_of, she
 from otto_dsl.excel import unshield
 
 # Under a header of one column, a comma is part of the value.
-_NO_SEPARATOR = "\x1f"
-_SEPARATORS = (_NO_SEPARATOR, ",", ";", "\t", "|")
+NO_SEPARATOR = "\x1f"
+_SEPARATORS = (NO_SEPARATOR, ",", ";", "\t", "|")
 
 
 def read_csv(text: str, inputs: Collection[str]) -> Sheet:
-    csv.field_size_limit(limits.BATCH_FILE_BYTES)
     text = re.sub(r'(?m)(?<=[^"\n,;\t|])" +$', '"', text)
+    separator, _ = separator_and_header(text, inputs)
+    sheet = sheet_of(list(islice(_lines(text, separator), limits.BATCH_ROWS + HEADER_WITHIN + 1)), inputs)
+    sheet.commas_separate = separator in (",", NO_SEPARATOR)
+    return sheet
+
+
+def separator_and_header(text: str, inputs: Collection[str]) -> tuple[str, Line]:
+    csv.field_size_limit(limits.BATCH_FILE_BYTES)
+    headers = {
+        separator: header_of(islice(_lines(text, separator, strict=False), HEADER_WITHIN), inputs)
+        for separator in _SEPARATORS
+    }
 
     def fit_with(separator: str) -> tuple[int, int, int]:
-        header = header_of(islice(_lines(text, separator, strict=False), HEADER_WITHIN), inputs)
-        named, width = fit(header, inputs)
+        named, width = fit(headers[separator], inputs)
         # Where no input is named, a lone column must not lose to a comma further down.
-        return (named, 0, width) if named else (0, -header.number, width)
+        return (named, 0, width) if named else (0, -headers[separator].number, width)
 
     separator = max(_SEPARATORS, key=fit_with)
-    sheet = sheet_of(list(islice(_lines(text, separator), limits.BATCH_ROWS + HEADER_WITHIN + 1)), inputs)
-    sheet.commas_separate = separator in (",", _NO_SEPARATOR)
-    return sheet
+    return separator, headers[separator]
 
 
 def _lines(text: str, separator: str, strict: bool = True) -> Iterator[Line]:

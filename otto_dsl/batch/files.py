@@ -13,7 +13,7 @@ from otto_dsl import fast_json, limits
 from otto_dsl.batch.csv_file import read_csv
 from otto_dsl.batch.sheet import Line, Sheet, unreadable_file
 
-_MOST_KEYS = 1000
+MAX_KEYS = 1000
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class InputFile:
     sheet: str | None = None
     encoding: str = "utf-8-sig"
     decimal: str | None = None  # "point" or "comma"
+    hidden_rows: str | None = None  # "include" or "skip"
+    allows_totals: bool = False
 
     @property
     def is_json(self) -> bool:
@@ -70,8 +72,8 @@ def _read_json(text: str) -> Sheet:
                 f"Row {number} is not a JSON object.", 'Write each row as {"name": "value"}.'
             )
         places = {columns.setdefault(name, len(columns)): value for name, value in record.items()}
-        if len(columns) > _MOST_KEYS:
-            raise limits.exceeded("The file", _MOST_KEYS, "different keys")
+        if len(columns) > MAX_KEYS:
+            raise limits.exceeded("The file", MAX_KEYS, "different keys")
         lines.append(Line(number, [places.get(place) for place in range(len(columns))]))
     return Sheet(list(columns), lines)
 

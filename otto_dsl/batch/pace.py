@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import time
 
+from otto_dsl.language.program import Site
+
 # Between the rows of a command that commits, unless its site has a `pace`.
 HUMAN_SECONDS = 3.0
 _FIRST_BACKOFF, _LONGEST_BACKOFF, _NEGLIGIBLE = 0.25, 60.0, 0.02
 _RECOVERY = 0.9
+
+
+def pace_of_writes(site: Site) -> float:
+    return HUMAN_SECONDS if site.pace is None else site.pace
 
 
 class Pace:

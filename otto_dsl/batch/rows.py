@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -12,35 +10,49 @@ from typing import Any
 
 from otto_dsl.batch import cells
 from otto_dsl.batch.files import InputFile, read_sheet
-from otto_dsl.batch.sheet import Line, Sheet, Unreadable, plain_name, unreadable_file
+from otto_dsl.batch.sheet import Formatted, Line, Sheet, Unreadable, plain_name, unreadable_file
+from otto_dsl.batch.totals import total_rows
 from otto_dsl.errors import CommandError
+from otto_dsl.language.conversions import to_text
 from otto_dsl.language.program import Command
 from otto_dsl.runtime.inputs import check_inputs, input_schema
 
 _PROBLEMS_SHOWN = 10
 _UNIT = re.compile(r"[-–%$€£]|[(\[][^\d\"()\[\]]{1,12}[)\]]|[kmc]?[gml]|pcs|USD|EUR|GBP")
-_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale?|totaal|suma|итого|合计|合計):?")
+_AMOUNT = re.compile(r"[^\w+]*(?!0\d)\d[\d,]*(\.\d+)?\W*")
+# What a table of results has beside the inputs. A column of the inputs with such a name gets the prefix.
+RESULT_COLUMNS = ("row", "status", "error")
+INPUT_PREFIX = "input."
 
 
 @dataclass(slots=True, eq=False)
 class Row:
     number: int
-    # Made from the inputs, so that a row is still known after the file is sorted or added to.
-    key: str
-    inputs: dict[str, Any]
+    inputs: dict[str, Any]  # those that the file and the command line give
+    with_defaults: dict[str, Any]
     shown: dict[str, Any]  # its cells by column, but for secrets
+    is_hidden: bool
+    unformatted: dict[str, str]  # the inputs that a cell's format changed, without it
 
 
 @dataclass
 class Rows:
     rows: list[Row]
+    source: str  # the file's full path, and the sheet of a workbook
+    for_all: list[str]  # the inputs from the command line
     unused_columns: list[str]
+    # In a table of results: the inputs that were not in the file from which it was made.
+    from_results: list[str]
 
 
 def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Rows:
     """`for_all` are inputs, as text, that every row gets."""
     fields = {field["name"]: field for field in command.input_fields or ()}
     sheet = read_sheet(file, fields)
+    may_have_totals = sheet.lines and not (file.is_json or file.allows_totals)
+    totals = total_rows(sheet.lines) if may_have_totals else set()
+    if file.hidden_rows == "skip":
+        sheet.lines = [line for line in sheet.lines if not line.is_hidden]
     if not sheet.lines:
         raise unreadable_file(
             f"{file.path.name} has no rows{' under its header' if sheet.header else ''}.",
@@ -50,20 +62,27 @@ def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Row
     rows, problems = [], []
     for line in sheet.lines:
         try:
+            if line.number in totals:
+                raise CommandError(
+                    "invalid_batch_file",
+                    "It looks like a row of totals. Delete it, or add --allow-totals if it is meant to run.",
+                )
             rows.append(reader.row(line))
         except CommandError as error:
             problems.append({"row": line.number, "code": error.code, "message": error.message})
     if problems:
         raise _refusal(file, problems)
     unused = [name for place, name in enumerate(sheet.header) if name and place not in reader.names]
-    return Rows(rows, unused)
+    source = str(file.path.resolve()) + (f" [{sheet.title}]" if sheet.title else "")
+    original = _original_columns(sheet.header)
+    from_results = [name for place, name in reader.names.items() if original and place not in original]
+    return Rows(rows, source, list(for_all), unused, from_results)
 
 
 class _Reader:
     def __init__(self, file: InputFile, sheet: Sheet, command: Command, for_all: dict[str, str]) -> None:
         self._file, self._sheet, self._command, self._for_all = file, sheet, command, for_all
         self._fields: dict[str, dict[str, Any]] = {each["name"]: each for each in command.input_fields or ()}
-        self._seen: Counter[str] = Counter()
         self.names = self._match_columns()
         self._check_columns()
         self._decimal = file.decimal or cells.decimal_mark(self._numbers(), sheet.commas_separate)
@@ -81,20 +100,19 @@ class _Reader:
             inputs = check_inputs(self._command, {}, texts | self._for_all)
         own = {name: inputs[name] for name in (*given, *self._for_all)}
         shown = {
-            name: own.get(self.names.get(place, ""), None if isinstance(cell, Unreadable) else cell)
+            name: own.get(self.names.get(place, ""), _plain(values.get(place)))
             for place, name in self._shown.items()
-            for cell in [values.get(place)]
         }
-        return Row(line.number, self._key(own), own, shown)
+        unformatted = {
+            name: to_text(cell.value)
+            for name, cell in given.items()
+            if isinstance(cell, Formatted) and isinstance(own[name], str)
+        }
+        return Row(line.number, own, inputs, shown, line.is_hidden, unformatted)
 
     def _numbers(self) -> list[Any]:
         places = [at for at, name in self.names.items() if self._fields.get(name, {}).get("type") == "number"]
         return [line.cells[at] for line in self._sheet.lines for at in places if at < len(line.cells)]
-
-    def _key(self, inputs: dict[str, Any]) -> str:
-        digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:24]
-        self._seen[digest] += 1
-        return f"{digest}-{self._seen[digest]}"
 
     def _text(self, name: str, cell: Any) -> str:
         field = self._fields.get(name, {})
@@ -112,19 +130,13 @@ class _Reader:
                 f"It has {max(values) + 1} values for {len(header)} columns. "
                 "A value that holds the separator needs quotes around it.",
             )
-        first, *others = map(str, values.values())
         is_first = line is self._sheet.lines[0] and len(header) > 1
-        if is_first and all(_UNIT.fullmatch(cell) for cell in (first, *others)):
+        if is_first and all(_UNIT.fullmatch(str(cell)) for cell in values.values()):
             raise CommandError("invalid_batch_file", "It looks like a row of units. Delete it.")
-        sums_up = others and all(re.fullmatch(r"[-\d.,\s]+", other) for other in others)
-        if line is self._sheet.lines[-1] and sums_up and _TOTAL.fullmatch(first):
-            raise CommandError(
-                "invalid_batch_file", "It looks like a row of totals. Delete it, or move it up."
-            )
 
     def _match_columns(self) -> dict[int, str]:
         """The input that each column gives, by its place."""
-        header = self._sheet.header
+        header = _without_result_columns(self._sheet.header)
         if self._command.input_fields is None:
             names = {place: name for place, name in enumerate(header) if name}
         else:
@@ -163,6 +175,29 @@ class _Reader:
             )
 
 
+def _original_columns(header: list[str]) -> range | None:
+    """If this is a table of results, the places of the columns that its batch was given."""
+    row, *after = RESULT_COLUMNS
+    ends = (place for place in range(len(header)) if header[place : place + len(after)] == after)
+    end = next(ends, None) if row in header else None
+    return None if end is None else range(header.index(row) + 1, end)
+
+
+def _without_result_columns(header: list[str]) -> list[str]:
+    """In a table of results, `input.status` is the input called status, and `status` is otto's own."""
+    renamed = [name for name in RESULT_COLUMNS if INPUT_PREFIX + name in header]
+    names = dict.fromkeys(renamed, "") | {INPUT_PREFIX + name: name for name in renamed}
+    return [names.get(name, name) for name in header]
+
+
+def _plain(cell: Any) -> Any:
+    """A cell that is only copied to the results. An amount stays a number, and a code keeps its format."""
+    if isinstance(cell, Formatted):
+        is_amount = not isinstance(cell.value, str) and _AMOUNT.fullmatch(str(cell))
+        return cell.value if is_amount else str(cell)
+    return None if isinstance(cell, Unreadable) else cell
+
+
 def _distinct(sheet: Sheet) -> dict[int, str]:
     """A name for each column that has a heading or a value."""
     used = {place for line in sheet.lines for place, cell in enumerate(line.cells) if cell is not None}
@@ -181,6 +216,6 @@ def _refusal(file: InputFile, problems: list[dict[str, Any]]) -> CommandError:
     return CommandError(
         "invalid_batch_rows",
         "\n".join([f"Nothing was run, because {count} of {file.path.name} cannot be used.", *lines]),
-        hint="Mend the file, and run the batch again.",
+        hint="Fix the file, and run the batch again.",
         details={"rows": problems},
     )

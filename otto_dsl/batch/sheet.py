@@ -17,6 +17,8 @@ _UNSEEN = " \0\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}"
 class Line(NamedTuple):
     number: int  # as a spreadsheet counts rows
     cells: list[Any]  # None where blank
+    is_hidden: bool = False  # or filtered out
+    has_total_formula: bool = False
 
 
 class Unreadable(NamedTuple):
@@ -25,12 +27,23 @@ class Unreadable(NamedTuple):
     reason: str
 
 
+class Formatted(NamedTuple):
+    """A number or a time that its cell's format shows in another way."""
+
+    value: Any
+    text: str | Unreadable
+
+    def __str__(self) -> str:
+        return str(self.text if isinstance(self.text, str) else self.value)
+
+
 @dataclass
 class Sheet:
     header: list[str]
     lines: list[Line]
     # Where they do not, 1.234 may well be a thousand.
     commas_separate: bool = False
+    title: str | None = None  # in a workbook
 
 
 def plain_name(name: object) -> str:

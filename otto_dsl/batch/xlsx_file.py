@@ -6,19 +6,20 @@ import datetime
 import re
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from openpyxl import load_workbook
-from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from otto_dsl import limits
+from otto_dsl.batch.number_formats import UnsupportedFormat, format_duration, format_number
 from otto_dsl.batch.sheet import (
     HEADER_WITHIN,
+    Formatted,
     Line,
     Sheet,
     Unreadable,
@@ -28,8 +29,9 @@ from otto_dsl.batch.sheet import (
     tidy,
     unreadable_file,
 )
+from otto_dsl.batch.xlsx_layout import Area, read_layout
 from otto_dsl.errors import CommandError
-from otto_dsl.excel import LARGEST_EXACT
+from otto_dsl.excel import LARGEST_EXACT, ZONE_IN_FORMAT
 
 # A workbook is compressed XML, which is about this many times the size of the same table as CSV.
 _UNPACKED_BYTES = 5 * limits.BATCH_FILE_BYTES
@@ -43,11 +45,11 @@ _ROUNDED = Unreadable(
 
 def read_xlsx(path: Path, inputs: Collection[str], sheet_name: str | None) -> Sheet:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as file, zipfile.ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > _UNPACKED_BYTES:
                 raise limits.exceeded(f"{path.name}, unpacked,", _UNPACKED_BYTES, "bytes")
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
-            return _read(file, inputs, sheet_name)
+            with warnings.catch_warnings(action="ignore"):
+                return _read(file, archive, inputs, sheet_name)
     except CommandError:
         raise
     except Exception as error:  # openpyxl raises whatever its parsers do
@@ -58,22 +60,22 @@ def read_xlsx(path: Path, inputs: Collection[str], sheet_name: str | None) -> Sh
         ) from error
 
 
-def _read(file: Any, inputs: Collection[str], sheet_name: str | None) -> Sheet:
+def _read(file: Any, archive: zipfile.ZipFile, inputs: Collection[str], sheet_name: str | None) -> Sheet:
     with closing(load_workbook(file, read_only=True, data_only=True)) as book:
-        sheet = _chosen(list(book.worksheets), inputs, sheet_name)
-        lines = list(islice(_lines(sheet), limits.BATCH_ROWS + HEADER_WITHIN + 1))
-        # A read-only sheet does not tell of merged cells or formulas, so they are read from its XML.
-        with sheet._get_source() as source:
-            xml = source.read()
-    by_number = {line.number: line for line in lines}
-    for place in re.findall(
-        rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>', xml
-    ):
-        column, number, _, _ = _bounds(place)
-        _put(by_number.setdefault(number, Line(number, [])), column, _UNCALCULATED)
-    for area in re.findall(rb'<mergeCell ref="(\w+:\w+)"', xml):
-        _fill_down(by_number, *_bounds(area))
-    return sheet_of(sorted(by_number.values(), key=lambda line: line.number), inputs)
+        chosen = _chosen(list(book.worksheets), inputs, sheet_name)
+        lines = {each.number: each for each in islice(_lines(chosen), limits.BATCH_ROWS + HEADER_WITHIN + 1)}
+    layout = read_layout(archive, chosen.title)
+    for cell in layout.uncalculated:
+        _put(lines.setdefault(cell.top, Line(cell.top, [])), cell.left, _UNCALCULATED)
+    for area in layout.merged:
+        _fill_down(lines, area)
+    marked = [
+        Line(number, lines[number].cells, number in layout.hidden_rows, number in layout.total_rows)
+        for number in sorted(lines)
+    ]
+    sheet = sheet_of(marked, inputs)
+    sheet.title = chosen.title
+    return sheet
 
 
 def _chosen(sheets: list[Any], inputs: Collection[str], name: str | None) -> Any:
@@ -107,34 +109,53 @@ def _value(cell: Any) -> Any:
     match value := cell.value:
         case str():
             return tidy(unescape(value).replace("\r\n", "\n"))
-        case datetime.datetime() if value.time() == datetime.time():
-            return value.date().isoformat()
-        case datetime.date() | datetime.time():
-            return value.isoformat()
-        case datetime.timedelta():
-            return str(value)
         case bool() | None:
             return value
+        case datetime.datetime() if zone := ZONE_IN_FORMAT.search(cell.number_format):
+            return Formatted(value.isoformat(), value.isoformat() + zone[1].replace("UTC", "Z"))
+        case datetime.datetime() if value.time() == datetime.time():
+            return value.date().isoformat()
+        case datetime.date():
+            return value.isoformat()
+        case datetime.time():
+            return Formatted(value.isoformat(), _time(value, cell.number_format))
+        case datetime.timedelta():
+            return Formatted(str(value), _shown(format_duration, value, cell.number_format))
     if abs(value) > LARGEST_EXACT:
         return _ROUNDED
-    if value != int(value):
-        return float(f"{value:.15g}")  # as Excel shows 0.1 + 0.2
-    if re.fullmatch("00+", cell.number_format):
-        return str(int(value)).zfill(len(cell.number_format))  # a postcode, shown with its zeros
-    return int(value)
+    number = int(value) if value == int(value) else float(f"{value:.15g}")  # as Excel shows 0.1 + 0.2
+    if cell.number_format.lower() in ("general", "@"):
+        return number
+    text = _shown(format_number, number, cell.number_format)
+    # Some formats show a zero as a dash, or as nothing.
+    is_blank = isinstance(text, str) and not any(map(str.isalnum, text))
+    return number if is_blank or text == str(number) else Formatted(number, text)
 
 
-def _bounds(reference: bytes) -> tuple[int, int, int, int]:
-    left, top, right, bottom = (each or 0 for each in range_boundaries(reference.decode()))
-    return left, top, right, bottom
+def _time(time: datetime.time, code: str) -> str | Unreadable:
+    """A time of day is written as `fill` takes it. Seconds without hours show a duration."""
+    letters = set(re.sub(r'"[^"]*"|\[[^]]*]', "", code.lower()))
+    if "h" in letters or "s" not in letters:
+        return time.isoformat("auto" if "s" in letters else "minutes")
+    since_midnight = datetime.datetime.combine(datetime.date.min, time) - datetime.datetime.min
+    return _shown(format_duration, since_midnight, code)
 
 
-def _fill_down(lines: dict[int, Line], left: int, top: int, right: int, bottom: int) -> None:
+def _shown(formatter: Callable[[Any, str], str], value: Any, code: str) -> str | Unreadable:
+    try:
+        return formatter(value, code)
+    except UnsupportedFormat:
+        return Unreadable(
+            f"has the format {code}, which otto cannot show; format it as Text and type it again"
+        )
+
+
+def _fill_down(lines: dict[int, Line], area: Area) -> None:
     """A cell that is merged over several rows is meant for each of them."""
-    if top in lines and len(lines[top].cells) >= left:
-        for number in range(top + 1, min(bottom, top + len(lines)) + 1):
+    if area.top in lines and len(lines[area.top].cells) >= area.left:
+        for number in range(area.top + 1, min(area.bottom, area.top + len(lines)) + 1):
             if number in lines:
-                _put(lines[number], left, lines[top].cells[left - 1])
+                _put(lines[number], area.left, lines[area.top].cells[area.left - 1])
 
 
 def _put(line: Line, column: int, value: Any) -> None:

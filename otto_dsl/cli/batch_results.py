@@ -1,16 +1,18 @@
-"""A batch's results beside their inputs, in the file's order, read from the journal one at a time."""
+"""A batch's results beside their inputs, in the file's order, read from the ledger one at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
-from otto_dsl.batch.journal import DONE, UNCONFIRMED, Journal
-from otto_dsl.batch.rows import Row
-from otto_dsl.cli.flatten import records_of
+from otto_dsl import fast_json
+from otto_dsl.batch.batch import Batch
+from otto_dsl.batch.ledger import DONE, UNCONFIRMED
+from otto_dsl.batch.rows import INPUT_PREFIX, RESULT_COLUMNS, Row
+from otto_dsl.cli.flatten import Record, records_of
 from otto_dsl.errors import CommandError
 
-_OWN_COLUMNS = ("row", "status", "error")
+_NESTED_FORMATS = ("json", "ndjson", "yaml")
 _CUT_OFF = CommandError(
     "cancelled",
     "The batch was stopped while this row was being sent.",
@@ -21,26 +23,30 @@ _CUT_OFF = CommandError(
 
 
 class Results:
-    """For tables, `flat` gives a record for each row of each result, and repeats the inputs."""
+    """In a format that is a table, each row of each result is a record, which repeats the inputs."""
 
-    def __init__(self, rows: list[Row], journal: Journal, flat: bool) -> None:
-        self._rows, self._journal, self._flat = rows, journal, flat
+    def __init__(self, batch: Batch, rows: list[Row], format: str) -> None:
+        self._batch, self._rows, self._format = batch, rows, format
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        entries = self._journal.entries([row.key for row in self._rows])
-        for row, entry in zip(self._rows, entries, strict=True):
-            status = entry["status"]
-            error = entry.get("error") or (_CUT_OFF.to_json() if status == UNCONFIRMED else None)
-            if self._flat:
-                yield from _flat(row, status, entry["result"] if status == DONE else None, error)
-            else:
-                known = {"row": row.number, "input": row.shown, "status": status}
-                yield known | {"result": entry.get("result"), "error": error}
+    def __iter__(self) -> Iterator[Record]:
+        for row in self._rows:
+            status, (result, error) = self._batch.status(row), self._batch.outcome(row)
+            error = error or (_CUT_OFF.to_json() if status == UNCONFIRMED else None)
+            shown = self._batch.secrets.hide(row, row.shown)
+            if self._format in _NESTED_FORMATS:
+                yield {"row": row.number, "input": shown, "status": status, "result": result, "error": error}
+                continue
+            problem = f"{error['code']}: {error['message']}" if error else None
+            known = {"row": row.number, **_as_columns(shown), "status": status, "error": problem}
+            for record in records_of(result if status == DONE else None) or [{}]:
+                yield known | {f"result.{key}" if key in known else key: cell for key, cell in record.items()}
 
 
-def _flat(row: Row, status: str, result: Any, error: dict[str, Any] | None) -> Iterator[dict[str, Any]]:
-    inputs = {f"input.{name}" if name in _OWN_COLUMNS else name: cell for name, cell in row.shown.items()}
-    problem = f"{error['code']}: {error['message']}" if error else None
-    known = {"row": row.number, **inputs, "status": status, "error": problem}
-    for record in records_of(result) or [{}]:
-        yield known | {f"result.{name}" if name in known else name: cell for name, cell in record.items()}
+def _as_columns(inputs: dict[str, Any]) -> Record:
+    """As a batch would read them back: an object stays in one cell."""
+    return {
+        INPUT_PREFIX + name if name in RESULT_COLUMNS else name: (
+            fast_json.dumps(cell) if isinstance(cell, dict) else cell
+        )
+        for name, cell in inputs.items()
+    }

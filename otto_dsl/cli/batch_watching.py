@@ -1,4 +1,4 @@
-"""The person's side of a batch: asking first, showing progress, pausing, and Ctrl-C."""
+"""The person's side of a running batch: progress, pauses, and Ctrl-C."""
 
 from __future__ import annotations
 
@@ -9,46 +9,22 @@ from collections import deque
 from contextlib import suppress
 
 from otto_dsl.batch.browsers import Run
-from otto_dsl.batch.journal import FAILED, UNCONFIRMED
-from otto_dsl.batch.rows import Row
+from otto_dsl.batch.ledger import FAILED, REFUSED, UNCONFIRMED
 from otto_dsl.batch.schedule import NEEDS_THE_PERSON, Schedule
-from otto_dsl.cli import tables, terminal
+from otto_dsl.cli import terminal
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.progress import Progress
 from otto_dsl.errors import CommandError
-from otto_dsl.language.program import Command
 
-_ROWS_PREVIEWED = 5
+_PROBLEMS = (FAILED, REFUSED, UNCONFIRMED)
 _BAR_WIDTH = 20
 _REFRESH_SECONDS = 0.2
 _GAINS_REMEMBERED = 100
 _CANCEL_SECONDS = 5
 
 
-def confirm(otto: Invocation, command: Command, rows: list[Row], pace: float, agreed: bool) -> None:
-    secret = [field["name"] for field in command.input_fields or () if field.get("secret")]
-    first = rows[:_ROWS_PREVIEWED]
-    names = list(dict.fromkeys(name for row in first for name in row.inputs if name not in secret))
-    otto.say(f"{command.id} changes something on {command.site.name}: {command.metadata['description']}")
-    otto.say(f"It will run for {count(len(rows))}, one at a time, {pace:g} s apart.\n")
-    otto.say(tables.table(["row", *names], [[row.number, *map(row.inputs.get, names)] for row in first]))
-    if len(rows) > len(first):
-        otto.say(f"and {len(rows) - len(first):,} more")
-    if agreed:
-        return
-    if not _can_ask():
-        raise CommandError(
-            "confirmation_required",
-            f"Nothing was run: {command.id} changes something on the site, and nobody confirmed it.",
-            hint="Add --yes to go ahead, or --dry-run to try each row without its last step.",
-            details={"rows": len(rows)},
-        )
-    if _answer("\nGo ahead? [y/N] ").strip().lower() not in ("y", "yes"):
-        raise CommandError("cancelled", "Nothing was run.", hint="Answer y to go ahead.")
-
-
 def watch(otto: Invocation, schedule: Schedule, run: Run, parallel: int, site: str) -> None:
-    """Run the schedule until it ends, or stops for a reason that waiting here will not mend."""
+    """Run the schedule until it ends, or stops for a reason that waiting here will not fix."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     progress = Progress()
     try:
@@ -85,13 +61,14 @@ def count(rows: int) -> str:
 
 
 def _goes_on_after_pause(otto: Invocation, cause: CommandError | None, site: str) -> bool:
-    if not (cause and cause.code in NEEDS_THE_PERSON and _can_ask()):
+    if not (cause and cause.code in (*NEEDS_THE_PERSON, "repeated_failures") and can_ask()):
         return False
     otto.say(f"Paused. {cause.message}")
-    otto.say(
-        f"See to it in otto's window, or in the one that `otto login {site}` opens from another terminal."
-    )
-    return _answer("Then press Enter here to go on, or Ctrl-C to stop. ") != ""
+    if cause.code in NEEDS_THE_PERSON:
+        otto.say(
+            f"See to it in otto's window, or in the one that `otto login {site}` opens from another terminal."
+        )
+    return answer("Press Enter here to go on, or Ctrl-C to stop. ") != ""
 
 
 def _wind_down(otto: Invocation, schedule: Schedule) -> None:
@@ -111,7 +88,7 @@ def _progress_line(schedule: Schedule, rate: float) -> str:
     if rate:
         parts.append(f"{rate:.1f} rows/s" if rate >= 1 else f"{rate * 60:.1f} rows/min")
         parts.append(f"{_clock((total - ended) / rate)} left")
-    parts += [f"{schedule.ended[each]:,} {each}" for each in (FAILED, UNCONFIRMED) if schedule.ended[each]]
+    parts += [f"{schedule.ended[each]:,} {each}" for each in _PROBLEMS if schedule.ended[each]]
     if schedule.pace.is_slowed:
         parts.append(f"slowed by the site, next in {_clock(schedule.pace.wait)}")
     return ", ".join(parts)
@@ -122,11 +99,11 @@ def _clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
 
 
-def _can_ask() -> bool:
+def can_ask() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-def _answer(question: str) -> str:
+def answer(question: str) -> str:
     """Empty only at the end of input."""
     sys.stderr.write(terminal.safe(question))
     sys.stderr.flush()

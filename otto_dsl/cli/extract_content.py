@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from otto_dsl.cli import formats, out_files, running
+from otto_dsl.cli import formats, running
 from otto_dsl.cli.group import given, with_options
 from otto_dsl.cli.invocation import Invocation
+from otto_dsl.cli.out_files import OutFile
 
 _ACTIONS = {
     "markdown": "extract_markdown",
@@ -34,22 +34,21 @@ _ACTIONS = {
 @click.option(
     "--out", type=click.Path(), metavar="FILE", help="Save the content; in a .json, with its facts."
 )
-@with_options(running.TAB_SESSION, running.TIMEOUT)
+@with_options(running.FORCE, running.TAB_SESSION, running.TIMEOUT)
 @click.pass_obj
-def command(otto: Invocation, /, format: str, out: str | None, **fields: Any) -> None:
+def command(otto: Invocation, /, format: str, out: str | None, force: bool, **fields: Any) -> None:
     """Give a page, or an open tab, as markdown, HTML or text.
 
     markdown and distilled_html leave out menus and other boilerplate. clean_html drops scripts and
     styles, and keeps what selectors need.
     """
-    if out is not None:
-        out_files.check_writable(out)
+    file = None if out is None else OutFile.checked(otto, out, force=force)
     value = otto.ask(f"primitive.dom.{_ACTIONS[format]}", given(fields))
     content = value["text" if format == "text" else "content"]
-    if out is None:
+    if file is None:
         otto.finish(value, lambda _: content)
-    elif formats.format_of(Path(out)) in (None, "markdown"):
-        out_files.save_bytes(otto, content.encode(errors="replace"), out)
+    elif formats.format_of(file.path) in (None, "markdown"):
+        file.save_bytes(content.encode(errors="replace"))
         otto.finish(value, lambda _: None)
     else:
-        otto.finish(value, out=out)
+        otto.finish(value, out=file)

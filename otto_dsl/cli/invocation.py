@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from otto_dsl.cli.out_files import OutFile
     from otto_dsl.envelope import Envelope
     from otto_dsl.errors import CommandError
     from otto_dsl.service.channel import Message
@@ -121,16 +122,13 @@ class Invocation:
         value: Any,
         pretty: Pretty | None = None,
         *,
-        out: str | os.PathLike[str] | None = None,
+        out: OutFile | None = None,
         error: CommandError | None = None,
     ) -> None:
         """Print the answer, or write it to the file `out`. A command may fail and still have a value."""
         self._progress.clear()
-        if out is not None:
-            from otto_dsl.cli.out_files import save
-
-            if unsaved := save(self, value, out):
-                error, out = error or unsaved, None
+        if out and (unsaved := out.save(value)):
+            error, out = error or unsaved, None
         if error and self.committed:
             error.committed, error.retryable = True, False
         if error:

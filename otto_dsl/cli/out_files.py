@@ -1,67 +1,157 @@
-"""`--out FILE`: in the format of the file's ending, or else of `--output`."""
+"""`--out FILE`: in the format of the file's ending, or else of `--output`, and never over a person's file."""
 
 from __future__ import annotations
 
 import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.atomic import replacing
-from otto_dsl.cli import formats
-from otto_dsl.cli.flatten import split
+from otto_dsl import atomic
+from otto_dsl.cli import formats, written_files
+from otto_dsl.cli.flatten import Record, records_of, split
 from otto_dsl.cli.invocation import Invocation, usage_error
+from otto_dsl.cli.written_files import APPENDED, RESULTS
 from otto_dsl.errors import CommandError
 
-
-def check(otto: Invocation, out: str | os.PathLike[str]) -> None:
-    """Before the work, so that a slip in the name does not cost a run."""
-    check_writable(out)
-    format_for(otto, Path(out))
+_APPENDABLE = ("csv", "xlsx", "ndjson")
 
 
-def check_writable(out: str | os.PathLike[str]) -> None:
-    path = Path(out).expanduser()
-    if path.is_dir():
-        raise usage_error(f"--out needs a file, but {path} is a folder.", f"Try --out {path / 'results.csv'}")
-    nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
-    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
-        raise CommandError("file_not_written", f"{path} cannot be written: {nearest} is not open to you.")
+class OutFile:
+    def __init__(self, otto: Invocation, path: Path, *, force: bool = False, append: bool = False) -> None:
+        self.path = path
+        self.force = force
+        self.append = append
+        self._otto = otto
+
+    @classmethod
+    def checked(cls, otto: Invocation, name: str, *, force: bool = False, append: bool = False) -> OutFile:
+        """Before the work, so that a slip in the name does not cost a run."""
+        path = Path(os.path.expanduser(name.replace("{date}", time.strftime("%Y-%m-%d"))))
+        if os.path.isdir(path) or name.endswith(("/", os.sep)):
+            raise usage_error(
+                f"--out needs a file, but {path} is a folder.", f"Try --out {path / 'results.csv'}"
+            )
+        out = cls(otto, path, force=force, append=append)
+        if append and out.format not in _APPENDABLE:
+            raise usage_error(f"--append cannot add to {out.format}.", "Use a .csv, .xlsx or .ndjson file.")
+        atomic.check_writable(path)
+        out._check_nothing_is_lost()
+        return out
+
+    @property
+    def format(self) -> str:
+        otto, named = self._otto, formats.format_of(self.path)
+        # With json, `--output` is about the envelope on stdout.
+        if otto.flags.get("output") and otto.output not in ("pretty", "json"):
+            return otto.output
+        if named or otto.output != "pretty":
+            return named or otto.output
+        raise usage_error(
+            f"The name {self.path.name} does not say which format to write.",
+            f"End it in one of {', '.join(formats.ENDINGS)}, or add --output FORMAT.",
+        )
+
+    @property
+    def partial(self) -> OutFile:
+        """NAME.partial.EXT, for what a failed run has to show."""
+        return OutFile(self._otto, self.path.with_name(f"{self.path.stem}.partial{self.path.suffix}"))
+
+    @property
+    def has_content(self) -> bool:
+        return os.path.isfile(self.path) and self.path.stat().st_size > 0
+
+    @property
+    def kind(self) -> str | None:
+        return written_files.kind_of(self._otto.settings.home, self.path)
+
+    def save(self, value: Any) -> CommandError | None:
+        """An error is returned, not raised, so that the value is printed instead of lost."""
+        try:
+            if self.append:
+                self.write_records(records_of(value))
+            else:
+                with self._writing(RESULTS):
+                    formats.write(value, self.format, self.path)
+        except CommandError as error:
+            error.message += " The command itself succeeded, and its result was printed instead."
+            error.retryable = False
+            return error
+        self.remove_partial()
+        rows = len(split(value)[0])
+        self.say_saved(f"{rows:,} rows " if rows > 1 else "")
+        return None
+
+    def save_bytes(self, content: bytes) -> None:
+        with self._writing(RESULTS), atomic.replacing(self.path) as file:
+            file.write(content)
+        self.say_saved()
+
+    def save_partial(self, error: CommandError) -> None:
+        """Keep the rows that were read before the error, and say so in it."""
+        rows, partial = error.details.get("partial"), self.partial
+        if not (isinstance(rows, list) and rows) or atomic.is_device(self.path):
+            return
+        try:
+            with partial._writing(RESULTS):
+                formats.write(rows, self.format, partial.path)
+        except CommandError as unsaved:
+            self._otto.warn(f"The rows read so far were not saved. {unsaved.message}")
+        else:
+            error.details["partialFile"] = str(partial.path.absolute())
+
+    def write_records(self, records: Iterable[Record], kind: str = RESULTS) -> None:
+        if not self.append or atomic.is_device(self.path):
+            with self._writing(kind):
+                formats.write_records(records, self.format, self.path)
+            return
+        from otto_dsl.cli import appending
+
+        with appending.in_turn(self._otto.settings.home, self.path), self._writing(APPENDED):
+            write = appending.append if self.has_content else formats.write_records
+            write(records, self.format, self.path)
+
+    def remove_partial(self) -> None:
+        if (partial := self.partial).kind == RESULTS:
+            with suppress(OSError):
+                partial.path.unlink()
+
+    def say_saved(self, what: str = "") -> None:
+        if not self._otto.prints_envelopes:
+            self._otto.say(f"{'Added' if self.append else 'Saved'} {what}to {self.path}")
+
+    @contextmanager
+    def _writing(self, kind: str) -> Iterator[None]:
+        self._check_nothing_is_lost()  # again, for someone may have edited the file during the run
+        yield
+        written_files.remember(self._otto.settings.home, self.path, kind)
+
+    def _check_nothing_is_lost(self) -> None:
+        if self.force or not self.has_content:
+            return
+        kind = self.kind
+        if self.append:
+            # Saving a workbook again drops what otto cannot read in it, such as charts.
+            is_safe = formats.format_of(self.path) == self.format and (kind or self.format != "xlsx")
+            if is_safe or kind == APPENDED:
+                return
+            raise _exists(
+                f"{self.path} is not a {self.format} file as otto left it, so adding to it could spoil it.",
+                "Choose another name, or add --force. A workbook then keeps its cells, but not its charts.",
+            )
+        if kind == APPENDED:
+            raise _exists(
+                f"{self.path} holds the rows that earlier runs have added, which would be lost.",
+                "Add --append to add to it, or --force to replace it.",
+            )
+        if not kind:
+            raise _exists(
+                f"{self.path} would be replaced, but otto did not write it, or it has been changed since.",
+                "Choose another name, or add --force to replace it.",
+            )
 
 
-def save(otto: Invocation, value: Any, out: str | os.PathLike[str]) -> CommandError | None:
-    """An error is returned, not raised, so that the value is printed instead of lost."""
-    path = Path(out).expanduser()
-    try:
-        formats.write(value, format_for(otto, path), path)
-    except CommandError as error:
-        error.message += " The command itself succeeded, and its result was printed instead."
-        error.retryable = False
-        return error
-    rows = len(split(value)[0])
-    _say_saved(otto, path, f"{rows:,} rows " if rows > 1 else "")
-    return None
-
-
-def save_bytes(otto: Invocation, content: bytes, out: str) -> Path:
-    with replacing(path := Path(out).expanduser()) as file:
-        file.write(content)
-    _say_saved(otto, path)
-    return path
-
-
-def _say_saved(otto: Invocation, path: Path, what: str = "") -> None:
-    if not otto.prints_envelopes:
-        otto.say(f"Saved {what}to {path}")
-
-
-def format_for(otto: Invocation, path: Path) -> str:
-    named = formats.format_of(path)
-    # With json, `--output` is about the envelope on stdout.
-    if otto.flags.get("output") and otto.output not in ("pretty", "json"):
-        return otto.output
-    if named or otto.output != "pretty":
-        return named or otto.output
-    raise usage_error(
-        f"The name {path.name} does not say which format to write.",
-        f"End it in one of {', '.join(formats.ENDINGS)}, or add --output FORMAT.",
-    )
+def _exists(message: str, hint: str) -> CommandError:
+    return CommandError("file_exists", message, hint=hint)

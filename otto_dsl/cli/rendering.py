@@ -96,9 +96,10 @@ def _notes(problem: Mapping[str, Any]) -> list[str]:
         file = typed.path(short_path(problems[0]["file"]))
         notes.append(f"There are {len(problems)} problems. `otto lint {file}` shows them all.")
     if isinstance(partial := details.get("partial"), list) and partial:
-        notes.append(
-            f"{len(partial):,} rows were read before this. With --json they are in error.details.partial."
-        )
+        where = "With --json they are in error.details.partial."
+        if saved := details.get("partialFile"):
+            where = f"They are saved in {short_path(saved)}, and the file of --out was not touched."
+        notes.append(f"{len(partial):,} rows were read before this. {where}")
     if report := details.get("report"):
         notes.append(f"See what otto saw with `otto report`, or open {report}")
     return notes

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from otto_dsl.cli.out_files import OutFile
+
 COMMANDS = ("run", "test")
 _STREAMING_OUTPUTS = ("pretty", "json", "ndjson")
 _FOLLOWING = ("streamFollowMs", "streamProbe", "waitForInterrupt")
@@ -23,11 +25,15 @@ PAYLOAD = Option(
 )
 TAB_SESSION = Option("--tab-session", "tabSessionId", "ID", "Use this open tab, and leave it open.")
 TIMEOUT = Option("--timeout", "timeoutMs", MILLISECONDS, "The most time it may take, in milliseconds.")
-OUT = Option("--out", "out", "FILE", "Save the result, as .csv, .xlsx, .json, .ndjson, .yaml or .md.")
-# But for `payload` and `out`, each key is a field of the action command.run.
+OUT = Option(
+    "--out", "out", "FILE", "Save the result, as .csv, .xlsx, .json, .ndjson, .yaml or .md. {date} is today."
+)
+FORCE = Option("--force", "force", None, "Let --out replace a file that otto did not write.")
+OUT_OPTIONS = (OUT, Option("--append", "append", None, "Add to the .csv, .xlsx or .ndjson of --out."), FORCE)
+# But for `payload` and those of --out, each key is a field of the action command.run.
 OPTIONS = (
     PAYLOAD,
-    OUT,
+    *OUT_OPTIONS,
     Option("--dry-run", "dryRun", None, "Stop before the step that posts, sends or buys."),
     Option(
         "--auth-mode",
@@ -56,40 +62,41 @@ ACTION_OPTIONS = (
     Option("--payload", "payload", "JSON", "Its fields as a JSON object, @FILE, or - for stdin."),
     TAB_SESSION,
     TIMEOUT,
-    OUT,
+    *OUT_OPTIONS,
 )
 
 
 def run(otto: Invocation, arguments: Sequence[str], options: dict[str, Any]) -> None:
     """`options` holds those that were given."""
-    request = dict(options)
+    request = _without_out(options)
     which, pairs = which_command(arguments)
     if "payload" in request:
         request["input"] = read_payload(request.pop("payload"), pairs)
     request |= which | {"textInput": text_inputs(pairs, request.get("input", {}))}
-    out = request.pop("out", None)
-    perform(otto, f"command.{otto.name}", request, out)
+    perform(otto, f"command.{otto.name}", request, destination(otto, options))
 
 
 def act(otto: Invocation, options: dict[str, Any]) -> None:
-    fields = dict(options)
-    action, out = fields.pop("action"), fields.pop("out", None)
+    fields = _without_out(options)
+    action = fields.pop("action")
     payload = read_payload(fields.pop("payload")) if "payload" in fields else {}
-    perform(otto, action, payload | fields, out)
+    perform(otto, action, payload | fields, destination(otto, options))
 
 
-def perform(otto: Invocation, action: str, payload: dict[str, Any], out: str | None) -> None:
+def perform(otto: Invocation, action: str, payload: dict[str, Any], out: OutFile | None) -> None:
     """Print the action's value, and the events of its stream if the payload asks to follow one."""
-    check_destination(otto, out)
     otto.streams = any(payload.get(key) not in (None, False) for key in _FOLLOWING)
     stream = _Stream(otto, out)
     try:
         result = otto.ask(action, payload, stream.hear)
     except Exception as problem:
-        if not stream.kept:
-            raise
-        otto.finish(stream.kept, out=out, error=envelope.as_command_error(problem))
-        return
+        error = envelope.as_command_error(problem)
+        if stream.kept:
+            otto.finish(stream.kept, out=out, error=error)
+            return
+        if out:
+            out.save_partial(error)
+        raise
     if otto.status == "dry_run":
         # This is no result, so it does not replace an earlier one in `out`.
         otto.finish(result, _dry_run)
@@ -102,7 +109,7 @@ def perform(otto: Invocation, action: str, payload: dict[str, Any], out: str | N
 class _Stream:
     """Prints events as they come. For a table or a file, those of a followed stream are `kept` to its end."""
 
-    def __init__(self, otto: Invocation, out: str | None) -> None:
+    def __init__(self, otto: Invocation, out: OutFile | None) -> None:
         self.kept: list[Any] | None = None
         self.showed_result = False
         self._otto = otto
@@ -156,13 +163,23 @@ def text_inputs(pairs: Sequence[str], given: dict[str, Any]) -> dict[str, str]:
     return inputs
 
 
-def check_destination(otto: Invocation, out: str | None) -> None:
-    if out is not None:
-        from otto_dsl.cli import out_files
+def destination(otto: Invocation, options: dict[str, Any]) -> OutFile | None:
+    """The file of --out, once it is known that the result can be saved there."""
+    if "out" in options:
+        from otto_dsl.cli.out_files import OutFile
 
-        out_files.check(otto, out)
-    elif otto.settings.output == "xlsx" and sys.stdout.isatty():
+        out = OutFile.checked(otto, options["out"], force="force" in options, append="append" in options)
+        _ = out.format  # a name that names none is refused now
+        return out
+    if "append" in options or "force" in options:
+        raise usage_error("--append and --force are about the file of --out.", "Add --out FILE.")
+    if otto.settings.output == "xlsx" and sys.stdout.isatty():
         raise usage_error("An Excel workbook cannot be shown in a terminal.", "Add --out FILE.xlsx.")
+    return None
+
+
+def _without_out(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if all(key != each.key for each in OUT_OPTIONS)}
 
 
 def _without_manifest(result: dict[str, Any]) -> str:

@@ -21,11 +21,18 @@ def csv_lines(records: Iterable[Record], for_excel: bool) -> Iterator[str]:
     writer = csv.writer(_Echo())
 
     def line(cells: list[Any]) -> str:
-        spelt = [str(cell).lower() if isinstance(cell, bool) else cell for cell in cells]
-        text: str = writer.writerow(map(shield, spelt) if for_excel else spelt)
+        text: str = writer.writerow(map(spelt_for_excel if for_excel else _spelt, cells))
         return text if for_excel else text.removesuffix("\r\n") + "\n"
 
     columns = Columns(records)
     if columns.names:
         yield ("\N{BYTE ORDER MARK}" if for_excel else "") + line(columns.names)
         yield from (line(columns.cells(record)) for record in records)
+
+
+def spelt_for_excel(cell: Any) -> Any:
+    return shield(_spelt(cell))
+
+
+def _spelt(cell: Any) -> Any:
+    return str(cell).lower() if isinstance(cell, bool) else cell

@@ -17,14 +17,19 @@ KILLS = int(os.environ.get("KILLS", "4"))
 @pytest.mark.timeout(120 + 20 * KILLS)
 def test_a_batch_killed_at_seeded_points_posts_no_row_twice(request, web):
     # The long run kills the service too, so it has one of its own.
-    shop = Shop(request.getfixturevalue("own_otto" if KILLS > 10 else "otto"), web)
+    shop = Shop(request.getfixturevalue("own_otto"), web) if KILLS > 10 else request.getfixturevalue("shop")
     plants = [f"plant{number}" for number in range(4 * KILLS)]
-    line = shop.line("order", plants, "--yes", "--resume")
     seeded, killed = random.Random(7), 0
-    for turn in range(KILLS):
-        killed += _kill_one(shop, line, seeded, with_service=KILLS > 10 and turn % 5 == 4)
+    # Two sheets are begun apart, and then merged. Before each turn, the sheet is sorted and named anew.
+    sheets = [plants[::2], plants[1::2], *[plants] * (KILLS - 1)]
+    for turn, sheet in enumerate(sheets):
+        rows = seeded.sample(sheet, len(sheet))
+        line = (*shop.line("order", rows, "--yes", "--resume"), "--inputs", f"{turn}.csv")
+        (shop.otto.folder / "plants.csv").rename(shop.otto.folder / line[-1])
+        if turn < KILLS:
+            killed += _kill_one(shop, line, seeded, with_service=KILLS > 10 and turn % 5 == 4)
     shop.on_order = lambda plant: None
-    ended = dict(zip(plants, statuses(shop.otto(*line)), strict=True))
+    ended = dict(zip(rows, statuses(shop.otto(*line)), strict=True))
     posted = Counter(shop.ordered)
     print(f"{killed} kills; {len(posted)} of {len(plants)} rows posted; {dict(Counter(ended.values()))}")
     assert killed == KILLS

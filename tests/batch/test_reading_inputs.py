@@ -1,4 +1,6 @@
 import datetime
+import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -88,6 +90,7 @@ def test_commas_under_a_lone_column_are_part_of_the_value(read):
 @pytest.mark.parametrize("format", ["csv", "xlsx", "ndjson", "json"])
 def test_what_otto_wrote_reads_back(read, tmp_path, format):
     rows = [*WANTED, {"plantName": "=1+1"}, {"plantName": "12345678901234567890"}, {"plantName": "a\nb"}]
+    rows += [{"plantName": f"2026-01-05{time}"} for time in ("", "T00:00:00Z", "T23:30:00-08:00")]
     formats.write(rows, format, tmp_path / f"rows.{format}")
     assert inputs(read(None, f"rows.{format}")) == rows
 
@@ -136,6 +139,25 @@ def test_a_workbook_gives_what_its_cells_show(read):
         {"plantName": "2026-01-05", "count": 0.3},
         {"plantName": "12", "count": 3},
     ]
+
+
+@pytest.fixture
+def orders(tmp_path):
+    """A workbook that LibreOffice wrote."""
+    return Path(shutil.copy(Path(__file__).parent / "samples/orders.xlsx", tmp_path)).name
+
+
+def test_a_cells_format_counts_for_text_but_does_not_round_a_number(read, orders):
+    rows = read(None, orders, sheet="Formats")
+    shown = ["02134-0001", "INV-0042", "26:00", "00501", "(555) 123-4567", "14:30", "2026-03-04"]
+    assert [row.inputs["plantName"] for row in rows] == [row.shown["Note"] for row in rows] == shown
+    assert rows[0].inputs["count"] == 1.125
+
+
+def test_a_formula_that_adds_up_its_column_makes_a_row_of_totals_and_no_other_sum_does(read, orders):
+    with pytest.raises(CommandError, match=r"(?s)1 row of.*Row 4: .*totals"):
+        read(None, orders, sheet="Sums")
+    assert len(read(None, orders, sheet="Sums", allows_totals=True)) == 3
 
 
 @pytest.mark.parametrize(

@@ -76,3 +76,20 @@ def test_a_lost_login_pauses_the_batch(shop):
 
 def test_the_results_may_not_replace_the_inputs(shop):
     assert shop.batch("price", ["fern"], "--out", "plants.csv").code == 2
+
+
+def test_real_results_outlast_a_dry_run_and_a_batch_in_which_every_row_failed(shop):
+    results, partial = shop.otto.folder / "prices.csv", shop.otto.folder / "prices.partial.csv"
+    shop.batch("price", ["fern"], "--out", "prices.csv")
+    before = results.read_bytes()
+    assert statuses(shop.batch("price", ["moss"], "--out", "prices.csv", "--dry-run")) == ["done"]
+    shop.on_page = lambda plant: Reply("Gone", 404)
+    assert shop.batch("price", ["moss"], "--out", "prices.csv").envelope["value"]["out"] == str(partial)
+    assert (results.read_bytes(), "moss,failed" in partial.read_text("utf-8")) == (before, True)
+
+
+def test_a_resumed_batch_appends_only_what_is_new(shop):
+    for plants in (["fern"], ["fern", "moss"]):
+        shop.batch("price", plants, "--out", "log.csv", "--append", "--resume")
+    lines = (shop.otto.folder / "log.csv").read_text("utf-8").splitlines()
+    assert [line.split(",")[1] for line in lines] == ["Plant", "fern", "moss"]

@@ -1,10 +1,13 @@
+import shutil
 import signal
 import sys
 import threading
+import time
+from pathlib import Path
 
 import pytest
 
-from tests.batch.shop import statuses
+from tests.batch.shop import ORDER, statuses
 from tests.support.web import Reply
 
 PLANTS = ["fern", "moss", "ivy"]
@@ -20,13 +23,49 @@ def test_nothing_is_sent_without_confirmation_or_in_a_dry_run(shop):
     assert not shop.ordered
 
 
-def test_rows_are_known_by_their_inputs_however_the_file_changes(shop):
+def test_rows_that_were_sent_before_are_listed_with_their_dates_until_the_person_chooses(shop):
     assert shop.batch("order", ["fern", "moss"], "--yes", "--parallel", 4).value["done"] == 2
-    assert shop.batch("order", ["fern", "moss"], "--yes").error["code"] == "batch_already_run"
-    line = shop.line("order", ["ivy", "moss", "fern", "fern"], "--yes", "--resume")
-    (shop.otto.folder / "plants.csv").rename(shop.otto.folder / "renamed.csv")
-    assert shop.otto(*line, "--inputs", "renamed.csv").value["done"] == 4
-    assert shop.ordered == ["fern", "moss", "ivy", "fern"]
+    assert "--resume" in shop.batch("order", ["fern", "moss"], "--yes").error["hint"]
+    line = (*shop.line("order", ["ivy", "moss"], "--yes", "--resume"), "--inputs", "next.csv")
+    (shop.otto.folder / "plants.csv").rename(shop.otto.folder / "next.csv")
+    refused = shop.otto(*line)
+    [listed] = refused.error["details"]["rows"]
+    assert (refused.error["code"], listed["row"], listed["file"]) == ("batch_already_run", 3, "plants.csv")
+    assert f"moss   {listed['sentAt'][:10]}" in refused.stderr
+    assert shop.otto(*line, "--skip-sent").value["done"] == 2
+    assert shop.ordered == ["fern", "moss", "ivy"]
+
+
+def test_a_write_that_the_command_does_not_show_waits_for_confirmation_and_its_turn(shop):
+    hook = (
+        'def post(ctx, plant):\n    ctx.fetch("https://shop.test/orders", json={"plant": plant}, commit=True)'
+    )
+    shop.otto.write("hooks.py", hook)
+    shop.otto.write(
+        "quiet.yaml",
+        ORDER.partition("  - fetch")[0]
+        + "  - {hook: post, commit: false, with: {plant: '${{ input.plant }}'}}",
+    )
+    outcome = shop.batch("quiet", PLANTS, "--parallel", 3)
+    assert (outcome.error["code"], statuses(outcome), shop.ordered) == (
+        "confirmation_required",
+        ["pending"] * 3,
+        [],
+    )
+    arrivals = []
+    shop.site("pace: 200ms")
+    shop.on_order = lambda plant: arrivals.append(time.monotonic())
+    assert shop.batch("quiet", PLANTS[:2], "--yes").value["done"] == 2
+    assert arrivals[1] - arrivals[0] >= 0.2
+    assert shop.batch("quiet", PLANTS, "--yes").error["code"] == "batch_already_run"
+
+
+def test_hidden_rows_need_a_choice(shop):
+    shutil.copy(Path(__file__).parent / "samples/orders.xlsx", shop.otto.folder)
+    line = ("batch", "shop.test", "order", "--inputs", "orders.xlsx", "--sheet", "Filtered", "--yes")
+    assert shop.otto(*line).error["details"] == {"rows": [3]}
+    assert shop.otto(*line, "--hidden-rows", "skip").value["total"] == 2
+    assert shop.ordered == ["fern", "ivy"]
 
 
 def test_a_row_that_failed_after_its_commit_runs_again_only_when_asked(shop):

@@ -77,12 +77,16 @@ def test_numbers_stay_numbers_in_a_workbook_unless_excel_would_round_them(tmp_pa
     assert row[1].number_format == "0"
 
 
-def test_a_converted_date_is_a_date_in_a_workbook_and_any_other_is_text(tmp_path):
-    _, row = saved_cells(
-        [{"a": "2026-12-24T00:00:00Z", "b": "2026-12-24", "c": "2026-13-01T00:00:00Z"}], tmp_path
-    )
-    assert [cell.value for cell in row] == [datetime(2026, 12, 24), "2026-12-24", "2026-13-01T00:00:00Z"]
-    assert row[0].number_format == "yyyy-mm-dd"
+def test_in_a_workbook_a_date_stays_on_its_day_and_a_time_in_its_zone(tmp_path):
+    values = ["2026-12-24", "2026-12-24T00:30:00+09:00", "2026-12-24T09:30:00Z", "2026-13-01", "24.12.2026"]
+    _, *rows = saved_cells(values, tmp_path)
+    assert [(cell.value, cell.number_format) for (cell,) in rows] == [
+        (datetime(2026, 12, 24), "yyyy-mm-dd"),
+        (datetime(2026, 12, 24, 0, 30), 'yyyy-mm-dd hh:mm:ss "+09:00"'),
+        (datetime(2026, 12, 24, 9, 30), 'yyyy-mm-dd hh:mm:ss "UTC"'),
+        ("2026-13-01", "General"),
+        ("24.12.2026", "General"),
+    ]
 
 
 def test_a_workbook_holds_control_characters_and_text_too_long_for_a_cell(tmp_path):
@@ -96,7 +100,20 @@ def test_a_workbook_holds_control_characters_and_text_too_long_for_a_cell(tmp_pa
 @pytest.mark.parametrize("rows", [ROWS, ROWS[1:]], ids=["with emoji", "without"])
 @pytest.mark.parametrize("version", [(1, 1), (1, 2)])
 def test_yaml_reads_back_in_either_version(version, rows):
-    value = {"z": rows, "a": ["12:30", "1_000", "2026-01-05", " a\n b \n\n", "a\x1b\nb", "", None, 1.5]}
+    value = {
+        "z": rows,
+        "a": [
+            "12:30",
+            "1_000",
+            "2026-01-05",
+            "2026-01-05T00:30:00+09:00",
+            " a\n b \n\n",
+            "a\x1b\nb",
+            "",
+            None,
+            1.5,
+        ],
+    }
     reader = YAML(typ="safe", pure=True)
     reader.version = version
     loaded = reader.load(piped(value, "yaml"))

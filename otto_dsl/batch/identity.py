@@ -1,0 +1,127 @@
+"""How the ledger knows a command and a row again. It keeps hashes, and never the inputs themselves."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from otto_dsl.batch.rows import Row, Rows
+from otto_dsl.language.program import Command, Step
+
+_SCRYPT_COST = {"n": 2**14, "r": 8, "p": 1}
+_CANONICAL = json.JSONEncoder(sort_keys=True)
+_NUMBER = re.compile(r"\+?0*(\d+?)(?:[.,](\d*?)0*)?")
+_TIME = r"(?:[T ]0?(\d\d?:\d\d).*)?"
+_YEAR_FIRST = re.compile(rf"\d\d(\d\d)[-/.]0?(\d\d?)[-/.]0?(\d\d?){_TIME}")
+_YEAR_LAST = re.compile(rf"0?(\d\d?)[-/.]0?(\d\d?)[-/.](?:\d\d)?(\d\d){_TIME}")
+
+
+class Identity(NamedTuple):
+    # The inputs after defaults, and how many rows of the file have had them so far.
+    key: str
+    # The same for rows that differ only as a spreadsheet respells values, in a default, or in a credential.
+    likeness: str
+    # The likenesses under which an earlier spelling of the row may be in the ledger.
+    lookalikes: tuple[str, ...]
+
+
+def content_of(command: Command) -> str:
+    """The same for a command file that has been renamed, or whose comments or description have changed."""
+
+    def plain(part: Any) -> Any:
+        return [part.verb.name, part.main, part.options] if isinstance(part, Step) else repr(part)
+
+    return _hash(json.dumps(command.steps, default=plain, sort_keys=True))
+
+
+def identify(read: Rows, command: Command, salt: bytes) -> dict[Row, Identity]:
+    fields = command.input_fields or []
+    defaults = {field["name"]: field["default"] for field in fields if "default" in field}
+    secret = [field["name"] for field in fields if field.get("secret")]
+    # A token that has been renewed, or that a file of results leaves out, does not make a row new.
+    credentials = {
+        field["name"]
+        for field in fields
+        if field.get("secret")
+        and (field["name"] in read.for_all or field.get("optional") or "default" in field)
+    }
+    values = {json.dumps(row.with_defaults.get(name)) for row in read.rows for name in secret}
+    slow_hashes = _slow_hashes(list(values), salt)
+    seen: Counter[str] = Counter()
+    identities = {}
+    for row in read.rows:
+        inputs = {
+            name: slow_hashes[json.dumps(value)] if name in secret else _whole(value)
+            for name, value in row.with_defaults.items()
+        }
+        seen[key := digest(inputs)] += 1
+        spellings = {
+            name: _spellings(inputs[name])
+            for name, value in row.inputs.items()
+            if name not in credentials and (name not in defaults or value != defaults[name])
+        }
+        lookalikes = _likenesses(spellings)
+        if read.from_results:
+            lookalikes += _likenesses(
+                {name: spellings[name] for name in spellings.keys() - read.from_results}
+            )
+        identities[row] = Identity(f"{key}-{seen[key]}", lookalikes[0], lookalikes)
+    return identities
+
+
+def digest(inputs: dict[str, Any]) -> str:
+    return _hash(_CANONICAL.encode(inputs))
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def _slow_hashes(secrets: list[str], salt: bytes) -> dict[str, str]:
+    """A quick hash of a card number or a password could be found by trying candidates."""
+
+    def slow_hash(secret: str) -> str:
+        return hashlib.scrypt(secret.encode(), salt=salt, **_SCRYPT_COST).hex()
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return dict(zip(secrets, pool.map(slow_hash, secrets), strict=True))
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _likenesses(spellings: dict[str, tuple[Any, ...]]) -> tuple[str, ...]:
+    """A file's dates are all written in one style, so each style is tried on the whole row."""
+    styles = max(map(len, spellings.values()), default=1)
+    return tuple(
+        digest({name: each[style % len(each)] for name, each in spellings.items()}) for style in range(styles)
+    )
+
+
+def _spellings(value: Any) -> tuple[Any, ...]:
+    """The value without what saving a sheet again may change, and then a date in the other styles."""
+    if not isinstance(value, str):
+        return (value,)
+    if found := _NUMBER.fullmatch(value):
+        return (f"{found[1]}.{found[2] or ''}",)
+    if found := _YEAR_FIRST.fullmatch(value):
+        year, month, day, time = found.groups("")
+        return (
+            f"{year}-{month}-{day} {time}",
+            f"{month}/{day}/{year} {time}",
+            f"{day}/{month}/{year} {time}",
+        )
+    if found := _YEAR_LAST.fullmatch(value):
+        one, other, year, time = found.groups("")
+        return (
+            f"{one}/{other}/{year} {time}",
+            f"{year}-{one}-{other} {time}",
+            f"{year}-{other}-{one} {time}",
+        )
+    return (value.lower() if value in ("TRUE", "FALSE") else value,)

@@ -1,0 +1,100 @@
+"""Whether rows can run side by side without getting each other's results.
+
+All windows share the site's session. A site that keeps the current search there shows every window the last
+search. That cannot happen where each row asks for its data by an address that names the row.
+"""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import unquote_plus, urlsplit
+
+from otto_dsl.batch.browsers import Json, Run
+from otto_dsl.deadline import Deadline
+from otto_dsl.language.program import Command, Site, walk
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.har_format import Exchange
+
+ROWS_ON_TRIAL = 2
+_LOADING_VERBS = ("navigate", "fetch")
+_READING_VERBS = (
+    *("extract", "deep-query", "wait", "intercept", "read", "screenshot"),
+    *("each", "set", "choose", "assert", "fail", "warn", "emit", "return"),
+)
+_DATA_TYPES = re.compile(r"json|html|text/(plain|csv|xml)|application/xml")
+
+
+class _Sample(NamedTuple):
+    words: set[str]  # of a row's inputs
+    exchanges: list[Exchange]
+
+
+def reads_one_address(command: Command) -> bool:
+    """Whatever else a command does may depend on the session in some rows and not in those on trial."""
+    steps = list(walk(command.steps))
+    return sum(step.verb.name in _LOADING_VERBS for step in steps) == 1 and all(
+        step.verb.name in (*_LOADING_VERBS, *_READING_VERBS) and not step.options.keys() & {"next", "scroll"}
+        for step in steps
+    )
+
+
+class Trial:
+    """Records the traffic of the first rows that succeed, which run alone, and then gives its `verdict`."""
+
+    def __init__(self, run: Run, site: Site, verdict: Callable[[bool], None]) -> None:
+        self._run, self._site, self._verdict = run, site, verdict
+        self._samples: list[_Sample] | None = []
+
+    def run(self, payload: Json, hear: Callable[[Json], None], deadline: Deadline) -> Json:
+        if self._samples is None:
+            return self._run(payload, hear, deadline)
+        from otto_dsl.browser import har_format
+
+        with tempfile.TemporaryDirectory(prefix="otto-") as folder:
+            path = Path(folder, "row.har")
+            answer = self._run(payload | {"record": str(path)}, hear, deadline)
+            words = _words(payload["input"])
+            if answer["ok"] and path.exists() and all(words != each.words for each in self._samples):
+                exchanges = har_format.read(path).exchanges
+                own = [each for each in exchanges if self._site.has_host(urlsplit(each.url).hostname)]
+                self._samples.append(_Sample(words, own))
+        if len(self._samples) == ROWS_ON_TRIAL:
+            (one, other), self._samples = self._samples, None
+            self._verdict(_are_independent(one, other))
+        return answer
+
+
+def _are_independent(one: _Sample, other: _Sample) -> bool:
+    """After a request that names the row, one that does not is no page, and gives both rows the same data."""
+    answers: list[dict[str, bytes | None]] = []
+    for sample, words in ((one, one.words - other.words), (other, other.words - one.words)):
+        names_row = [_mentions(exchange, words or sample.words) for exchange in sample.exchanges]
+        if not any(names_row):
+            return False
+        first = names_row.index(True)
+        unnamed = [each for at, each in enumerate(sample.exchanges) if at > first and not names_row[at]]
+        if any(dict(each.request_headers).get("accept", "").startswith("text/html") for each in unnamed):
+            return False
+        answers.append({urlsplit(each.url).path: each.body for each in unnamed if _holds_data(each)})
+    return all(answers[0][path] == answers[1][path] for path in answers[0].keys() & answers[1].keys())
+
+
+def _words(inputs: dict[str, Any]) -> set[str]:
+    return set(re.findall(r"[^\W_]+", unquote_plus(" ".join(map(str, inputs.values()))).casefold()))
+
+
+def _mentions(exchange: Exchange, words: set[str]) -> bool:
+    address = urlsplit(exchange.url)
+    text = unquote_plus(f"{address.path} {address.query} {exchange.request_body or ''}").casefold()
+    # The 1 of item1 names the row, but not the 1 of a timestamp.
+    edges = {word: r"\d" if word.isdigit() else r"[^\W\d_]" for word in words}
+    return any(re.search(f"(?<!{edge}){re.escape(word)}(?!{edge})", text) for word, edge in edges.items())
+
+
+def _holds_data(exchange: Exchange) -> bool:
+    return exchange.status == 200 and bool(_DATA_TYPES.search(dict(exchange.headers).get("content-type", "")))
