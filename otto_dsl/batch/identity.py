@@ -8,9 +8,11 @@ import os
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from otto_dsl.batch.rows import Row, Rows
+from otto_dsl.language.conversions import to_text
 from otto_dsl.language.program import Command, Step
 
 _SCRYPT_COST = {"n": 2**14, "r": 8, "p": 1}
@@ -61,15 +63,14 @@ def identify(read: Rows, command: Command, salt: bytes) -> dict[Row, Identity]:
         }
         seen[key := digest(inputs)] += 1
         spellings = {
-            name: _spellings(inputs[name])
-            for name, value in row.inputs.items()
+            name: _spellings(to_text(inputs[name]) or "")
+            for name, value in sorted(row.inputs.items())
             if name not in credentials and (name not in defaults or value != defaults[name])
         }
         lookalikes = _likenesses(spellings)
         if read.from_results:
-            lookalikes += _likenesses(
-                {name: spellings[name] for name in spellings.keys() - read.from_results}
-            )
+            original = {name: each for name, each in spellings.items() if name not in read.from_results}
+            lookalikes += _likenesses(original)
         identities[row] = Identity(f"{key}-{seen[key]}", lookalikes[0], lookalikes)
     return identities
 
@@ -79,7 +80,7 @@ def digest(inputs: dict[str, Any]) -> str:
 
 
 def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:24]
 
 
 def _slow_hashes(secrets: list[str], salt: bytes) -> dict[str, str]:
@@ -96,18 +97,16 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _likenesses(spellings: dict[str, tuple[Any, ...]]) -> tuple[str, ...]:
+def _likenesses(spellings: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
     """A file's dates are all written in one style, so each style is tried on the whole row."""
-    styles = max(map(len, spellings.values()), default=1)
-    return tuple(
-        digest({name: each[style % len(each)] for name, each in spellings.items()}) for style in range(styles)
-    )
+    styles = range(max(map(len, spellings.values()), default=1))
+    texts = ([f"{name}={each[style % len(each)]}" for name, each in spellings.items()] for style in styles)
+    return tuple(_hash("\0".join(each)) for each in texts)
 
 
-def _spellings(value: Any) -> tuple[Any, ...]:
+@lru_cache(4096)
+def _spellings(value: str) -> tuple[str, ...]:
     """The value without what saving a sheet again may change, and then a date in the other styles."""
-    if not isinstance(value, str):
-        return (value,)
     if found := _NUMBER.fullmatch(value):
         return (f"{found[1]}.{found[2] or ''}",)
     if found := _YEAR_FIRST.fullmatch(value):

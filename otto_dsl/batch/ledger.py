@@ -25,6 +25,7 @@ DONE, FAILED, REFUSED, UNCONFIRMED = "done", "failed", "refused", "unconfirmed"
 PENDING, SKIPPED, DRY_RUN = "pending", "skipped", "dry_run"
 
 _BUSY_SECONDS = 60
+_CACHE_KILOBYTES = 16_000
 _SCHEMA = (
     "CREATE TABLE secrets (salt BLOB NOT NULL)",
     """CREATE TABLE commands (
@@ -36,7 +37,7 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY, batch INTEGER NOT NULL REFERENCES batches, key TEXT NOT NULL,
         likeness TEXT NOT NULL, status TEXT NOT NULL, sent_at REAL, sent_from TEXT,
         is_appended INTEGER NOT NULL DEFAULT 0)""",
-    "CREATE INDEX entries_by_batch ON entries (batch, status)",
+    "CREATE INDEX entries_by_batch ON entries (batch, status, sent_at)",
     "CREATE INDEX entries_by_key ON entries (key)",
     "CREATE INDEX entries_by_likeness ON entries (likeness)",
     # Apart from the entries, so that moving one to another batch does not write its result again.
@@ -68,6 +69,7 @@ class Progress(NamedTuple):
     source: str | None  # None for one that cannot be continued
     done: int
     unfinished: int
+    last_sent_at: float
 
 
 class CommandKey(NamedTuple):
@@ -100,6 +102,7 @@ class Ledger:
         # On macOS, only F_FULLFSYNC makes the disk write out its own cache.
         for pragma in ("fullfsync", "checkpoint_fullfsync", "foreign_keys", "secure_delete"):
             connection.execute(f"PRAGMA {pragma} = ON")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         with self.transaction():
             if not (version := self._value("PRAGMA user_version")):
                 for statement in _SCHEMA:
@@ -133,12 +136,12 @@ class Ledger:
         return sorted(map(Entry._make, found))
 
     def progress(self, batch: int) -> Progress:
-        counts = dict(
-            self._db.execute("SELECT status, count(*) FROM entries WHERE batch = ? GROUP BY 1", [batch])
-        )
-        unfinished = sum(count for status, count in counts.items() if status not in (DONE, SKIPPED))
-        source = self._value("SELECT source FROM batches WHERE id = ?", batch)
-        return Progress(source and json.loads(source), counts.get(DONE, 0), unfinished)
+        source, *counts = self._db.execute(
+            """SELECT source, sum(status = ?), sum(status NOT IN (?, ?)), coalesce(max(sent_at), 0)
+            FROM batches JOIN entries ON batch = batches.id WHERE batches.id = ?""",
+            [DONE, DONE, SKIPPED, batch],
+        ).fetchall()[0]
+        return Progress(source and json.loads(source), *counts)
 
     def outcome(self, entry: Entry) -> Outcome:
         with self._lock:
@@ -239,6 +242,8 @@ def _explained(path: Path) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         raise CommandError("file_not_written", f"Could not write the ledger {path}: {error}.") from error
     except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:
+            raise
         hint = "Restore it from a backup. Without it, otto cannot tell which rows were sent."
         raise _unusable(path, f"is damaged ({error})", hint) from error
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from otto_dsl.batch.batch import Batch
-from otto_dsl.batch.ledger import DONE, FAILED, PENDING, SKIPPED, UNCONFIRMED, Entry
+from otto_dsl.batch.ledger import DONE, FAILED, PENDING, SKIPPED, UNCONFIRMED, Entry, Progress
 from otto_dsl.batch.rows import Row
 from otto_dsl.errors import CommandError
+
+# After this, a file under another name is as likely to be the next period's as the same one renamed.
+MAX_SECONDS_TO_RENAME = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -112,12 +116,12 @@ class _Known:
         for entry in found:
             if entry.sent_at and entry.status in (DONE, UNCONFIRMED):
                 self._sent.setdefault(entry.likeness, {})[entry.batch] = entry
-        # Next month's sheet lacks some of last month's rows, or is a new file after a finished batch.
+        # Next month's sheet lacks some of last month's rows, or is another file.
         done = Counter(entry.batch for entry in self.own_entries if entry.status == DONE)
         self.continued = {
             number
             for number, each in earlier.items()
-            if each.source and done[number] == each.done and (each.unfinished or number in self.of_this_file)
+            if done[number] == each.done and (number in self.of_this_file or _has_just_stopped(each))
         }
 
     def entry_of(self, row: Row) -> Entry | None:
@@ -131,6 +135,11 @@ class _Known:
                 if not own or own.batch != batch:
                     return twin
         return None
+
+
+def _has_just_stopped(batch: Progress) -> bool:
+    is_recent = not batch.last_sent_at or time.time() - batch.last_sent_at < MAX_SECONDS_TO_RENAME
+    return bool(batch.source and batch.unfinished and is_recent)
 
 
 def _rows_of(plan: Plan) -> list[list[Row]]:

@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from otto_dsl.batch.batch import Batch
+from otto_dsl.batch.batch import Batch, file_name
 from otto_dsl.batch.pace import pace_of_writes
 from otto_dsl.batch.resuming import Intent, Plan, Sent
 from otto_dsl.batch.rows import Row
@@ -32,9 +32,12 @@ def check_sent_rows(otto: Invocation, batch: Batch, plan: Plan, intent: Intent) 
         hint = "Add --resume to run only the others, or --restart to send them all again."
         raise _already_sent(otto, batch, own, "an earlier run has already sent", hint)
     running = set(plan.to_run)
-    if passed_over := [each.entry.sent_at or 0 for each in (*own, *others) if each.row not in running]:
-        days = dict.fromkeys(_local(moment, "%Y-%m-%d") for moment in (min(passed_over), max(passed_over)))
-        otto.say(f"Not sent again: {count(len(passed_over))}, sent {' to '.join(days)}.")
+    if passed_over := [each.entry for each in (*own, *others) if each.row not in running]:
+        moments = [entry.sent_at or 0 for entry in passed_over]
+        days = dict.fromkeys(_local(moment, "%Y-%m-%d") for moment in (min(moments), max(moments)))
+        is_from_elsewhere = any(entry.sent_from != file_name(batch.source) for entry in passed_over)
+        tell = otto.warn if is_from_elsewhere and not intent.skips_sent else otto.say
+        tell(f"Not sent again: {count(len(passed_over))}, sent {' to '.join(days)}.")
     if intent.resumes:
         otto.say(f"Resuming: {count(len(plan.to_run))} of {len(batch.rows):,} to run.")
 

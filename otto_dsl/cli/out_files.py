@@ -133,9 +133,10 @@ class OutFile:
             return
         kind = self.kind
         if self.append:
+            named = formats.format_of(self.path)
+            is_same_format = named == self.format if named else kind == APPENDED
             # Saving a workbook again drops what otto cannot read in it, such as charts.
-            is_safe = formats.format_of(self.path) == self.format and (kind or self.format != "xlsx")
-            if is_safe or kind == APPENDED:
+            if is_same_format and (kind or self.format != "xlsx"):
                 return
             raise _exists(
                 f"{self.path} is not a {self.format} file as otto left it, so adding to it could spoil it.",

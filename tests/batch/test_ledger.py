@@ -47,6 +47,14 @@ def test_a_row_that_recurs_next_month_needs_a_choice(desk, february, last_row):
     assert desk.send(february, resumes=True, sends_again=True) == ["Gas"]
 
 
+def test_a_batch_that_stopped_long_ago_goes_on_only_under_its_own_name(desk):
+    desk.send("a.csv", SHEET, ends=["done", "failed"])
+    with closing(sqlite3.connect(desk.state / "ledger.sqlite")) as connection, connection:
+        connection.execute("UPDATE entries SET sent_at = sent_at - 30 * 24 * 3600")
+    assert desk.send("b.csv", SHEET, resumes=True) == {"another batch sent": ["Ada"]}
+    assert desk.send("a.csv", resumes=True) == ["Bob"]
+
+
 def test_rows_that_were_skipped_are_not_asked_about_again(desk):
     desk.send("a.csv", SHEET)
     assert desk.send("b.csv", f"{SHEET}Ada,10\nCy,5", resumes=True, skips_sent=True, ends=["failed"]) == [
