@@ -18,6 +18,7 @@ from otto_dsl.batch.batch import Batch
 from otto_dsl.batch.files import InputFile
 from otto_dsl.batch.ledger import DONE, Outcome
 from otto_dsl.batch.rows import read_rows
+from otto_dsl.language.program import Command
 
 ROWS, EARLIER_BATCHES, RUNS = 20_000, 10, 5
 _COMMAND = """
@@ -39,8 +40,8 @@ def write_sheet(path: Path, numbers: range) -> None:
     path.write_text("\n".join(["name,amount,due", *rows]))
 
 
-def fill_ledger(b: Bench, command_file: Path) -> None:
-    command, intent = library_of([]).file(command_file), resuming.Intent()
+def fill_ledger(b: Bench, command: Command) -> None:
+    intent = resuming.Intent()
     for number in range(EARLIER_BATCHES):
         write_sheet(path := b.folder / f"earlier-{number}.csv", range(number * ROWS, (number + 1) * ROWS))
         with ledger.opened(b.otto.home / "state/default") as opened:
@@ -52,7 +53,16 @@ def fill_ledger(b: Bench, command_file: Path) -> None:
                     opened.update(sent, Outcome({"receipt": entry.id}))
 
 
-def measure(b: Bench, numbers: range, expected: str) -> list[str]:
+def check_seconds(b: Bench, command: Command) -> float:
+    """The CPU time of the ledger's own part: hashing the rows, looking them up, and deciding on each."""
+    read = read_rows(InputFile(b.folder / "sheet.csv"), command, {})
+    started = time.process_time()
+    with ledger.opened(b.otto.home / "state/default") as opened:
+        resuming.plan(Batch(opened, command, read), resuming.Intent())
+    return time.process_time() - started
+
+
+def measure(b: Bench, command: Command, numbers: range, expected: str) -> list[str]:
     """The whole `otto batch`, from its start until it refuses or asks."""
     write_sheet(b.folder / "sheet.csv", numbers)
     runs = []
@@ -68,9 +78,9 @@ def measure(b: Bench, numbers: range, expected: str) -> list[str]:
         if expected not in said:
             raise SystemExit(f"The batch gave a wrong answer. {said}")
         cpu = after.children_user + after.children_system - before.children_user - before.children_system
-        runs.append((seconds, cpu, max(samples)))
-    seconds, cpu, peak = zip(*runs, strict=True)
-    return [f"{statistics.median(seconds):.2f}", f"{statistics.median(cpu):.2f}", f"{max(peak):.0f}"]
+        runs.append((check_seconds(b, command), cpu, seconds, max(samples)))
+    *times, peak = zip(*runs, strict=True)
+    return [*(f"{statistics.median(each):.2f}" for each in times), f"{max(peak):.0f}"]
 
 
 def main() -> None:
@@ -80,9 +90,10 @@ def main() -> None:
         "All, in ten batches": (range(0, total, EARLIER_BATCHES), "has already sent 20,000"),
     }
     with bench() as b:
-        fill_ledger(b, b.otto.write("pay.yaml", _COMMAND))
-        rows = [[name, *measure(b, *sheet)] for name, sheet in sheets.items()]
-    print(markdown_table(["rows sent before", "seconds", "CPU seconds", "peak MB"], rows))
+        fill_ledger(b, command := library_of([]).file(b.otto.write("pay.yaml", _COMMAND)))
+        rows = [[name, *measure(b, command, *sheet)] for name, sheet in sheets.items()]
+    columns = ["rows sent before", "the check, CPU s", "otto batch, CPU s", "otto batch, s", "peak MB"]
+    print(markdown_table(columns, rows))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from otto_dsl.language.program import Command, Step
 _SCRYPT_COST = {"n": 2**14, "r": 8, "p": 1}
 _CANONICAL = json.JSONEncoder(sort_keys=True)
 _NUMBER = re.compile(r"\+?0*(\d+?)(?:[.,](\d*?)0*)?")
+_DATE_STYLES = 3
 _TIME = r"(?:[T ]0?(\d\d?:\d\d).*)?"
 _YEAR_FIRST = re.compile(rf"\d\d(\d\d)[-/.]0?(\d\d?)[-/.]0?(\d\d?){_TIME}")
 _YEAR_LAST = re.compile(rf"0?(\d\d?)[-/.]0?(\d\d?)[-/.](?:\d\d)?(\d\d){_TIME}")
@@ -63,14 +65,15 @@ def identify(read: Rows, command: Command, salt: bytes) -> dict[Row, Identity]:
         }
         seen[key := digest(inputs)] += 1
         spellings = {
-            name: _spellings(to_text(inputs[name]) or "")
+            name: _in_each_style(name, to_text(inputs[name]) or "")
             for name, value in sorted(row.inputs.items())
             if name not in credentials and (name not in defaults or value != defaults[name])
         }
-        lookalikes = _likenesses(spellings)
+        lookalikes = _likenesses(spellings.values())
         if read.from_results:
-            original = {name: each for name, each in spellings.items() if name not in read.from_results}
-            lookalikes += _likenesses(original)
+            lookalikes += _likenesses(
+                each for name, each in spellings.items() if name not in read.from_results
+            )
         identities[row] = Identity(f"{key}-{seen[key]}", lookalikes[0], lookalikes)
     return identities
 
@@ -97,14 +100,18 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _likenesses(spellings: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+def _likenesses(inputs: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
     """A file's dates are all written in one style, so each style is tried on the whole row."""
-    styles = range(max(map(len, spellings.values()), default=1))
-    texts = ([f"{name}={each[style % len(each)]}" for name, each in spellings.items()] for style in styles)
-    return tuple(_hash("\0".join(each)) for each in texts)
+    texts = dict.fromkeys(map("\0".join, zip(*inputs, strict=True)))
+    return tuple(map(_hash, texts or [""]))
 
 
 @lru_cache(4096)
+def _in_each_style(name: str, value: str) -> tuple[str, ...]:
+    spellings = [f"{name}={each}" for each in _spellings(value)]
+    return tuple(spellings * (_DATE_STYLES // len(spellings)))
+
+
 def _spellings(value: str) -> tuple[str, ...]:
     """The value without what saving a sheet again may change, and then a date in the other styles."""
     if found := _NUMBER.fullmatch(value):

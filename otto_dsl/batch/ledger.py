@@ -13,7 +13,7 @@ import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -126,12 +126,12 @@ class Ledger:
         """It changes when another process changes the ledger."""
         return int(self._value("PRAGMA data_version"))
 
-    def find(self, command: CommandKey, keys: Iterable[str], likenesses: Iterable[str]) -> list[Entry]:
-        """The command's entries that have one of the keys or one of the likenesses, oldest first."""
+    def find(self, command: CommandKey, by: Literal["key", "likeness"], values: Iterable[str]) -> list[Entry]:
+        """The command's entries that have one of the values, oldest first."""
         found = self._db.execute(
-            f"""SELECT entries.* FROM entries CROSS JOIN batches ON batches.id = batch
-            WHERE (key IN {_LISTED} OR likeness IN {_LISTED}) AND command IN {_LISTED}""",
-            [json.dumps(list(each)) for each in (keys, likenesses, self._versions_of(command))],
+            f"""SELECT entries.* FROM json_each(?) CROSS JOIN entries ON entries.{by} = value
+            CROSS JOIN batches ON batches.id = batch WHERE command IN {_LISTED}""",
+            [json.dumps(sorted(set(values))), json.dumps(self._versions_of(command))],
         )
         return sorted(map(Entry._make, found))
 

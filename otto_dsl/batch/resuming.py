@@ -102,18 +102,21 @@ class _Known:
 
     def __init__(self, batch: Batch) -> None:
         ledger, self._identities = batch.ledger, batch.identities
-        keys = {each.key for each in self._identities.values()}
-        lookalikes = {likeness for each in self._identities.values() for likeness in each.lookalikes}
-        found = ledger.find(batch.command_key, keys, lookalikes)
-        earlier = {number: ledger.progress(number) for number in {entry.batch for entry in found}}
+        exact = ledger.find(batch.command_key, "key", (each.key for each in self._identities.values()))
+        sent = {entry.key for entry in exact if entry.sent_at}
+        unsent = (each for each in self._identities.values() if each.key not in sent)
+        alike = ledger.find(
+            batch.command_key, "likeness", (one for each in unsent for one in each.lookalikes)
+        )
+        earlier = {number: ledger.progress(number) for number in {entry.batch for entry in exact + alike}}
         self.of_this_file = {number for number, each in earlier.items() if each.source == batch.source}
         running = set(filter(ledger.is_running, earlier))
         if running & self.of_this_file or (running and not batch.command.metadata.get("readOnly")):
             raise _in_progress()
-        self.own_entries = [entry for entry in found if entry.key in keys and entry.batch not in running]
+        self.own_entries = [entry for entry in exact if entry.batch not in running]
         self._by_key = {each.key: each for each in sorted(self.own_entries, key=lambda e: e.sent_at or 0)}
         self._sent: dict[str, dict[int, Entry]] = {}  # by likeness and batch
-        for entry in found:
+        for entry in alike:
             if entry.sent_at and entry.status in (DONE, UNCONFIRMED):
                 self._sent.setdefault(entry.likeness, {})[entry.batch] = entry
         # Next month's sheet lacks some of last month's rows, or is another file.

@@ -91,6 +91,7 @@ def _error(counts: Counter[str], tally: str, stopped_by: CommandError | None) ->
         go_on = (
             "To go on, run the same line with --resume, in place of --restart or --send-again if it has one."
         )
+        stopped_by.committed |= bool(counts[UNCONFIRMED])
         stopped_by.message += f" Rows so far: {tally}."
         stopped_by.hint = " ".join([cure, go_on, *advice.values()]).strip()
         return stopped_by

@@ -44,7 +44,7 @@ def test_a_failure_after_the_commit(desk, code, more, status, resume_sends):
             another_thread.submit(hear, {"type": "commit"}).result()
         with desk.batch("a.csv") as seen_from_outside:
             keys = [each.key for each in seen_from_outside.identities.values()]
-            [entry] = seen_from_outside.ledger.find(seen_from_outside.command_key, keys, [])
+            [entry] = seen_from_outside.ledger.find(seen_from_outside.command_key, "key", keys)
         assert entry.status == "unconfirmed"
         return failure(code, **more)
 

@@ -33,7 +33,7 @@ def test_a_half_finished_batch_goes_on_and_its_journal_is_gone(desk, journals):
     assert desk.send("a.csv", HALF_FINISHED) == {"this batch sent": ["Ada", "Bob", "Cy"]}
     assert [each.exists() for each in journals] == [True, False]
     with desk.batch("a.csv") as batch:
-        [entry] = batch.ledger.find(batch.command_key, [batch.identities[batch.rows[0]].key], [])
+        [entry] = batch.ledger.find(batch.command_key, "key", [batch.identities[batch.rows[0]].key])
         assert batch.ledger.outcome(entry).result == {"paid": "Ada"}
     assert desk.send("a.csv", resumes=True) == ["Ada", "Di"]
     assert desk.send("a.csv", resumes=True, retries=("unconfirmed",)) == ["Bob", "Cy"]
