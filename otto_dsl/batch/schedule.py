@@ -151,6 +151,8 @@ class Schedule:
             if event["type"] == "slowDown":
                 attempt.was_slowed = True
                 self.pace.slow_down(event["seconds"], attempt.started_at)
+            elif event["type"] == "runAgain":
+                attempt.was_held_back = not attempt.has_committed
             elif event["type"] == "commit" and not attempt.has_committed:
                 self._begin_writing()
                 if not self.may_write:

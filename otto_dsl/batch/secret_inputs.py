@@ -9,6 +9,7 @@ from typing import Any
 from otto_dsl.batch.rows import Row
 from otto_dsl.language.program import Command
 from otto_dsl.runtime import secrets
+from otto_dsl.url_passwords import REDACTED
 
 # A shorter secret, such as 123, turns up by chance inside other values, so only a whole word of it is hidden.
 MIN_DISTINCTIVE_LENGTH = 6
@@ -25,9 +26,10 @@ class SecretInputs:
         own = self._of(row)
         if not own and not self._distinctive:
             return value
-        text = json.dumps(value, ensure_ascii=False)
+        # Without marks and spaces, since a page may regroup a secret.
+        text = _bare(json.dumps(value, ensure_ascii=False))
         short = [each for each in own if len(each) < MIN_DISTINCTIVE_LENGTH]
-        long = [each for each in self._distinctive if each in own or each in text]
+        long = [each for each in self._distinctive if each in own or _bare(each) in text]
         return secrets.redact(_without_words(value, short, {*short, *long}), long)
 
     def _of(self, row: Row) -> list[str]:
@@ -36,9 +38,12 @@ class SecretInputs:
         return found
 
 
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
 def _without_words(value: Any, words: list[str], whole: set[str]) -> Any:
     """`words` are hidden where they stand alone in a text, and `whole` where they are a number or a key."""
-    from otto_dsl.browser.redaction import REDACTED
 
     def hidden(part: Any) -> Any:
         if isinstance(part, dict):

@@ -49,10 +49,11 @@ class Trial:
     def __init__(self, run: Run, site: Site, verdict: Callable[[bool], None]) -> None:
         self._run, self._site, self._verdict = run, site, verdict
         self._samples: list[_Sample] | None = []
+        self._has_passed = False
 
     def run(self, payload: Json, hear: Callable[[Json], None], deadline: Deadline) -> Json:
         if self._samples is None:
-            return self._run(payload, hear, deadline)
+            return self._run(payload, self._watching(payload, hear) if self._has_passed else hear, deadline)
         from otto_dsl.browser import har_format
 
         with tempfile.TemporaryDirectory(prefix="otto-") as folder:
@@ -65,8 +66,23 @@ class Trial:
                 self._samples.append(_Sample(words, own))
         if len(self._samples) == ROWS_ON_TRIAL:
             (one, other), self._samples = self._samples, None
-            self._verdict(_are_independent(one, other))
+            self._has_passed = _are_independent(one, other)
+            self._verdict(self._has_passed)
         return answer
+
+    def _watching(self, payload: Json, hear: Callable[[Json], None]) -> Callable[[Json], None]:
+        """A site may send only some rows on to a page that they share. Such a row runs again, alone."""
+
+        def watch(event: Json) -> None:
+            if event["type"] != "redirected":
+                return hear(event)
+            lost = _words(payload["input"]) & (_words({"": event["from"]}) - _words({"": event["to"]}))
+            if lost and self._has_passed:
+                self._has_passed = False
+                self._verdict(False)
+            return hear({"type": "runAgain"}) if lost else None
+
+        return watch
 
 
 def _are_independent(one: _Sample, other: _Sample) -> bool:

@@ -172,9 +172,8 @@ def _run(
 
 def _on_trial(otto: Invocation, run: Run, batch: Batch, schedule: Schedule) -> Run:
     def decide(are_independent: bool) -> None:
-        if are_independent:
-            schedule.width = DEFAULT_PARALLEL
-        else:
+        schedule.width = DEFAULT_PARALLEL if are_independent else 1
+        if not are_independent:
             otto.say(_ONE_AT_A_TIME)
 
     return Trial(run, batch.command.site, decide).run

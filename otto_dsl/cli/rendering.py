@@ -88,7 +88,7 @@ def _underlined(text: str, start: int, length: int) -> tuple[str, str]:
 def _notes(problem: Mapping[str, Any]) -> list[str]:
     details = problem.get("details") or {}
     notes = [problem["hint"]] if problem.get("hint") else []
-    if problem.get("committed"):
+    if problem.get("committed") and problem.get("code") not in ("write_refused", "write_unconfirmed"):
         notes.append("This came after the step that changes the site, so the change may have been made.")
     if problem.get("code") == "invalid_command" and len(problems := details.get("problems", ())) > 1:
         from otto_dsl.cli import typed

@@ -195,4 +195,7 @@ def _dry_run(result: dict[str, Any]) -> str:
     step = result["stoppedBefore"]
     place = f" ({short_path(step['file'])}:{step['line']})" if "file" in step else ""
     said = f'Dry run: nothing was changed. It stopped before "{step.get("name") or step["step"]}"{place}'
-    return f"{said}:\n  {step['text'].strip()}" if step.get("text") else f"{said}."
+    said = f"{said}:\n  {step['text'].strip()}" if step.get("text") else f"{said}."
+    if request := step.get("request"):
+        said += f"\nThe step was about to send {request}. If that changes nothing, give it `readOnly: true`."
+    return said

@@ -82,6 +82,9 @@ class Frame:
         tab = self.bare_tab(to_navigate=True)
         tab.navigate(url, self.patience(LOAD_SECONDS))
         self.slot.loaded = True
+        if (page := tab.window.root.traffic.page) and page.redirected_to:
+            event = {"type": "redirected", "from": url, "to": page.redirected_to}
+            self.state.caller.notify(secrets.redact(event, self.state.caller.secrets))
         self.raise_if_blocked()
         return tab.status
 

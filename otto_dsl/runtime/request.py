@@ -39,8 +39,8 @@ class RunRequest:
 class Caller:
     """Whoever waits for an action. Cancelling `deadline` ends the work.
 
-    `notify` gets events by `type`: `progress` (`message`), `stream` (`event`), `slowDown` (`seconds`), and
-    `commit`, just before the world changes: the step runs only once `notify` has returned.
+    `notify` gets events by `type`: `progress` (`message`), `stream` (`event`), `slowDown` (`seconds`),
+    `redirected` (`from`, `to`), and `commit`, on any thread: a write leaves only once `notify` has returned.
     """
 
     notify: Callable[[dict[str, Any]], object] = lambda event: None

@@ -89,7 +89,7 @@ class Runner:
             _be_on_preload_host(frame)
             result = frame.run_to_return(test_steps or command.steps)
             writes.finish(frame, frame.state.tabs.all)
-            writes.raise_if_unconfirmed()
+            writes.raise_if_unconfirmed(frame)
             settling.raise_if_signed_out(frame)
         except CommandError as error:
             cause = writes.explain(frame, error)

@@ -178,9 +178,15 @@ class Writes:
                 self.conclude(tab, deadline, is_leaving=True)
         self.raise_refusal(frame)
 
-    def raise_if_unconfirmed(self) -> None:
+    def raise_if_unconfirmed(self, frame: Frame) -> None:
+        """At the end of a run."""
         if self._doubt:
             self._raise_doubt()
+        ends_on_press = any(
+            each.may_submit and each not in self._checked for each, _ in self._latest.values()
+        )
+        if ends_on_press and not self.committed and not frame.state.request.tab_session:
+            frame.warn("No step sent anything to the site.")
 
     def explain(self, frame: Frame, error: CommandError) -> CommandError:
         """What the run should fail with: a refused write is the cause of whatever went wrong after it."""

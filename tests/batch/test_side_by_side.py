@@ -47,3 +47,18 @@ def test_detail_pages_run_side_by_side_after_the_first_two(shop, web):
 
     shop.on_page = page
     assert [row["result"]["price"] for row in shop.batch("price", PLANTS).value["rows"]] == PLANTS
+
+
+def test_a_site_that_sends_only_later_rows_to_a_common_page_gets_them_one_at_a_time(shop, web):
+    session = {}
+
+    def search(request):
+        session.update(request.query)
+        return f"<main><b>{session['q']}</b></main>" if session["q"] in PLANTS[:2] else redirect("/results")
+
+    web.route("https://shop.test/search", search)
+    web.route(
+        "https://shop.test/results", lambda request: web.pause(0.1) or f"<main><b>{session['q']}</b></main>"
+    )
+    shop.otto.write("search.yaml", SEARCH.replace("STEPS", OPEN))
+    assert [row["result"] for row in shop.batch("search", PLANTS).value["rows"]] == PLANTS
