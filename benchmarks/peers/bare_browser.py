@@ -16,7 +16,6 @@ from benchmarks import pages
 from benchmarks.peers import BROWSER_ARGS, READ_ROWS
 from otto_dsl.browser import chromium as devtools
 from otto_dsl.browser import launch
-from otto_dsl.browser.rows_scrolling import END_OF_PAGE
 from otto_dsl.browser.session import Session
 from otto_dsl.deadline import Deadline
 
@@ -142,7 +141,6 @@ class BarePage:
             top = list.scrollTop;
             list.scrollTop += list.clientHeight;
           }}
-          await new Promise((ended) => setTimeout(ended, {END_OF_PAGE * 1000}));
         }})()"""
         return self.evaluate("[...found.values()]", after=scrolled)
 

@@ -36,16 +36,11 @@ def test_rows_that_were_sent_before_are_listed_with_their_dates_until_the_person
     assert shop.ordered == ["fern", "moss", "ivy"]
 
 
-def test_a_write_that_the_command_does_not_show_waits_for_confirmation_and_its_turn(shop):
-    hook = (
-        'def post(ctx, plant):\n    ctx.fetch("https://shop.test/orders", json={"plant": plant}, commit=True)'
-    )
-    shop.otto.write("hooks.py", hook)
-    shop.otto.write(
-        "quiet.yaml",
-        ORDER.partition("  - fetch")[0]
-        + "  - {hook: post, commit: false, with: {plant: '${{ input.plant }}'}}",
-    )
+def test_a_write_that_the_command_does_not_show_waits_for_confirmation_and_its_turn(shop, web):
+    order = "fetch('/orders', {method: 'POST', body: JSON.stringify({plant: location.search.slice(1)})})"
+    web.page("https://shop.test/offer", f'<p onmouseover="{order}">Offer')
+    steps = "  - navigate: /offer?${{ input.plant }}\n  - hover: p"
+    shop.otto.write("quiet.yaml", ORDER.partition("  - fetch")[0] + steps)
     outcome = shop.batch("quiet", PLANTS, "--parallel", 3)
     assert (outcome.error["code"], statuses(outcome), shop.ordered) == (
         "confirmation_required",

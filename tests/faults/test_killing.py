@@ -14,7 +14,7 @@ from tests.support.cli import Outcome
 # The ballast tells this page's process from the browser's others.
 PAGE = """<!doctype html><p class=row>First</p><a href=/more>More</a><textarea></textarea><script>
   ballast = new Uint8Array(120e6).fill(1);
-  onpagehide = () => navigator.sendBeacon('/left');
+  onpagehide = () => fetch('/left', {keepalive: true});
   const box = document.querySelector('textarea');
   box.oninput = async () => {
     await fetch('/typed');

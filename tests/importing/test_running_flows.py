@@ -28,7 +28,8 @@ def test_a_recorder_flow_fills_and_sends_the_form_once(run_imported, practice_si
 
 
 def test_a_selenium_ide_test_searches_and_returns_what_it_stored(run_imported):
-    assert run_imported("plants.side", term="fern") == {"price": "$12.75", "start": "/"}
+    result = run_imported("plants.side", term="fern")
+    assert (result["price"], result["start"].split("/", 3)[3]) == ("$12.75", "")
 
 
 def test_selenium_ide_control_flow_gives_what_the_ide_would(run_imported):

@@ -55,6 +55,7 @@ def test_a_form_is_mended_up_to_its_commit_and_never_sent(run, web):
         "<button class={}>Send</button></form>"
     )
     web.page(LIST, form.format("words", "send"))
+    web.page("https://shop.test/sent", "Thanks")
     mender = Mender(run, FORM)
     web.page(LIST, f"<button>Delete</button>{form.format('q7', 'primary')}")
     proposal = mender.propose()
