@@ -123,7 +123,9 @@ class Writes:
 
     # After a write
 
-    def conclude(self, tab: Tab, deadline: Deadline, *, is_leaving: bool = False) -> None:
+    def conclude(
+        self, tab: Tab, deadline: Deadline, *, is_leaving: bool = False, has_failed: bool = False
+    ) -> None:
         """Judge the tab's latest action, once the page has settled. With `is_leaving`, for good."""
         if tab not in self._guards:
             return
@@ -142,7 +144,9 @@ class Writes:
             guard.notice_unheld(deadline)
         action.counts_reads &= not is_leaving
         count = len(action.writes) + len(action.side_writes) + action.has_sent + action.has_written
-        if count != judged:
+        # Why an unmarked step sent nothing matters only if no other action follows it.
+        is_due = is_leaving or has_failed or observer.is_marked or action.has_sent
+        if count != judged and is_due:
             self._latest[tab] = observer, count
             self._judge(observer, action, tab, deadline)
         self._deadline.raise_if_cancelled()
@@ -209,7 +213,7 @@ class Writes:
             with suppress(CommandError):
                 tab.reaction.settle(deadline, reaction.OF_ACTIONS)
             with suppress(CommandError):
-                self.conclude(tab, deadline)
+                self.conclude(tab, deadline, has_failed=True)
 
     def release(self, kept: list[Tab], *, has_failed: bool) -> None:
         """A run that says that it has changed nothing must not do so afterwards."""
