@@ -18,7 +18,7 @@ from benchmarks.peers import with_playwright, with_selenium
 from benchmarks.peers.bare_browser import BareBrowser, BareDriver
 from benchmarks.peers.with_agent_browser import AgentBrowser
 from otto_dsl import Otto
-from otto_dsl.browser.finding import find_programs
+from otto_dsl.browser.process.discovery import find_programs
 
 ROOT = Path(__file__).parents[1]
 SITE = "localhost"

@@ -13,12 +13,12 @@ import psutil
 
 from benchmarks.harness import Bench, bench, markdown_table, megabytes, sampling, settle
 from otto_dsl.actions.call import library_of
-from otto_dsl.batch import ledger, resuming
+from otto_dsl.batch import ledger, resume
 from otto_dsl.batch.batch import Batch
-from otto_dsl.batch.files import InputFile
+from otto_dsl.batch.inputs.reader import InputFile
+from otto_dsl.batch.inputs.rows import read_rows
 from otto_dsl.batch.ledger import DONE, Outcome
-from otto_dsl.batch.rows import read_rows
-from otto_dsl.language.program import Command
+from otto_dsl.language.model.program import Command
 
 ROWS, EARLIER_BATCHES, RUNS = 20_000, 10, 5
 _COMMAND = """
@@ -41,12 +41,12 @@ def write_sheet(path: Path, numbers: range) -> None:
 
 
 def fill_ledger(b: Bench, command: Command) -> None:
-    intent = resuming.Intent()
+    intent = resume.Intent()
     for number in range(EARLIER_BATCHES):
         write_sheet(path := b.folder / f"earlier-{number}.csv", range(number * ROWS, (number + 1) * ROWS))
         with ledger.opened(b.otto.home / "state/default") as opened:
             batch = Batch(opened, command, read_rows(InputFile(path), command, {}))
-            resuming.begin(batch, intent, resuming.plan(batch, intent))
+            resume.begin(batch, intent, resume.plan(batch, intent))
             with opened.transaction():
                 for entry in batch.entries.values():
                     sent = entry._replace(status=DONE, sent_at=time.time(), sent_from=path.name)
@@ -58,7 +58,7 @@ def check_seconds(b: Bench, command: Command) -> float:
     read = read_rows(InputFile(b.folder / "sheet.csv"), command, {})
     started = time.process_time()
     with ledger.opened(b.otto.home / "state/default") as opened:
-        resuming.plan(Batch(opened, command, read), resuming.Intent())
+        resume.plan(Batch(opened, command, read), resume.Intent())
     return time.process_time() - started
 
 

@@ -167,7 +167,7 @@ def _linkedin_posts(field: Field, size: int) -> Work:
 
 def _writing(field: Field, site: str, command: str, last_received: Callable[[], str], **inputs: str) -> Work:
     """Without the site's `pace`, which is a wait on purpose."""
-    from otto_dsl.language.bundled import COMMANDS
+    from otto_dsl.language.model.bundled import COMMANDS
 
     copy = shutil.copytree(COMMANDS / site, field.bench.otto.commands / site, dirs_exist_ok=True)
     settings = copy / "site.yaml"

@@ -7,10 +7,15 @@ __all__ = ["CommandError", "Context", "Otto", "OttoWarning"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from otto_dsl.api import Otto, OttoWarning
-    from otto_dsl.errors import CommandError
-    from otto_dsl.runtime.context import Context
+    from otto_dsl.core.errors import CommandError
+    from otto_dsl.runtime.hooks.context import Context
 
-_MODULES = {"CommandError": "errors", "Context": "runtime.context", "Otto": "api", "OttoWarning": "api"}
+_MODULES = {
+    "CommandError": "core.errors",
+    "Context": "runtime.hooks.context",
+    "Otto": "api",
+    "OttoWarning": "api",
+}
 
 
 def __getattr__(name: str) -> object:

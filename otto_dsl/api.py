@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal, Self
 
-from otto_dsl import envelope, settings
-from otto_dsl.errors import CommandError
+from otto_dsl.core import envelope, settings
+from otto_dsl.core.errors import CommandError
 from otto_dsl.service import client
 
 PathLike = str | os.PathLike[str]

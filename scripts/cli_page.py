@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from otto_dsl import fast_json
 from otto_dsl.cli import reference
 from otto_dsl.cli.command_table import SECTIONS
+from otto_dsl.core import fast_json
 from scripts.markdown import page, table
 
 _OPENING = """\

@@ -14,14 +14,16 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from otto_dsl.authoring.importing import flows_in
-from otto_dsl.errors import CommandError
-from otto_dsl.language import css, insertion, problems, targets
-from otto_dsl.language.expression_syntax import BadExpression
-from otto_dsl.language.expressions import Environment, Template
-from otto_dsl.language.filters import all_filters
-from otto_dsl.language.lint import lint_text
-from otto_dsl.steps.table import VERBS
+from otto_dsl.authoring.importers import flows_in
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.compiler import css, targets
+from otto_dsl.language.expressions import escaping
+from otto_dsl.language.expressions.filters import all_filters
+from otto_dsl.language.expressions.parser import BadExpression
+from otto_dsl.language.expressions.template import Environment, Template
+from otto_dsl.language.library.lint import lint_text
+from otto_dsl.language.source import diagnostics
+from otto_dsl.steps.registry import VERBS
 
 ROOT = Path(__file__).parents[1]
 _NAMES = {"a": {"b": [1, "2,5 k", None, {"c": "3h"}]}, "t": "5 Jan 2026", "n": 2.5}
@@ -32,7 +34,7 @@ def loader(text: str) -> None:
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for name in ("example.yaml", "site.yaml"):
         for problem in lint_text(text, Path("/nowhere/shop.test", name), VERBS, roots=()):
-            assert problem.code in problems.CODES and problem.hint, problem
+            assert problem.code in diagnostics.CODES and problem.hint, problem
             assert 1 <= problem.source.line <= len(lines), problem
             assert 1 <= problem.source.column <= len(lines[problem.source.line - 1]) + 1, problem
 
@@ -40,7 +42,7 @@ def loader(text: str) -> None:
 def expression(text: str) -> None:
     """An expression is refused, fails with a CommandError, or gives plain data."""
     environment = Environment({}, None, datetime(2026, 1, 1, tzinfo=UTC), lambda: "https://shop.test/")
-    for into in (insertion.TEXT, insertion.URL):
+    for into in (escaping.TEXT, escaping.URL):
         with suppress(BadExpression, CommandError):
             json.dumps(Template(f"${{{{ {text} }}}}", into).evaluate(_NAMES, environment), allow_nan=False)
 
@@ -56,7 +58,7 @@ def importer(text: str) -> None:
     with suppress(CommandError):
         for flow in flows_in(text.encode(errors="replace"), Path("recording.json")):
             written = flow.to_yaml()
-            assert not problems.errors_in(lint_text(written, Path("/nowhere/a.yaml"), VERBS, roots=()))
+            assert not diagnostics.errors_in(lint_text(written, Path("/nowhere/a.yaml"), VERBS, roots=()))
 
 
 PROPERTIES: dict[str, Callable[[str], None]] = {
@@ -78,7 +80,7 @@ def seeds(name: str) -> list[str]:
         ]
     patterns = {
         "loader": ("commands/*/*.yaml", "tests/language/bad/*/*.yaml"),
-        "importer": ("tests/importing/flows/*",),
+        "importer": ("tests/authoring/importers/flows/*",),
     }
     return [file.read_text("utf-8") for pattern in patterns[name] for file in sorted(ROOT.glob(pattern))]
 

@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 from otto_dsl.authoring.checks.schema import check_schema
-from otto_dsl.language import schema
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.model import schema
+from otto_dsl.steps.registry import VERBS
 from scripts import cli_page, reference_pages, site_docs
 
 ROOT = Path(__file__).parents[1]

@@ -101,7 +101,7 @@ def _browser_packages() -> list[str]:
     if not _is_debian() or os.environ.get("OTTO_BROWSER"):
         return []
     sys.path.insert(0, str(ROOT))
-    from otto_dsl.browser.finding import installed_browser
+    from otto_dsl.browser.process.discovery import installed_browser
 
     lacks_driver = shutil.which("chromium") and not shutil.which("chromedriver")
     return ["chromium", "chromium-driver"] if lacks_driver or not installed_browser(None) else []

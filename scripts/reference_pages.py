@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from otto_dsl import limits
-from otto_dsl.error_catalogue import CATALOGUE
-from otto_dsl.language import grammar, problems
-from otto_dsl.language.vocabulary import COMMON_OPTIONS, Option, Verb
-from otto_dsl.steps.table import VERBS
+from otto_dsl.core import limits
+from otto_dsl.core.error_codes import CATALOGUE
+from otto_dsl.language.model import grammar
+from otto_dsl.language.model.verb import COMMON_OPTIONS, Option, Verb
+from otto_dsl.language.source import diagnostics
+from otto_dsl.steps.registry import VERBS
 from scripts.markdown import page, table
 
 _LIMITS = {
@@ -74,7 +75,7 @@ def errors() -> str:
         "## Problems that lint finds",
         "Each comes with its place and its mend. A warning stops nothing. A run of a file that has an error "
         "fails with `invalid_command` (or `limit_exceeded`), and lists them in `error.details.problems`.",
-        table(("code", "meaning"), ((f"`{code}`", meaning) for code, meaning in problems.CODES.items())),
+        table(("code", "meaning"), ((f"`{code}`", meaning) for code, meaning in diagnostics.CODES.items())),
     )
 
 

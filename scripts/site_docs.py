@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.language.bundled import COMMANDS, SCHEMAS
-from otto_dsl.language.library import Library
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.library.library import Library
+from otto_dsl.language.model.bundled import COMMANDS, SCHEMAS
+from otto_dsl.steps.registry import VERBS
 from scripts.markdown import table
 
 DOCS = Path(__file__).parents[1] / "docs" / "sites"

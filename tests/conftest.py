@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
-from otto_dsl.errors import CommandError  # noqa: E402
+from otto_dsl.core.errors import CommandError  # noqa: E402
 from tests.support.cli import Otto  # noqa: E402
 from tests.support.corpus import CORPUS  # noqa: E402
 from tests.support.running import CommandRunner  # noqa: E402
@@ -54,7 +54,7 @@ def launch_options(make_launch_options):
 
 @pytest.fixture(scope="session")
 def shared_session(make_launch_options):
-    from otto_dsl.browser.session import Session
+    from otto_dsl.browser.session.session import Session
 
     session = Session(make_launch_options())
     yield session
@@ -72,7 +72,7 @@ def session(shared_session, web):
 
 
 def _forget_site_data(session, web):
-    from otto_dsl.deadline import Deadline
+    from otto_dsl.core.deadline import Deadline
 
     deadline = Deadline(HOUSEKEEPING_SECONDS)
     with session.blank_tab(deadline) as tab:
@@ -89,7 +89,7 @@ def _origins(web):
 @pytest.fixture
 def deadline():
     """Far enough off for a busy machine."""
-    from otto_dsl.deadline import Deadline
+    from otto_dsl.core.deadline import Deadline
 
     return Deadline(HOUSEKEEPING_SECONDS)
 

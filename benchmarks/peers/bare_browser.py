@@ -14,10 +14,10 @@ from typing import Any
 
 from benchmarks import pages
 from benchmarks.peers import BROWSER_ARGS, READ_ROWS
-from otto_dsl.browser import chromium as devtools
-from otto_dsl.browser import launch
-from otto_dsl.browser.session import Session
-from otto_dsl.deadline import Deadline
+from otto_dsl.browser.bidi import cdp as devtools
+from otto_dsl.browser.process import options as launch_options
+from otto_dsl.browser.session.session import Session
+from otto_dsl.core.deadline import Deadline
 
 _PARSED = """new Promise((parsed) =>
   performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd ? parsed()
@@ -29,7 +29,7 @@ class BareBrowser:
 
     def __init__(self, chromium: str, folder: Path) -> None:
         options = _options(chromium, folder / "bare")
-        flags = [*launch.local_flags(options.profile), *launch.driven_flags(options)]
+        flags = [*launch_options.local_flags(options.profile), *launch_options.driven_flags(options)]
         flags += ["--disable-background-networking", "--remote-debugging-pipe"]
         # The browser takes its pipe as descriptors 3 and 4.
         self._process = subprocess.Popen(
@@ -101,8 +101,8 @@ def read_titles(browser: BareBrowser | BareDriver, urls: list[str], at_once: int
     return [titles[url] for url in urls]
 
 
-def _options(chromium: str, profile: Path) -> launch.LaunchOptions:
-    return launch.LaunchOptions(profile, profile.parent, chromium, tuple(BROWSER_ARGS), headless=True)
+def _options(chromium: str, profile: Path) -> launch_options.LaunchOptions:
+    return launch_options.LaunchOptions(profile, profile.parent, chromium, tuple(BROWSER_ARGS), headless=True)
 
 
 class BarePage:

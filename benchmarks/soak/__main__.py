@@ -16,7 +16,7 @@ import psutil
 from benchmarks.harness import bench, markdown_table, megabytes, sampling
 from benchmarks.soak import flows
 from benchmarks.soak.shop import FLOWS, Shop, flow_of
-from otto_dsl.browser.finding import find_programs
+from otto_dsl.browser.process.discovery import find_programs
 from tests.support.cli import Otto
 
 TOOLS = ("otto", "playwright", "selenium")

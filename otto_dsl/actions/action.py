@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.core.errors import CommandError, did_you_mean
 
 if TYPE_CHECKING:
     from otto_dsl.actions.call import Call

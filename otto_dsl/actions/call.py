@@ -14,16 +14,16 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from otto_dsl.actions.action import Field
-from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+from otto_dsl.core.url_passwords import shown_address
 from otto_dsl.runtime.request import Caller
-from otto_dsl.url_passwords import shown_address
 
 if TYPE_CHECKING:
     from otto_dsl.actions.workspace import Workspace
-    from otto_dsl.browser.session import Session
-    from otto_dsl.browser.tab import Tab
-    from otto_dsl.language.library import Library
+    from otto_dsl.browser.session.session import Session
+    from otto_dsl.browser.tabs.tab import Tab
+    from otto_dsl.language.library.library import Library
 
 # A year: more would overflow the system's timers.
 MOST_MS = 365 * 24 * 3600 * 1000
@@ -102,8 +102,8 @@ class Call:
 
     def settle(self, tab: Tab) -> None:
         """For whoever wants all of a page, and can name no part to wait for."""
-        from otto_dsl.browser.dom import Page
-        from otto_dsl.browser.places import Place
+        from otto_dsl.browser.elements.frames import Place
+        from otto_dsl.browser.elements.page import Page
 
         page = Page(tab)
         look = partial(Place(tab, self.deadline, {}).call, "loading.looksUnfinished")
@@ -117,8 +117,8 @@ class Call:
 
 
 def library_of(folders: list[Path]) -> Library:
-    from otto_dsl.language.library import Library
-    from otto_dsl.steps.table import VERBS
+    from otto_dsl.language.library.library import Library
+    from otto_dsl.steps.registry import VERBS
 
     return Library(folders, VERBS)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import MOST_MS, TAB, Call
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 from otto_dsl.runtime.request import RunRequest
 
 _WHICH = {
@@ -37,10 +37,12 @@ _HOW = {
 
 
 def _list(call: Call) -> dict[str, Any]:
-    from otto_dsl.actions import listing
+    from otto_dsl.actions import command_list
 
     return {
-        "commands": listing.descriptors(call.workspace.settings, call.command_folders, call.payload["site"])
+        "commands": command_list.descriptors(
+            call.workspace.settings, call.command_folders, call.payload["site"]
+        )
     }
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.tab import Tab
+    from otto_dsl.browser.tabs.tab import Tab
 
 _SELECTOR_SECONDS = 10
 _FIELDS = {
@@ -23,7 +23,7 @@ _FIELDS = {
 
 
 def _extract(format: str, call: Call) -> dict[str, Any]:
-    from otto_dsl.content.page import read
+    from otto_dsl.actions.page_content import read
 
     selector, most = call.payload["selector"] or None, call.payload["maxChars"]
     with call.page() as tab:
@@ -43,7 +43,7 @@ def _extract(format: str, call: Call) -> dict[str, Any]:
 
 
 def _wait_for(selector: str, tab: Tab, call: Call) -> None:
-    from otto_dsl.browser.dom import Page
+    from otto_dsl.browser.elements.page import Page
 
     attached = {"target": {"css": selector}, "state": "attached"}
     try:

@@ -9,7 +9,7 @@ from typing import Any
 from otto_dsl.actions import tabs
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, Call
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 # Runs the first of `args` that parses. Throwing first tells that without running any of it.
 _EVALUATE = """
@@ -35,7 +35,7 @@ def _reload(call: Call) -> dict[str, Any]:
 
 
 def _inspect(call: Call) -> dict[str, Any]:
-    from otto_dsl.browser.obstacles import show
+    from otto_dsl.browser.elements.actionability import show
 
     with _controlled(call).tab() as tab:
         call.settle(tab)

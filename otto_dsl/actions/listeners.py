@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import MOST_MS, TAB, Call
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.interception import Interception
-    from otto_dsl.browser.tab import Tab
+    from otto_dsl.browser.network.interception import Interception
+    from otto_dsl.browser.tabs.tab import Tab
 
 _ID = {
     "targetRequestId": Field("string", "The `subscriptionId` that listener.subscribe gave.", required=True)
@@ -26,7 +26,7 @@ class Subscription:
 
 
 def _subscribe(call: Call) -> dict[str, Any]:
-    from otto_dsl.browser.interception import Interception
+    from otto_dsl.browser.network.interception import Interception
 
     subscriptions = call.workspace.subscriptions
     for abandoned in [key for key, each in subscriptions.copy().items() if not each.tab.is_open]:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.tab import Tab
+    from otto_dsl.browser.tabs.tab import Tab
 
 _LOWEST_QUALITY = 40
 _SMALLEST_SCALE = 0.1

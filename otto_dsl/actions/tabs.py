@@ -7,7 +7,7 @@ from typing import Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, TIMEOUT, Call, web_address
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 # A page that spins must not hold up the list of the others.
 _LOOK_SECONDS = 2

@@ -4,29 +4,33 @@ from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl import envelope
 from otto_dsl.actions.action import Action
 from otto_dsl.actions.call import Call, library_of
-from otto_dsl.actions.table import ACTIONS
-from otto_dsl.browser.session import Session
-from otto_dsl.errors import CommandError, did_you_mean
+from otto_dsl.actions.registry import ACTIONS
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.browser.session.session import Session
+from otto_dsl.core import envelope
+from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.core.settings import Settings
+from otto_dsl.language.model.bundled import command_folders
 from otto_dsl.runtime.request import Caller
 from otto_dsl.runtime.secrets import redact
-from otto_dsl.settings import Settings
 
 if TYPE_CHECKING:
     from otto_dsl.actions.listeners import Subscription
-    from otto_dsl.envelope import Envelope
-    from otto_dsl.runtime.stages import Runner
+    from otto_dsl.core.envelope import Envelope
+    from otto_dsl.runtime.runner import Runner
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, unlisted: Mapping[str, Action] | None = None) -> None:
         self.settings = settings
-        self.session = Session(settings.launch_options, self._announce)
+        self._unlisted = {} if unlisted is None else unlisted
+        self.session = Session(LaunchOptions.of(settings), self._announce)
         self.subscriptions: dict[str, Subscription] = {}
         self.callers: dict[str, Caller] = {}
         # Only `otto dev` sets these three.
@@ -39,7 +43,7 @@ class Workspace:
 
     @property
     def runner(self) -> Runner:
-        from otto_dsl.runtime.stages import Runner
+        from otto_dsl.runtime.runner import Runner
 
         with self._lock:
             self._runner = self._runner or Runner(self.session, self.settings.runs_folder)
@@ -51,8 +55,8 @@ class Workspace:
         self.callers[caller.run_id] = caller
         try:
             values = self.settings.values | {"commands": [*commands, *self.watched_folders]}
-            folders = Settings(values).command_folders
-            action = _find(name, folders)
+            folders = command_folders(Settings(values))
+            action = self._unlisted.get(name) or _find(name, folders)
             value = action.run(Call(name, action.checked(payload), caller, self, Path(folder), folders))
         except BaseException as problem:
             error = envelope.as_command_error(problem)

@@ -7,10 +7,10 @@ import time
 from collections.abc import Collection
 
 from otto_dsl.batch.identity import content_of, identify
+from otto_dsl.batch.inputs.rows import Row, Rows
 from otto_dsl.batch.ledger import CommandKey, Entry, Ledger, Outcome
-from otto_dsl.batch.rows import Row, Rows
 from otto_dsl.batch.secret_inputs import SecretInputs
-from otto_dsl.language.program import Command
+from otto_dsl.language.model.program import Command
 
 
 class Batch:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from otto_dsl.deadline import Deadline
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.settings import Settings
 from otto_dsl.service import client
-from otto_dsl.settings import Settings
 
 Json = dict[str, Any]
 # Given the payload of command.run, a listener and a way to cancel, gives the envelope.

@@ -12,10 +12,10 @@ from urllib.parse import unquote
 import urllib3
 
 from otto_dsl.actions.workspace import Workspace
-from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+from otto_dsl.core.settings import Settings
 from otto_dsl.runtime.request import Caller
-from otto_dsl.settings import Settings
 
 _STATUS_SECONDS = 10
 _SESSION_LOST = ("browser_crashed", "remote_unavailable")

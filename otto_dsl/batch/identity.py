@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from otto_dsl.batch.rows import Row, Rows
-from otto_dsl.language.conversions import to_text
-from otto_dsl.language.program import Command, Step
+from otto_dsl.batch.inputs.rows import Row, Rows
+from otto_dsl.language.model.program import Command, Step
+from otto_dsl.language.values.conversions import to_text
 
 _SCRYPT_COST = {"n": 2**14, "r": 8, "p": 1}
 _CANONICAL = json.JSONEncoder(sort_keys=True)

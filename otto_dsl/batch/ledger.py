@@ -17,8 +17,8 @@ from typing import Any, Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from otto_dsl import private_files
-from otto_dsl.errors import CommandError
+from otto_dsl.core import private_files
+from otto_dsl.core.errors import CommandError
 
 VERSION = 1
 DONE, FAILED, REFUSED, UNCONFIRMED = "done", "failed", "refused", "unconfirmed"

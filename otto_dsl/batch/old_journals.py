@@ -17,13 +17,13 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from otto_dsl.atomic import replacing
 from otto_dsl.batch.batch import Batch, file_name
 from otto_dsl.batch.identity import digest
+from otto_dsl.batch.inputs.rows import Row
 from otto_dsl.batch.ledger import DONE, UNCONFIRMED, Entry, Outcome
-from otto_dsl.batch.rows import Row
-from otto_dsl.errors import CommandError
-from otto_dsl.runtime.commits import commits
+from otto_dsl.core.atomic_write import replacing
+from otto_dsl.core.errors import CommandError
+from otto_dsl.runtime.writes.commits import commits
 
 MAX_SPELLINGS_TRIED = 32
 _ABSENT = object()

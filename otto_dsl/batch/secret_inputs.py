@@ -6,10 +6,10 @@ import json
 import re
 from typing import Any
 
-from otto_dsl.batch.rows import Row
-from otto_dsl.language.program import Command
+from otto_dsl.batch.inputs.rows import Row
+from otto_dsl.core.url_passwords import REDACTED
+from otto_dsl.language.model.program import Command
 from otto_dsl.runtime import secrets
-from otto_dsl.url_passwords import REDACTED
 
 # A shorter secret, such as 123, turns up by chance inside other values, so only a whole word of it is hidden.
 MIN_DISTINCTIVE_LENGTH = 6

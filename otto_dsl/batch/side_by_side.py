@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote_plus, urlsplit
 
 from otto_dsl.batch.browsers import Json, Run
-from otto_dsl.deadline import Deadline
-from otto_dsl.language.program import Command, Site, walk
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.language.model.program import Command, Site, walk
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.har_format import Exchange
+    from otto_dsl.browser.har.format import Exchange
 
 ROWS_ON_TRIAL = 2
 _LOADING_VERBS = ("navigate", "fetch")
@@ -54,7 +54,7 @@ class Trial:
     def run(self, payload: Json, hear: Callable[[Json], None], deadline: Deadline) -> Json:
         if self._samples is None:
             return self._run(payload, self._watching(payload, hear) if self._has_passed else hear, deadline)
-        from otto_dsl.browser import har_format
+        from otto_dsl.browser.har import format as har_format
 
         with tempfile.TemporaryDirectory(prefix="otto-") as folder:
             path = Path(folder, "row.har")

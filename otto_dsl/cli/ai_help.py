@@ -7,17 +7,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from otto_dsl import __version__, settings
-from otto_dsl.authoring.templates import TEMPLATES
+from otto_dsl import __version__
+from otto_dsl.authoring.create.templates import TEMPLATES
 from otto_dsl.cli import reference
 from otto_dsl.cli.invocation import Invocation
-from otto_dsl.error_catalogue import CATALOGUE
-from otto_dsl.errors import CommandError
-from otto_dsl.language.bundled import SCHEMAS
-from otto_dsl.language.filters import all_filters
-from otto_dsl.language.vocabulary import COMMON_OPTIONS, Option
+from otto_dsl.core import settings
+from otto_dsl.core.error_codes import CATALOGUE
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.expressions.filters import all_filters
+from otto_dsl.language.model.bundled import SCHEMAS
+from otto_dsl.language.model.verb import COMMON_OPTIONS, Option
 from otto_dsl.service import logs, ready
-from otto_dsl.steps.table import VERBS
+from otto_dsl.steps.registry import VERBS
 
 # The commands that give a page's source or structure.
 _INSPECT_SOURCE = ("extract-content", "inspect", "cmd")
@@ -109,6 +110,6 @@ def _option(option: Option) -> dict[str, Any]:
 
 
 def _readable(value: dict[str, Any]) -> str:
-    from otto_dsl.cli.yaml_text import to_yaml
+    from otto_dsl.formats.yaml import to_yaml
 
     return to_yaml(json.loads(json.dumps(value))).rstrip()

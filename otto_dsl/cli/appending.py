@@ -13,14 +13,15 @@ from typing import Any
 
 from filelock import FileLock
 
-from otto_dsl import private_files
-from otto_dsl.atomic import replacing
-from otto_dsl.batch.csv_file import NO_SEPARATOR, separator_and_header
-from otto_dsl.batch.sheet import HEADER_WITHIN, Line, header_of, plain_name
-from otto_dsl.cli import formats, written_files
-from otto_dsl.cli.flatten import Columns, Record
-from otto_dsl.cli.spreadsheet_csv import spelt_for_excel
-from otto_dsl.errors import CommandError
+from otto_dsl.batch.inputs.csv import NO_SEPARATOR, separator_and_header
+from otto_dsl.batch.inputs.sheet import HEADER_WITHIN, Line, header_of, plain_name
+from otto_dsl.cli import written_files
+from otto_dsl.core import private_files
+from otto_dsl.core.atomic_write import replacing
+from otto_dsl.core.errors import CommandError
+from otto_dsl.formats import writers
+from otto_dsl.formats.csv import spelt_for_excel
+from otto_dsl.formats.flatten import Columns, Record
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def _append_ndjson(records: Iterable[Record], path: Path) -> None:
             shutil.copyfileobj(old, file)
             old.seek(-1, io.SEEK_END)
             file.write(b"" if old.read() == b"\n" else b"\n")
-        formats.write_records(records, "ndjson", file)
+        writers.write_records(records, "ndjson", file)
 
 
 def _append_csv(records: Iterable[Record], path: Path) -> None:
@@ -81,25 +82,25 @@ def _append_csv(records: Iterable[Record], path: Path) -> None:
 def _append_xlsx(records: Iterable[Record], path: Path) -> None:
     from openpyxl import load_workbook
 
-    from otto_dsl.cli import workbook
+    from otto_dsl.formats import xlsx
 
-    table = workbook.Table(records)
+    table = xlsx.Table(records)
     try:
         book = load_workbook(io.BytesIO(path.read_bytes()), rich_text=True)
     except Exception as error:  # openpyxl raises whatever its parsers do
         raise _cannot_append(path, "it is not a workbook that can be read", "Choose another name.") from error
-    sheet = book[workbook.SHEET_NAME] if workbook.SHEET_NAME in book else book.worksheets[0]
+    sheet = book[xlsx.SHEET_NAME] if xlsx.SHEET_NAME in book else book.worksheets[0]
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
     lines = [Line(number, list(cells)) for number, cells in rows if any(each is not None for each in cells)]
     header = header_of(lines[:HEADER_WITHIN], table.names) if lines else Line(1, [])
     places, added = _places(header, table.names, path)
     for column, name in enumerate(added, len(header.cells) + 1):
-        workbook.fill_heading(sheet.cell(header.number, column), name)
+        xlsx.fill_heading(sheet.cell(header.number, column), name)
     last = lines[-1].number if lines else header.number
-    workbook.check_size(last - 1 + table.length, len(header.cells) + len(added))
+    xlsx.check_size(last - 1 + table.length, len(header.cells) + len(added))
     for number, values in enumerate(table, last + 1):
         for place, value in zip(places, values, strict=True):
-            workbook.fill(sheet.cell(number, place + 1), value)
+            xlsx.fill(sheet.cell(number, place + 1), value)
     with replacing(path) as file:
         book.save(file)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl import envelope
+from otto_dsl.core import envelope
+from otto_dsl.core.settings import Settings
+from otto_dsl.language.model.bundled import command_folders
 from otto_dsl.service import address, client
-from otto_dsl.settings import Settings
 
 if TYPE_CHECKING:
-    from otto_dsl.language.program import Command
+    from otto_dsl.language.model.program import Command
 
 
 def descriptors(settings: Settings, site: str | None = None) -> list[dict[str, Any]]:
@@ -19,9 +20,9 @@ def descriptors(settings: Settings, site: str | None = None) -> list[dict[str, A
         answer = client.call("command.list", {"site": site}, settings, starts=False)
         if answer["ok"] or answer["error"]["code"] != "service_busy":
             return list(envelope.value_of(answer)["commands"])
-    from otto_dsl.actions import listing
+    from otto_dsl.actions import command_list
 
-    return listing.descriptors(settings, settings.command_folders, site)
+    return command_list.descriptors(settings, command_folders(settings), site)
 
 
 def load(settings: Settings, which: dict[str, str]) -> Command:
@@ -30,7 +31,7 @@ def load(settings: Settings, which: dict[str, str]) -> Command:
 
     from otto_dsl.actions.call import library_of
 
-    library = library_of(settings.command_folders)
+    library = library_of(command_folders(settings))
     if "file" in which:
         return library.file(Path(which["file"]))
     return library.command(which["site"], which["command"])

@@ -1,4 +1,4 @@
-"""Every command and its summary. `otto NAME` is the click command `command` of the module NAME here.
+"""Every command and its summary. `otto NAME` is the click command `command` of the module commands/NAME.
 
 A module is imported only when its command runs, so `otto --help` pays for none.
 """
@@ -52,4 +52,4 @@ WITHOUT_ENVELOPE = ("mcp",)
 
 
 def module_of(name: str) -> str:
-    return f"otto_dsl.cli.{name.replace('-', '_')}"
+    return f"otto_dsl.cli.commands.{'import_' if name == 'import' else name.replace('-', '_')}"

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from otto_dsl.cli import options, running, terminal
+from otto_dsl.cli import fast_path, options
 from otto_dsl.cli.invocation import Invocation
+from otto_dsl.cli.ui import terminal
 
 
 def main() -> int:
@@ -54,14 +55,14 @@ def _dispatch(otto: Invocation, words: list[str]) -> None:
 
 def _ran_without_click(otto: Invocation, words: list[str]) -> bool:
     """Importing click would treble the time of a warm run. It gets the lines that need help or an error."""
-    if otto.name in running.COMMANDS:
-        match options.parse_simply(words, running.OPTIONS):
+    if otto.name in fast_path.COMMANDS:
+        match options.parse_simply(words, fast_path.OPTIONS):
             case (arguments, given) if arguments:
-                running.run(otto, arguments, given)
+                fast_path.run(otto, arguments, given)
                 return True
     elif otto.name == "cmd":
-        match options.parse_simply(words, running.ACTION_OPTIONS):
+        match options.parse_simply(words, fast_path.ACTION_OPTIONS):
             case ([], given) if "action" in given:
-                running.act(otto, given)
+                fast_path.act(otto, given)
                 return True
     return False

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from otto_dsl import __version__
-from otto_dsl.cli import options, running
+from otto_dsl.cli import fast_path, options
 from otto_dsl.cli.command_table import SECTIONS, SUMMARIES, module_of
 from otto_dsl.cli.invocation import Invocation, usage_error
 
@@ -34,7 +34,7 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in SUMMARIES and not ctx.resilient_parsing:
-            from otto_dsl.errors import did_you_mean
+            from otto_dsl.core.errors import did_you_mean
 
             hint = did_you_mean(args[0], [*SUMMARIES, "--version"]) or "`otto --help` lists them."
             if "." in args[0]:
@@ -120,7 +120,7 @@ def _without_command(context: click.Context, /, version: bool) -> None:
 def dispatch(otto: Invocation, words: list[str]) -> None:
     group = root()
     if instruction := os.environ.get("_OTTO_COMPLETE"):
-        from otto_dsl.cli.completion import complete
+        from otto_dsl.cli.commands.completion import complete
 
         complete(instruction)
         return
@@ -150,7 +150,7 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
 def _remedy(error: click.ClickException) -> str:
     where = getattr(error, "ctx", None)
     see = f"See `{where.command_path if where else 'otto'} --help`."
-    takes_inputs = where and where.info_name in running.COMMANDS
+    takes_inputs = where and where.info_name in fast_path.COMMANDS
     if takes_inputs and isinstance(error, click.NoSuchOption) and not error.possibilities:
         return f"An input is written without dashes: {error.option_name.lstrip('-')}=VALUE. {see}"
     return see

@@ -6,9 +6,9 @@ import os
 import sys
 import time
 
-from otto_dsl import envelope, fast_json, settings
-from otto_dsl.cli import terminal
-from otto_dsl.cli.progress import Progress
+from otto_dsl.cli.ui import terminal
+from otto_dsl.cli.ui.progress import Progress
+from otto_dsl.core import envelope, fast_json, settings
 from otto_dsl.service.client import Request
 
 TYPE_CHECKING = False
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from otto_dsl.cli.out_files import OutFile
-    from otto_dsl.envelope import Envelope
-    from otto_dsl.errors import CommandError
+    from otto_dsl.core.envelope import Envelope
+    from otto_dsl.core.errors import CommandError
     from otto_dsl.service.channel import Message
 
     # The value as a person should see it, as plain text. None or "" prints nothing.
@@ -136,11 +136,11 @@ class Invocation:
         if self.prints_envelopes:
             self._print_envelope(value, error, self.status, self.warnings)
             return
-        from otto_dsl.cli import rendering
+        from otto_dsl.cli.ui import messages
 
         if out is None and (value is not None or not error):
-            rendering.show_value(value, self.output, pretty)
-        rendering.show_remarks(self.warnings, error.to_json() if error else None)
+            messages.show_value(value, self.output, pretty)
+        messages.show_remarks(self.warnings, error.to_json() if error else None)
 
     def fail(self, problem: BaseException) -> None:
         self.finish(None, error=envelope.as_command_error(problem))
@@ -167,6 +167,6 @@ class Invocation:
 
 
 def usage_error(message: str, hint: str | None = None) -> CommandError:
-    from otto_dsl.errors import CommandError
+    from otto_dsl.core.errors import CommandError
 
     return CommandError("invalid_usage", message, hint=hint)

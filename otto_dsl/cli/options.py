@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from otto_dsl.settings import SETTINGS
+from otto_dsl.core.settings import SETTINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

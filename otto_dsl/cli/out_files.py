@@ -9,12 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from otto_dsl import atomic
-from otto_dsl.cli import formats, written_files
-from otto_dsl.cli.flatten import Record, records_of, split
+from otto_dsl.cli import written_files
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.written_files import APPENDED, RESULTS
-from otto_dsl.errors import CommandError
+from otto_dsl.core import atomic_write
+from otto_dsl.core.errors import CommandError
+from otto_dsl.formats import writers
+from otto_dsl.formats.flatten import Record, records_of, split
 
 _APPENDABLE = ("csv", "xlsx", "ndjson")
 
@@ -37,13 +38,13 @@ class OutFile:
         out = cls(otto, path, force=force, append=append)
         if append and out.format not in _APPENDABLE:
             raise usage_error(f"--append cannot add to {out.format}.", "Use a .csv, .xlsx or .ndjson file.")
-        atomic.check_writable(path)
+        atomic_write.check_writable(path)
         out._check_nothing_is_lost()
         return out
 
     @property
     def format(self) -> str:
-        otto, named = self._otto, formats.format_of(self.path)
+        otto, named = self._otto, writers.format_of(self.path)
         # With json, `--output` is about the envelope on stdout.
         if otto.flags.get("output") and otto.output not in ("pretty", "json"):
             return otto.output
@@ -51,7 +52,7 @@ class OutFile:
             return named or otto.output
         raise usage_error(
             f"The name {self.path.name} does not say which format to write.",
-            f"End it in one of {', '.join(formats.ENDINGS)}, or add --output FORMAT.",
+            f"End it in one of {', '.join(writers.ENDINGS)}, or add --output FORMAT.",
         )
 
     @property
@@ -74,7 +75,7 @@ class OutFile:
                 self.write_records(records_of(value))
             else:
                 with self._writing(RESULTS):
-                    formats.write(value, self.format, self.path)
+                    writers.write(value, self.format, self.path)
         except CommandError as error:
             error.message += " The command itself succeeded, and its result was printed instead."
             error.retryable = False
@@ -85,32 +86,32 @@ class OutFile:
         return None
 
     def save_bytes(self, content: bytes) -> None:
-        with self._writing(RESULTS), atomic.replacing(self.path) as file:
+        with self._writing(RESULTS), atomic_write.replacing(self.path) as file:
             file.write(content)
         self.say_saved()
 
     def save_partial(self, error: CommandError) -> None:
         """Keep the rows that were read before the error, and say so in it."""
         rows, partial = error.details.get("partial"), self.partial
-        if not (isinstance(rows, list) and rows) or atomic.is_device(self.path):
+        if not (isinstance(rows, list) and rows) or atomic_write.is_device(self.path):
             return
         try:
             with partial._writing(RESULTS):
-                formats.write(rows, self.format, partial.path)
+                writers.write(rows, self.format, partial.path)
         except CommandError as unsaved:
             self._otto.warn(f"The rows read so far were not saved. {unsaved.message}")
         else:
             error.details["partialFile"] = str(partial.path.absolute())
 
     def write_records(self, records: Iterable[Record], kind: str = RESULTS) -> None:
-        if not self.append or atomic.is_device(self.path):
+        if not self.append or atomic_write.is_device(self.path):
             with self._writing(kind):
-                formats.write_records(records, self.format, self.path)
+                writers.write_records(records, self.format, self.path)
             return
         from otto_dsl.cli import appending
 
         with appending.in_turn(self._otto.settings.home, self.path), self._writing(APPENDED):
-            write = appending.append if self.has_content else formats.write_records
+            write = appending.append if self.has_content else writers.write_records
             write(records, self.format, self.path)
 
     def remove_partial(self) -> None:
@@ -133,7 +134,7 @@ class OutFile:
             return
         kind = self.kind
         if self.append:
-            named = formats.format_of(self.path)
+            named = writers.format_of(self.path)
             is_same_format = named == self.format if named else kind == APPENDED
             # Saving a workbook again drops what otto cannot read in it, such as charts.
             if is_same_format and (kind or self.format != "xlsx"):

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 
-from otto_dsl import fast_json
+from otto_dsl.core import fast_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from otto_dsl.errors import CommandError
+    from otto_dsl.core.errors import CommandError
 
 # A payload with no more than these is well within the limit on nesting.
 _FEW_BRACKETS = 10
@@ -90,7 +90,7 @@ def _parsed(text: str | bytes) -> Any:
 
 
 def _read(path: str, what: str = "The payload", hint: str = "Check the name after the @.") -> bytes:
-    from otto_dsl import limits
+    from otto_dsl.core import limits
 
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
@@ -104,7 +104,7 @@ def _read(path: str, what: str = "The payload", hint: str = "Check the name afte
 
 
 def _refuse_deep(payload: dict[str, Any]) -> None:
-    from otto_dsl import limits
+    from otto_dsl.core import limits
 
     level: list[Any] = [payload]
     for _ in range(limits.NESTING_DEPTH):
@@ -129,6 +129,6 @@ def _refuse_stripped_quotes(text: str) -> None:
 
 
 def _invalid(message: str, hint: str | None = None) -> CommandError:
-    from otto_dsl.errors import CommandError
+    from otto_dsl.core.errors import CommandError
 
     return CommandError("invalid_payload", message, hint=hint)

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from otto_dsl.actions.table import ACTIONS
+from otto_dsl.actions.registry import ACTIONS
 from otto_dsl.cli import options
 from otto_dsl.cli.group import root
-from otto_dsl.settings import OUTPUTS, SETTINGS
+from otto_dsl.core.settings import OUTPUTS, SETTINGS
 
 
 def commands() -> list[dict[str, Any]]:

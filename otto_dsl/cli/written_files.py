@@ -7,8 +7,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from otto_dsl import private_files
-from otto_dsl.errors import CommandError
+from otto_dsl.core import private_files
+from otto_dsl.core.errors import CommandError
 
 RESULTS, DRY_RUN, APPENDED = "results", "dry-run", "appended"
 

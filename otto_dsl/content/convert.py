@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from otto_dsl.content import cleaning, reading
-from otto_dsl.content.distilling import main_content
+from otto_dsl.content import clean_html as cleaning
+from otto_dsl.content import normalise
+from otto_dsl.content.main.main_content import main_content
 from otto_dsl.content.markdown import MarkdownWriter
 from otto_dsl.content.text import TextWriter
 
@@ -17,17 +18,17 @@ def markdown_of_source(html: str, lay_out: Callable[[str], str]) -> str:
 
 
 def to_markdown(html: str, base_url: str | None = None, distil: bool = False) -> str:
-    """For HTML from page/serialize.js. `distil` leaves out what surrounds a page's content."""
-    page = reading.read(html, base_url)
+    """For HTML from page/extract/serialize.js. `distil` leaves out what surrounds a page's content."""
+    page = normalise.read(html, base_url)
     return MarkdownWriter().write(main_content(page) if distil else page.body)
 
 
 def to_text(html: str) -> str:
-    return TextWriter().write(reading.read(html).body)
+    return TextWriter().write(normalise.read(html).body)
 
 
 def distilled_html(html: str, url: str | None) -> str:
-    return cleaning.bare_html(main_content(reading.read(html, url)))
+    return cleaning.bare_html(main_content(normalise.read(html, url)))
 
 
 def clean_html(html: str) -> str:

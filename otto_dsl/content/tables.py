@@ -32,7 +32,7 @@ def holds_data(table: Element) -> bool:
 def grid_of(table: Element, write: Callable[[Element], str]) -> list[list[str]]:
     """One header row, which may be blank, then the body. A cell that spans rows is repeated in each.
 
-    The browser works out spans (page/tables.js), and gives the cells of such a table a `data-area`.
+    The browser works out spans (page/extract/tables.js), and gives the cells of such a table a `data-area`.
     """
     rows = _rows_of(table)
     places = {

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 from otto_dsl.steps import conditions
-from otto_dsl.steps.run import Run
+from otto_dsl.steps.protocol import Run
 
 # Some block pages only test that the browser runs scripts, and then move on by themselves.
 _MOVING_ON_SECONDS = 3

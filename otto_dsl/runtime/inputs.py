@@ -9,10 +9,11 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from otto_dsl.errors import CommandError, did_you_mean
-from otto_dsl.language import conversions, expressions
-from otto_dsl.language.conversions import kind_of
-from otto_dsl.language.program import Command
+from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.language.expressions import template
+from otto_dsl.language.model.program import Command
+from otto_dsl.language.values import conversions
+from otto_dsl.language.values.conversions import kind_of
 
 _TYPES: dict[str, tuple[Any, str]] = {
     "string": (str, "text"),
@@ -81,10 +82,8 @@ def _is_absent(value: Any) -> bool:
 def _is_required(command: Command, field: Field, inputs: dict[str, Any]) -> bool:
     site = command.site
     now = datetime.now().astimezone()
-    environment = expressions.Environment(
-        command.shapes, site.locale, now, lambda: site.home, {}, site.timezone
-    )
-    return bool(expressions.evaluate(field["requiredWhen"], {"input": inputs}, environment))
+    environment = template.Environment(command.shapes, site.locale, now, lambda: site.home, {}, site.timezone)
+    return bool(template.evaluate(field["requiredWhen"], {"input": inputs}, environment))
 
 
 def _missing(field: Field, when: str = "") -> CommandError:

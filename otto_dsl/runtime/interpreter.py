@@ -7,18 +7,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language.program import Step
-from otto_dsl.language.vocabulary import Awaits
-from otto_dsl.runtime import commits, settling
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.program import Step
+from otto_dsl.language.model.verb import Awaits
+from otto_dsl.runtime import settling
+from otto_dsl.runtime.report.timeline import Entry
 from otto_dsl.runtime.state import StoppedBeforeCommit
-from otto_dsl.runtime.step_observer import StepObserver
-from otto_dsl.runtime.timeline import Entry
+from otto_dsl.runtime.writes import commits
+from otto_dsl.runtime.writes.step_observer import StepObserver
 from otto_dsl.steps import conditions
-from otto_dsl.steps.run import Returned
+from otto_dsl.steps.protocol import Returned
 
 if TYPE_CHECKING:
-    from otto_dsl.runtime.frame import Frame
+    from otto_dsl.runtime.step_context import Frame
 
 # These say something about the run and not about the step, so no step retries, swallows or renames them.
 _FAULTS = frozenset(

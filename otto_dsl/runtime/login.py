@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otto_dsl.errors import CommandError
-from otto_dsl.runtime.frame import Frame
+from otto_dsl.core.errors import CommandError
+from otto_dsl.runtime.step_context import Frame
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.session import Session
+    from otto_dsl.browser.session.session import Session
 
 
 class Logins:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.deadline import Deadline
-from otto_dsl.url_passwords import hide_passwords
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.url_passwords import hide_passwords
 
 AUTH_MODES = ("auto", "strict_fail", "skip")
 

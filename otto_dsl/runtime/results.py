@@ -6,10 +6,10 @@ import json
 from functools import cache
 from typing import Any
 
-from otto_dsl import limits
-from otto_dsl.errors import CommandError
-from otto_dsl.language.bundled import SCHEMAS
-from otto_dsl.language.program import Command
+from otto_dsl.core import limits
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.bundled import SCHEMAS
+from otto_dsl.language.model.program import Command
 
 
 def check_plain(value: Any, what: str = "The result") -> None:

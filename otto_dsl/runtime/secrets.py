@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from otto_dsl.browser.spellings import Token, regrouped, replace_regrouped, spellings
-from otto_dsl.language.program import Command
-from otto_dsl.url_passwords import REDACTED
+from otto_dsl.browser.network.spellings import Token, regrouped, replace_regrouped, spellings
+from otto_dsl.core.url_passwords import REDACTED
+from otto_dsl.language.model.program import Command
 
 # A shorter cookie or storage value is a setting, such as "en", and hiding it would garble messages.
 _MIN_TOKEN_LENGTH = 12

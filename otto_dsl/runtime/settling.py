@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otto_dsl.language.vocabulary import Awaits
+from otto_dsl.language.model.verb import Awaits
 from otto_dsl.runtime import sign_in
-from otto_dsl.steps.run import LOAD_SECONDS
+from otto_dsl.steps.protocol import LOAD_SECONDS
 
 if TYPE_CHECKING:
-    from otto_dsl.runtime.frame import Frame
+    from otto_dsl.runtime.step_context import Frame
 
 
 def settle(frame: Frame, awaits: Awaits, *, is_leaving: bool = False, seconds: float | None = None) -> None:
@@ -20,7 +20,7 @@ def settle(frame: Frame, awaits: Awaits, *, is_leaving: bool = False, seconds: f
     # The command is watching the requests itself, and its conditions say when to stop.
     if awaits is Awaits.DRAWING and frame.is_intercepting:
         return
-    from otto_dsl.browser import reaction
+    from otto_dsl.browser.tabs import reaction
 
     scopes = {
         Awaits.ACTIONS: reaction.OF_ACTIONS,

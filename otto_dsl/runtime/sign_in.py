@@ -5,13 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from otto_dsl.browser import url_kinds
-from otto_dsl.errors import CommandError
-from otto_dsl.language.loader import AUTH_PAIR
+from otto_dsl.browser.bidi import url_kinds
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.library.loader import AUTH_PAIR
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.tab import Tab
-    from otto_dsl.runtime.frame import Frame
+    from otto_dsl.browser.tabs.tab import Tab
+    from otto_dsl.runtime.step_context import Frame
 
 # Failures that a sign-in page in place of the expected one would explain.
 _SYMPTOMS = ("target_not_found", "condition_not_met", "assertion_failed", "http_error", "incomplete_list")
@@ -30,7 +30,7 @@ def raise_if_landed(frame: Frame, tab: Tab) -> None:
 
 
 def explain(frame: Frame, error: CommandError) -> CommandError:
-    from otto_dsl.browser import reaction
+    from otto_dsl.browser.tabs import reaction
 
     tab = frame.state.timeline.failed_in
     if error.code not in _SYMPTOMS or not tab or not tab.is_open or not _is_unasked(frame, tab):

@@ -8,17 +8,17 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl.deadline import Deadline
-from otto_dsl.language import zones
-from otto_dsl.language.library import Library
-from otto_dsl.runtime.hook_modules import HookModules
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.language.library.library import Library
+from otto_dsl.language.values import zones
+from otto_dsl.runtime.hooks.modules import HookModules
+from otto_dsl.runtime.report.timeline import Timeline
 from otto_dsl.runtime.request import Caller, RunRequest
 from otto_dsl.runtime.tabs import Tabs
-from otto_dsl.runtime.timeline import Timeline
 from otto_dsl.runtime.timezones import show_callers_zone
 
 if TYPE_CHECKING:
-    from otto_dsl.runtime.writes import Writes
+    from otto_dsl.runtime.writes.tracker import Writes
 
 
 @dataclass

@@ -16,10 +16,10 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from otto_dsl.browser.interception import Interception
-from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError
-from otto_dsl.runtime.frame import Frame
+from otto_dsl.browser.network.interception import Interception
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+from otto_dsl.runtime.step_context import Frame
 
 _POLL_INTERVAL_MS = 2000
 _HOOK_SECONDS = 120

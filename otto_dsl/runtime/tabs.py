@@ -6,11 +6,11 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from otto_dsl.deadline import Deadline
+from otto_dsl.core.deadline import Deadline
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.session import Session
-    from otto_dsl.browser.tab import Tab
+    from otto_dsl.browser.session.session import Session
+    from otto_dsl.browser.tabs.tab import Tab
 
 
 class Tabs:

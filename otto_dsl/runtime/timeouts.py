@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from otto_dsl.language.program import Command
+from otto_dsl.language.model.program import Command
 
 # Each wait has its own, much shorter, limit; this one only has to end a command that loops.
 DEFAULT_MS = 600_000

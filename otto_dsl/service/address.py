@@ -9,7 +9,7 @@ import _socket
 import os
 import sys
 
-from otto_dsl import private_files
+from otto_dsl.core import private_files
 from otto_dsl.service.channel import Channel, PipeChannel
 
 # Of a socket's path, on the strictest system.

@@ -6,7 +6,7 @@ import _socket  # `socket` would add half to Python's start
 import _thread
 import sys
 
-from otto_dsl import fast_json
+from otto_dsl.core import fast_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

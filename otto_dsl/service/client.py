@@ -12,7 +12,7 @@ import os
 import time
 
 import otto_dsl
-from otto_dsl import envelope
+from otto_dsl.core import envelope
 from otto_dsl.service import address
 
 TYPE_CHECKING = False
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from otto_dsl.deadline import Deadline
-    from otto_dsl.envelope import Envelope
+    from otto_dsl.core.deadline import Deadline
+    from otto_dsl.core.envelope import Envelope
+    from otto_dsl.core.settings import Settings
     from otto_dsl.service.channel import Channel, Message
-    from otto_dsl.settings import Settings
 
     OnEvent = Callable[[Message], object]
 
@@ -138,7 +138,7 @@ class Request:
             if settings.service and (channel := offer(address.connect(settings.state), request, self._hear)):
                 return channel
             if settings.service and self._starts:
-                from otto_dsl.service.starting import start_service
+                from otto_dsl.service.launcher import start_service
 
                 start_service(settings)
                 continue
@@ -189,6 +189,6 @@ def _current_folder() -> str:
 
 
 def _error(code: str, message: str) -> Exception:
-    from otto_dsl.errors import CommandError
+    from otto_dsl.core.errors import CommandError
 
     return CommandError(code, message)

@@ -9,16 +9,17 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl import envelope, private_files
-from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError
-from otto_dsl.language.folders import is_site_name, yaml_files
+from otto_dsl.core import envelope, private_files
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+from otto_dsl.core.settings import Settings
+from otto_dsl.language.model.bundled import command_folders
+from otto_dsl.language.model.folders import is_site_name, yaml_files
+from otto_dsl.service.launcher import stop_service
 from otto_dsl.service.server import AlreadyRunning, Service
-from otto_dsl.service.starting import stop_service
-from otto_dsl.settings import Settings
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.running import Browser
+    from otto_dsl.browser.tabs.browser import Browser
     from otto_dsl.service.logs import Line
 
 _ATTACH_SECONDS = 300
@@ -120,10 +121,10 @@ class Dev:
 
     def _compile(self, saved: Iterable[str]) -> None:
         """All the folders, since a file's callers may break with it. Unchanged files come from the cache."""
-        from otto_dsl.language.lint import lint
-        from otto_dsl.steps.table import VERBS
+        from otto_dsl.language.library.lint import lint
+        from otto_dsl.steps.registry import VERBS
 
-        roots = [*map(_root_of, self.folders), *self.service.settings.command_folders]
+        roots = [*map(_root_of, self.folders), *command_folders(self.service.settings)]
         problems = [problem.to_json() for problem in lint(self.folders, VERBS, roots)]
         errors = [problem for problem in problems if problem["severity"] == "error"]
         self.service.logs.event(

@@ -8,11 +8,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from otto_dsl.actions.workspace import Workspace
+from otto_dsl.authoring.actions import AUTHORING_ACTIONS
 from otto_dsl.service.channel import Channel, pair
-from otto_dsl.service.conversation import Conversation
+from otto_dsl.service.request_handler import Conversation
 
 if TYPE_CHECKING:
-    from otto_dsl.settings import Settings
+    from otto_dsl.core.settings import Settings
 
 _workspaces: dict[str, Workspace] = {}
 _lock = threading.Lock()
@@ -21,7 +22,7 @@ _lock = threading.Lock()
 def connect(settings: Settings) -> Channel:
     with _lock:
         if (key := _key(settings)) not in _workspaces:
-            _workspaces[key] = Workspace(settings)
+            _workspaces[key] = Workspace(settings, AUTHORING_ACTIONS)
             atexit.register(close, settings)
         workspace = _workspaces[key]
     near, far = pair()

@@ -13,11 +13,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl import private_files
+from otto_dsl.core import private_files
 from otto_dsl.runtime.secrets import redact
 
 if TYPE_CHECKING:
-    from otto_dsl.envelope import Envelope
+    from otto_dsl.core.envelope import Envelope
     from otto_dsl.service.channel import Message
 
 EVENTS_FILE = "events.ndjson"
@@ -60,7 +60,7 @@ class Logs:
         self.on_event(self._append(EVENTS_FILE, {"type": event_type, **fields}))
 
     def log(self, level: str, message: str, context: str = "service", **fields: Any) -> None:
-        from otto_dsl.browser.redaction import scrub_text
+        from otto_dsl.browser.network.redaction import scrub_text
 
         message = scrub_text(redact(message, self._secrets())[:_MESSAGE_CHARACTERS])
         self._append(LOGS_FILE, {"context": context, "level": level, "message": message, **fields})

@@ -8,15 +8,16 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl import __version__, envelope, private_files
-from otto_dsl.errors import CommandError
+from otto_dsl import __version__
+from otto_dsl.core import envelope, private_files
+from otto_dsl.core.errors import CommandError
 from otto_dsl.service.logs import Logs, timestamp
 
 if TYPE_CHECKING:
     import psutil
 
-    from otto_dsl.browser.session import Session
-    from otto_dsl.settings import Settings
+    from otto_dsl.browser.session.session import Session
+    from otto_dsl.core.settings import Settings
 
 
 def path_of(settings: Settings) -> Path:
@@ -27,7 +28,7 @@ class ReadyFile:
     """Each change is also an event. A full disk stops neither the service nor its runs."""
 
     def __init__(self, settings: Settings, run_id: str, logs: Logs, foreground: bool) -> None:
-        from otto_dsl.browser import processes
+        from otto_dsl.browser.process import processes
 
         self._path = path_of(settings)
         self._logs = logs
@@ -108,7 +109,7 @@ def _contents(settings: Settings) -> dict[str, Any]:
 
 
 def _process_of(contents: dict[str, Any]) -> psutil.Process | None:
-    from otto_dsl.browser import processes
+    from otto_dsl.browser.process import processes
 
     match contents:
         case {"pid": int(pid), "processStartTime": float(started)} if pid > 0:

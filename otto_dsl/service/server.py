@@ -12,20 +12,21 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from otto_dsl import envelope, private_files
-from otto_dsl.actions.table import ACTIONS
+from otto_dsl.actions.registry import ACTIONS
 from otto_dsl.actions.workspace import Workspace
-from otto_dsl.errors import CommandError
+from otto_dsl.authoring.actions import AUTHORING_ACTIONS
+from otto_dsl.core import envelope, private_files
+from otto_dsl.core.errors import CommandError
 from otto_dsl.service import address, memory
 from otto_dsl.service.client import BUILD
-from otto_dsl.service.conversation import Conversation
+from otto_dsl.service.code_watcher import OwnCode
 from otto_dsl.service.logs import Logs
-from otto_dsl.service.own_code import OwnCode
 from otto_dsl.service.ready import ReadyFile
+from otto_dsl.service.request_handler import Conversation
 
 if TYPE_CHECKING:
+    from otto_dsl.core.settings import Settings
     from otto_dsl.service.channel import Channel, Message
-    from otto_dsl.settings import Settings
 
 IDLE_SECONDS = 600
 # In place of that, once its code has changed on disk.
@@ -47,7 +48,7 @@ class Service:
     def __init__(self, settings: Settings, foreground: bool = False) -> None:
         self.settings = settings
         self.run_id = envelope.new_id()
-        self.workspace = Workspace(settings)
+        self.workspace = Workspace(settings, AUTHORING_ACTIONS)
         self.leaving = threading.Event()
         self._foreground = foreground
         self._conversations: set[Conversation] = set()

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError
-from otto_dsl.language import durations
-from otto_dsl.language.expressions import Template
-from otto_dsl.steps.run import Run
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.expressions.template import Template
+from otto_dsl.language.values import durations
+from otto_dsl.steps.protocol import Run
 from otto_dsl.steps.targets import resolve_target
 
 Names = Mapping[str, Any] | None

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from otto_dsl.browser.rows import FieldPlan, Plan
-from otto_dsl.errors import CommandError, Source
-from otto_dsl.language import conversions
-from otto_dsl.language.grammar import TARGET_KEYS
-from otto_dsl.language.program import Step
+from otto_dsl.browser.lists.reader import FieldPlan, Plan
+from otto_dsl.core.errors import CommandError, Source
+from otto_dsl.language.model.grammar import TARGET_KEYS
+from otto_dsl.language.model.program import Step
+from otto_dsl.language.values import conversions
 from otto_dsl.steps.fields import Field, parse_fields
-from otto_dsl.steps.run import Run
+from otto_dsl.steps.protocol import Run
 from otto_dsl.steps.targets import resolve_target
 
 

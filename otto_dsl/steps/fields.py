@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from otto_dsl.errors import CommandError, Source
-from otto_dsl.language import conversions
-from otto_dsl.language.expressions import Template
-from otto_dsl.language.fields import is_field_with_options
+from otto_dsl.core.errors import CommandError, Source
+from otto_dsl.language.compiler.fields import is_field_with_options
+from otto_dsl.language.expressions.template import Template
+from otto_dsl.language.values import conversions
 from otto_dsl.steps.conditions import is_expression
-from otto_dsl.steps.run import Run
+from otto_dsl.steps.protocol import Run
 
 
 @dataclass(eq=False)

@@ -7,17 +7,18 @@ import json
 import re
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl.browser import replies, url_kinds
-from otto_dsl.browser.network import READING_METHODS
-from otto_dsl.errors import CommandError, did_you_mean
-from otto_dsl.language.conversions import to_text
-from otto_dsl.language.program import Step
-from otto_dsl.steps import conditions, statuses
-from otto_dsl.steps.addresses import encoded
-from otto_dsl.steps.run import LOAD_SECONDS, Run
+from otto_dsl.browser.bidi import url_kinds
+from otto_dsl.browser.tabs import replies
+from otto_dsl.browser.tabs.network import READING_METHODS
+from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.language.model.program import Step
+from otto_dsl.language.values.conversions import to_text
+from otto_dsl.steps import conditions, http_status
+from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.urls import encoded
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.requests import Response
+    from otto_dsl.browser.network.fetch import Response
 
 _METHODS = (*READING_METHODS, "POST", "PUT", "PATCH", "DELETE")
 
@@ -30,7 +31,7 @@ class FetchedText(str):
 
 def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     """The reply's `status`, `url`, `headers` and parsed `body`."""
-    from otto_dsl.browser import requests
+    from otto_dsl.browser.network import fetch as page_fetch
 
     content_type, body = _body(run, step)
     method = known_method(run.option(step, "method", "GET" if body is None else "POST"))
@@ -40,16 +41,16 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     run.about_to_act()
     for tries in itertools.count():
         deadline = run.patience(LOAD_SECONDS)
-        response = requests.fetch(tab, url, method, headers, body, deadline, follow_redirects=follow)
+        response = page_fetch.fetch(tab, url, method, headers, body, deadline, follow_redirects=follow)
         _raise_if_block_page(run, response)
         if response.status < 400:
             break
-        error = statuses.error(
+        error = http_status.error(
             run, step, method, response.url, response.status, response.headers, body=response.text[:500]
         )
-        if statuses.wait_out(run, error, tries, may_repeat=method == "GET" or run.is_read_only):
+        if http_status.wait_out(run, error, tries, may_repeat=method == "GET" or run.is_read_only):
             continue
-        if not statuses.is_failure(run, step, response.status):
+        if not http_status.is_failure(run, step, response.status):
             break
         if method not in READING_METHODS:
             error.message += replies.quoted(replies.words_in(response.text))
@@ -112,8 +113,8 @@ def _headers(run: Run, step: Step, content_type: str | None) -> dict[str, str]:
 
 
 def _raise_if_block_page(run: Run, response: Response) -> None:
-    from otto_dsl.browser.rows import html_matches
-    from otto_dsl.language.conversions import search
+    from otto_dsl.browser.lists.reader import html_matches
+    from otto_dsl.language.values.conversions import search
 
     site = run.command.site
     if not site.blocked_when or "html" not in response.headers.get("content-type", ""):

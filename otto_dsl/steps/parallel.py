@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from otto_dsl import limits
-from otto_dsl.language.program import Step, walk
-from otto_dsl.steps.navigation import opens_address
-from otto_dsl.steps.run import Run
+from otto_dsl.core import limits
+from otto_dsl.language.model.program import Step, walk
+from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.verbs.navigation import opens_address
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

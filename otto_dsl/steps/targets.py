@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from otto_dsl.browser.dom import Element
-from otto_dsl.errors import CommandError, did_you_mean
-from otto_dsl.language import conversions
-from otto_dsl.language.grammar import TARGET_KEYS
-from otto_dsl.steps.run import Run
+from otto_dsl.browser.elements.page import Element
+from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.language.model.grammar import TARGET_KEYS
+from otto_dsl.language.values import conversions
+from otto_dsl.steps.protocol import Run
 
 _WORDS = ("text", "contains", "name", "label", "placeholder", "testId")
 _TARGETS = ("in", "has", "hasNot", "frame")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language import conversions, durations
-from otto_dsl.language.vocabulary import Kind, Option
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.verb import Kind, Option
+from otto_dsl.language.values import conversions, durations
 
 
 def listed(value: Any) -> list[Any]:

@@ -41,4 +41,4 @@ def test_execute_takes_options_and_hears_events(api, otto, web):
 
 
 def test_hooks_get_their_context_from_the_top_of_the_package():
-    assert Context.__module__ == "otto_dsl.runtime.context"
+    assert Context.__module__ == "otto_dsl.runtime.hooks.context"

@@ -3,11 +3,11 @@
 from contextlib import contextmanager
 
 from otto_dsl.actions.call import library_of
-from otto_dsl.batch import ledger, old_journals, resuming
+from otto_dsl.batch import ledger, old_journals, resume
 from otto_dsl.batch.batch import Batch
-from otto_dsl.batch.files import InputFile
+from otto_dsl.batch.inputs.reader import InputFile
+from otto_dsl.batch.inputs.rows import read_rows
 from otto_dsl.batch.ledger import Outcome
-from otto_dsl.batch.rows import read_rows
 
 PAY = """
 site: bank.test
@@ -45,14 +45,14 @@ class Desk:
 
     def send(self, file, text=None, ends=None, for_all=None, sheet=None, **intent):
         """The names that were sent; or, if there is a choice to make, the names that it is about."""
-        intent = resuming.Intent(**intent)
+        intent = resume.Intent(**intent)
         with self.batch(file, text, for_all, sheet) as batch:
-            plan = resuming.plan(batch, intent)
+            plan = resume.plan(batch, intent)
             if plan.sent_by_others and not (intent.skips_sent or intent.sends_again):
                 return {"another batch sent": _names(each.row for each in plan.sent_by_others)}
             if plan.sent_by_this_batch and not intent.resumes:
                 return {"this batch sent": _names(each.row for each in plan.sent_by_this_batch)}
-            resuming.begin(batch, intent, plan)
+            resume.begin(batch, intent, plan)
             statuses = dict(zip(plan.to_run, ends or ["done"] * len(plan.to_run), strict=False))
             for row, status in statuses.items():
                 batch.record(row, status, Outcome(row.inputs), is_sent=status != "failed")

@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from otto_dsl.batch import resuming
+from otto_dsl.batch import resume
 from otto_dsl.batch.identity import digest
 from otto_dsl.batch.ledger import Outcome
-from otto_dsl.batch.resuming import Intent
-from otto_dsl.cli import formats
-from otto_dsl.cli.batch_results import Results
+from otto_dsl.batch.results import Results
+from otto_dsl.batch.resume import Intent
+from otto_dsl.formats import writers
 from tests.batch.desk import PAY
 
 SHEET = "name,amount\nAda,10\nBob,21\n"
@@ -132,46 +132,46 @@ def test_results_used_as_inputs_send_nothing_even_if_their_columns_are_named_lik
     for sheet in ("name,amount\nAda,10", "name,status\nBob,open"):
         desk.send("a.csv", sheet)
         with desk.batch("a.csv") as batch:
-            resuming.begin(batch, Intent(resumes=True), resuming.plan(batch, Intent(resumes=True)))
+            resume.begin(batch, Intent(resumes=True), resume.plan(batch, Intent(resumes=True)))
             batch.record(batch.rows[0], "done", Outcome([{"currency": "GBP"}] * 2), is_sent=True)
-            formats.write_records(Results(batch, batch.rows, format), format, desk.folder / f"done.{format}")
+            writers.write_records(Results(batch, batch.rows, format), format, desk.folder / f"done.{format}")
         assert desk.send(f"done.{format}") == {"another batch sent": [batch.rows[0].inputs["name"]] * 2}
 
 
 def test_what_another_batch_has_read_is_not_taken_for_this_ones_result(desk):
     desk.use(PAY.replace("    commit: true\n", "").replace("steps:", "readOnly: true\nsteps:"))
     with desk.batch("monday.csv", SHEET) as batch:
-        resuming.begin(batch, Intent(), resuming.plan(batch, Intent()))
+        resume.begin(batch, Intent(), resume.plan(batch, Intent()))
         for row in batch.rows:
             batch.record(row, "done", Outcome("old"), is_sent=False)
     with desk.batch("monday.csv") as batch:
-        assert resuming.plan(batch, Intent(resumes=True)).to_run == []
+        assert resume.plan(batch, Intent(resumes=True)).to_run == []
     assert desk.send("tuesday.csv", SHEET, resumes=True) == ["Ada", "Bob"]
 
 
 def test_two_batches_cannot_have_a_row_under_way_at_once(desk, fails):
     with desk.batch("a.csv", SHEET) as first, desk.batch("copy.csv", SHEET) as second:
-        plans = [resuming.plan(each, Intent()) for each in (first, second)]
-        resuming.begin(first, Intent(), plans[0])
+        plans = [resume.plan(each, Intent()) for each in (first, second)]
+        resume.begin(first, Intent(), plans[0])
         with fails("batch_in_progress"):
-            resuming.begin(second, Intent(), plans[1])
+            resume.begin(second, Intent(), plans[1])
         assert desk.send("other.csv", "name\nCy") == ["Cy"]
     assert desk.send("copy.csv") == ["Ada", "Bob"]
 
 
 def test_rows_that_were_sent_while_the_person_was_being_asked_are_not_sent(desk, fails):
     with desk.batch("a.csv", SHEET) as batch:
-        plan = resuming.plan(batch, Intent())
+        plan = resume.plan(batch, Intent())
         desk.send("copy.csv", SHEET)
         with fails("batch_in_progress"):
-            resuming.begin(batch, Intent(), plan)
+            resume.begin(batch, Intent(), plan)
 
 
 def test_secrets_tell_rows_apart_but_are_stored_neither_as_they_are_nor_under_a_quick_hash(desk):
     desk.use(WITH_CARD)
     desk.send("a.csv", f"name,card\nAda,{CARD}\nAda,4000999999999999", ends=["done"])
     with desk.batch("a.csv", f"name,card\nAda,4000999999999999\nAda,{CARD}") as batch:
-        [row] = resuming.plan(batch, Intent(resumes=True)).to_run
+        [row] = resume.plan(batch, Intent(resumes=True)).to_run
     assert row.number == 2
     stored = b"".join(each.read_bytes() for each in desk.state.rglob("*") if each.is_file())
     assert b'"card": "[redacted]"' in stored

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from otto_dsl.batch.number_formats import UnsupportedFormat, format_duration, format_number
+from otto_dsl.batch.inputs.number_formats import UnsupportedFormat, format_duration, format_number
 
 ACCOUNTING = r'_($* #,##0.00_);_($* \(#,##0.00\);_($* "-"??_);_(@_)'
 

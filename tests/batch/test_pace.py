@@ -1,6 +1,6 @@
 import time
 
-from otto_dsl.batch.pace import Pace
+from otto_dsl.batch.backoff import Pace
 
 
 def test_a_pause_that_the_site_asks_for_holds_every_row():

@@ -5,12 +5,12 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from otto_dsl import limits
 from otto_dsl.actions.call import library_of
-from otto_dsl.batch.files import InputFile
-from otto_dsl.batch.rows import read_rows
-from otto_dsl.cli import formats
-from otto_dsl.errors import CommandError
+from otto_dsl.batch.inputs.reader import InputFile
+from otto_dsl.batch.inputs.rows import read_rows
+from otto_dsl.core import limits
+from otto_dsl.core.errors import CommandError
+from otto_dsl.formats import writers
 
 COMMAND = """
 site: shop.test
@@ -91,7 +91,7 @@ def test_commas_under_a_lone_column_are_part_of_the_value(read):
 def test_what_otto_wrote_reads_back(read, tmp_path, format):
     rows = [*WANTED, {"plantName": "=1+1"}, {"plantName": "12345678901234567890"}, {"plantName": "a\nb"}]
     rows += [{"plantName": f"2026-01-05{time}"} for time in ("", "T00:00:00Z", "T23:30:00-08:00")]
-    formats.write(rows, format, tmp_path / f"rows.{format}")
+    writers.write(rows, format, tmp_path / f"rows.{format}")
     assert inputs(read(None, f"rows.{format}")) == rows
 
 

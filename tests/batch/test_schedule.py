@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from otto_dsl import envelope
-from otto_dsl.batch import resuming
-from otto_dsl.batch.resuming import Intent
-from otto_dsl.batch.schedule import Schedule
-from otto_dsl.errors import CommandError
+from otto_dsl.batch import resume
+from otto_dsl.batch.resume import Intent
+from otto_dsl.batch.scheduler import Schedule
+from otto_dsl.core import envelope
+from otto_dsl.core.errors import CommandError
 
 
 def run_all(desk, run, sheet="name\nAda", intent=Intent(), pause_after=5):  # noqa: B008
     with desk.batch("a.csv", sheet) as batch:
-        resuming.begin(batch, intent, plan := resuming.plan(batch, intent))
+        resume.begin(batch, intent, plan := resume.plan(batch, intent))
         schedule = Schedule(batch, plan.to_run, {}, pause_after)
         schedule.may_write, batch.command.site.pace, schedule.pace.seconds = True, 0, 0
         schedule.start(run, 1)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from otto_dsl.cli import progress, rendering, tables, terminal
+from otto_dsl.cli.ui import messages, progress, tables, terminal
 
 # Sets the window's title, clears the screen, goes back over the line, and turns text round.
 HOSTILE = "a\x1b]0;owned\x07\x9b2J\rb\u202ec"
@@ -45,7 +45,7 @@ def test_an_error_points_at_its_line(otto):
 
 def test_the_marks_stand_under_the_fault_after_wide_characters():
     source = {"file": "a.yaml", "line": 12, "column": 5, "length": 2, "text": "日本: xy"}
-    assert rendering.render_problem({"message": "m", "source": source}).splitlines()[2:] == [
+    assert messages.render_problem({"message": "m", "source": source}).splitlines()[2:] == [
         "12 │ 日本: xy",
         "   │       ^^",
     ]
@@ -53,7 +53,7 @@ def test_the_marks_stand_under_the_fault_after_wide_characters():
 
 def test_an_error_says_what_was_kept_and_ends_with_its_report():
     error = {"message": "m", "committed": True, "details": {"partial": [1, 2], "report": "/r.html"}}
-    notes = rendering.render_problem(error).splitlines()[1:]
+    notes = messages.render_problem(error).splitlines()[1:]
     assert "may have been made" in notes[0]
     assert "2 rows" in notes[1]
     assert notes[2].endswith("/r.html")

@@ -2,7 +2,10 @@ import os
 
 import pytest
 
-from otto_dsl import CommandError, settings
+from otto_dsl import CommandError
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.core import settings
+from otto_dsl.language.model.bundled import command_folders
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +30,7 @@ def test_a_config_file_from_notepad_is_read_and_its_paths_start_beside_it(home):
     (home / "config.toml").write_bytes(b"\xef\xbb\xbfcommands = ['mine']\r\nbrowser_args = ['--a b']\r\n")
     loaded = settings.load()
     assert loaded.commands == [str(home / "mine")]
-    assert loaded.launch_options.args == ("--a b",)
+    assert LaunchOptions.of(loaded).args == ("--a b",)
 
 
 def test_a_config_file_from_powershell_is_read_and_so_is_each_edit(home):
@@ -42,20 +45,20 @@ def test_command_folders_add_up_in_order_of_strength(home, monkeypatch):
     for name in "abc":
         (home / name).mkdir()
     monkeypatch.setenv("OTTO_COMMANDS", os.pathsep.join([str(home / "b"), str(home / "c")]))
-    folders = settings.load({"commands": [home / "a"]}).command_folders
+    folders = command_folders(settings.load({"commands": [home / "a"]}))
     assert folders[:4] == [home / "a", home / "b", home / "c", home / "commands"]
     assert (folders[4] / "google.com").is_dir()
 
 
 def test_browser_flags_are_split_as_a_shell_would(monkeypatch):
     monkeypatch.setenv("OTTO_BROWSER_ARGS", "--lang=de '--user-agent=two words'")
-    assert settings.load().launch_options.args == ("--lang=de", "--user-agent=two words")
+    assert LaunchOptions.of(settings.load()).args == ("--lang=de", "--user-agent=two words")
 
 
 def test_each_profile_has_its_own_browser_folder_and_state(home):
     profiles = [settings.load({"profile": name}) for name in (None, "work", home / "a/work", home / "b/work")]
     assert len({each.state for each in profiles}) == 4
-    assert [each.launch_options.profile for each in profiles] == [
+    assert [LaunchOptions.of(each).profile for each in profiles] == [
         home / "profiles/default",
         home / "profiles/work",
         home / "a/work",

@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from otto_dsl import CommandError, __version__
-from otto_dsl.cli import options, running
+from otto_dsl.cli import fast_path, options
+from otto_dsl.cli.commands.run import command as click_run
 from otto_dsl.cli.group import given
 from otto_dsl.cli.payloads import read_payload
-from otto_dsl.cli.run import command as click_run
 
 
 @pytest.mark.parametrize(
@@ -52,11 +52,14 @@ def test_python_m_is_the_same_program():
     assert printed == f"otto {__version__}\n"
 
 
-@pytest.mark.parametrize("option", running.OPTIONS, ids=lambda option: option.flag)
+@pytest.mark.parametrize("option", fast_path.OPTIONS, ids=lambda option: option.flag)
 def test_the_quick_parser_reads_each_option_as_click_does(option):
     words = ["a.test", option.flag, *(["15"] if option.metavar else []), "b", "x=--y"]
     by_click = click_run.make_context("run", words.copy()).params
-    assert options.parse_simply(words, running.OPTIONS) == (list(by_click.pop("arguments")), given(by_click))
+    assert options.parse_simply(words, fast_path.OPTIONS) == (
+        list(by_click.pop("arguments")),
+        given(by_click),
+    )
 
 
 @pytest.mark.parametrize(

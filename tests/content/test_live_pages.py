@@ -1,8 +1,8 @@
 import parsel
 import pytest
 
-from otto_dsl.content.page import read
-from otto_dsl.errors import CommandError
+from otto_dsl.actions.page_content import read
+from otto_dsl.core.errors import CommandError
 
 COMPONENT = """<x-card id="card"><b slot="name">Fern</b><i slot="nowhere">unshown</i></x-card><script>
     card.attachShadow({mode: "open"}).innerHTML =

@@ -2,7 +2,7 @@ import os
 
 import psutil
 
-from otto_dsl.browser import processes
+from otto_dsl.browser.process import processes
 from tests.support.running import whole_file
 
 WHO_AM_I = "readOnly: true\nsteps:\n  - navigate: /account\n  - extract: p\n    one: true"

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from otto_dsl.browser import processes
+from otto_dsl.browser.process import processes
 from tests.support.cli import Outcome
 
 # The ballast tells this page's process from the browser's others.

@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from otto_dsl.language import expressions, insertion
-from otto_dsl.language.library import Library
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.expressions import escaping, template
+from otto_dsl.language.library.library import Library
+from otto_dsl.steps.registry import VERBS
 from tests.support.running import whole_file, write_text
 
 
@@ -12,10 +12,10 @@ from tests.support.running import whole_file, write_text
 def value():
     """value("${{ a + 1 }}", a=1)"""
 
-    def evaluate(text, into=insertion.TEXT, /, shapes=None, locale=None, **names):
+    def evaluate(text, into=escaping.TEXT, /, shapes=None, locale=None, **names):
         now = datetime(2026, 3, 31, 12, tzinfo=UTC)
-        environment = expressions.Environment(shapes or {}, locale, now, lambda: "https://shop.test/a/b")
-        return expressions.evaluate(expressions.Template(text, into), names, environment)
+        environment = template.Environment(shapes or {}, locale, now, lambda: "https://shop.test/a/b")
+        return template.evaluate(template.Template(text, into), names, environment)
 
     return evaluate
 

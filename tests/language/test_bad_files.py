@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from otto_dsl.language.lint import lint
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.library.lint import lint
+from otto_dsl.steps.registry import VERBS
 
 FILES = sorted((Path(__file__).parent / "bad").rglob("*.yaml"))
 

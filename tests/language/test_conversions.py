@@ -1,5 +1,5 @@
-from otto_dsl.language import durations
-from otto_dsl.language.conversions import to_boolean
+from otto_dsl.language.values import durations
+from otto_dsl.language.values.conversions import to_boolean
 
 
 def test_words_that_are_neither_yes_nor_no_are_null():

@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language import zones
-from otto_dsl.language.conversions import to_date
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.values import zones
+from otto_dsl.language.values.conversions import to_date
 
 NOW = datetime(2026, 3, 31, 12, tzinfo=UTC)
 NEW_YORK = ZoneInfo("America/New_York")

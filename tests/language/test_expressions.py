@@ -3,10 +3,10 @@ import json
 import jinja2
 import pytest
 
-from otto_dsl.errors import CommandError, Source
-from otto_dsl.language import expressions
-from otto_dsl.language.expression_syntax import BadExpression
-from otto_dsl.language.expressions import Template
+from otto_dsl.core.errors import CommandError, Source
+from otto_dsl.language.expressions import template
+from otto_dsl.language.expressions.parser import BadExpression
+from otto_dsl.language.expressions.template import Template
 
 PEOPLE = [{"name": "bo", "age": 40}, {"name": "Al", "age": None}, {"name": "Cy", "age": 7}]
 
@@ -93,7 +93,7 @@ def test_a_saved_element_stays_itself(value):
 
     element = Element(text="x")
     assert value("${{ all | selectattr('text') | reverse | first }}", all=[element]) is element
-    assert expressions.evaluate({"in": element}, {}, None)["in"] is element
+    assert template.evaluate({"in": element}, {}, None)["in"] is element
 
 
 def test_a_shape_builds_a_tree_and_sees_the_names_around_it(value):

@@ -4,14 +4,14 @@ import json
 import pytest
 from ruamel.yaml import YAML
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language import expressions
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.expressions import template
 
 CLEAN = "description: Café.\nsteps:\n  - fill: {label: Name}  # who\n    with: |\n      a\n      b\n"
 
 
 def evaluated(compiled, **names):
-    return expressions.evaluate(compiled, names, None)
+    return template.evaluate(compiled, names, None)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language.insertion import CSS, FILL, NEXT_URL, PATH, PATTERN, URL, XPATH
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.expressions.escaping import CSS, FILL, NEXT_URL, PATH, PATTERN, URL, XPATH
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 hostile = st.text("ab1 /\\.?#&=%@:'\"[](){},*+>~|$^-\né🙂", min_size=1, max_size=12)

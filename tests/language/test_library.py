@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from otto_dsl.language.descriptor_cache import descriptors
-from otto_dsl.language.library import Library
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.library.descriptor_cache import descriptors
+from otto_dsl.language.library.library import Library
+from otto_dsl.steps.registry import VERBS
 from tests.support.failing import failure_of
 
 NEEDS_THE_SITE = "requiresAuth: true\nsteps:\n- each: []\n  shape: row\n- hook: helper"
@@ -107,7 +107,7 @@ def test_the_cached_list_follows_the_files_and_survives_damage(library, write, t
 def test_the_cached_list_needs_no_yaml_parser(library, tmp_path):
     descriptors(library.folders, tmp_path / "cache.json", lambda: VERBS)
     code = (
-        "import sys, pathlib; from otto_dsl.language.descriptor_cache import descriptors;"
+        "import sys, pathlib; from otto_dsl.language.library.descriptor_cache import descriptors;"
         "cache, *roots = map(pathlib.Path, sys.argv[1:]);"
         "print(len(descriptors(roots, cache, None)), {'ruamel', 'jinja2'} & set(sys.modules))"
     )

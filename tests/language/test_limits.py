@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from otto_dsl import limits
-from otto_dsl.errors import CommandError
-from otto_dsl.language.expressions import Template
-from otto_dsl.language.lint import lint_text
-from otto_dsl.steps.table import VERBS
+from otto_dsl.core import limits
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.expressions.template import Template
+from otto_dsl.language.library.lint import lint_text
+from otto_dsl.steps.registry import VERBS
 from tests.support.running import whole_file
 
 LAUGHS = "- set:\n    a0: &a0 [x]\n" + "".join(

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from otto_dsl.language.lint import commands_in, lint
-from otto_dsl.language.vocabulary import Kind, Option, Verb
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.library.lint import commands_in, lint
+from otto_dsl.language.model.verb import Kind, Option, Verb
+from otto_dsl.steps.registry import VERBS
 
 
 def found(*paths, verbs=VERBS):

@@ -9,8 +9,8 @@ from babel import dates, localedata, numbers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language.conversions import to_date, to_number
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.values.conversions import to_date, to_number
 
 NOW = datetime(2026, 3, 31, 12, tzinfo=UTC)
 LOCALES = st.sampled_from(sorted(localedata.locale_identifiers()))

@@ -1,7 +1,7 @@
 import pytest
 
-from otto_dsl.errors import CommandError
-from otto_dsl.language.conversions import to_number
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.values.conversions import to_number
 
 # By locale.
 READ = {

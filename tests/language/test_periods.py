@@ -1,6 +1,6 @@
 import pytest
 
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 
 # It is Tuesday, 31 March 2026.

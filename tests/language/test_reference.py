@@ -8,12 +8,13 @@ import jsonschema_rs
 import pytest
 from ruamel.yaml import YAML
 
-from otto_dsl.language import problems, schema
-from otto_dsl.language.filters import all_filters
-from otto_dsl.language.forms import FORMS
-from otto_dsl.language.lint import lint_text
-from otto_dsl.language.vocabulary import Kind
-from otto_dsl.steps.table import VERBS
+from otto_dsl.language.compiler.dispatch import FORMS
+from otto_dsl.language.expressions.filters import all_filters
+from otto_dsl.language.library.lint import lint_text
+from otto_dsl.language.model import schema
+from otto_dsl.language.model.verb import Kind
+from otto_dsl.language.source import diagnostics
+from otto_dsl.steps.registry import VERBS
 from scripts import generate
 from tests.support.running import whole_file
 
@@ -51,7 +52,7 @@ def test_the_manual_names_every_filter_and_its_examples_hold(value):
 
 def test_every_code_that_the_bad_files_give_is_explained():
     expected = "".join(file.read_text("utf-8") for file in Path(__file__).parent.glob("bad/**/*.txt"))
-    assert set(re.findall(r"(?m)^\d+:\d+ \w+ (\w+)", expected)) <= problems.CODES.keys()
+    assert set(re.findall(r"(?m)^\d+:\d+ \w+ (\w+)", expected)) <= diagnostics.CODES.keys()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from otto_dsl.language import css
+from otto_dsl.language.compiler import css
 
 VALID = r"""
 li:has(> a[href], + p):not(.a, .b .c)

@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from otto_dsl.authoring import writing
-from otto_dsl.authoring.writing import Comment, expression, joined
-from otto_dsl.errors import CommandError
-from otto_dsl.language import expressions
-from otto_dsl.language.library import Library
-from otto_dsl.steps.table import VERBS
+from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.codegen.yaml_writer import Comment, expression, joined
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.expressions import template
+from otto_dsl.language.library.library import Library
+from otto_dsl.steps.registry import VERBS
 
 PIECES = [
     "${{",
@@ -38,7 +38,7 @@ def test_any_text_comes_back_as_it_was(tmp_path_factory, text):
     result = {
         "text": text,
         "list": [text],
-        "both": joined(text, expression(writing.string_literal(text)), ""),
+        "both": joined(text, expression(yaml_writer.string_literal(text)), ""),
     }
     command = {
         "description": text,
@@ -46,24 +46,24 @@ def test_any_text_comes_back_as_it_was(tmp_path_factory, text):
         "inputFields": [{"name": "a", "type": "string", "default": text}],
         "steps": [Comment(text), {"fill": "input", "with": text}, {"return": result | {"keys": {text: 1}}}],
     }
-    written = writing.to_yaml(command)
+    written = yaml_writer.to_yaml(command)
     assert YAML(typ="safe", pure=True).load(written)["description"] == text, "editors must be able to read it"
     file = tmp_path_factory.getbasetemp() / "written.yaml"
     file.write_text(written, "utf-8")
     loaded = Library([], VERBS).file(file)
-    fill, returned = expressions.evaluate([loaded.steps[0].options["with"], loaded.steps[1].main], {}, None)
+    fill, returned = template.evaluate([loaded.steps[0].options["with"], loaded.steps[1].main], {}, None)
     assert loaded.metadata["description"] == loaded.input_fields[0]["default"] == fill == text
     assert returned == {"text": text, "list": [text], "both": text * 2, "keys": {text: 1}}
 
 
 def test_a_command_reads_as_if_a_person_wrote_it():
-    fields = {"title": writing.target({"css": "h2"}), "price": {"css": "#price", "type": "number"}}
+    fields = {"title": yaml_writer.target({"css": "h2"}), "price": {"css": "#price", "type": "number"}}
     steps = [
-        {"extract": writing.target("item"), "fields": fields, "as": "rows"},
+        {"extract": yaml_writer.target("item"), "fields": fields, "as": "rows"},
         {"return": {"rows": expression("rows")}},
     ]
-    assert writing.to_yaml({"description": "Prices.", "steps": steps}).splitlines() == [
-        writing.SCHEMA_LINE,
+    assert yaml_writer.to_yaml({"description": "Prices.", "steps": steps}).splitlines() == [
+        yaml_writer.SCHEMA_LINE,
         "description: Prices.",
         "",
         "steps:",
@@ -78,8 +78,8 @@ def test_a_command_reads_as_if_a_person_wrote_it():
 
 
 def test_nothing_is_overwritten(tmp_path):
-    first, second = (writing.save(text, None, tmp_path, "../My flow") for text in "ab")
+    first, second = (yaml_writer.save(text, None, tmp_path, "../My flow") for text in "ab")
     assert (first, second.name) == (tmp_path / "My-flow.yaml", "My-flow-2.yaml")
     with pytest.raises(CommandError, match="exists already"):
-        writing.save("c", first, tmp_path, "x")
+        yaml_writer.save("c", first, tmp_path, "x")
     assert first.read_text() == "a"

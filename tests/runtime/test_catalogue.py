@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import otto_dsl
-from otto_dsl.error_catalogue import CATALOGUE
+from otto_dsl.core.error_codes import CATALOGUE
 
 SOURCE = {
     file: file.read_text("utf-8")

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from otto_dsl import CommandError
-from otto_dsl.runtime.commits import commits
+from otto_dsl.runtime.writes.commits import commits
 
 FORM = """<form method=post action=/order><input name=note aria-label=Note><button>Order</button></form>
 <button type=button onclick="this.remove()">Close</button>"""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from parsel import Selector
 
-from otto_dsl import limits
+from otto_dsl.core import limits
 from tests.support.failing import failure_of
 
 PAGE = """<title>Shop</title><h1>&lt;script&gt;alert(1)&lt;/script&gt;</h1><img src="/gone.png">

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from otto_dsl import CommandError
-from otto_dsl.browser.session import Session
+from otto_dsl.browser.session.session import Session
 from otto_dsl.runtime.timeouts import seconds_allowed
 from tests.support.failing import failure_of
 from tests.support.running import CommandRunner

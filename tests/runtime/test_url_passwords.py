@@ -1,6 +1,6 @@
 import pytest
 
-from otto_dsl.url_passwords import hide_passwords, shown_address
+from otto_dsl.core.url_passwords import hide_passwords, shown_address
 
 PASSWORDS = ["hunter2", "hun@ter2", "hun/ter2", "hun#ter2", "hun ter2", "hun%40ter2", "12ter2", "h:un?ter2"]
 

@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 import otto_dsl
-from otto_dsl.browser import processes
-from otto_dsl.language import bundled
-from otto_dsl.service import starting
-from otto_dsl.settings import Settings
+from otto_dsl.browser.process import processes
+from otto_dsl.core.settings import Settings
+from otto_dsl.language.model import bundled
+from otto_dsl.service import launcher
 from tests.support.cli import Otto, Outcome
 
 PID = "description: The service's pid.\nreadOnly: true\nsteps:\n  - hook: pid"
@@ -183,8 +183,8 @@ def test_a_home_that_cannot_be_made_is_a_clear_error(own_otto, tmp_path):
 
 @posix_only
 def test_stop_ends_a_service_that_is_frozen(own_otto, monkeypatch):
-    monkeypatch.setattr(starting, "_STUCK_SECONDS", 0.1)
+    monkeypatch.setattr(launcher, "_STUCK_SECONDS", 0.1)
     frozen = psutil.Process(served_by(own_otto))
     frozen.suspend()
-    assert starting.stop_service(Settings({"home": str(own_otto.home)}))
+    assert launcher.stop_service(Settings({"home": str(own_otto.home)}))
     assert not processes.is_alive(frozen)

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from otto_dsl import settings
-from otto_dsl.deadline import Deadline
-from otto_dsl.service import address, client, logs, own_code, server
+from otto_dsl.core import settings
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.service import address, client, code_watcher, logs, server
 from tests.support.running import write_text
 
 HOOKS = """
@@ -53,10 +53,10 @@ def test_it_leaves_when_idle_but_not_during_a_run(service, monkeypatch):
 
 def test_it_leaves_once_its_own_code_has_changed(service, monkeypatch, tmp_path):
     monkeypatch.setattr(server, "_OUTDATED_SECONDS", 0)
-    monkeypatch.setattr(own_code, "_LOOK_EVERY_SECONDS", 0)
-    monkeypatch.setattr(own_code, "otto_dsl", SimpleNamespace(__path__=[tmp_path / "code"]))
+    monkeypatch.setattr(code_watcher, "_LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(code_watcher, "otto_dsl", SimpleNamespace(__path__=[tmp_path / "code"]))
     file = write_text(tmp_path / "code/page/rows.js", "")
-    watched = own_code.OwnCode()
+    watched = code_watcher.OwnCode()
     assert not watched.has_changed()
     os.utime(file, ns=(0, 0))
     service._own_code = watched

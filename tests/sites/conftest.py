@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from otto_dsl.language.bundled import COMMANDS
+from otto_dsl.language.model.bundled import COMMANDS
 from tests.support.corpus import read_capture
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from otto_dsl.browser.launch import LaunchOptions
-from otto_dsl.browser.session import Session
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.browser.session.session import Session
 from tests.support.running import CommandRunner
 from tests.support.server import Server
 from tests.support.web import Web

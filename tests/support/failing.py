@@ -3,7 +3,7 @@ from typing import Any
 
 import pytest
 
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 
 def failure_of(call: Callable[..., object], /, *arguments: Any, **keywords: Any) -> CommandError:

@@ -56,16 +56,16 @@ class CommandRunner:
 
     @property
     def library(self):
-        from otto_dsl.language.bundled import COMMANDS
-        from otto_dsl.language.library import Library
-        from otto_dsl.steps.table import VERBS
+        from otto_dsl.language.library.library import Library
+        from otto_dsl.language.model.bundled import COMMANDS
+        from otto_dsl.steps.registry import VERBS
 
         return Library([self.commands, COMMANDS], VERBS)
 
     def request(self, **fields: Any) -> Any:
         """Run the RunRequest that has these fields."""
         from otto_dsl.runtime.request import Caller, RunRequest
-        from otto_dsl.runtime.stages import Runner
+        from otto_dsl.runtime.runner import Runner
 
         self.events = []
         self.caller = Caller(notify=self._notice)

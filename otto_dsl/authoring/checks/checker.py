@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.authoring.checks import recording
-from otto_dsl.authoring.checks.differences import differences
-from otto_dsl.authoring.checks.files import Check, load_check
+from otto_dsl.authoring.checks import recorder
+from otto_dsl.authoring.checks.diff import differences
+from otto_dsl.authoring.checks.loader import Check, load_check
 from otto_dsl.authoring.checks.migration import migrated
 from otto_dsl.authoring.checks.outcomes import Outcome
-from otto_dsl.authoring.checks.performing import Performer
 from otto_dsl.authoring.checks.rules import broken_rules
-from otto_dsl.errors import CommandError
+from otto_dsl.authoring.checks.runner import Performer
+from otto_dsl.core.errors import CommandError
 
 _NO_FILE: Any = object()
 
@@ -73,7 +73,7 @@ class Checker:
             changes = list(differences(migrated(expected, result, check.recording), result))
         outcome.result_changed = bool(changes) and not outcome.failed
         if outcome.result_changed and self.update:
-            recording.save_result(result, check.result_file)
+            recorder.save_result(result, check.result_file)
             outcome.success, outcome.note = "updated", _summary(changes)
         else:
             outcome.faults += changes
@@ -87,7 +87,7 @@ class Checker:
             raise CommandError("missing_command_input", message, hint=f"Add {missing[0]}:ask to this line.")
         check.text_input |= {name: value for name, value in self.inputs.items() if name in check.text_input}
         if self.update:
-            outcome.faults += recording.record_again(check, self.performer, may_commit=self.may_commit)
+            outcome.faults += recorder.record_again(check, self.performer, may_commit=self.may_commit)
             outcome.success = "updated"
             return
         result, stopped = self.performer.live(check)

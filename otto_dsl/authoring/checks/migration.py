@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.browser import har_format
-from otto_dsl.language import zones
+from otto_dsl.browser.har import format as har_format
+from otto_dsl.language.values import zones
 
 # In the name of a file, each colon became an underscore.
 _TIME_OF_DAY = re.compile(r"(?<=\d{4}-\d\d-\d\d)T\d\d[:_]\d\d[:_]\d\dZ")

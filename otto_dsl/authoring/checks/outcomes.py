@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.errors import CommandError
+from otto_dsl.core.errors import CommandError
 
 STATUSES = ("passed", "updated", "skipped", "failed")
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from otto_dsl.authoring.checks.differences import shown
-from otto_dsl.language.conversions import search, to_text
+from otto_dsl.authoring.checks.diff import shown
+from otto_dsl.language.values.conversions import search, to_text
 
 WHOLE = "."
 

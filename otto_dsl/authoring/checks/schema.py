@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from otto_dsl.language.grammar import Schema, form, record
+from otto_dsl.language.model.grammar import Schema, form, record
 from otto_dsl.runtime.request import AUTH_MODES
 
 VERSION = 1

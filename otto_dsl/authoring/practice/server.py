@@ -15,7 +15,7 @@ from typing import Any, Self
 from urllib.parse import parse_qsl, unquote
 
 from otto_dsl.authoring.practice.pages import ACCOUNT_COOKIE, Pages, Request
-from otto_dsl.language.bundled import COMMANDS
+from otto_dsl.language.model.bundled import COMMANDS
 
 # The bundled commands' site.yaml names this port.
 DEFAULT_PORT = 8770

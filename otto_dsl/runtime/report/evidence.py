@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from otto_dsl.deadline import Deadline
-from otto_dsl.errors import CommandError
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.tab import Tab
+    from otto_dsl.browser.tabs.tab import Tab
 
 # A page that hangs must not hold up its own error for long.
 _FIRST_ANSWER_SECONDS = 1
@@ -30,7 +30,7 @@ class Evidence:
 
 def gather(tab: Tab | None, *, picture: bool) -> Evidence:
     """As much as the tab still gives."""
-    from otto_dsl.browser.chromium import cookies_for
+    from otto_dsl.browser.bidi.cdp import cookies_for
     from otto_dsl.content.convert import clean_html
 
     evidence = Evidence()

@@ -10,14 +10,14 @@ from typing import Any
 
 from jinja2 import Environment, Template
 
-from otto_dsl.browser.obstacles import show
-from otto_dsl.browser.redaction import Redactor
-from otto_dsl.errors import CommandError
-from otto_dsl.runtime.frame import Frame
+from otto_dsl.browser.elements.actionability import show
+from otto_dsl.browser.network.redaction import Redactor
+from otto_dsl.core.errors import CommandError
+from otto_dsl.core.url_passwords import hide_passwords
 from otto_dsl.runtime.report.evidence import Evidence, gather
-from otto_dsl.runtime.report.folder import save_report
-from otto_dsl.runtime.timeline import Entry
-from otto_dsl.url_passwords import hide_passwords
+from otto_dsl.runtime.report.store import save_report
+from otto_dsl.runtime.report.timeline import Entry
+from otto_dsl.runtime.step_context import Frame
 
 _LINES_AROUND = 40
 

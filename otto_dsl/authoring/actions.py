@@ -1,0 +1,5 @@
+"""The service's half of each authoring tool. These actions are no contract, and so are not listed."""
+
+from otto_dsl.actions.registry import ActionTable
+
+AUTHORING_ACTIONS = ActionTable({name: f"authoring.{name}.action" for name in ("learn", "record", "repair")})

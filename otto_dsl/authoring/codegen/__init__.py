@@ -1,0 +1,1 @@
+"""Writing command files."""

@@ -1,0 +1,1 @@
+"""`otto record`."""

@@ -1,0 +1,177 @@
+"""Watching a tab while a person uses it."""
+
+from __future__ import annotations
+
+import queue
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from typing import Any
+
+from otto_dsl.authoring.record.panel import Panel
+from otto_dsl.authoring.record.transcript import Transcript
+from otto_dsl.browser.bidi import page_rpc
+from otto_dsl.browser.tabs.tab import Tab
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+Message = dict[str, Any]
+
+_CHANNEL = page_rpc.Channel("recording")
+_CALL_SECONDS = 10
+# Closing the window, and opening a popup, send no message.
+_LOOK_SECONDS = 0.1
+# A page that goes back or reloads this soon after a gesture did so by itself.
+_REACTION_SECONDS = 1
+_BY_ADDRESS_BAR = ("typed", "address_bar", "auto_bookmark", "generated", "keyword")
+
+
+class Recorder:
+    def __init__(self, tab: Tab, url: str, deadline: Deadline) -> None:
+        self.transcript = Transcript(url)
+        self._panel = Panel(self.transcript)
+        self._tab = tab
+        self._deadline = deadline
+        self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        # The `frame` of each document that is in one.
+        self._frames: dict[str, Any] = {}
+        self._last_gesture = 0.0
+
+    def run(self) -> Transcript:
+        """Until the person presses Finish, closes the window or interrupts otto. Each keeps the steps."""
+        tab = self._tab
+        window = tab.window
+        with self._listening():
+            self._start_in_window()
+            watched = len(window.family)
+            while tab.is_open and not (self._panel.finished or self._deadline.cancelled):
+                self._take_messages()
+                for popup in window.family[watched:]:
+                    watched += 1
+                    self.transcript.opened_popup()
+                    with _unless_page_changes():
+                        tab.drive(popup, self._patience())
+                        self._start_in_window()
+        if sign_in := self.transcript.sign_in:
+            sign_in.end(self.transcript.entries, {"url": window.top.url, "document": None})
+        return self.transcript
+
+    def _listening(self) -> AbstractContextManager[None]:
+        def passing_on(kind: str) -> Callable[[Message], object]:
+            return lambda event: self._messages.put(event | {"type": kind})
+
+        def hear(event: Message) -> None:
+            if event["channel"] == _CHANNEL.name:
+                self._messages.put(page_rpc.parse(event["data"]["value"]))
+
+        events = {
+            "script.message": hear,
+            "browsingContext.contextCreated": passing_on("document"),
+            "browsingContext.navigationCommitted": passing_on("document"),
+            "browsingContext.domContentLoaded": passing_on("parsed"),
+            "browsingContext.userPromptClosed": passing_on("dialog"),
+            "browsingContext.downloadWillBegin": passing_on("download"),
+        }
+        return self._tab.listening(events, self._patience())
+
+    def _start_in_window(self) -> None:
+        self._tab.call_in_every_frame("record.start", _CHANNEL, deadline=self._patience())
+        self._messages.put({"type": "parsed", "context": self._tab.context})
+
+    def _take_messages(self) -> None:
+        """Handle all that has come, and then draw once."""
+        try:
+            messages = [self._messages.get(timeout=_LOOK_SECONDS)]
+        except queue.Empty:
+            return
+        messages += [self._messages.get() for _ in range(self._messages.qsize())]
+        for message in messages:
+            with _unless_page_changes():
+                self._handle(message)
+        # Drawing again would take the cursor out of the name being typed.
+        if not all(message["type"].startswith("name ") for message in messages):
+            with _unless_page_changes():
+                self._tab.call_in_every_frame("record.show", self._panel.view(), deadline=self._patience())
+
+    def _handle(self, message: Message) -> None:
+        transcript = self.transcript
+        match message["type"]:
+            case "gesture":
+                self._last_gesture = time.monotonic()
+                transcript.gesture(self._framed(message))
+                if transcript.sign_in and not transcript.sign_in.under_way:
+                    self._look_for_sign_out()
+            case "table":
+                transcript.table(self._framed(message))
+            case "document":
+                self._tab.call(
+                    "record.start", _CHANNEL, deadline=self._patience(), context=message["context"]
+                )
+                if message["context"] == self._tab.context and "navigation" in message:
+                    arrival = self._tab.call("record.arrival", deadline=self._patience())
+                    transcript.arrived(arrival["url"], self._way_here(arrival))
+            case "parsed":
+                # A frame may be gone by the time that we hear of a click in it.
+                self._map_frames(None, None)
+                self._look_for_sign_out()
+            case "dialog":
+                transcript.answered_dialog(message["accepted"], message.get("userText"))
+            case "download":
+                transcript.downloaded()
+            case kind:
+                self._panel.press(message)
+                if kind == "remove column":
+                    self._tab.call_in_every_frame("picker.drop", message["pick"], deadline=self._patience())
+
+    def _way_here(self, arrival: Message) -> str | None:
+        """How the person brought the browser here, unless it was through the page."""
+        how = arrival.get("how", "")
+        if how in ("back_forward", "reload"):
+            by_page = time.monotonic() - self._last_gesture < _REACTION_SECONDS
+            return None if by_page else how.removesuffix("_forward")
+        if not self._tab.has_cdp:
+            return None
+        history = self._tab.cdp("Page.getNavigationHistory", {}, self._patience())
+        ways = [entry["transitionType"] for entry in history["entries"] if entry["url"] == arrival["url"]]
+        return "navigate" if ways and ways[-1] in _BY_ADDRESS_BAR else None
+
+    def _map_frames(self, context: str | None, frame: Any) -> None:
+        tab = self._tab
+        outline = tab.call("record.outline", deadline=self._patience(), context=context)
+        self._frames[outline["document"]] = frame
+        for inner in outline["frames"]:
+            with _unless_page_changes():
+                window = tab.call_for_handle(
+                    "frames.windowOf", inner["ref"], deadline=self._patience(), context=context
+                )
+                if window["type"] == "window":
+                    self._map_frames(window["value"]["context"], _in_frame(inner["target"], frame))
+
+    def _framed(self, message: Message) -> Message:
+        if message["framed"] and message["document"] not in self._frames:
+            with _unless_page_changes():
+                self._map_frames(None, None)
+        frame = self._frames.get(message["document"])
+        for holder in (message, message.get("hover") or {}):
+            if "target" in holder:
+                holder["target"] = _in_frame(holder["target"], frame)
+        return message
+
+    def _look_for_sign_out(self) -> None:
+        sign_in = self.transcript.sign_in
+        if sign_in and not sign_in.sign_out:
+            sign_in.sign_out = self._tab.call("record.signOutControl", deadline=self._patience())
+
+    def _patience(self) -> Deadline:
+        return self._deadline.within(_CALL_SECONDS)
+
+
+def _unless_page_changes() -> AbstractContextManager[None]:
+    """The person may leave the page, close it or sit in a dialog at any time, and loses nothing by it."""
+    return suppress(CommandError)
+
+
+def _in_frame(target: Any, frame: Any) -> Any:
+    if frame is None:
+        return target
+    return ({"css": target} if isinstance(target, str) else target) | {"frame": frame}

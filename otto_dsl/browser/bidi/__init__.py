@@ -1,0 +1,1 @@
+"""The socket to the browser, and the calls that go over it."""

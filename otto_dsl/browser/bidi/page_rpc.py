@@ -1,0 +1,124 @@
+"""Calling the page runtime's functions: arguments in, results and failures out."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from otto_dsl.browser.bidi import bundler, cdp
+from otto_dsl.browser.bidi.window import CLOSED, Window
+from otto_dsl.browser.process.connection import Json, Refused
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+_DOCUMENT_GONE = re.compile(
+    "navigated or closed|context was destroyed|Cannot find context|Promise was collected|Internal assertion"
+    "|No frame for given id|no such (frame|node|handle)|Session with given id not found"
+)
+_ESCAPE = re.compile(r"(\\\\)|\\ud[89a-f][0-9a-f]{2}")
+_WITH_SHADOW_ROOTS = {"includeShadowTree": "all", "maxDomDepth": 0}
+
+
+class DocumentChanged(CommandError):
+    """A navigation cut a call off. The call may or may not have had its effect."""
+
+    def __init__(self) -> None:
+        super().__init__("page_changed", "The page was replaced by another in the middle of a step.")
+
+
+class Handle(NamedTuple):
+    """A node, as an argument."""
+
+    shared_id: str
+
+
+class Channel(NamedTuple):
+    """As an argument: a function whose calls arrive as `script.message` events."""
+
+    name: str
+
+
+def call(window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline) -> Any:
+    return _decoded(_in_sandbox(window, context, "answer", function, arguments, deadline)["value"])
+
+
+def call_for_handle(
+    window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline
+) -> Json:
+    """The function's value as BiDi gives it."""
+    answer = _in_sandbox(window, context, "answerRaw", function, arguments, deadline)
+    if answer["type"] == "string":
+        _decoded(answer["value"])
+    return dict(answer["value"][0])
+
+
+def call_in_page_world(
+    window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline, more: str = ""
+) -> Any:
+    """`more` is the source of one last argument."""
+    declaration = bundler.caller(function, "answer", carrying=True, in_page_world=True, more=more)
+    return _decoded(_run(window, {"context": context}, declaration, arguments, deadline)["value"])
+
+
+def _in_sandbox(
+    window: Window, context: str, entry: str, function: str, arguments: Sequence[Any], deadline: Deadline
+) -> Json:
+    if window.cdp_session:
+        cdp.preload(window, bundler.needed_by(function))
+    target = {"context": context, "sandbox": bundler.SANDBOX}
+    answer = _run(window, target, bundler.caller(function, entry, carrying=False), arguments, deadline)
+    if answer["type"] != "undefined":
+        return answer
+    return _run(window, target, bundler.caller(function, entry, carrying=True), arguments, deadline)
+
+
+def _run(
+    window: Window, target: Json, declaration: str, arguments: Sequence[Any], deadline: Deadline
+) -> Json:
+    method, command = _invocation(declaration, list(map(encoded, arguments)))
+    command |= {"target": target, "awaitPromise": True, "serializationOptions": _WITH_SHADOW_ROOTS}
+    try:
+        outcome = window.send(method, command, deadline, "waiting for the page to answer")
+    except Refused as refusal:
+        if refusal.kind == "no such frame" and target["context"] == window.context:
+            raise CommandError(*CLOSED) from refusal
+        if _DOCUMENT_GONE.search(f"{refusal.kind} {refusal.text}"):
+            raise DocumentChanged from refusal
+        raise
+    if outcome["type"] == "exception":
+        raise CommandError("script_failed", f"The script failed: {outcome['exceptionDetails']['text']}")
+    return dict(outcome["result"])
+
+
+def _invocation(declaration: str, arguments: list[Json]) -> tuple[str, Json]:
+    """An expression costs the driver a fifth less than a call, but can carry only text."""
+    if any(each.get("type") != "string" for each in arguments):
+        return "script.callFunction", {"functionDeclaration": declaration, "arguments": arguments}
+    texts = json.dumps([each["value"] for each in arguments])
+    return "script.evaluate", {"expression": f"({declaration})(...{texts})"}
+
+
+def encoded(argument: Any) -> Json:
+    if isinstance(argument, Handle):
+        return {"sharedId": argument.shared_id}
+    if isinstance(argument, Channel):
+        return {"type": "channel", "value": {"channel": argument.name}}
+    return {"type": "string", "value": json.dumps(argument, separators=(",", ":"))}
+
+
+def parse(text: str) -> Any:
+    """JSON from the page. Half of a surrogate pair, which no file or terminal takes, becomes U+FFFD."""
+    if "\\ud" in text:
+        text = _ESCAPE.sub(lambda found: found[1] or "\ufffd", text)
+    return json.loads(text)
+
+
+def _decoded(text: str) -> Any:
+    answer = parse(text if text.startswith("{") else zlib.decompress(base64.b64decode(text)).decode())
+    if failure := answer.get("failure"):
+        raise CommandError(failure["code"], failure["message"], details=failure.get("details"))
+    return answer.get("value")

@@ -1,0 +1,1 @@
+"""Finding a page's elements, and acting on them."""

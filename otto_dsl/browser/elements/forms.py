@@ -1,0 +1,175 @@
+"""Filling in forms: text, lists, boxes and files."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from otto_dsl.browser.elements import actionability
+from otto_dsl.browser.elements.actionability import NotYet, Target
+from otto_dsl.browser.elements.frames import Place, with_time_to_answer
+from otto_dsl.browser.elements.input_dispatch import Delivery
+from otto_dsl.browser.elements.page import Page
+from otto_dsl.browser.tabs.tab import DocumentChanged
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+_QUOTED_CHARACTERS = 200
+# How long a page may take to show that a box was ticked.
+_TICK_SECONDS = 2
+
+
+def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Deadline) -> None:
+    """Replace what the field holds, in one insertion and with no Enter key, and read it back."""
+    text = re.sub(r"\r\n?", "\n", text)
+
+    def attempt() -> None:
+        place = page.aim(target, deadline)
+        delivery = Delivery(place, page.observer, loading)
+        # Where nobody must be asked first, a plain field is checked, filled and read back in one call.
+        page.observer.typing(text)
+        if at_once := not (page.observer.needs_notice or place.frame):
+            delivery.begin()
+        aim = place.ask("fill.aimFill", text, at_once)
+        if "list" in aim:
+            select(page, target, [text], deadline, loading)
+            return
+
+        def insert() -> None:
+            if aim["typed"] and page.tab.has_cdp:
+                page.tab.cdp("Input.insertText", {"text": text}, delivery.deadline)
+            else:
+                place.call("fill.insert", text)
+
+        if "verdict" in aim:
+            seen = delivery.conclude(aim)
+        else:
+            seen = delivery.send(insert, aim["point"], ("fill.readBack", text))
+        if "holds" in seen:
+            raise CommandError(
+                "fill_failed",
+                f'{seen["what"]} did not keep the text: it holds "{seen["holds"][:_QUOTED_CHARACTERS]}".',
+                details={"holds": seen["holds"]},
+            )
+
+    page.wait(attempt, deadline)
+
+
+def select(page: Page, target: Target, options: list[str], deadline: Deadline, loading: Deadline) -> None:
+    def attempt() -> None:
+        place = page.aim(target, deadline)
+        aim = place.ask("select.aimSelect", options)
+        way = aim.get("by")
+        if way is None:
+            delivery = Delivery(place, page.observer, loading)
+            delivery.send(lambda: place.call("select.choose", aim["ref"], options), aim["point"])
+        elif way == "clicks":
+            _select_by_clicks(page, place, aim.get("options", options), aim, loading)
+        elif len(options) != 1:
+            message = f"{actionability.show(target)} takes one option, and not {len(options)}."
+            raise CommandError("select_failed", message)
+        elif way == "radio":
+            button = {"role": "radio", "label": options[0], "in": place.target}
+            check(page, place.framed(button), True, deadline, loading)
+        else:
+            fill(page, target, options[0], deadline, loading)
+
+    page.wait(attempt, deadline)
+
+
+def _select_by_clicks(
+    page: Page, place: Place, options: list[str], aim: dict[str, Any], loading: Deadline
+) -> None:
+    """A list that the page draws itself is opened or searched, and its options clicked."""
+    deadline, is_open = place.deadline, aim["open"]
+    drawn_list = place.framed(aim.get("instead", place.target))
+    drawn_option = place.framed({"css": "[role=option]"})
+
+    def shows(target: Target) -> bool:
+        return page.first_holding([{"target": target}], deadline) is not None
+
+    def require(option: str) -> None:
+        if not shows(drawn_option | {"name": option}):
+            raise NotYet(lambda: actionability.in_the_way(place.target, place.call("select.lackOf", option)))
+
+    for option in options:
+        wanted = drawn_option | {"name": option}
+        if not is_open:
+            page.click(drawn_list, deadline, loading)
+        if aim["searchable"] and not shows(wanted):
+            fill(page, drawn_list, option, deadline, loading)
+        page.wait(partial(require, option), deadline)
+        page.click(wanted, deadline, loading)
+        is_open = shows(drawn_option)
+
+
+def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading: Deadline) -> None:
+    def attempt() -> Place | None:
+        place = page.aim(target, deadline)
+        aim = place.ask("pointer.aimCheck", wanted)
+        if "radio" in aim:
+            raise CommandError("check_failed", "A radio button cannot be cleared.", hint="Check another one.")
+        if "done" in aim:
+            return None
+        Delivery(place, page.observer, loading, aim["errors"]).click(aim["point"])
+        return place
+
+    def confirm(place: Place) -> None:
+        try:
+            state = place.call("pointer.checkedNow")
+        except DocumentChanged:
+            return
+        if state not in (wanted, None):
+            outcome = "ticked" if wanted else "cleared"
+            raise NotYet(
+                CommandError(
+                    "check_failed", f"{actionability.show(target)} was clicked, but is not {outcome}."
+                )
+            )
+
+    if clicked := page.wait(attempt, deadline):
+        page.wait(lambda: confirm(clicked), deadline.renewed(min(_TICK_SECONDS, deadline.seconds)))
+
+
+def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, loading: Deadline) -> None:
+    def attempt() -> None:
+        place = page.aim(target, deadline)
+        aim = place.ask("select.aimUpload", len(files))
+        if "button" in aim:
+            dialog = _open_file_dialog(page, target, deadline)
+            if len(files) > 1 and not dialog["multiple"]:
+                raise CommandError("upload_failed", f"The page asks for one file, and not {len(files)}.")
+            place.call("reaction.begin")
+            page.tab.reaction.begin([place.context])
+            _give(page, files, dialog["context"], dialog["element"], loading)
+            return
+        element = place.call_for_handle("refs.elementOf", aim["ref"])
+        if "sharedId" not in element:
+            raise NotYet(place.nothing_matched)
+        context = place.context or page.tab.context
+        delivery = Delivery(place, page.observer, loading)
+        delivery.send(lambda: _give(page, files, context, element, delivery.deadline))
+
+    page.wait(attempt, deadline)
+
+
+def _open_file_dialog(page: Page, button: Target, deadline: Deadline) -> dict[str, Any]:
+    """While otto listens for it, the dialog is reported and not shown."""
+    opened: list[dict[str, Any]] = []
+    with page.tab.listening({"input.fileDialogOpened": opened.append}, with_time_to_answer(deadline)):
+        page.click(button, deadline)
+        page.tab.window.wait_until(lambda: opened, with_time_to_answer(deadline))
+    if not opened or "element" not in opened[0]:
+        raise CommandError(
+            "upload_failed", f"{actionability.show(button)} was clicked, but asked for no file."
+        )
+    return opened[0]
+
+
+def _give(page: Page, files: list[Path], context: str, field: dict[str, Any], deadline: Deadline) -> None:
+    element = {"sharedId": field["sharedId"]}
+    node = page.tab.browser.driver.node
+    paths = [node.send(file, deadline) if node else str(file) for file in files]
+    page.tab.send("input.setFiles", {"context": context, "element": element, "files": paths}, deadline)

@@ -1,0 +1,101 @@
+"""Sending input that the page is guarding, and seeing it through any navigation that it starts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from otto_dsl.browser.elements import actionability, input_events
+from otto_dsl.browser.elements.actionability import NotYet
+from otto_dsl.browser.elements.frames import Place, with_time_to_answer
+from otto_dsl.browser.elements.observer import Before, Message, Observer
+from otto_dsl.browser.tabs.tab import DocumentChanged
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+Point = dict[str, int]
+# What a guard saw: its `verdict`, whether the page is `leaving` or `isQuiet`, and any `refusal` of a form.
+Outcome = dict[str, Any]
+
+_LEFT: Outcome = {"verdict": "delivered", "leaving": True}
+
+
+class Delivery:
+    """One attempt at one action. It raises NotYet only if nothing reached the page, so none is done twice."""
+
+    def __init__(
+        self, place: Place, observer: Observer, loading: Deadline | None, errors: list[Message] | None = None
+    ) -> None:
+        """`errors` are the messages that the page shows so far."""
+        self.place = place
+        self.tab = place.tab
+        self.deadline = with_time_to_answer(loading or place.deadline)
+        self._observer = observer
+        self._before = None if errors is None else Before(errors, self.tab.window.top.url, place.context)
+        self._guarded = [place, *(outer for outer, _ in place.frames)]
+        self._mark = self.tab.navigation_mark()
+
+    def begin(self) -> None:
+        """For input that the page runtime sends itself."""
+        self._observer.sending(self._before)
+        self.tab.reaction.begin([place.context for place in self._guarded])
+        self._mark = self.tab.navigation_mark()
+
+    def click(self, point: Point, button: str = "left", count: int = 1) -> None:
+        with self._released_on_failure():
+            in_window = self.place.through_frames(point, guarded=True)
+        self.send(lambda: input_events.click(self.tab, in_window, button, count, self.deadline))
+
+    def send(
+        self,
+        send: Callable[[], object],
+        point: Point | None = None,
+        ask: tuple[Any, ...] = ("guard.outcome",),
+    ) -> Outcome:
+        """`point` must not be covered in the documents around the place. `ask` ends the guard."""
+        with self._released_on_failure():
+            if point:
+                self.place.through_frames(point)
+            self.begin()
+        window = self.tab.window
+        try:
+            with suppress(DocumentChanged):
+                send()
+        except CommandError:
+            # A popup may close itself before the browser can confirm the input.
+            if self.tab.window is window:
+                raise
+            return _LEFT
+        outer = (self._outcome(place, ("guard.outcome",)) for place in self._guarded[1:])
+        return self.conclude(self._outcome(self.place, ask), *outer)
+
+    def conclude(self, *outcomes: Outcome) -> Outcome:
+        for place, outcome in zip(self._guarded, outcomes, strict=True):
+            if outcome["leaving"]:
+                self.tab.await_navigation(self._mark, self.deadline, place.context)
+            elif outcome.get("isQuiet"):
+                self.tab.reaction.note_quiet(place.context)
+        if any(outcome["verdict"] == "stopped" for outcome in outcomes):
+            raise NotYet(actionability.in_the_way(self.place.target, {"problem": "stopped"}), look_again_in=0)
+        if refusal := outcomes[0].get("refusal"):
+            raise actionability.form_refused(refusal)
+        return outcomes[0]
+
+    def _outcome(self, place: Place, ask: tuple[Any, ...]) -> Outcome:
+        window = self.tab.window
+        try:
+            return dict(self.tab.call(*ask, deadline=self.deadline, context=place.context))
+        except DocumentChanged:
+            return _LEFT | {"leaving": self.tab.window is window}
+
+    @contextmanager
+    def _released_on_failure(self) -> Iterator[None]:
+        """A guard left behind would stop the person's own next click."""
+        try:
+            yield
+        except BaseException:
+            for place in self._guarded:
+                with suppress(CommandError):
+                    place.call("guard.release")
+            raise

@@ -1,0 +1,86 @@
+"""Reading a list by scrolling. harvest.js does the steps, and this tells when the list has ended."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from otto_dsl.browser.lists.reader import Reading
+from otto_dsl.browser.lists.stability import Listing, incomplete
+from otto_dsl.browser.tabs import reaction
+from otto_dsl.browser.tabs.tab import DocumentChanged
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+LONGEST_LOAD = 20
+
+_LOOK_SECONDS = 0.05
+
+# Rows, and whether the list had to load more to give them.
+Batch = tuple[Reading, bool]
+
+
+class Harvest:
+    def __init__(self, listing: Listing, deadline: Deadline, *, scripted: bool) -> None:
+        self._listing = listing
+        self._deadline = deadline
+        self._scripted = scripted
+        self._reaction = listing.page.tab.reaction
+        self._progress = {"id": os.urandom(6).hex(), "begun": False}
+
+    def batches(self, at_once: int) -> Iterator[Batch]:
+        """Rows in order. The page scrolls on by itself until it has `at_once` rows, or has to wait."""
+        place = self._listing.page.aim(self._listing.plan.target, self._deadline)
+        self._reaction.begin([place.context])
+        while batches := self._next_batches(at_once):
+            yield from batches
+        self._reaction.raise_if_skipped()
+
+    def _next_batches(self, at_once: int) -> list[Batch] | None:
+        """The list has ended when its end is in view, and the page does nothing more about that."""
+        listing = self._listing
+        loading = listing.patience(LONGEST_LOAD)
+        is_quiet = has_come_again = comes_again = False
+        tries = 0
+        while True:
+            self._deadline.check("scrolling through the list")
+            try:
+                place = listing.page.enter(listing.plan.target, self._deadline)
+                progress = self._progress | {"atOnce": at_once, "comesAgain": comes_again}
+                step = place.call("harvest.step", place.target, listing.plan.fields, progress)
+            except DocumentChanged:
+                continue
+            self._progress["begun"], comes_again = True, False
+            self._reaction.doubt()
+            if step["batches"]:
+                return [
+                    (
+                        Reading(each["columns"], each["refs"], step["headers"], place.frame_target),
+                        each["loaded"],
+                    )
+                    for each in step["batches"]
+                ]
+            listing.page.raise_if_blocked(self._deadline)
+            if step["atEnd"] and not self._scripted:
+                return None
+            if not (step["atEnd"] and is_quiet):
+                is_quiet = step["atEnd"] and self._is_quiet(place.context, loading)
+                continue
+            try:
+                listing.raise_if_cut_short(self._deadline)
+                if has_come_again or step["fixedLength"]:
+                    return None
+            except CommandError as error:
+                if not listing.wait_out(error, tries):
+                    raise
+                tries, loading = tries + 1, listing.patience(LONGEST_LOAD)
+            is_quiet, has_come_again, comes_again = False, True, True
+
+    def _is_quiet(self, context: str | None, loading: Deadline) -> bool:
+        is_settled = self._reaction.is_settled(self._deadline, reaction.PATIENT, context, _LOOK_SECONDS)
+        if is_settled and not self._listing.promises_more(self._deadline):
+            return True
+        if loading.expired:
+            hint = "If the list has ended though the page still shows a spinner, say where with `until`."
+            raise incomplete("The page was still loading when time ran out.", hint)
+        return False

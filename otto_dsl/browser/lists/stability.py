@@ -1,0 +1,170 @@
+"""Waiting until a list is there, current and whole."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from otto_dsl.browser.elements.actionability import NotYet
+from otto_dsl.browser.elements.frames import Place
+from otto_dsl.browser.elements.page import Page
+from otto_dsl.browser.lists import reader
+from otto_dsl.browser.lists.reader import Plan, Reading
+from otto_dsl.browser.tabs import reaction
+from otto_dsl.browser.tabs.replies import Exchange
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+# Seconds that rows must stay the same, when something that otto cannot track has drawn or hidden them.
+UNTRACKED = 0.4
+HELD_BACK = 1.0
+
+_SETTLE_SECONDS = 30
+_STILL_LOADING = "The page was still loading."
+
+
+class Stillness:
+    """How long something that is looked at again and again has stayed the same."""
+
+    def __init__(self) -> None:
+        self.changes = -1
+        self._state: Hashable = object()
+        self._since = 0.0
+
+    def note(self, state: Hashable) -> float:
+        if state != self._state:
+            self._state, self._since = state, time.monotonic()
+            self.changes += 1
+        return time.monotonic() - self._since
+
+
+@dataclass
+class Listing:
+    """A list on a page, and what the step that reads it allows."""
+
+    page: Page
+    plan: Plan
+    # The end of a wait that starts now, given how many seconds it would last by default.
+    patience: Callable[..., Deadline]
+    warn: Callable[[str], None]
+    # Given a busy site's error and the tries so far, pauses and says whether to try again.
+    wait_out: Callable[[CommandError, int], bool]
+    is_empty: Callable[[], bool] = lambda: False
+    # Scrolling comes next, and will find the rows and values that are not there yet.
+    scrolls: bool = False
+
+    def wait(self, **paging: Any) -> Reading:
+        """The list as it is now, or has no rows if it is rightly empty."""
+        wait = ListWait(self)
+
+        def attempt() -> Reading:
+            reading = wait.look(**paging)
+            if reading.unchanged and not self.page.observer.reads_reply:
+                wait.be_patient(reading)
+                self.page.tab.reaction.raise_if_failed("The page still shows the rows from before.")
+            return wait.accept(reading)
+
+        return self.page.wait(attempt, wait.deadline)
+
+    def promises_more(self, deadline: Deadline) -> bool:
+        return bool(self.page.call_with(self.plan.target, "rows.promisesMore", deadline=deadline))
+
+    def raise_if_cut_short(self, deadline: Deadline) -> None:
+        """For when asking for more has brought nothing."""
+        # Many lists answer so for the page after their last.
+        self.page.tab.reaction.raise_if_failed("", allowed=(404, 410, 416), is_latest=True)
+        if said := self.page.call_with(self.plan.target, "error_messages.complaintBeside", deadline=deadline):
+            raise incomplete(f'The page says: "{said}"')
+
+
+def incomplete(cause: str, hint: str | None = None, **details: Any) -> CommandError:
+    return CommandError("incomplete_list", f"The list stopped short. {cause}", hint=hint, details=details)
+
+
+class ListWait:
+    """One wait for one page of rows. Its methods raise NotYet, for `Page.wait`."""
+
+    def __init__(self, listing: Listing, seconds: float | None = None) -> None:
+        self.listing = listing
+        self.deadline = listing.patience(seconds) if seconds else listing.patience()
+        self._reaction = listing.page.tab.reaction
+        self._shape = Stillness()
+        self._had_to_wait = False
+        self._was_patient = False
+        # One row that showed while only a timer was pending. It may be a message that the timer takes away.
+        self._passing: Reading | None = None
+        self._exchanges: list[Exchange] = []
+        self._place: Place
+
+    @property
+    def overdue(self) -> bool:
+        """Whether half of the time has passed, after which rows are accepted as they are."""
+        return self.deadline.remaining < self.deadline.seconds / 2
+
+    def look(self, **paging: Any) -> Reading:
+        listing, settling = self.listing, self.listing.patience(_SETTLE_SECONDS)
+        self._place = place = listing.page.enter_settled(listing.plan.target, settling, reaction.GLANCE)
+        if not self._reaction.is_known_quiet(place.context):
+            self._note_passing(reader.read(place, listing.plan, **paging))
+            self._place = place = listing.page.enter_settled(listing.plan.target, settling)
+        return reader.read(place, listing.plan, **paging)
+
+    def be_patient(self, reading: Reading, *, gives_way: bool = True) -> None:
+        """What was expected has not come. Return only if the page had nothing left to do before this look."""
+        if not reading.scripted or self._was_patient or (gives_way and self.overdue):
+            return
+        self._note_passing(reading)
+        self._was_patient = self._reaction.is_settled(
+            self.deadline, reaction.PATIENT, self._place.context
+        ) and not self.listing.promises_more(self.deadline)
+        error = CommandError("target_not_found", _STILL_LOADING) if gives_way else incomplete(_STILL_LOADING)
+        raise NotYet(error, 0 if self._was_patient else None, self._place.context)
+
+    def not_yet(self, message: str, look_again_in: float | None = None) -> NotYet:
+        return NotYet(CommandError("target_not_found", message), look_again_in, self._place.context)
+
+    def accept(self, reading: Reading) -> Reading:
+        """The reading, once it is sound."""
+        listing = self.listing
+        if fault := reader.fault_in(reading, listing.plan, every_field=not listing.scrolls):
+            return self._as_empty(reading, fault)
+        still = self._shape.note((reading.document, reading.total, reading.gaps, reading.held))
+        is_untracked = self._had_to_wait and reading.scripted and not listing.scrolls
+        needed = HELD_BACK if reading.held else UNTRACKED if is_untracked else 0
+        if reading.busy or still < needed:
+            if not self.overdue:
+                raise self.not_yet(_STILL_LOADING)
+            if reading.busy or self._shape.changes:
+                listing.warn("The list was still changing when otto read it, so rows may be missing.")
+        if reading.held and not listing.scrolls:
+            listing.warn(f"The page kept {reading.held} of its rows hidden, and they were left out.")
+        return reading
+
+    def _note_passing(self, reading: Reading) -> None:
+        is_message = reading.total == 1 and not reader.fault_in(reading, self.listing.plan)
+        self._passing = reading if is_message else self._passing
+        self._exchanges = self._reaction.exchanges.copy()
+
+    def _as_empty(self, reading: Reading, fault: CommandError) -> Reading:
+        listing, place = self.listing, self._place
+        # A block page may lack what `empty` looks for, and a page may say "No results" before it asks.
+        if not reading.held and listing.is_empty():
+            listing.page.raise_if_blocked(self.deadline)
+            self.be_patient(reading)
+            self._reaction.raise_if_failed("The page shows no rows.", allowed=(404,))
+            return reading.after(len(reading.values))
+        if self._passing and not reading.values and self._exchanges == self._reaction.exchanges:
+            return self._passing
+        self._had_to_wait = True
+
+        def explained() -> CommandError:
+            self._reaction.raise_if_failed("The page shows no rows.", allowed=(404,))
+            if fault.details["reason"] != "missing":
+                return fault
+            error = place.nothing_matched()
+            error.hint = f"{error.hint}\n{fault.hint}" if error.details["candidates"] else fault.hint
+            return error
+
+        raise NotYet(explained, context=place.context)

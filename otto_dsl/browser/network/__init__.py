@@ -1,0 +1,1 @@
+"""Making, watching and guarding requests."""

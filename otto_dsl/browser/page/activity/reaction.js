@@ -1,0 +1,214 @@
+// Whether the page has finished reacting to otto's input, or to its own load. tracker.js keeps the count.
+
+import { nextFrame, nextTask } from "../core/mutations.js";
+import { select } from "../core/css.js";
+import { isEmptyShell, showsLoading } from "../core/loading.js";
+import { showsSignIn } from "./sign_in.js";
+import { sourceText } from "../core/text.js";
+import { lineage, shownChildren } from "../core/tree.js";
+import { ANSWER, QUESTION } from "./tracker_events.js";
+
+/** @typedef {import("./tracker.js").Scope} Scope */
+/** @typedef {{kind: string, key: string, ms: number, isOfLoad: boolean}} Pending */
+
+const LOOK_AGAIN_MS = 5;
+const MODULE_MS = 1500;
+const DOCUMENT = "the document";
+// An animation that starts later than this after a step's last task has another cause.
+const ANIMATES_WITHIN_MS = 100;
+const PAINT_ONLY = /^(offset|computedOffset|easing|composite|fill|stroke.*|.*[cC]olor|.*Shadow|background.*|outline.*)$/;
+/** @type {Scope} */
+const OF_STEPS = { timersMs: 1500, isPatient: false, withLoad: false, ignored: [] };
+
+/** The page as it was before the latest input. */
+let before = { text: "", size: Infinity, url: "", animations: new Set() };
+
+/**
+ * From now on, what the page does is put down to a new step.
+ * @param {boolean} [isTyping]
+ */
+export function begin(isTyping = false) {
+  const animations = new Set(document.getAnimations());
+  before = { text: pageText(), size: pageSize(), url: location.href, animations };
+  askAll("begin", isTyping);
+}
+
+export function goOn() {
+  askAll("goOn");
+}
+
+/** Just after input: whether it has started nothing, so that there is no need to ask again. */
+export function isQuiet() {
+  const hasNews = askAll("hasNews").some(Boolean);
+  return !hasNews && location.href === before.url && !pending(OF_STEPS).length;
+}
+
+export function isRequesting() {
+  return pending(OF_STEPS).some(({ kind }) => kind === "request");
+}
+
+/**
+ * Wait until nothing is pending, or for `maxMs`, and tell what has happened since the last report.
+ * @param {Scope} scope
+ * @param {number} maxMs
+ * @param {string} signInAddress a pattern
+ */
+export async function report(scope, maxMs, signInAddress) {
+  const ends = performance.now() + maxMs;
+  let left = pending(scope);
+  // What was drawn last may start more, as when it brings something into view.
+  for (let isConfirmed = false; performance.now() < ends && (left.length || !isConfirmed); ) {
+    isConfirmed = !left.length;
+    if (left.length) await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+    else await (scope.isPatient ? nextFrame().then(nextTask) : nextTask());
+    left = pending(scope);
+  }
+  const news = askAll("takeNews");
+  const isInDoubt = left.length > 0 || scope.isPatient;
+  return {
+    pending: left,
+    isQuiet: !left.length && !pending({ ...OF_STEPS, withLoad: true, ignored: scope.ignored }).length,
+    exchanges: news.flatMap(({ exchanges }) => exchanges),
+    sends: news.flatMap(({ sends }) => sends),
+    learnt: Object.assign({}, ...news.map(({ learnt }) => learnt)),
+    sendsUnseen: askAll("sendsUnseen").some(Boolean),
+    showsLoading: isInDoubt && document.scripts.length > 0 && showsLoading(),
+    hasDrawn: isInDoubt && pageSize() !== before.size,
+    showsSignIn: showsSignIn(signInAddress),
+    url: location.href,
+  };
+}
+
+/**
+ * Whether these rows were there before the latest input, and nothing has gone from among them.
+ * @param {Element[]} rows
+ */
+export function areUnchanged(rows) {
+  if (!before.text || !rows.length) return false;
+  const ends = [...rows.slice(0, 3), ...rows.slice(-3)];
+  return ends.every((row) => wasOnPage(sourceText(row))) && pageText().length >= before.text.length;
+}
+
+/** @param {string} text */
+export function wasOnPage(text) {
+  return !before.url || before.text.includes(text);
+}
+
+/** @param {string[]} keys */
+export function giveUp(keys) {
+  askAll("giveUp", keys);
+}
+
+/** @param {string[]} kinds */
+export function stop(kinds) {
+  askAll("stop", kinds);
+}
+
+/**
+ * Null in a document that is not tracked.
+ * @param {string} method
+ * @param {string} url
+ */
+export function causeOf(method, url) {
+  const cause = ask(window, "causeOf", method, url);
+  return cause && { ...cause, hasHadInput: ask(window, "step") > 0 };
+}
+
+/**
+ * @param {Scope} scope
+ * @returns {Pending[]}
+ */
+function pending(scope) {
+  const jobs = askAll("pending", scope).flat();
+  if (jobs.length) return jobs;
+  if (scope.withLoad && !before.url && !scope.ignored.includes(DOCUMENT) && isUnfinished()) {
+    return [{ kind: "document", key: DOCUMENT, ms: performance.now(), isOfLoad: true }];
+  }
+  return isAnimating(scope.timersMs) ? [{ kind: "animation", key: "animation", ms: 0, isOfLoad: false }] : [];
+}
+
+/** What no tracker sees: a document that is still coming, or a module that is yet to draw the page. */
+function isUnfinished() {
+  if (windows().some(({ document }) => document.readyState === "loading") || awaitsFrame()) return true;
+  const isYoung = (ask(window, "sinceProgress") ?? Infinity) < MODULE_MS;
+  return isYoung && document.querySelector("script[src]") !== null && isEmptyShell();
+}
+
+/** Frames of the page's own origin are part of its content. */
+function awaitsFrame() {
+  if (document.readyState === "complete") return false;
+  const frames = /** @type {HTMLIFrameElement[]} */ (select("frame, iframe:not([loading=lazy])", document));
+  return frames.some(({ src, contentDocument: inside, clientHeight }) => {
+    const isContent = clientHeight > 1 && src.startsWith(`${origin}/`);
+    return isContent && inside && (inside.URL === "about:blank" || inside.readyState !== "complete");
+  });
+}
+
+/**
+ * Whether something that the step set moving has yet to arrive. A change of colour moves nothing.
+ * @param {number} longestMs
+ */
+function isAnimating(longestMs) {
+  if (!before.url) return false;
+  const activeAt = performance.now() - (ask(window, "sinceActive") ?? Infinity);
+  return document.getAnimations().some((animation) => {
+    const { effect, playState, startTime } = animation;
+    if (playState !== "running" || before.animations.has(animation) || !(effect instanceof KeyframeEffect)) {
+      return false;
+    }
+    const isShort = Number(effect.getComputedTiming().endTime) <= longestMs;
+    const isOfStep = Number(startTime ?? performance.now()) < activeAt + ANIMATES_WITHIN_MS;
+    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !PAINT_ONLY.test(name)));
+    return isShort && isOfStep && moves;
+  });
+}
+
+/** Without its scripts, which may hold the words that they will draw. */
+function pageText() {
+  const aroundScripts = new Set([...document.scripts].flatMap((script) => lineage(script.parentElement)));
+  /** @param {Node} node @returns {string} */
+  const textOf = (node) =>
+    aroundScripts.has(/** @type {Element} */ (node)) ? [...shownChildren(node)].map(textOf).join("") : sourceText(node);
+  return document.body ? textOf(document.body) : "";
+}
+
+function pageSize() {
+  return document.getElementsByTagName("*").length;
+}
+
+/**
+ * The answers of this document and of all that share its origin, since their scripts call one another.
+ * @param {string} name
+ * @param {unknown[]} args
+ */
+function askAll(name, ...args) {
+  return windows().flatMap((each) => {
+    const answer = ask(each, name, ...args);
+    return answer === undefined ? [] : [answer];
+  });
+}
+
+/**
+ * @param {Window} target
+ * @param {string} name
+ * @param {unknown[]} args
+ * @returns {any} undefined if no tracker is there
+ */
+function ask({ performance }, name, ...args) {
+  let answer;
+  const hear = (/** @type {Event} */ event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
+  performance.addEventListener(ANSWER, hear);
+  performance.dispatchEvent(new CustomEvent(QUESTION, { detail: JSON.stringify([name, ...args]) }));
+  performance.removeEventListener(ANSWER, hear);
+  return answer;
+}
+
+/**
+ * @param {Window} [outer]
+ * @returns {Window[]}
+ */
+function windows(outer = window.top ?? window) {
+  const inner = Array.from({ length: outer.length }, (_, at) => windows(outer[at])).flat();
+  // A window of another origin shows no prototype.
+  return Object.getPrototypeOf(outer) ? [outer, ...inner] : inner;
+}

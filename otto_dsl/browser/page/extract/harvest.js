@@ -1,0 +1,355 @@
+// Reading a list while scrolling through it.
+//
+// A list may load more rows, fill them in late, drop those out of sight or reuse their elements, and two rows
+// may look alike. So rows are not told apart by content: each step finds the last row taken, the bookmark, and
+// takes what follows it.
+
+import { nextChange, nextFrame } from "../core/mutations.js";
+import { Failure } from "../core/failure.js";
+import { begin, goOn, isRequesting } from "../activity/reaction.js";
+import { refOf } from "../core/refs.js";
+import { asColumns, findList } from "./rows.js";
+import { Scroller } from "./scroller.js";
+import { sourceText } from "../core/text.js";
+
+/** @typedef {import("../locate/targets.js").Target} Target */
+/** @typedef {import("./values.js").Field} Field */
+
+const STEP_MS = 100;
+const FRAMES_MS = 40;
+// How long a row in view is given to fill in, and how long while the page has a request under way.
+const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
+// After this many rows have kept their gaps through a long wait, the requests are about something else.
+const VAIN_WAITS = 2;
+const LONGEST_LINGER_MS = 3000;
+const BOOKMARKS = 8;
+
+/** @type {Map<string, Harvest>} */
+const harvests = new Map();
+
+/**
+ * Scroll on, and give the rows that this brings: none, if they take a while.
+ * @param {Target} target
+ * @param {Field[]} fields
+ * @param {{id: string, begun: boolean, atOnce: number, comesAgain: boolean}} progress
+ */
+export async function step(target, fields, { id, begun, atOnce, comesAgain }) {
+  let harvest = harvests.get(id);
+  if (!harvest) {
+    if (begun) throw lost("The page was replaced");
+    harvests.set(id, (harvest = new Harvest(target, fields)));
+    begin();
+    await harvest.rewind();
+  }
+  if (comesAgain) await harvest.comeAgain();
+  const started = performance.now();
+  /** @type {{rows: Row[], loaded: boolean}[]} */
+  const batches = [];
+  for (let count = 0; count < atOnce && performance.now() - started < STEP_MS;) {
+    const rows = await harvest.step(batches.length ? 0 : STEP_MS);
+    if (!rows.length) break;
+    count += rows.length;
+    if (batches.length && !harvest.hadToLoad) batches[0].rows.push(...rows);
+    else batches.push({ rows, loaded: harvest.hadToLoad });
+    if (harvest.hadToLoad) break;
+  }
+  return {
+    headers: harvest.headers,
+    batches: batches.map(({ rows, loaded }) => ({
+      columns: asColumns(rows.map((row) => row.values)),
+      refs: rows.map((row) => refOf(row.element)),
+      loaded,
+    })),
+    atEnd: harvest.atEnd,
+    fixedLength: harvest.hasFixedLength,
+  };
+}
+
+/** A row as it was in one look at the list. Its values are read only if they are needed. */
+class Row {
+  /** @type {unknown[] | undefined} */
+  #values;
+  /** @type {string | undefined} */
+  #print;
+
+  /**
+   * @param {Element} element
+   * @param {import("./scroller.js").Place} place
+   * @param {(row: Element) => unknown[]} read
+   */
+  constructor(element, place, read) {
+    this.element = element;
+    this.place = place;
+    this.read = read;
+  }
+
+  get values() {
+    return (this.#values ??= this.read(this.element));
+  }
+
+  get print() {
+    return (this.#print ??= JSON.stringify(this.values));
+  }
+
+  get isBlank() {
+    const text = sourceText(this.element).trim();
+    if (!text && this.values.every((value) => value === false || isMissing(value))) return true;
+    return this.element.ariaBusy === "true" || /^loading[\s.…]*$/i.test(text);
+  }
+
+  /** @param {Row} other */
+  distanceTo(other) {
+    return Math.abs(this.place.top - other.place.top) + Math.abs(this.place.left - other.place.left);
+  }
+}
+
+class Harvest {
+  /** @type {Row[]} the last rows taken, the latest first */
+  #bookmarks = [];
+  /** @type {WeakMap<Element, string>} */
+  #printWhenTaken = new WeakMap();
+  /** @type {Set<string>} */
+  #prints = new Set();
+  /** @type {Scroller | null} */
+  #scroller = null;
+  #taken = 0;
+  #drawn = 0;
+  #firstLength = 0;
+  #lengthWhenExhausted = Infinity;
+  #reusesElements = false;
+  #movedAt = 0;
+  #vainWaits = 0;
+  #lingerMs = FRAMES_MS;
+  #hasTakenHere = false;
+  /** @type {string[] | null} */
+  headers = null;
+  /** Whether the list grew longer to hold the rows last taken. */
+  hadToLoad = false;
+  /** Whether the end of the list is in view, with no row left to take. */
+  atEnd = false;
+
+  /**
+   * @param {Target} target
+   * @param {Field[]} fields
+   */
+  constructor(target, fields) {
+    this.target = target;
+    this.fields = fields;
+    // A picture's address is often a stand-in until the picture comes into view.
+    this.readsPictures = /"attr":"src(set)?"/.test(JSON.stringify(fields));
+  }
+
+  /** Whether the list made room for all its rows from the start, and so has no more to load. */
+  get hasFixedLength() {
+    return this.#taken > 2 * this.#drawn && this.#scroller?.length === this.#firstLength;
+  }
+
+  async rewind() {
+    this.#look();
+    this.#firstLength = this.#scroller?.length ?? 0;
+    if (!this.#moveTo(-this.#firstLength)) return;
+    await frames();
+    // Until it has redrawn, a list that draws only what is in view still shows its middle.
+    const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
+    while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
+  }
+
+  /** @param {number} waitMs how long to go on looking for rows */
+  async step(waitMs) {
+    const started = performance.now();
+    // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
+    if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await frames();
+    if (this.#hasTakenHere) this.#moveToBookmark();
+    this.#hasTakenHere = false;
+    for (;;) {
+      const fresh = this.#following(this.#look());
+      const { ready, waiting } = this.#readyOf(fresh ?? []);
+      if (ready.length) return this.#take(ready, ready.length === fresh?.length);
+      if (!waiting && this.#idleMs >= this.#lingerMs) {
+        if (fresh) this.#moveOn();
+        else this.#moveBack();
+      }
+      if (waiting) this.atEnd = false;
+      const leftMs = started + waitMs - performance.now();
+      if (leftMs <= 0 || this.atEnd) return [];
+      await nextChange(Math.min(FRAMES_MS / 2, Math.ceil(leftMs)));
+    }
+  }
+
+  get #idleMs() {
+    return performance.now() - this.#movedAt;
+  }
+
+  /** The rows that are drawn now, as a person reads them. */
+  #look() {
+    const { elements, headers, values } = findList(this.target, this.fields);
+    if (!elements.length) return [];
+    this.headers = headers;
+    this.#drawn = elements.length;
+    this.#scroller = new Scroller(elements[elements.length - 1]);
+    const rows = this.#scroller.placesOf(elements).map((place, at) => new Row(elements[at], place, values));
+    const shuffled = rows.some((row, at) => at > 0 && row.place.bottom <= rows[at - 1].place.top + 1);
+    if (!shuffled) return rows;
+    return rows.sort((a, b) => Math.round(a.place.top - b.place.top) || a.place.left - b.place.left);
+  }
+
+  /**
+   * The rows not yet taken, or null when no bookmark is among them.
+   * @param {Row[]} rows
+   */
+  #following(rows) {
+    if (!this.#bookmarks.length) return rows;
+    for (const bookmark of this.#bookmarks) {
+      const found = this.#find(bookmark, rows);
+      if (!found) continue;
+      bookmark.place = found.place;
+      const at = rows.indexOf(found);
+      // Columns of unequal length grow above the bookmark too.
+      const beside = rows
+        .slice(0, at)
+        .filter((row) => row.place.left !== found.place.left && !this.#printWhenTaken.has(row.element))
+        .filter((row) => !this.#prints.has(row.print));
+      return [...beside, ...rows.slice(at + 1).filter((row) => !this.#isTakenAndMoved(row))];
+    }
+    return null;
+  }
+
+  /**
+   * @param {Row} bookmark
+   * @param {Row[]} rows
+   */
+  #find(bookmark, rows) {
+    const { print } = bookmark;
+    const inPlace = rows.find((row) => row.distanceTo(bookmark) < 2);
+    if (inPlace?.print === print) return inPlace;
+    const same = this.#reusesElements ? undefined : rows.find((row) => row.element === bookmark.element);
+    if (same?.print === print) return same;
+    const reach = this.#prints.size === this.#taken ? Infinity : bookmark.place.bottom - bookmark.place.top;
+    const alike = rows.filter((row) => row.distanceTo(bookmark) < reach && row.print === print);
+    // Failing those, the row is where it was and has changed what it says.
+    return alike.sort((a, b) => a.distanceTo(bookmark) - b.distanceTo(bookmark))[0] ?? inPlace;
+  }
+
+  /**
+   * A pinned row travels with the scroll, and rows in columns overtake one another as pictures load.
+   * @param {Row} row
+   */
+  #isTakenAndMoved(row) {
+    if (this.#printWhenTaken.get(row.element) !== row.print) return false;
+    const keepsItsRows = this.#drawn >= this.#taken && this.#scroller?.length !== this.#firstLength;
+    const isPinned = /sticky|fixed/.test(getComputedStyle(row.element).position);
+    return isPinned || (keepsItsRows && this.#prints.size === this.#taken);
+  }
+
+  /**
+   * The leading rows that are whole, or have had their time in view to become so.
+   * @param {Row[]} fresh
+   */
+  #readyOf(fresh) {
+    /** @type {boolean | undefined} */
+    let known;
+    const requesting = () => (known ??= isRequesting());
+    let count = 0;
+    for (const [at, row] of fresh.entries()) {
+      const doubt = this.#doubtAbout(row);
+      if (doubt && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
+      const isPatient = doubt && (doubt !== "partial" || this.#vainWaits < VAIN_WAITS) && requesting();
+      if (doubt && this.#idleMs < WAIT_MS[doubt][Number(isPatient)]) {
+        return { ready: fresh.slice(0, count), waiting: true };
+      }
+      if (doubt === "partial" && isPatient) this.#vainWaits++;
+      // Blanks at the end are room kept for rows, and no rows.
+      if (doubt !== "blank") count = at + 1;
+    }
+    return { ready: fresh.slice(0, count), waiting: false };
+  }
+
+  /** @param {Row} row */
+  #doubtAbout(row) {
+    if (row.isBlank) return "blank";
+    if (this.#printWhenTaken.get(row.element) === row.print) return "stale";
+    return this.readsPictures || row.values.some(isMissing) ? "partial" : null;
+  }
+
+  /**
+   * @param {Row[]} rows
+   * @param {boolean} allDrawn
+   */
+  #take(rows, allDrawn) {
+    const length = this.#scroller?.length ?? 0;
+    this.hadToLoad = length > this.#lengthWhenExhausted;
+    this.#lengthWhenExhausted = allDrawn ? length : this.hadToLoad ? Infinity : this.#lengthWhenExhausted;
+    for (const { element, print } of rows) {
+      this.#reusesElements ||= this.#printWhenTaken.has(element);
+      this.#printWhenTaken.set(element, print);
+      this.#prints.add(print);
+    }
+    this.#taken += rows.length;
+    const lowest = this.#bookmarks[0]?.place.top ?? -Infinity;
+    const onward = rows.filter((row) => row.place.bottom > lowest);
+    this.#bookmarks = [...onward.slice(-BOOKMARKS).reverse(), ...this.#bookmarks].slice(0, BOOKMARKS);
+    this.#hasTakenHere = true;
+    this.atEnd = false;
+    return rows;
+  }
+
+  /** As far down as keeps the bookmark in view, so that the list keeps it drawn. */
+  #moveToBookmark() {
+    if (!this.#scroller) return;
+    this.#moveTo(this.#bookmarks[0].place.bottom - Math.min(this.#scroller.height / 5, 120));
+  }
+
+  #moveOn() {
+    if (!this.#scroller) return;
+    this.atEnd = !this.#moveTo(this.#scroller.top + this.#scroller.height * 0.8);
+  }
+
+  /** A feed that was still busy when its end came into view waits for that to happen again. */
+  async comeAgain() {
+    const scroller = this.#scroller;
+    if (!scroller || !this.#bookmarks.length) return;
+    const [end, last] = [scroller.top, this.#bookmarks[0].place.bottom];
+    for (const top of [last - 3 * scroller.height, last - scroller.height / 2, end]) {
+      scroller.moveTo(top);
+      await frames();
+    }
+    goOn();
+  }
+
+  /** We outran the list: go back, and give it longer from now on. */
+  #moveBack() {
+    if (this.#lingerMs >= LONGEST_LINGER_MS) throw lost("The list changed");
+    this.#lingerMs = Math.min(this.#lingerMs * 3, LONGEST_LINGER_MS);
+    this.#moveToBookmark();
+    this.#movedAt = performance.now();
+    this.atEnd = false;
+  }
+
+  /** @param {number} top */
+  #moveTo(top) {
+    const moved = this.#scroller?.moveTo(top) ?? false;
+    if (moved || !this.#movedAt) this.#movedAt = performance.now();
+    if (moved) goOn();
+    return moved;
+  }
+}
+
+/** Observers hear of a frame only after it, so the second frame is when the page knows of the first. */
+async function frames() {
+  await nextFrame();
+  await nextFrame();
+}
+
+/** @param {unknown} value */
+function isMissing(value) {
+  return value === null || (Array.isArray(value) && !value.length);
+}
+
+/** @param {string} cause */
+function lost(cause) {
+  return new Failure(
+    "target_not_found",
+    `${cause} while otto scrolled, and it lost its place among the rows.`,
+    {},
+  );
+}

@@ -1,0 +1,119 @@
+// The raw value of each field in a row.
+
+import { attributeOf } from "../core/addresses.js";
+import { isPassword } from "../core/fields.js";
+import { iconText } from "./icons.js";
+import { columnIndex, isTableRow, valueLabelled } from "./tables.js";
+import { findAll } from "../locate/targets.js";
+import { visibleText } from "../core/text.js";
+import { closest } from "../core/tree.js";
+import { isDisplayed } from "../core/visibility.js";
+
+/** @typedef {import("../locate/targets.js").Target} Target */
+/** @typedef {import("./tables.js").Tables} Tables */
+
+/**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {Target} [target] without one, the field reads the row itself
+ * @property {string} [column]
+ * @property {string} [attr]
+ * @property {boolean} [html]
+ * @property {Target[]} [without]
+ * @property {boolean} [exists]
+ * @property {boolean} [all]
+ * @property {Field[]} [fields]
+ */
+
+// These hold data though they are never drawn, so being unseen is nothing against them.
+const NEVER_DRAWN = "meta, link, title, script, option, source, track, area, input[type=hidden]";
+
+/** @param {Element} element */
+export function isShown(element) {
+  return isDisplayed(element) || element.matches(NEVER_DRAWN);
+}
+
+/**
+ * Null when the row has no such thing, or it is blank.
+ * @param {Field} field
+ * @param {Element} row
+ * @param {Tables} tables
+ * @returns {unknown}
+ */
+export function valueOf(field, row, tables) {
+  const root = field.column === undefined ? row : cellOf(field.column, row, tables);
+  const found = !root ? [] : field.target ? findAll(field.target, root) : [root];
+  if (field.exists) return found.some(isShown);
+  // Markup can be read from what is hidden, but a page's hidden copies never come before what it shows.
+  const readsMarkup = field.attr !== undefined || field.html;
+  if (field.all) {
+    const shown = found.filter(isShown);
+    const chosen = shown.length || !readsMarkup ? shown : found;
+    return chosen.map((element) => read(field, element, tables)).filter((value) => value !== null);
+  }
+  const first = readsMarkup && found.length < 2 ? found[0] : found.find(isShown);
+  const chosen = first ?? (readsMarkup ? found[0] : null);
+  return chosen ? read(field, chosen, tables) : null;
+}
+
+/**
+ * @param {string} header
+ * @param {Element} row
+ * @param {Tables} tables
+ */
+function cellOf(header, row, tables) {
+  const table = isTableRow(row) ? tables.around(row) : null;
+  return table ? table.cells.get(row)?.[columnIndex(table, header)] : valueLabelled(header, row);
+}
+
+/**
+ * @param {Field} field
+ * @param {Element} element
+ * @param {Tables} tables
+ */
+function read(field, element, tables) {
+  if (field.attr !== undefined) return attribute(element, field.attr);
+  if (field.fields) {
+    return Object.fromEntries(field.fields.map((inner) => [inner.name, valueOf(inner, element, tables)]));
+  }
+  const without = field.without
+    ?.flatMap((target) => findAll(target, element))
+    .filter((part) => part !== element);
+  if (field.html) return htmlOf(element, without ?? []).trim() || null;
+  return visibleText(element, without?.length ? new Set(without) : null) || iconText(element, without) || null;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ */
+export function attribute(element, name) {
+  if (name === "value" && element.matches("input, textarea, select")) {
+    return isPassword(element) ? null : /** @type {HTMLInputElement} */ (element).value;
+  }
+  // A heading inside a link, or a link inside a heading, is one link to the person who sees it.
+  const holder = name === "href" && !element.hasAttribute(name) ? linkOf(element) : element;
+  return holder && attributeOf(holder, name);
+}
+
+/** @param {Element} element */
+function linkOf(element) {
+  if (element.localName === "a") return null;
+  const inside = findAll("a[href]", element);
+  return closest(element, "a[href]") ?? (inside.length === 1 ? inside[0] : null);
+}
+
+/**
+ * @param {Element} element
+ * @param {Element[]} without
+ */
+function htmlOf(element, without) {
+  if (!without.length) return element.innerHTML;
+  // In a document of its own, the copy loads no image and wakes no custom element.
+  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  const copies = copy.querySelectorAll("*");
+  element.querySelectorAll("*").forEach((part, index) => {
+    if (without.includes(part)) copies[index].remove();
+  });
+  return copy.innerHTML;
+}

@@ -1,0 +1,55 @@
+// What a person takes for a field's label, on pages that do not tie one to it.
+
+import { labelsOf, nameOf } from "./roles.js";
+import { normalise, visibleText } from "../core/text.js";
+import { isDisplayed } from "../core/visibility.js";
+
+const FIELDS = "input:not([type=hidden]), textarea, select";
+const NAMED_BY_OWN_TEXT = "fieldset, [role=checkbox], [role=radio], [role=switch]";
+const BOXES = "[type=checkbox], [type=radio]";
+const LEVELS_TRIED = 3;
+
+export const CAPTIONED = `${FIELDS}, ${NAMED_BY_OWN_TEXT}`;
+
+/**
+ * The element's labels or, if it has none, what stands in for one.
+ * @param {Element} element
+ */
+export function captionsOf(element) {
+  const labels = labelsOf(element);
+  return labels.length || !element.matches(CAPTIONED) ? labels : [nameOf(element), wordsBeside(element)];
+}
+
+/**
+ * The words just before a field, or just after a box to tick. "" if another field comes first.
+ * @param {Element} field
+ */
+export function wordsBeside(field) {
+  if (!field.matches(FIELDS) || field.matches("[type=submit], [type=button], [type=reset], [type=image]"))
+    return "";
+  const isBox = field.matches(BOXES);
+  const onward = isBox ? "nextSibling" : "previousSibling";
+  /** @type {Element | null} */
+  let from = field;
+  for (let level = 0; from && level < LEVELS_TRIED && !from.matches("form, tr, li, body"); level++) {
+    for (let node = from[onward]; node; node = node[onward]) {
+      if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) return "";
+      const lines = shownText(node).split("\n").map(normalise);
+      const words = lines.filter((line) => /[\p{L}\p{N}]/u.test(line)).at(isBox ? 0 : -1);
+      if (words) return !isBox && followsBox(node) ? "" : words;
+    }
+    from = from.parentElement;
+  }
+  return "";
+}
+
+/** @param {Node} node */
+function shownText(node) {
+  if (node instanceof Text) return normalise(node.data);
+  return node instanceof Element && isDisplayed(node) ? visibleText(node) : "";
+}
+
+/** @param {Node} node */
+function followsBox(node) {
+  return node.previousSibling instanceof Element && node.previousSibling.matches(BOXES);
+}

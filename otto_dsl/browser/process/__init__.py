@@ -1,0 +1,1 @@
+"""Finding and starting the browser and its driver."""

@@ -1,0 +1,88 @@
+"""Checking that this computer can run commands. Nothing is downloaded, and the profile is not touched."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from otto_dsl.browser.process import discovery
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.browser.process.profile import Profile, describe
+from otto_dsl.browser.session.session import Session
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+_START_SECONDS = 60
+_LEAST_FREE_BYTES = 1_000_000
+
+
+def checks(options: LaunchOptions) -> list[dict[str, Any]]:
+    """Each has a `name`, `ok`, a `message` and a `hint`. They stop at the first that fails."""
+    local = {"browser": _browser, "driver": _driver, "profile": _profile, "display": _display}
+    results = []
+    for name, check in {**({} if options.remote else local), "start": _start}.items():
+        results.append(_result(name, check, options))
+        if not results[-1]["ok"]:
+            break
+    return results
+
+
+def _result(name: str, check: Callable[[LaunchOptions], str], options: LaunchOptions) -> dict[str, Any]:
+    try:
+        return {"name": name, "ok": True, "message": check(options), "hint": None}
+    except CommandError as error:
+        return {"name": name, "ok": False, "message": error.message, "hint": error.hint}
+
+
+def _browser(options: LaunchOptions) -> str:
+    if browser := discovery.installed_browser(options.browser):
+        return str(browser)
+    if fetched := discovery.cached_programs(None):
+        return str(fetched.browser)
+    raise _missing("browser")
+
+
+def _driver(options: LaunchOptions) -> str:
+    browser = Path(_browser(options))
+    if driver := discovery.installed_driver(browser):
+        return str(driver)
+    if fetched := discovery.cached_programs(browser):
+        return str(fetched.driver)
+    raise _missing("driver")
+
+
+def _missing(program: str) -> CommandError:
+    message = f"No {program} is installed. The first command will try to download one."
+    return CommandError("browser_not_found", message, hint=discovery.what_to_install())
+
+
+def _profile(options: LaunchOptions) -> str:
+    profile = Profile(options.profile, Path(_browser(options)))
+    nearest = next(folder for folder in (profile.folder, *profile.folder.parents) if folder.exists())
+    if shutil.disk_usage(nearest).free < _LEAST_FREE_BYTES:
+        raise CommandError("profile_unusable", f"The disk that holds {profile.folder} is full.")
+    holder = profile.holder()
+    return f"{profile.folder}, in use by {describe(holder)}" if holder else str(profile.folder)
+
+
+def _display(options: LaunchOptions) -> str:
+    return "Commands run with no window." if options.runs_headless else "Commands run in a window."
+
+
+def _start(options: LaunchOptions) -> str:
+    with (
+        tempfile.TemporaryDirectory(prefix="otto-doctor-") as folder,
+        closing(Session(replace(options, profile=Path(folder)))) as session,
+    ):
+        deadline = Deadline(_START_SECONDS)
+        tab = session.open_tab(deadline)
+        tab.location(deadline)
+        found = tab.browser.driver.capabilities
+        return (
+            f"Version {found['browserVersion']} starts and answers{' on the Grid' if options.remote else ''}."
+        )

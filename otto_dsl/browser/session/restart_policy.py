@@ -1,0 +1,51 @@
+"""When a browser should make way for a new one. It and its driver keep a little of each run, for good."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from otto_dsl.core.deadline import Deadline
+
+USES_OF_A_BROWSER = 1000
+# New runs wait for the others to end, but not for one that is older than this, such as a stream.
+_SHORT_USE_SECONDS = 10
+
+
+class Wear:
+    """Counts the uses of a browser, and calls `renew` at a moment when there is none."""
+
+    def __init__(self, renew: Callable[[Deadline], object]) -> None:
+        self._renew = renew
+        self._uses = 0
+        self._began: list[float] = []  # of the uses under way, oldest first
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def use(self, deadline: Deadline, *, may_renew: bool) -> Iterator[None]:
+        with self._changed:
+            if may_renew:
+                self._renew_if_worn(deadline)
+            self._uses += 1
+            self._began.append(began := time.monotonic())
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._began.remove(began)
+                self._changed.notify_all()
+
+    def _renew_if_worn(self, deadline: Deadline) -> None:
+        # The wait must leave the run most of its own time.
+        giving_up = time.monotonic() + deadline.remaining / 4
+        while self._uses >= USES_OF_A_BROWSER:
+            if not self._began:
+                self._uses = 0
+                self._renew(deadline)
+                return
+            seconds = min(giving_up, self._began[0] + _SHORT_USE_SECONDS) - time.monotonic()
+            if seconds <= 0:
+                return
+            self._changed.wait(seconds)

@@ -1,0 +1,183 @@
+"""The browser as its users see it: started on first need, started again if it dies, and lending out tabs."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from otto_dsl.browser.process import options as launch_options
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.browser.session.restart_policy import Wear
+from otto_dsl.browser.session.startup import Start
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.session.window_pool import Spares
+    from otto_dsl.browser.tabs.tab import Tab
+
+
+class Session:
+    """Safe to share among threads. `announce` tells the person when a browser has to be downloaded."""
+
+    def __init__(
+        self, options: LaunchOptions, announce: Callable[[str], object] = launch_options.say
+    ) -> None:
+        self.options = options
+        self._announce = announce
+        self._start: Start | None = None
+        self._offline: Session | None = None
+        self._closing = ExitStack()
+        self._kept: dict[str, Tab] = {}
+        self._blank: Tab | None = None
+        self._wear = Wear(self._renew)
+        self._lock = threading.Lock()
+        self._making_blank = threading.Lock()
+
+    @property
+    def headless(self) -> bool:
+        return self.options.runs_headless
+
+    @property
+    def running(self) -> bool:
+        return bool(self._start and self._start.is_running)
+
+    @property
+    def browser_pid(self) -> int | None:
+        """None while no browser runs, and for one on a Grid."""
+        spares = self._start.spares if self._start and self._start.is_running else None
+        return spares.browser.driver.browser.pid if spares and spares.browser.driver.browser else None
+
+    def start(self, deadline: Deadline) -> None:
+        self._spares(deadline)
+
+    def close(self) -> None:
+        with self._lock:
+            start, self._start, self._offline = self._start, None, None
+        with self._closing:
+            if start:
+                start.undo()
+
+    def open_tab(self, deadline: Deadline, *, beside_another: bool = False) -> Tab:
+        """A caller that already has a tab says so, or it could wait for itself to finish."""
+        with ExitStack() as use:
+            # A new browser would close tab sessions, and on a Grid it would lose the logins.
+            may_renew = not (beside_another or self._kept or self.options.remote)
+            use.enter_context(self._wear.use(deadline, may_renew=may_renew))
+            spares = self._spares(deadline)
+            from otto_dsl.browser.tabs.tab import Tab
+
+            tab = Tab(spares.browser, spares.take(deadline), spares.give_back)
+            tab.closing.enter_context(use.pop_all())
+        for message in self._start.take_news() if self._start else ():
+            tab.warn(message)
+        return tab
+
+    @contextmanager
+    def blank_tab(self, deadline: Deadline) -> Iterator[Tab]:
+        """One empty page for all callers, that has never shown a site."""
+        with self._wear.use(deadline, may_renew=False):
+            yield self._open_blank(deadline)
+
+    def _open_blank(self, deadline: Deadline) -> Tab:
+        from otto_dsl.browser.tabs.tab import Tab
+
+        browser = self._spares(deadline).browser
+        with self._making_blank:
+            if not self._blank or not self._blank.is_open:
+                if self._blank:
+                    self._blank.close()
+                self._blank = Tab(browser, browser.open_window(deadline), browser.close_window)
+            return self._blank
+
+    def keep(self, tab: Tab) -> str:
+        """Make a tab session of the tab. It lasts until the tab is closed."""
+        tab_id = f"tab_{os.urandom(6).hex()}"
+        self._kept[tab_id] = tab
+        tab.window.root.spoiled = True
+        if self._start and self._start.spares:
+            self._start.spares.replenish()
+        return tab_id
+
+    def tabs(self) -> dict[str, Tab]:
+        for tab_id, tab in self._kept.copy().items():
+            if not tab.is_open:
+                self._kept.pop(tab_id, None)
+                tab.close()
+        return self._kept.copy()
+
+    def tab(self, tab_id: str) -> Tab:
+        if tab := self.tabs().get(tab_id):
+            return tab
+        raise CommandError("unknown_tab_session", f'No open tab has the id "{tab_id}".')
+
+    def show(self, tab: Tab, deadline: Deadline) -> None:
+        """Bring the tab to the person. Its dialogs are theirs until the next command takes its turn."""
+        tab.send("browsingContext.activate", {"context": tab.context}, deadline)
+        if not self.headless:
+            tab.dialogs.leave_to_person()
+
+    @contextmanager
+    def for_replay(self) -> Iterator[Session]:
+        """A session that can reach no network, with cookies and storage of its own that end with it.
+
+        Replays share one second browser, which ends with this session.
+        """
+        with self._lock:
+            if not self._offline:
+                folder = tempfile.TemporaryDirectory(prefix="otto-replay-", ignore_cleanup_errors=True)
+                options = launch_options.offline(self.options, Path(self._closing.enter_context(folder)))
+                self._offline = Session(options, self._announce)
+                self._closing.callback(self._offline.close)
+            private = _PrivateSession(self._offline)
+        try:
+            yield private
+        finally:
+            private.close()
+
+    def _renew(self, deadline: Deadline) -> None:
+        """End the browser, so that the next use starts another. Logins outlast that."""
+        spares = self._start.spares if self._start and self._start.is_running else None
+        with suppress(CommandError):
+            if spares and not spares.browser.shows_a_persons_page(deadline):
+                spares.browser.quit()
+
+    def _spares(self, deadline: Deadline) -> Spares:
+        with self._lock:
+            if self._start and self._start.spares:
+                self._start.spares.browser.notice_if_dead()
+            if not self._start or self._start.is_over:
+                self._start = Start(self.options, self._announce, self._start)
+            start = self._start
+        return start.wait(deadline)
+
+
+class _PrivateSession(Session):
+    """Private windows in another session's browser."""
+
+    def __init__(self, host: Session) -> None:
+        super().__init__(host.options)
+        self._host = host
+        self._own: Spares | None = None
+
+    def _open_blank(self, deadline: Deadline) -> Tab:
+        return self._host._open_blank(deadline)
+
+    def close(self) -> None:
+        for tab in self.tabs().values():
+            tab.close()
+        if self._own:
+            self._own.close()
+
+    def _spares(self, deadline: Deadline) -> Spares:
+        from otto_dsl.browser.session.window_pool import Spares
+
+        browser = self._host._spares(deadline).browser
+        with self._lock:
+            self._own = self._own or Spares(browser, browser.new_user_context(deadline))
+            return self._own

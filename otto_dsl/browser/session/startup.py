@@ -1,0 +1,91 @@
+"""One start of the browser. It has a thread of its own, and so outlasts a caller whose time runs out."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.session.window_pool import Spares
+
+_HEAD_START_SECONDS = 0.15
+
+
+class Start:
+    def __init__(self, options: LaunchOptions, announce: Callable[[str], object], last: Start | None) -> None:
+        self.spares: Spares | None = None
+        self._news: list[str] = []
+        self._announce = announce
+        self._error: CommandError | None = None
+        self._done = False
+        self._waiters: list[threading.Event] = []
+        self._thread = threading.Thread(
+            target=self._run, args=(options, last), name="otto-start", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.spares and not self.spares.browser.connection.lost)
+
+    @property
+    def is_over(self) -> bool:
+        return self._done and not self.is_running
+
+    def wait(self, deadline: Deadline) -> Spares:
+        if not self._done:
+            self._waiters.append(done := threading.Event())
+            # These load while the browser starts. Any sooner, they would hold up the thread that starts it.
+            if not self._done and not done.wait(min(_HEAD_START_SECONDS, deadline.remaining)):
+                for module in ("websockets.sync.client", "otto_dsl.browser.session.window_pool"):
+                    import_module(module)
+            if not self._done:
+                deadline.wait(done, "downloading a browser" if self._news else "starting the browser")
+        if self.spares:
+            return self.spares
+        error = self._error or CommandError("browser_start_failed", "The browser did not start.")
+        raise CommandError.from_json(error.to_json())
+
+    def take_news(self) -> list[str]:
+        news, self._news = self._news, []
+        return news
+
+    def undo(self) -> None:
+        self._thread.join()
+        if self.spares:
+            self.spares.browser.quit()
+
+    def _run(self, options: LaunchOptions, last: Start | None) -> None:
+        try:
+            if last:
+                last.undo()
+            self.spares = self._launch(options)
+        except CommandError as error:
+            self._error = error
+        finally:
+            self._done = True
+            for waiter in self._waiters:
+                waiter.set()
+
+    def _launch(self, options: LaunchOptions) -> Spares:
+        from otto_dsl.browser.process.driver import Driver
+
+        driver = Driver(options, self._tell)
+        from otto_dsl.browser.session.window_pool import Spares
+        from otto_dsl.browser.tabs.browser import Browser
+
+        spares = Spares(Browser(driver))
+        spares.browser.chores.append(spares.tend)
+        return spares
+
+    def _tell(self, message: str) -> None:
+        self._news.append(message)
+        with suppress(OSError):
+            self._announce(message)

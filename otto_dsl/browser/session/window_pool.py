@@ -1,0 +1,151 @@
+"""Windows that are ready for a run. Opening one costs more than loading most pages, so they are reused."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from otto_dsl.browser.bidi import cdp, gc, page_rpc
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged
+from otto_dsl.browser.bidi.window import Window
+from otto_dsl.browser.tabs.browser import Browser
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+# A page that takes longer to leave is closed instead.
+_CLEANING_SECONDS = 5
+# How long a run waits for a window that is being cleaned, before it opens another.
+_PATIENCE_SECONDS = 1
+_OPENING_SECONDS = 60
+# After this long without a run, one spare window is enough.
+_SURPLUS_SECONDS = 20
+# The driver's notes on a window grow with each page and frame that it has shown.
+_MOST_NAVIGATIONS = 500
+
+
+class Spares:
+    """A window is reused only if nothing of its last run can be left in it. Any other is replaced."""
+
+    def __init__(self, browser: Browser, user_context: str = "default") -> None:
+        self.browser = browser
+        self.user_context = user_context
+        self._ready = [browser.first_window] if user_context == "default" else []
+        self._coming = 0
+        self._waiting = 0
+        self._lent: set[Window] = set()
+        self._last_taken = time.monotonic()
+        self._changed = threading.Condition()
+
+    def take(self, deadline: Deadline) -> Window:
+        self._last_taken = time.monotonic()
+        with deadline.on_cancel(self._notify), self._changed:
+            self._waiting += 1
+            try:
+                window = self._next_ready(deadline)
+            finally:
+                self._waiting -= 1
+        self._lent.add(window)
+        return window
+
+    def give_back(self, window: Window) -> None:
+        self._lent.discard(window)
+        self._in_background(lambda: self._cleaned_or_replaced(window))
+
+    def replenish(self) -> None:
+        """For when a window is taken for good."""
+        with self._changed:
+            if not self._ready and not self._coming:
+                self._in_background(self._open)
+
+    def close(self) -> None:
+        """Only for private windows: they go, and their cookies with them."""
+        self.browser.connection.post("browser.removeUserContext", {"userContext": self.user_context})
+
+    def tend(self) -> None:
+        """Close surplus windows, and save the cookies of a person who is signing in."""
+        with self._changed:
+            if len(self._ready) > 1 and time.monotonic() - self._last_taken > _SURPLUS_SECONDS:
+                self.browser.close_window(self._ready.pop(0))
+        for window in list(self._lent)[:1]:
+            self._save_cookies(window)
+
+    def _next_ready(self, deadline: Deadline) -> Window:
+        failures: list[CommandError] = []
+        patience = Deadline(_PATIENCE_SECONDS)
+        while True:
+            while self._ready:
+                window = self._ready.pop()
+                # The person may have closed a spare window, or gone somewhere in it.
+                if not window.failure and not window.origins:
+                    return window
+            if failures:
+                raise failures[0]
+            deadline.check("opening a window")
+            if self._coming < self._waiting or patience.expired:
+                self._in_background(self._open, failures.append)
+                patience = Deadline()
+            self._changed.wait(min(deadline.remaining, patience.remaining))
+
+    def _in_background(
+        self,
+        make: Callable[[], Window | None],
+        on_failure: Callable[[CommandError], object] = lambda error: None,
+    ) -> None:
+        def work() -> None:
+            window = None
+            try:
+                window = make()
+            except CommandError as error:
+                on_failure(error)
+            finally:
+                with self._changed:
+                    self._coming -= 1
+                    self._ready += [window] if window else []
+                    self._changed.notify_all()
+
+        with self._changed:
+            self._coming += 1
+        threading.Thread(target=work, name="otto-spare", daemon=True).start()
+
+    def _notify(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def _open(self) -> Window:
+        return self.browser.open_window(Deadline(_OPENING_SECONDS), self.user_context)
+
+    def _cleaned_or_replaced(self, window: Window) -> Window | None:
+        # While runs follow one another, `tend` saves often enough.
+        if not self._lent:
+            self._save_cookies(window)
+        with suppress(CommandError):
+            if _clean(window, Deadline(_CLEANING_SECONDS)):
+                return window
+        self.browser.close_window(window)
+        is_needed = self.user_context == "default" and all(each.failure for each in self._ready.copy())
+        return self._open() if is_needed else None
+
+    def _save_cookies(self, window: Window) -> None:
+        if window.cdp_session and self.user_context == "default":
+            cdp.save_cookies(window)
+
+
+def _clean(window: Window, deadline: Deadline) -> bool:
+    """Session storage can be cleared only from inside its origin, so the window must have seen just one."""
+    if window.spoiled or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
+        return False
+    if window.navigations > _MOST_NAVIGATIONS:
+        return False
+    documents = window.top.documents
+    with suppress(DocumentChanged):
+        page_rpc.call(window, window.context, "document.leave", (), deadline)
+    window.wait_until(lambda: window.top.documents > documents, deadline)
+    origin = page_rpc.call(window, window.context, "document.forget", (), deadline)
+    cdp.forget_history(window, deadline)
+    if window.spoiled or window.top.url != "about:blank" or window.origins != {origin}:
+        return False
+    window.origins.clear()
+    gc.sweep_window(window, deadline)
+    return True

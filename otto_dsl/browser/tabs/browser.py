@@ -1,0 +1,261 @@
+"""One running browser: its driver, its socket, its windows, and the watch on its life."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+
+import psutil
+
+from otto_dsl.browser.bidi import bundler, cdp, url_kinds
+from otto_dsl.browser.bidi.body_collector import Collector
+from otto_dsl.browser.bidi.gc import DriverSweeper
+from otto_dsl.browser.bidi.traffic import Traffic, TrafficRouter
+from otto_dsl.browser.bidi.window import CLOSED, CRASHED, Window
+from otto_dsl.browser.process import processes
+from otto_dsl.browser.process.connection import BROWSER_ENDED, Json
+from otto_dsl.browser.process.driver import Driver
+from otto_dsl.browser.tabs import dialogs
+from otto_dsl.browser.tabs.background_work import BackgroundWork
+from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
+
+_HEARTBEAT_SECONDS = 0.5
+# A large reply holds up the socket, and with it the heartbeat.
+_SILENCE_SECONDS = 60
+# A hub keeps the socket open when its node dies, and no process of ours can tell.
+_GRID_SILENCE_SECONDS = 12
+_SETUP_SECONDS = 60
+_BACKGROUND_TAB = {"type": "tab", "background": True}
+_TOP_LEVEL = ("browsingContext.getTree", {"maxDepth": 0})
+
+
+class Browser:
+    def __init__(self, driver: Driver) -> None:
+        self.driver = driver
+        self.has_cdp = cdp.is_chromium(driver.capabilities)
+        self.background_work = BackgroundWork()
+        # Called with each heartbeat.
+        self.chores: list[Callable[[], object]] = []
+        # By the context of the window itself, and of each frame in it.
+        self._windows: dict[str, Window] = {}
+        self._last_completed: Json | None = None
+        # The tab that the browser starts with is never lent or closed. When that tab closes, the driver
+        # attaches to every other, and answers nothing more for as long as one of their pages is busy.
+        self._anchor: Window
+        self._opening_sockets_page = threading.Lock()
+        self._ended = threading.Event()
+        self._quit = threading.Event()
+        self._answerer: psutil.Process | None = None
+        self.connection = driver.connection
+        self.connection.on_lost = self._on_lost
+        self.collector = Collector(self.connection)
+        if self.has_cdp:
+            self.chores.append(DriverSweeper(self.connection).sweep_if_due)
+        threading.Thread(target=self._watch, name="otto-heartbeat", daemon=True).start()
+        try:
+            self.first_window = self._set_up(Deadline(_SETUP_SECONDS))
+        except CommandError:
+            self.quit()
+            raise
+
+    @property
+    def windows(self) -> list[Window]:
+        return [window for context, window in self._windows.copy().items() if context == window.context]
+
+    def window_of(self, context: str | None) -> Window | None:
+        return self._windows.get(context or "")
+
+    def notice_if_dead(self) -> None:
+        """A command that comes before the next heartbeat must not be given a dead browser."""
+        if self._has_lost_a_process() and not self._answers():
+            self.connection.close(BROWSER_ENDED)
+
+    def open_window(self, deadline: Deadline, user_context: str = "default") -> Window:
+        """A window, not a tab: a tab in the background draws two frames a second."""
+        wanted = {"type": "window", "background": True, "userContext": user_context}
+        return self._adopt(
+            self.connection.send("browsingContext.create", wanted, deadline)["context"], deadline
+        )
+
+    def new_user_context(self, deadline: Deadline) -> str:
+        """Cookies and storage that no other window shares, and that never reach the disk."""
+        user_context: str = self.connection.send("browser.createUserContext", {}, deadline)["userContext"]
+        if self.driver.downloads and not self.driver.node:
+            cdp.download_into(self.connection, self.driver.downloads, user_context).result(deadline)
+        return user_context
+
+    def close_idle_connections(self, deadline: Deadline) -> None:
+        with self._opening_sockets_page:
+            if self._anchor.failure:
+                created = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)
+                self._anchor = self._know(created["context"])
+            cdp.open_sockets_page(self._anchor, deadline)
+        cdp.close_idle_connections(self._anchor, deadline)
+
+    def catch_up(self, deadline: Deadline) -> None:
+        """Return once every event that the driver has already sent has been handled."""
+        self.connection.send(*_TOP_LEVEL, deadline)
+
+    def shows_a_persons_page(self, deadline: Deadline) -> bool:
+        tabs = self.connection.send(*_TOP_LEVEL, deadline)["contexts"]
+        return any(
+            tab["url"].startswith("http") and self.window_of(tab["context"]) in (None, self._anchor)
+            for tab in tabs
+        )
+
+    def prepare(self, window: Window, deadline: Deadline) -> None:
+        if self.has_cdp:
+            cdp.prepare(window, deadline)
+
+    def close_window(self, window: Window) -> None:
+        for member in reversed(window.family):
+            member.fail(CLOSED)
+            self.connection.post("browsingContext.close", {"context": member.context})
+
+    def quit(self) -> None:
+        """Returns once every process has ended, and the profile is free."""
+        self.connection.close(("browser_crashed", "The browser was stopped."))
+        self._quit.wait()
+
+    def _set_up(self, deadline: Deadline) -> Window:
+        handlers = {
+            "browsingContext.contextCreated": self._on_created,
+            "browsingContext.contextDestroyed": self._on_destroyed,
+            "browsingContext.navigationStarted": self._on_navigation(Window.navigation_started),
+            "browsingContext.navigationCommitted": self._on_navigation(Window.navigation_committed),
+            "browsingContext.downloadWillBegin": self._on_download,
+            "browsingContext.userPromptOpened": self._on_dialog,
+        }
+        for event, handler in handlers.items():
+            self.connection.on(event, handler)
+        self.connection.on("network.responseCompleted", self._note_completed)
+        self.connection.on("network.fetchError", self._mend_error)
+        replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
+        router = TrafficRouter(self._traffic_of, lambda: [window.traffic for window in self.windows])
+        tracker = {"functionDeclaration": bundler.starter("tracker.install", url_kinds.TRACKER)}
+        replies += [
+            router.subscribe(self.connection),
+            self.connection.post("script.addPreloadScript", tracker),
+        ]
+        if self.has_cdp:
+            replies.append(cdp.watch(self.connection, self._on_crashed, self._on_stopped))
+        if self.driver.downloads and not self.driver.node:
+            replies.append(cdp.download_into(self.connection, self.driver.downloads))
+        tree = self.connection.post(*_TOP_LEVEL)
+        first = self.connection.send("browsingContext.create", {"type": "tab"}, deadline)["context"]
+        for reply in replies:
+            reply.result(deadline)
+        contexts = (each["context"] for each in tree.result(deadline)["contexts"])
+        self._anchor = self._know(next(context for context in contexts if context != first))
+        return self._adopt(first, deadline)
+
+    def _traffic_of(self, context: str | None) -> tuple[Traffic, bool] | None:
+        window = self.window_of(context)
+        return (window.root.traffic, context == window.context) if window else None
+
+    def _know(self, context: str) -> Window:
+        window = self._windows[context] = Window(self.connection, context)
+        return window
+
+    def _adopt(self, context: str, deadline: Deadline) -> Window:
+        window = self._know(context)
+        self.prepare(window, deadline)
+        return window
+
+    def _on_created(self, event: Json) -> None:
+        context = event["context"]
+        if around := self.window_of(event.get("parent")):
+            self._windows[context] = around
+            around.frames[context].url = event["url"]
+        elif opener := self.window_of(event.get("originalOpener")):
+            self._windows[context] = popup = Window(self.connection, context, opener)
+            opener.popups.append(popup)
+            opener.spoiled = True
+            opener.notify()
+
+    def _on_destroyed(self, event: Json) -> None:
+        context = event["context"]
+        window = self._windows.pop(context, None)
+        if window and context == window.context:
+            window.fail(CLOSED)
+        elif window:
+            window.navigation_ended(context)
+            del window.frames[context]
+        for child in event.get("children") or ():
+            self._on_destroyed(child)
+
+    def _on_navigation(self, note: Callable[[Window, str, str], None]) -> Callable[[Json], None]:
+        def handle(event: Json) -> None:
+            if window := self.window_of(event["context"]):
+                note(window, event["context"], event["url"])
+
+        return handle
+
+    def _on_download(self, event: Json) -> None:
+        if window := self.window_of(event["context"]):
+            window.navigation_ended(event["context"])
+
+    def _on_stopped(self, context: str) -> None:
+        if window := self.window_of(context):
+            window.loading_stopped(context)
+
+    def _on_crashed(self, cdp_session: str) -> None:
+        for window in self.windows:
+            if window.cdp_session == cdp_session:
+                window.fail(CRASHED)
+
+    def _on_dialog(self, dialog: Json) -> None:
+        """A window that otto does not know is the person's own, and so are its dialogs."""
+        if window := self.window_of(dialog["context"]):
+            if window.root.on_dialog:
+                window.root.on_dialog(dialog)
+            else:
+                dialogs.answer(self.connection, dialog)
+
+    def _note_completed(self, event: Json) -> None:
+        self._last_completed = event
+
+    def _mend_error(self, event: Json) -> None:
+        """A response that breaks off is first told as completed, and its error then lacks all but its id."""
+        completed = self._last_completed
+        if completed and completed["request"]["request"] == event["request"]["request"]:
+            event.update(context=completed["context"], request=completed["request"])
+
+    def _on_lost(self) -> None:
+        self._ended.set()
+        for window in self.windows:
+            window.notify()
+
+    def _watch(self) -> None:
+        """The socket stays open when the browser dies, and a Grid ends a session that says nothing."""
+        try:
+            # The driver answers BiDi from a hidden page, and says nothing if that crashes.
+            self._answerer = processes.drivers_renderer(self.driver.browser)
+            self._beat_until_ended()
+        finally:
+            self.connection.close(BROWSER_ENDED)
+            try:
+                self.driver.quit()
+            finally:
+                self._quit.set()
+
+    def _beat_until_ended(self) -> None:
+        while not self._ended.wait(_HEARTBEAT_SECONDS) and self._answers():
+            for chore in self.chores.copy():
+                chore()
+
+    def _answers(self) -> bool:
+        beat, sent = self.connection.post(*_TOP_LEVEL), time.monotonic()
+        patience = _SILENCE_SECONDS if self.driver.browser else _GRID_SILENCE_SECONDS
+        while not beat.arrives_within(_HEARTBEAT_SECONDS):
+            silence = time.monotonic() - max(sent, self.connection.last_heard)
+            if silence > patience or self._has_lost_a_process():
+                return False
+        if beat.succeeded and self._answerer and not processes.is_alive(self._answerer):
+            self._answerer = None
+        return beat.succeeded
+
+    def _has_lost_a_process(self) -> bool:
+        return not all(map(processes.is_alive, filter(None, (self.driver.browser, self._answerer))))

@@ -1,0 +1,143 @@
+"""What a site's reply says besides its status: that it refuses, why, and how long to wait."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, TypedDict
+
+from otto_dsl.browser.bidi import url_kinds
+from otto_dsl.core.errors import CommandError
+
+BUSY_STATUSES = (429, 503)
+
+_MAX_CHARACTERS = 300
+_WORDS_AT = ("message", "error_description", "errorMessage", "detail", "errors", "error", "title", "reason")
+# A reset later than these is a time since 1970, in seconds or in milliseconds.
+_EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12
+
+
+class Exchange(TypedDict):
+    """A request that an action's scripts made. A status of 0 is a connection that failed."""
+
+    method: str
+    url: str
+    status: int
+    retryAfter: str | None
+    text: str
+
+
+def failures(exchanges: list[Exchange], allowed: tuple[int, ...]) -> list[Exchange]:
+    """Those that failed, and did not succeed when the page tried again."""
+    failed: dict[tuple[str, str], Exchange] = {}
+    for each in exchanges:
+        if each["status"] in allowed or url_kinds.is_usage_report(each["url"]):
+            continue
+        request = each["method"], each["url"]
+        if not 0 < each["status"] < 400 or refusal_in(each["text"]):
+            failed[request] = each
+        else:
+            failed.pop(request, None)
+    return list(failed.values())
+
+
+def error_for(exchange: Exchange, consequence: str) -> CommandError:
+    status, url = exchange["status"], url_kinds.without_query(exchange["url"])
+    said = words_in(exchange["text"])
+    answer = (
+        "got no answer" if not status else f"was answered with status {status}" if status >= 400 else "failed"
+    )
+    details: dict[str, object] = {"url": url, "status": status or None, "request": exchange["url"]}
+    if (pause := pause_asked({"retry-after": exchange["retryAfter"] or ""}, exchange["text"])) is not None:
+        details["retryAfterMs"] = round(1000 * pause)
+    return CommandError(
+        "http_error" if status else "network_error",
+        f"The page's request for {url} {answer}.{quoted(said)} {consequence}".strip(),
+        retryable=not status or status in (408, 429) or status >= 500,
+        details=details,
+    )
+
+
+def refused_for_sign_in(request: str) -> CommandError:
+    return CommandError(
+        "write_refused",
+        f"The site answered {request} with its sign-in page.",
+        hint="Run `otto login SITE`, sign in, and run the command again.",
+        details={"reason": "sign_in"},
+    )
+
+
+def quoted(words: str) -> str:
+    return f' The site says: "{words}"' if words else ""
+
+
+def refusal_in(text: str) -> str | None:
+    """The site's words, if JSON that came with a good status says that the request failed."""
+    data = _parsed(text)
+    for reply in data if isinstance(data, list) and _is_graphql_batch(data) else [data]:
+        if not isinstance(reply, dict):
+            continue
+        payloads = reply["data"].values() if isinstance(reply.get("data"), dict) else ()
+        for each in payloads:
+            if isinstance(each, dict) and (errors := each.get("userErrors") or each.get("errors")):
+                return _abridged(_words(errors))
+        has_failed = reply.get("ok") is False or reply.get("success") is False
+        has_errors = any(_words(reply.get(key)) or reply.get(key) is True for key in ("error", "errors"))
+        if has_failed or has_errors or (reply.get("status") in ("error", "fail") and "id" not in reply):
+            return words_in(text)
+    return None
+
+
+def words_in(text: str) -> str:
+    """What a reply says to a person."""
+    data = _parsed(text)
+    if data is not None:
+        return _abridged(_words(data) or text)
+    shown = re.sub(r"(?is)<(script|style|head)\b.*?(</\1>|$)|<[^>]*>", " ", text)
+    return _abridged(html.unescape(shown))
+
+
+def pause_asked(headers: Mapping[str, str], body: str = "") -> float | None:
+    """Seconds. A rate limit's reset counts only when no requests remain."""
+    from email.utils import parsedate_to_datetime
+
+    is_used_up = not re.search("[1-9]", headers.get("x-ratelimit-remaining", "").partition(".")[0])
+    asked = (headers.get("retry-after") or (is_used_up and headers.get("x-ratelimit-reset")) or "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", asked):
+        number = float(asked)
+        if number < _EPOCH_SECONDS:
+            return number
+        return max(0, (number if number < _EPOCH_MILLISECONDS else number / 1000) - time.time())
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(asked).timestamp() - time.time())
+    # Matrix servers say it in the body.
+    in_body = re.search(r'"retry_after_ms"\s*:\s*(\d+)', body)
+    return int(in_body[1]) / 1000 if in_body else None
+
+
+def _parsed(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None
+
+
+def _is_graphql_batch(replies: list[Any]) -> bool:
+    return all(isinstance(each, dict) and each.keys() <= {"data", "errors", "extensions"} for each in replies)
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, dict):
+        said = next(filter(None, (_words(value.get(key)) for key in _WORDS_AT)), "")
+        return said or " ".join(f"{key}: {words}" for key in value if (words := _words(value[key])))
+    if isinstance(value, list):
+        return " ".join(filter(None, map(_words, value)))
+    return value if isinstance(value, str) else ""
+
+
+def _abridged(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _MAX_CHARACTERS else f"{line[: _MAX_CHARACTERS - 1]}…"

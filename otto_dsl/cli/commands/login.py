@@ -1,0 +1,97 @@
+"""`otto login`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import click
+
+from otto_dsl.actions.call import library_of, web_address
+from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.cli import catalogue, completers
+from otto_dsl.cli.invocation import Invocation, usage_error
+from otto_dsl.cli.ui import terminal
+from otto_dsl.core import envelope
+from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.core.settings import Settings
+from otto_dsl.language.model.bundled import command_folders
+from otto_dsl.service import client
+from otto_dsl.service.launcher import stop_service
+
+
+class _Target(NamedTuple):
+    url: str
+    site: str | None  # None for an address that no commands are for
+
+
+@click.command()
+@click.argument("site", shell_complete=completers.sites)
+@click.pass_obj
+def command(otto: Invocation, site: str) -> None:
+    """Open SITE, a name or a URL, in otto's browser. Sign in there yourself, then close the window.
+
+    otto does not drive this window and never sees your password. The login is kept for later commands.
+    If the site has a `checkLogin` command, otto then runs it and says whether you are signed in.
+    """
+    from otto_dsl.browser.session.login import require_display, sign_in
+
+    target = _find_target(site, otto.settings)
+    require_display(LaunchOptions.of(otto.settings))
+    # Only one browser can have the profile.
+    stop_service(otto.settings, only_if_idle=True)
+    otto.say(f"Opening {target.url}. Sign in, then close the browser's window.")
+    sign_in(LaunchOptions.of(otto.settings), target.url)
+
+    signed_in, message = _check_login(otto, target.site)
+    if signed_in is False:
+        hint = "If you meant to sign in, run `otto login` again, and finish before you close the window."
+        raise CommandError("manual_login_required", message, hint=hint, details={"site": target.site})
+    value = {"site": site, "url": target.url, "profile": otto.settings.profile, "signedIn": signed_in}
+    otto.finish(value, lambda _: message)
+
+
+def _check_login(otto: Invocation, site: str | None) -> tuple[bool | None, str]:
+    """Whether a command would now be signed in, or None if that is not known, and the same in words."""
+    unknown = "The browser has closed. otto cannot tell whether you are signed in"
+    if not site or all(each["id"] != "checkLogin" for each in catalogue.descriptors(otto.settings, site)):
+        return None, f"{unknown}, because this site has no checkLogin command."
+    otto.say("Checking the login.")
+    # It runs in this process, so that no browser stays open afterwards.
+    terminal.keep_stdout_for_results()
+    check = {"site": site, "command": "checkLogin", "authMode": "skip"}
+    try:
+        answer = envelope.value_of(client.call("command.run", check, otto.settings, starts=False))
+    except CommandError as error:
+        if error.code != "manual_login_required":
+            otto.warn(f"checkLogin failed: {error.message}")
+            return None, f"{unknown}, because the site's checkLogin command failed."
+        answer = {"authenticated": False}
+    match answer:
+        case {"authenticated": True}:
+            return True, f"You are signed in to {site}."
+        case {"authenticated": False}:
+            return False, f"You are not signed in to {site}."
+    return None, f"{unknown}, because checkLogin did not return `authenticated` as true or false."
+
+
+def _find_target(given: str, settings: Settings) -> _Target:
+    loading = {each["site"]: each["id"] for each in catalogue.descriptors(settings) if not each.get("error")}
+
+    def home(site: str) -> str:
+        return library_of(command_folders(settings)).command(site, loading[site]).site.home
+
+    if given in loading:
+        return _Target(home(given), given)
+    if not any(mark in given for mark in ".:"):
+        hint = did_you_mean(given, loading) or "Give its whole name, as in shop.example."
+        raise usage_error(f'"{given}" is not the name of a site.', hint)
+    url = web_address(given)
+    address = urlsplit(url)
+    # Another port is another application, above all on localhost.
+    sites = [
+        site
+        for site in loading
+        if f".{address.hostname}".endswith(f".{site}") and urlsplit(home(site)).port == address.port
+    ]
+    return _Target(url, max(sites, key=len, default=None))

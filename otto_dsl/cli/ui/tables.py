@@ -1,0 +1,129 @@
+"""A result for people: its rows as a table that fits the terminal. A pipe gets every cell whole."""
+
+from __future__ import annotations
+
+import sys
+
+from otto_dsl.cli.ui import terminal
+from otto_dsl.core import fast_json
+from otto_dsl.formats import flatten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+_GAP = "  "
+# A column is left out sooner than made narrower than this.
+_NARROWEST = 14
+# In a pipe, one long cell does not pad all the others past this.
+_WIDEST_PADDING = 80
+_MOST_DECIMALS = 4
+_MIDNIGHT = "T00:00:00Z"
+
+
+def describe(value: Any, bold_headers: bool = False) -> str:
+    """Safe text: rows as a table, one object as a line for each key, and text as it is."""
+    if not isinstance(value, dict | list):
+        return "Done." if value is None else terminal.safe(value) if isinstance(value, str) else _text(value)
+    rows, rest = flatten.split(value)
+    if (
+        isinstance(value, dict)
+        and (not rows or rows[0].keys() <= value.keys())
+        and not rest
+        and not _is_list(value)
+    ):
+        return pairs(value)
+    shown = of_records(rows, bold_headers) if rows else "No rows."
+    return f"{pairs(rest)}\n\n{shown}" if rest else shown
+
+
+def pairs(record: dict[str, Any]) -> str:
+    columns = flatten.Columns([record])
+    names = [_text(name) for name in columns.names]
+    room = max(map(terminal.width, names), default=0)
+    lines = (
+        _padded(name, room) + _GAP + _text(cell, keep_lines=True).replace("\n", f"\n{' ' * room}{_GAP}")
+        for name, cell in zip(names, columns.cells(record), strict=True)
+    )
+    return "\n".join(line.rstrip() for line in lines) or "Done."
+
+
+def of_records(records: list[flatten.Record], bold_headers: bool = False) -> str:
+    return table(*flatten.table_of(records), bold_headers)
+
+
+def table(names: Sequence[str], rows: Sequence[Sequence[Any]], bold_headers: bool = False) -> str:
+    room = terminal.columns(sys.stdout)
+    columns = [
+        [_text(name), *(_tidied(cells) if room else map(_text, cells))]
+        for name, *cells in zip(names, *rows, strict=True)
+    ]
+    lines = list(zip(*columns, strict=True))
+    wanted = [max(map(terminal.width, column)) for column in columns]
+    widths = _fitted(wanted, room) if room else [min(each, _WIDEST_PADDING) for each in wanted]
+    is_numeric = [
+        all(type(row[i]) in (int, float) or row[i] is None for row in rows) for i in range(len(names))
+    ]
+
+    def line(cells: Sequence[str]) -> str:
+        return _GAP.join(
+            _padded(_shortened(cell, width) if room else cell, width, to_the_right)
+            for cell, width, to_the_right in zip(cells, widths, is_numeric, strict=False)
+        ).rstrip()
+
+    if not lines:
+        return "No columns."
+    header, *body = map(line, lines)
+    shown = [terminal.styled(header, "bold", sys.stdout) if bold_headers else header]
+    shown += [_GAP.join("─" * width for width in widths), *body]
+    if left_out := lines[0][len(widths) :]:
+        shown.append(f"\nNo room for {', '.join(left_out)}. Add --output yaml to see everything.")
+    return "\n".join(shown)
+
+
+def _tidied(cells: list[Any]) -> list[str]:
+    """A column's numbers get the same decimals, and its dates lose a time that is always midnight."""
+    texts = list(map(_text, cells))
+    if all(type(cell) in (int, float) or cell is None for cell in cells):
+        decimals = max((len(text.partition(".")[2]) for text in texts), default=0)
+        if 0 < decimals <= _MOST_DECIMALS and not any("e" in text for text in texts):
+            parts = (text.partition(".") for text in texts)
+            return [whole and f"{whole}.{part.ljust(decimals, '0')}" for whole, _, part in parts]
+    if all(not text or text[len("YYYY-MM-DD") :] == _MIDNIGHT for text in texts):
+        return [text.removesuffix(_MIDNIGHT) for text in texts]
+    return texts
+
+
+def _shortened(text: str, most: int) -> str:
+    """Addresses and paths differ at their ends, so they lose their starts."""
+    if text.startswith(("http://", "https://", "/")) or text[1:3] == ":\\":
+        return terminal.shortened(text[::-1], most)[::-1]
+    return terminal.shortened(text, most)
+
+
+def _is_list(value: dict[str, Any]) -> bool:
+    return len(value) == 1 and isinstance(next(iter(value.values())), list)
+
+
+def _fitted(wanted: list[int], room: int) -> list[int]:
+    """As many columns as fit, the widest giving way first."""
+
+    def total(widths: list[int], most: int) -> int:
+        return sum(min(width, most) for width in widths) + len(_GAP) * (len(widths) - 1)
+
+    count = max(
+        [1, *(n for n in range(1, min(len(wanted), room) + 1) if total(wanted[:n], _NARROWEST) <= room)]
+    )
+    most = max([1, *(most for most in range(1, room + 1) if total(wanted[:count], most) <= room)])
+    return [min(width, most) for width in wanted[:count]]
+
+
+def _text(cell: Any, keep_lines: bool = False) -> str:
+    text = "" if cell is None else cell if isinstance(cell, str) else fast_json.dumps(cell)
+    return terminal.safe(text if keep_lines else " ".join(text.split()))
+
+
+def _padded(text: str, width: int, to_the_right: bool = False) -> str:
+    spaces = " " * (width - terminal.width(text))
+    return spaces + text if to_the_right else text + spaces

@@ -1,0 +1,1 @@
+"""Telling a page's main content from what surrounds it."""

@@ -1,0 +1,74 @@
+"""Writing a file so that a reader sees all of the old one or all of the new one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from otto_dsl.core.errors import CommandError
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block ends well. An old file's permissions are kept."""
+    try:
+        if is_device(path):
+            with path.open("wb") as device:
+                yield device
+            return
+        with _draft_of(path.resolve(), mode) as file:
+            yield file
+    except OSError as error:
+        raise not_written(path, error) from error
+
+
+def is_device(path: Path) -> bool:
+    """/dev/stdout or a named pipe, which cannot be replaced."""
+    return path.exists() and not path.is_file()
+
+
+def check_writable(path: Path) -> None:
+    """By trying, and changing nothing: permissions do not tell of a read-only disk, or of Excel's lock."""
+    try:
+        if is_device(path):
+            return
+        if path.exists():
+            path.open("r+b").close()
+        folder = next(each for each in path.resolve().parents if each.exists())
+        (draft := _draft_in(folder)).touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        raise not_written(path, error) from error
+
+
+def not_written(path: Path, error: OSError) -> CommandError:
+    locked = isinstance(error, PermissionError) and os.path.exists(path)
+    return CommandError(
+        "file_not_written",
+        f"Could not write {path}: {error.strerror}.",
+        hint="If the file is open in Excel or another program, close it first." if locked else None,
+    )
+
+
+@contextmanager
+def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft_in(path.parent)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            # There may be no old file, and some disks have no permissions.
+            with suppress(OSError):
+                draft.chmod(path.stat().st_mode & mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".otto-{os.urandom(6).hex()}.tmp"

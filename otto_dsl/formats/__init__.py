@@ -1,0 +1,1 @@
+"""Writing results as CSV, xlsx, YAML and JSON."""

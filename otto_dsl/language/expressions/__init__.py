@@ -1,0 +1,1 @@
+"""The `${{ }}` expressions: parsing, compiling, filters and tests."""

@@ -1,0 +1,192 @@
+"""Loads a command with all that it depends on: its site.yaml, the commands that it calls, and its hooks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from otto_dsl.core import limits
+from otto_dsl.core.errors import Source
+from otto_dsl.language.compiler import command as compiler
+from otto_dsl.language.compiler import references
+from otto_dsl.language.compiler.context import Reader
+from otto_dsl.language.compiler.dispatch import FORMS
+from otto_dsl.language.compiler.hook_signatures import read_hooks
+from otto_dsl.language.compiler.schema_check import validate
+from otto_dsl.language.model import folders
+from otto_dsl.language.model.program import Command, Site
+from otto_dsl.language.model.verb import Kind, Verbs
+from otto_dsl.language.source.diagnostics import Problem, errors_in
+from otto_dsl.language.source.document import Document
+from otto_dsl.language.source.nodes import Node
+
+AUTH_PAIR = ("checkLogin", "gotoLogin")
+_OWN_STEPS = "execute"
+
+Folders = tuple[Path, ...]
+
+
+class Loaded(NamedTuple):
+    command: Command | None  # None if there are errors
+    problems: list[Problem]  # its own, and the errors of what it depends on
+
+
+class Loader:
+    """Reads each file once. `files` is what it saw, by which a cache can tell whether it is still right."""
+
+    def __init__(
+        self, roots: Sequence[Path], verbs: Verbs, unsaved: Mapping[Path, bytes] | None = None
+    ) -> None:
+        self.sites = folders.site_folders(roots)
+        self.files: dict[Path, bytes | str | None] = dict(unsaved or {})
+        self._verbs = verbs
+        self._commands: dict[tuple[Path, Folders], Loaded] = {}
+        self._site_files: dict[tuple[str, Folders], tuple[Site, list[Problem]]] = {}
+        self._callers: list[Path] = []
+
+    def folders_of(self, name: str, own: Path | None = None) -> Folders:
+        """Where the site's files are looked up, for a file in the folder `own`."""
+        known = tuple(self.sites.get(name, ()))
+        return known if own is None or own in known or own.name.lower() != name else (own, *known)
+
+    def find(self, stem: str, among: Folders) -> Path | None:
+        files = (folder / f"{stem}{suffix}" for folder in among for suffix in folders.SUFFIXES)
+        return next((file for file in files if self._read(file) is not None), None)
+
+    def site(self, name: str, among: Folders) -> tuple[Site, list[Problem]]:
+        if (name, among) not in self._site_files:
+            site, problems = compiler.bare_site(name, next(iter(among), None)), []
+            for folder in reversed(among):
+                file = self.find(folders.SITE_FILE, (folder,))
+                reader = self._reader(file) if file else None
+                if reader and reader.document.root:
+                    site = compiler.compile_site(reader, reader.document.root, site)
+                    self._check_aliases(reader, reader.document.root, among)
+                    validate(reader.document, None)
+                problems += reader.document.problems if reader else []
+            self._site_files[name, among] = site, problems
+        return self._site_files[name, among]
+
+    def command(self, file: Path, among: Folders = ()) -> Loaded:
+        """`among` is given for a command that is reached through its site; a file by path finds its own."""
+        if (file, among) not in self._commands:
+            self._callers.append(file)
+            self._commands[file, among] = self._load(file, among)
+            self._callers.pop()
+        return self._commands[file, among]
+
+    def _read(self, file: Path) -> bytes | str | None:
+        if file not in self.files:
+            self.files[file] = folders.read_file(file)
+        return self.files[file]
+
+    def _reader(self, file: Path) -> Reader:
+        content = self._read(file)
+        document = Document(content if isinstance(content, bytes) else b"", str(file))
+        if not isinstance(content, bytes):
+            document.root = None
+            message = f"The file cannot be read: {content}" if content else "There is no such file"
+            document.report(Source(str(file), 1, 1), "unreadable_file", message, "Check its name and folder.")
+        return Reader(document, FORMS, self._verbs)
+
+    def _load(self, file: Path, among: Folders) -> Loaded:
+        reader = self._reader(file)
+        document, root = reader.document, reader.document.root
+        if root is None:
+            return Loaded(None, document.problems)
+        name = self._site_name(reader, root, file)
+        among = among or self.folders_of(name, file.parent)
+        site, inherited = self.site(name, among)
+        command = compiler.compile_command(reader, root, site, file)
+        if name:
+            references.check_addresses(reader, command.site)
+        else:
+            _report_missing_site(reader, root)
+        inherited = [*inherited, *self._link(reader, root, command, among)]
+        validate(document, self._verbs)
+        problems = list(dict.fromkeys([*sorted(document.problems, key=_place), *errors_in(inherited)]))
+        return Loaded(None if errors_in(problems) else command, problems)
+
+    def _site_name(self, reader: Reader, root: Node, file: Path) -> str:
+        folder = file.parent.name.lower()
+        stated = root.value["site"] if "site" in root.keys else None
+        if stated is None or not isinstance(stated.value, str) or not folders.is_site_name(stated.value):
+            return folder if folders.is_site_name(folder) else ""
+        if stated.value.lower() != folder and file.parent in self.sites.get(folder, ()):
+            hint = f"Take this line out, or move the file to a folder called {stated.value}."
+            reader.report(stated, "invalid_value", f"The file is in the folder of {folder}", hint)
+        return stated.value.lower()
+
+    def _link(self, reader: Reader, root: Node, command: Command, among: Folders) -> list[Problem]:
+        problems: list[Problem] = []
+        own = [command.file.parent] if command.file.parent in among else []
+        hooks_files = (folder / folders.HOOKS_FILE for folder in (*own, *among))
+        command.hooks_file = next((file for file in hooks_files if self._read(file) is not None), None)
+        for reference in reader.references:
+            step = reference.step
+            if step.verb.main.kind is Kind.HOOK:
+                code = self._read(command.hooks_file) if command.hooks_file else None
+                hooks = read_hooks(code, str(command.hooks_file)) if isinstance(code, bytes) else None
+                problems += [hooks.problem] if hooks and hooks.problem else []
+                references.check_hook(reader, reference, hooks)
+            elif step.main != _OWN_STEPS or not reference.in_test:
+                problems += self._add_callee(reader, reference.place, step.main, command, among)
+                if step.main in command.callees:
+                    references.check_call(reader, reference, command.callees[step.main])
+        for name in AUTH_PAIR if command.metadata.get("requiresAuth") else ():
+            problems += self._add_callee(reader, root.keys["requiresAuth"], name, command, among)
+        return problems
+
+    def _add_callee(
+        self, reader: Reader, place: Node, name: str, command: Command, among: Folders
+    ) -> list[Problem]:
+        file = self.find(name, among) if name != folders.SITE_FILE else None
+        if file is None:
+            _report_unknown_command(reader, place, name, among)
+        elif file in self._callers:
+            circle = " → ".join(each.stem for each in [*self._callers[self._callers.index(file) :], file])
+            hint = "Put the shared steps in a third command, or loop with `repeat`."
+            hint = "Take `requiresAuth` out." if place.value == "requiresAuth" else hint
+            reader.report(place, "call_cycle", f"These commands call each other without end: {circle}", hint)
+        elif len(self._callers) > limits.CALL_DEPTH:
+            error = limits.exceeded("The chain of calls", limits.CALL_DEPTH, "commands")
+            reader.report(place, error.code, error.message, error.hint)
+        else:
+            callee, problems = self.command(file, among)
+            command.callees |= {name: callee} if callee else {}
+            return problems
+        return []
+
+    def _check_aliases(self, reader: Reader, root: Node, among: Folders) -> None:
+        aliases = root.value["aliases"] if "aliases" in root.keys else Node("", 0, 0)
+        for node in (aliases.value[key] for key in aliases.keys):
+            if isinstance(node.value, str) and node.value and node.value not in folders.command_files(among):
+                _report_unknown_command(reader, node, node.value, among)
+
+
+def _place(problem: Problem) -> tuple[int, int]:
+    return problem.source.line, problem.source.column
+
+
+def _report_unknown_command(reader: Reader, place: Node, name: str, among: Folders) -> None:
+    if place.value != name:
+        hint = f"Put {name}.yaml in the site's folder, with this file. See docs/language.md."
+    elif name == _OWN_STEPS:
+        hint = "`execute` runs the command's own steps, and works only under `test`."
+    elif among:
+        hint = reader.suggest(name, folders.command_files(among), "Its commands are")
+    else:
+        hint = "Put both files in a folder that is named after the site."
+    reader.report(place, "unknown_command", f'The site has no command called "{name}"', hint)
+
+
+def _report_missing_site(reader: Reader, root: Node) -> None:
+    if root.keys and "site" not in root.keys:
+        hosts = (re.match(r"https?://(?:www\.)?([\w.-]+)", address) for address, _ in reader.addresses)
+        host = next((found[1] for found in hosts if found), "shop.example")
+        hint = f"Add the line `site: {host}`, or move the file to a folder called {host}."
+        reader.report(
+            next(iter(root.keys.values())), "missing_key", "The file does not say which site it is for", hint
+        )

@@ -1,0 +1,1 @@
+"""What a command is: its steps, its verbs and its schema."""

@@ -1,0 +1,1 @@
+"""YAML text, with the position of each value."""

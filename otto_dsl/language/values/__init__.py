@@ -1,0 +1,1 @@
+"""Reading numbers, dates and other values from text."""

@@ -1,0 +1,38 @@
+"""The steps that a run took, kept for its report."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from otto_dsl.language.model.program import Step
+
+if TYPE_CHECKING:
+    from otto_dsl.browser.tabs.tab import Tab
+
+_KEPT_STEPS = 300
+
+
+@dataclass
+class Entry:
+    step: Step
+    depth: int
+    started: float = field(default_factory=time.monotonic)
+    seconds: float = 0
+    outcome: str = "failed"  # until the step says otherwise: done, skipped, ignored
+    screenshot: bytes | None = None
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.entries: deque[Entry] = deque(maxlen=_KEPT_STEPS)
+        self.total = 0
+        self.failed_in: Tab | None = None
+
+    def begin(self, step: Step, depth: int) -> Entry:
+        entry = Entry(step, depth)
+        self.entries.append(entry)
+        self.total += 1
+        return entry

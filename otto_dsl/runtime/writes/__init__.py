@@ -1,0 +1,1 @@
+"""Which step is a run's commit, and whether the site took each write."""

@@ -1,0 +1,73 @@
+"""HTTP statuses that fail a step, for `navigate` and `fetch` alike."""
+
+from __future__ import annotations
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from otto_dsl.browser.tabs.replies import BUSY_STATUSES, pause_asked
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.program import Step
+from otto_dsl.language.model.verb import Kind, Option
+from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.values import listed
+
+OPTIONS = {
+    "errors": Option(Kind.DATA_MAP, "Error codes by status, such as {404: user_not_found}."),
+    "accept": Option(Kind.TEXTS, "Statuses that are answers and not errors, such as [401, 404]."),
+}
+_RETRIES = 3
+_MAX_PAUSE_SECONDS = 300
+_MEANINGS = {
+    401: "The site wants you to sign in",
+    403: "The site does not allow this",
+    404: "The site has no such page",
+    410: "The site no longer has this page",
+    429: "The site has had too many requests",
+    500: "The site has a fault of its own",
+}
+_HINTS = {
+    401: "Sign in with `otto login SITE`, and run the command again.",
+    404: "Check the address. If a missing page is an answer here, add `accept: 404`.",
+    429: "Wait a while, or set `pace` in site.yaml.",
+    500: "Try again later.",
+}
+
+
+def is_failure(run: Run, step: Step | None, status: int) -> bool:
+    return status >= 400 and str(status) not in map(str, listed(_option(run, step, "accept")))
+
+
+def wait_out(run: Run, error: CommandError, tries: int, *, may_repeat: bool = True) -> bool:
+    """If the error says that the site is busy, pause as it asks. True if it is worth asking again."""
+    if error.details.get("status") not in BUSY_STATUSES:
+        return False
+    pause = error.details.get("retryAfterMs", 500 * 2**tries) / 1000
+    run.slow_down(pause)
+    if not may_repeat or tries >= _RETRIES or pause >= min(run.deadline.remaining, _MAX_PAUSE_SECONDS):
+        return False
+    run.progress(f"the site asked for a pause of {pause:g} s")
+    run.deadline.sleep(pause)
+    return True
+
+
+def _option(run: Run, step: Step | None, name: str) -> Any:
+    return run.option(step, name) if step and name in step.options else None
+
+
+def error(
+    run: Run, step: Step | None, method: str, url: str, status: int, headers: dict[str, str], **details: Any
+) -> CommandError:
+    if status in BUSY_STATUSES and (pause := pause_asked(headers, details.get("body", ""))) is not None:
+        details["retryAfterMs"] = round(pause * 1000)
+    codes = {str(each): code for each, code in (_option(run, step, "errors") or {}).items()}
+    code = codes.get(str(status), "http_error")
+    address = urlsplit(url)._replace(query="", fragment="").geturl()
+    kind = min(status, 500)
+    return CommandError(
+        code,
+        f"{_MEANINGS.get(kind, 'The site refused the request')} (status {status}): {method} {address}",
+        hint=_HINTS.get(kind) if code == "http_error" else None,
+        retryable=status in (408, 429) or status >= 500,
+        details={"status": status, "url": address, **details},
+    )

@@ -1,0 +1,71 @@
+"""navigate and wait."""
+
+from __future__ import annotations
+
+from otto_dsl.language.model.program import Step
+from otto_dsl.language.model.verb import Awaits, Kind, Option, Verb
+from otto_dsl.language.values import durations
+from otto_dsl.steps import conditions, http_status
+from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.urls import site_url
+
+_HISTORY_WORDS = ("back", "reload")
+
+
+def opens_address(step: Step) -> bool:
+    return step.verb.name == "navigate" and step.main not in _HISTORY_WORDS
+
+
+def _navigate(run: Run, step: Step) -> None:
+    if opens_address(step):
+        run.visit(site_url(run, run.evaluate(step.main), run.option(step, "query")), step)
+        return
+    go = run.tab.back if step.main == "back" else run.tab.reload
+    go(run.patience(LOAD_SECONDS))
+    run.raise_if_blocked()
+
+
+def _wait(run: Run, step: Step) -> None:
+    value = run.evaluate(step.main)
+    if durations.is_duration(value):
+        run.deadline.sleep(durations.seconds(value))
+    elif conditions.is_expression(step.main) and not hasattr(value, "ref"):
+        conditions.wait_for_any(run, [step.main], run.patience())
+    else:
+        condition = conditions.for_page(run, step.main, state=run.option(step, "state", "visible"))
+        run.page.wait_for_any([condition], run.patience())
+
+
+VERBS = [
+    Verb(
+        "navigate",
+        "Open a page of the site.",
+        "- navigate: /search\n  query: {q: teapots}",
+        Option(Kind.URL, "The address, or `back` or `reload`.", required=True, words=_HISTORY_WORDS),
+        _navigate,
+        {
+            "query": Option(
+                Kind.TEXT_MAP, "Values to put after the `?`. They are encoded; nulls are left out."
+            ),
+            **http_status.OPTIONS,
+        },
+        awaits=Awaits.ACTIONS,
+        needs_page=lambda step: not opens_address(step),
+    ),
+    Verb(
+        "wait",
+        "Wait until something is on the page or is true, or for a length of time.",
+        "- wait: {text: Loading}\n  state: hidden",
+        Option(Kind.CONDITION_OR_DURATION, "A target, {url: pattern}, an expression or a duration.", True),
+        _wait,
+        {
+            "state": Option(
+                Kind.TEXT,
+                "What the target must become. The default is visible.",
+                words=("visible", "hidden", "attached", "enabled"),
+            )
+        },
+        checks_page=lambda step: not durations.is_duration(step.main),
+        needs_page=lambda step: conditions.is_on_page(step.main),
+    ),
+]

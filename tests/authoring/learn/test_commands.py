@@ -1,0 +1,115 @@
+"""The command that is written runs, and goes as far as the list does."""
+
+import pytest
+
+from otto_dsl.core.errors import CommandError
+from tests.authoring.learn.learner import learn
+from tests.authoring.learn.pages import CARD, CASES, EVERY, FIRST, MAKERS, NAMES, each
+
+LIST = "https://shop.test/list"
+PAGES = {"1": [0, 1, 2], "2": [3, 4, 5], "3": [6]}
+
+
+def names(rows):
+    return [row["name"] for row in rows]
+
+
+@pytest.mark.parametrize(
+    "name", ["a heading over each group", "values in one line of text", "labels in each row", "a frame"]
+)
+def test_the_command_gives_the_rows_that_were_shown(run, web, name):
+    learnt = learn(run, web.page(LIST, CASES[name].html), CASES[name].examples)
+    assert learnt.run() == learnt.shown
+
+
+@pytest.mark.parametrize(
+    "pager",
+    [
+        lambda page: f"<a href=?page={page + 1}>Next »</a>" * (page < 3),
+        lambda page: (
+            "<ul class=pages>"
+            + "".join(
+                f"<li class=active><b>{n}</b>" if n == page else f"<li><a href=?page={n}>{n}</a>"
+                for n in (1, 2, 3)
+            )
+            + "</ul>"
+        ),
+    ],
+    ids=["link", "numbers alone"],
+)
+def test_the_next_page_is_followed(run, web, pager):
+    def page(request):
+        number = request.query.get("page", "1")
+        return f"<div>{each(CARD, PAGES[number])}</div>{pager(int(number))}"
+
+    web.route(LIST, page)
+    assert names(learn(run, LIST, FIRST).run()) == NAMES
+
+
+def test_a_next_that_belongs_to_something_else_is_left_alone(run, web):
+    html = f"<div>{each(CARD)}</div><p>{'A long story. ' * 60}</p><a rel=next href=/another-story>Next</a>"
+    assert "next:" not in learn(run, web.page(LIST, html), FIRST).text
+
+
+def test_a_banner_over_the_button_for_more_is_refused_and_never_accepted(run, web):
+    html = f"""<div id=list>{each(CARD, PAGES["1"])}</div>
+      <button onclick="list.innerHTML += `{each(CARD, EVERY[3:])}`; this.remove()">Show more</button>
+      <div style="position:fixed;inset:0"><button onclick="fetch('/accepted')">Accept all</button>
+      <button onclick="parentNode.remove()">Reject all</button></div>"""
+    assert names(learn(run, web.page(LIST, html), FIRST).run(limit=7)) == NAMES
+    assert web.requests_to("https://shop.test/accepted") == []
+
+
+def test_an_endless_list_is_scrolled(run, web):
+    html = f"""<style>.card {{ height: 600px }}</style><div id=list>{each(CARD, PAGES["1"])}</div><script>
+      addEventListener('scroll', () => list.insertAdjacentHTML('beforeend', `{each(CARD, EVERY[3:])}`),
+        {{once: true}})
+      </script>"""
+    assert names(learn(run, web.page(LIST, html), FIRST).run(limit=7)) == NAMES
+
+
+def test_values_from_each_rows_own_page_are_fetched_from_there(run, web):
+    web.page(LIST, each(CARD, PAGES["1"]))
+    for n in PAGES["1"]:
+        weight = f"<dt>Weight<dd>{n + 2} kg" * (n != 1)
+        web.page(
+            f"https://shop.test/p/{n}", each(f"<h1>{{name}}</h1><dl>{weight}<dt>Maker<dd>{{maker}}</dl>", [n])
+        )
+    learnt = learn(run, LIST, {"name": "Copper kettle", "maker": "Ames", "net weight": "2 kg"})
+    rows = learnt.run()
+    assert [(row["maker"], row["net weight"]) for row in rows] == list(
+        zip(MAKERS, [2, None, 4], strict=False)
+    )
+    assert rows == learnt.shown
+
+
+def test_a_link_that_may_do_something_is_listed_but_never_opened(run, web):
+    web.page(
+        LIST, f"<table><tr><th>Name<th>File{each('<tr><td>{name}<td><a href=/p/{n}>Delete</a>')}</table>"
+    )
+    assert learn(run, LIST, {}).shown[0] == {"name": "Copper kettle", "link": "https://shop.test/p/0"}
+    with pytest.raises(CommandError):
+        learn(run, LIST, {"name": "Copper kettle", "maker": "Ames"})
+    assert web.requests_to("https://shop.test/p/*") == []
+
+
+def test_values_of_different_rows_are_refused(run, web):
+    with pytest.raises(CommandError, match="different rows"):
+        learn(run, web.page(LIST, each(CARD)), {"name": "Copper kettle", "price": "$89.00"})
+
+
+def test_the_program_writes_a_new_file_that_lints_and_runs(otto, web):
+    web.page(LIST, f"<title>Shop | Home</title>{each(CARD)}")
+    shown = otto.plain("learn", LIST, "name=Copper kettle", "price=$24.50").stdout
+    assert "Oak table" in shown
+    assert "run list.yaml" in shown
+    assert otto("lint", "list.yaml").value["problems"] == []
+    assert names(otto("run", "list.yaml").value["rows"]) == NAMES
+    assert otto("learn", LIST, "--pick", 1, "--out", "list.yaml").error["code"] == "file_exists"
+
+
+def test_a_value_that_is_not_there_gets_the_nearest_texts(otto, web):
+    error = otto("learn", web.page(LIST, each(CARD)), "name=Coper ketle").error
+    assert error["code"] == "value_not_found"
+    assert '"Copper kettle"' in error["hint"]
+    assert list(otto.folder.glob("*.yaml")) == []

@@ -1,0 +1,61 @@
+import json
+import time
+from contextlib import closing
+from dataclasses import replace
+
+from otto_dsl.browser.bidi import cdp, gc
+from otto_dsl.browser.session import restart_policy
+from otto_dsl.browser.session.session import Session
+
+
+def test_a_worn_browser_is_replaced_between_uses_and_keeps_its_login(
+    launch_options, tmp_path, web, deadline, monkeypatch
+):
+    monkeypatch.setattr(restart_policy, "USES_OF_A_BROWSER", 1)
+    monkeypatch.setattr(restart_policy, "_SHORT_USE_SECONDS", 0)
+    url = web.page("https://shop.test/", "<p>Hello", headers={"set-cookie": "login=ada"})
+    with closing(Session(replace(launch_options, profile=tmp_path / "profile"))) as session:
+        with closing(session.open_tab(deadline)) as tab:
+            tab.navigate(url, deadline)
+            tab.run_script("localStorage.basket = 'teapot'", None, deadline)
+            first = session.browser_pid
+            session.open_tab(deadline).close()
+            assert session.browser_pid == first
+        with closing(session.open_tab(deadline)) as tab:
+            tab.navigate(url, deadline)
+            assert session.browser_pid != first
+            assert web.requests_to(url)[-1].cookies == {"login": "ada"}
+            assert tab.read_storage("basket", deadline) == "teapot"
+
+
+def test_the_drivers_garbage_is_collected_while_it_runs(tab, deadline, monkeypatch):
+    connection = tab.browser.connection
+
+    def to_browser(method, **params):
+        return connection.send("goog:cdp.sendCommand", {"method": method, "params": params}, deadline)[
+            "result"
+        ]
+
+    # An idle page collects its garbage by itself, but not five times over.
+    litter = """const litter = new FinalizationRegistry(
+        (count) => (count < 5 ? litter.register({}, count + 1) : (location.hash = "swept")));
+      litter.register({}, 1)"""
+    message = json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": litter}})
+    nested = cdp.attach_to_drivers_page(connection, deadline)
+    to_browser("Target.sendMessageToTarget", sessionId=nested, message=message)
+    monkeypatch.setattr(gc, "MESSAGES_BETWEEN_SWEEPS", 1)
+    soon = deadline.within(20)
+    while "#swept" not in str(to_browser("Target.getTargets", filter=[{"type": "other"}])):
+        assert not soon.expired
+        time.sleep(0.1)
+
+
+def test_a_reused_window_is_rid_of_the_last_pages_garbage(launch_options, web, deadline):
+    url = web.page("https://shop.test/", "<script>kept = Array.from(Array(2e6), (_, n) => ({n}))</script>")
+    with closing(Session(launch_options)) as session:
+        with closing(session.open_tab(deadline)) as tab:
+            tab.navigate(url, deadline)
+            full = cdp.heap_bytes(tab.window, deadline)
+        with closing(session.open_tab(deadline)) as tab:
+            tab.navigate(web.page("https://shop.test/empty", "Empty"), deadline)
+            assert cdp.heap_bytes(tab.window, deadline) < full / 2

@@ -1,0 +1,101 @@
+import pytest
+
+from otto_dsl.browser.bidi import cdp
+from otto_dsl.core.deadline import Deadline
+
+LEAVES_TRACES = """<script>
+  found = [sessionStorage.length, name, history.length];
+  sessionStorage.early = name = 'trace';
+  history.pushState(null, '', '#more');
+  onpagehide = () => (sessionStorage.late = name = 'trace');
+</script>"""
+
+
+@pytest.mark.parametrize("hosts", [["shop.test"], ["shop.test", "other.test"]])
+def test_a_run_finds_nothing_of_the_run_before(session, web, deadline, hosts):
+    web.page("*/", LEAVES_TRACES)
+    for _ in range(3):
+        tab = session.open_tab(deadline)
+        for visited, host in enumerate(hosts):
+            tab.navigate(f"https://{host}/", deadline)
+            stored, name, history = tab.read_window("found", deadline)
+            assert stored == 0
+            assert visited or (name == "" and history <= 2)
+        tab.close()
+
+
+def test_windows_at_once_are_all_focused_and_draw_frames(session, web, deadline):
+    tabs = [session.open_tab(deadline) for _ in range(2)]
+    for tab in tabs:
+        tab.navigate("https://shop.test/", deadline)
+        tab.emulate_focus(deadline)
+    for tab in tabs:
+        look = "await new Promise(requestAnimationFrame); return [document.hasFocus(), document.hidden]"
+        assert tab.run_script(look, None, deadline) == [True, False]
+        tab.close()
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        ("'Emulation.setFocusEmulationEnabled' wasn't found", "unavailable"),
+        ("Another debugger is already attached", "conflict"),
+        ("Not allowed", "permission_denied"),
+        ("Session with given id not found.", "attach_failed"),
+        ("Internal error", "command_failed"),
+    ],
+)
+def test_each_refusal_of_focus_has_its_code(refusal, cause):
+    assert cdp.focus_error_code(refusal) == f"debugger_focus_{cause}"
+
+
+def test_a_debugger_session_that_has_gone_is_an_attach_failure(tab, fails, deadline):
+    tab.window.cdp_session, tab.window.spoiled = "gone", True
+    with fails("debugger_focus_attach_failed"):
+        tab.emulate_focus(deadline)
+
+
+def test_a_tab_session_lasts_until_its_tab_closes(session, tab, fails):
+    tab_id = session.keep(tab)
+    assert session.tab(tab_id) is tab
+    tab.close()
+    with fails("unknown_tab_session"):
+        session.tab(tab_id)
+
+
+def test_dialogs_never_hang_a_run(tab, show, script, deadline):
+    show("<script>alert('Hello')</script>")
+    assert script("return [confirm('Sure?'), prompt('Name?')]") == [False, None]
+    assert ['"Hello"' in warning for warning in tab.take_warnings()] == [True, False, False]
+    with tab.answering_dialogs(True, "Ada"):
+        assert script("return [confirm('Sure?'), prompt('Name?')]") == [True, "Ada"]
+    assert tab.take_warnings() == []
+
+
+@pytest.mark.parametrize("host", ["shop.test", "other.test"])
+def test_a_popup_is_followed_and_left_when_it_closes(tab, web, show, script, deadline, host):
+    web.route("*/popup", lambda request: web.pause(0.1) or "<title>Popup</title>")
+    show("<title>Opener</title>")
+    with tab.following_popup(deadline):
+        script("open(args)", f"https://{host}/popup")
+    assert tab.location(deadline)["title"] == "Popup"
+    popup = tab.window
+    script("setTimeout(close, 50)")
+    popup.opener.wait_until(lambda: popup.failure, deadline)
+    assert tab.location(deadline)["title"] == "Opener"
+
+
+def test_a_popup_that_never_opens_is_an_error(tab, fails):
+    with fails("popup_not_opened"), tab.following_popup(Deadline(0.1)):
+        pass
+
+
+def test_popups_close_with_their_tab(tab, show, script, deadline):
+    show()
+    opener = tab.window
+    script("open('https://other.test/')")
+    (popup,) = opener.wait_until(lambda: opener.popups, deadline)
+    tab.close()
+    while popup in tab.browser.windows:
+        deadline.sleep(0.02)
+    assert popup.failure
