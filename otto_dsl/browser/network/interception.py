@@ -5,13 +5,15 @@ from __future__ import annotations
 import base64
 import queue
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.bidi.traffic import Request
 from otto_dsl.browser.bidi.urls import is_on_hosts
 from otto_dsl.browser.network import redaction
-from otto_dsl.browser.network.interception_options import carries, checked, wildcards
+from otto_dsl.browser.network.interception_options import carries, checked, holds_words, wildcards
 from otto_dsl.browser.process.connection import Json, Reply
 from otto_dsl.browser.tabs import network
 from otto_dsl.browser.tabs.tab import Tab
@@ -37,6 +39,8 @@ class Interception:
     def __init__(self, tab: Tab, options: Json, deadline: Deadline, sending: str | None = None) -> None:
         self._sending = sending
         self._unanswered: set[str] = set()
+        self._announced: set[str] = set()
+        self._started = time.monotonic()
         self._options = options = checked(options)
         self._tab = tab
         self._window = tab.window.root
@@ -85,7 +89,21 @@ class Interception:
     def all_answered(self, deadline: Deadline) -> bool:
         """Wait until each write that carries `sending` has its update. False when time runs out."""
         self._tab.browser.catch_up(deadline.renewed(_BODY_SECONDS))
-        return bool(self._window.wait_until(lambda: not self._unanswered, deadline))
+        # BiDi tells of a request only once it is on the wire. The browser's own event comes at once.
+        sent = {each.id for each in self._window.traffic.all() if self._is_awaited(each)}
+        return bool(
+            self._window.wait_until(lambda: sent <= self._announced and not self._unanswered, deadline)
+        )
+
+    def _is_awaited(self, request: Request) -> bool:
+        as_event = {"request": {"url": request.url, "method": request.method}}
+        is_write = request.method not in network.READING_METHODS and not request.is_answered
+        return (
+            is_write
+            and request.started >= self._started
+            and self._is_at_wanted_address(as_event)
+            and holds_words(request.url + request.body, self._sending or "")
+        )
 
     def stop(self) -> None:
         with self._lock:
@@ -102,6 +120,7 @@ class Interception:
     def _on_request(self, event: Json) -> None:
         if self._is_at_wanted_address(event) and carries(event["request"], self._sending or ""):
             self._unanswered.add(network.request_id(event))
+        self._announced.add(network.request_id(event))
 
     def _on_started(self, event: Json) -> None:
         if network.ends_only_if_read(event) and self._wants(event):

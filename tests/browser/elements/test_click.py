@@ -72,6 +72,17 @@ def test_what_slips_under_the_pointer_at_the_last_moment_is_not_clicked(browser)
     assert browser.script("return pressed") == ["keep"]
 
 
+def test_a_target_that_its_own_press_replaces_a_moment_later_is_clicked_once(browser):
+    # The busy loop lets the timer come due before the button is released.
+    replace = (
+        "setTimeout(() => this.outerHTML = '<i>Opened'); for (const t = Date.now(); Date.now() < t + 30;);"
+    )
+    browser.show(f'<p role=button tabindex=0 onfocus="{replace}">Open</p>')
+    browser.seconds = 3
+    browser.click("[role=button]")
+    assert browser.text("i") == "Opened"
+
+
 def test_nothing_is_announced_for_a_missing_target_and_a_dry_run_leaves_the_page_usable(browser):
     def stop(before):
         raise CommandError("stopped", "A dry run ends here.")

@@ -43,6 +43,14 @@ export function isQuiet() {
   return !hasNews && location.href === before.url && !pending(OF_STEPS).length;
 }
 
+/**
+ * Whether a timer or request that is no background activity has ended since then.
+ * @param {number} time
+ */
+export function hasWorkedSince(time) {
+  return performance.now() - (ask(window, "sinceActive") ?? Infinity) >= time;
+}
+
 export function isRequesting() {
   return pending(OF_STEPS).some(({ kind }) => kind === "request");
 }

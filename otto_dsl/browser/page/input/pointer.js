@@ -6,7 +6,7 @@ import { errorsShown } from "./error_messages.js";
 import { controlFor } from "../core/fields.js";
 import { expectSubmission, guard, reportStopped } from "./guard.js";
 import { bringIntoView, elementAt, reaches } from "./hit_target.js";
-import { begin } from "../activity/reaction.js";
+import { begin, hasWorkedSince } from "../activity/reaction.js";
 import { elementOf } from "../core/refs.js";
 import { closest } from "../core/tree.js";
 import { isEnabled } from "../core/visibility.js";
@@ -106,7 +106,7 @@ async function aimPress(find) {
     return isEnabled(element) && reaches(element, elementAt({ x: event.clientX, y: event.clientY }));
   }
   begin();
-  noticeLostClick(() => element, guard(PRESS_EVENTS, isOnTarget), isOnTarget);
+  noticeLostClick(() => element, find, guard(PRESS_EVENTS, isOnTarget), isOnTarget);
   if (closest(element, "button, [type=submit], [type=image]")) expectSubmission(element);
   return { point: ready.point, errors: errorsShown() };
 }
@@ -115,22 +115,28 @@ async function aimPress(find) {
  * An element that is replaced, moved or covered while the button is down never gets its click. That is safe
  * to try again, unless it was the press itself that did it.
  * @param {() => Element} pressed
+ * @param {Find} find
  * @param {AbortSignal} signal
  * @param {(event: MouseEvent) => boolean} isOnTarget
  */
-function noticeLostClick(pressed, signal, isOnTarget) {
+function noticeLostClick(pressed, find, signal, isOnTarget) {
   const isStillThere = (/** @type {MouseEvent} */ event) => pressed().isConnected && isOnTarget(event);
   let survivedPress = false;
+  let pressedAt = 0;
+  // The press may act a moment later, by a timer that puts something else in the element's place.
+  const wasUsedUp = () => hasWorkedSince(pressedAt) && !pressed().isConnected && !(find() instanceof Element);
+  const isLost = (/** @type {MouseEvent} */ release) => survivedPress && !isStillThere(release) && !wasUsedUp();
   /** @param {MouseEvent} press */
   function afterPress(press) {
     survivedPress = isStillThere(press);
+    pressedAt = performance.now();
     // The press also gives the focus, which may open a calendar. Its twin taking the focus is another matter.
     addEventListener("focusin", () => pressed().isConnected && (survivedPress &&= isOnTarget(press)), {
       signal,
     });
   }
   addEventListener("mousedown", afterPress, { once: true, signal });
-  addEventListener("pointerup", (release) => survivedPress && !isStillThere(release) && reportStopped(), {
+  addEventListener("pointerup", (release) => isLost(release) && reportStopped(), {
     capture: true,
     once: true,
     signal,
