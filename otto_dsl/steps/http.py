@@ -38,7 +38,8 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     headers = _headers(run, step, content_type)
     follow = run.option(step, "redirects", True)
     tab = run.tab
-    run.about_to_act()
+    if method not in READING_METHODS or "commit" in step.options:
+        run.about_to_act()
     for tries in itertools.count():
         deadline = run.patience(LOAD_SECONDS)
         response = page_fetch.fetch(tab, url, method, headers, body, deadline, follow_redirects=follow)

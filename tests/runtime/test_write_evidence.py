@@ -98,6 +98,15 @@ def test_a_dropped_write_is_unconfirmed_and_is_not_sent_again(site, run, fails, 
     assert (caught.value.committed, count()) == (True, 1)
 
 
+def test_no_request_is_lost_in_a_long_chain_of_redirects(site, web, run):
+    web.route(
+        "shop.test/on/*", lambda request: "Saved" if len(request.path) > 20 else redirect(request.path + "x")
+    )
+    count = site(app("for (const _ of 'abcdefgh') await fetch('/on/'); post('/save')"))
+    run(SEND)
+    assert count() == 1
+
+
 def test_a_write_that_is_half_taken_is_unconfirmed(site, run, fails):
     site(app("await post('/save'); post('/publish')"))
     with fails("write_unconfirmed"):

@@ -120,6 +120,11 @@ def paused_body(window: Window, paused: Json, deadline: Deadline) -> bytes:
     return base64.b64decode(found["body"]) if found["base64Encoded"] else str(found["body"]).encode()
 
 
+def answer_paused(window: Window, paused: Json, how: str, params: Json) -> None:
+    wanted = {"method": f"Fetch.{how}", "params": {"requestId": paused["params"]["requestId"], **params}}
+    window.post(_COMMAND, {**wanted, "session": paused["session"]})
+
+
 def context_of(event: Json) -> str | None:
     """Of a BiDi event, or one of the browser's own."""
     context: str | None = event.get("source", event).get("context")

@@ -36,6 +36,9 @@ class Network:
         self._listeners = 0
         self._holders: dict[Phase, list[Holder]] = {}
         self._intercepted: set[tuple[Phase, str | None]] = set()
+        # The requests that have been held once, as BiDi and as the browser have told.
+        self._offered: set[str] = set()
+        self._paused: set[str] = set()
         self._held_responses: dict[str, Json] = {}
         self._lock = threading.RLock()
         # The socket's thread takes this one, so nobody waits for the browser while holding it.
@@ -90,11 +93,19 @@ class Network:
             self.go_on(phase, event)
 
     def go_on(self, phase: Phase, event: Json, headers: Headers | None = None) -> None:
+        if hop := event.get("hop"):
+            cdp.answer_paused(self._root, hop, "continueRequest", {})
+            return
         changes = {} if headers is None else {"headers": _header_list(headers)}
         self._root.post(_GO_ON[phase], {"request": request_id(event), **changes})
 
     def answer(self, event: Json, status: int, headers: Headers, base64_body: str = "") -> None:
         """Answer a held request in the server's place."""
+        if hop := event.get("hop"):
+            lines = [{"name": name, "value": value} for name, value in headers]
+            reply = {"responseCode": status, "responsePhrase": "Answered", "responseHeaders": lines}
+            cdp.answer_paused(self._root, hop, "fulfillRequest", reply | {"body": base64_body})
+            return
         response = {
             "request": request_id(event),
             "statusCode": status,
@@ -105,7 +116,10 @@ class Network:
         self._root.post("network.provideResponse", response)
 
     def fail(self, event: Json) -> None:
-        self._root.post("network.failRequest", {"request": request_id(event)})
+        if hop := event.get("hop"):
+            cdp.answer_paused(self._root, hop, "failRequest", {"errorReason": "Failed"})
+        else:
+            self._root.post("network.failRequest", {"request": request_id(event)})
 
     @contextmanager
     def keeping_bodies(self, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
@@ -157,7 +171,7 @@ class Network:
     def _holders_at(self, phase: Phase, deadline: Deadline) -> list[Holder]:
         if phase not in self._holders:
             handlers: dict[str, Handler] = (
-                {"network.beforeRequestSent": lambda event: self._offer(phase, event)}
+                {"network.beforeRequestSent": self._on_request, cdp.PAUSED: self._on_hop}
                 if phase == "beforeRequestSent"
                 else {"network.responseStarted": self._on_response, cdp.PAUSED: self._on_paused}
             )
@@ -171,6 +185,32 @@ class Network:
             intercept = self._root.send("network.addIntercept", wanted, deadline)
             self._tab.closing.callback(self._root.connection.post, "network.removeIntercept", intercept)
             self._intercepted.add((phase, context))
+
+    def _on_request(self, event: Json) -> None:
+        if event["isBlocked"] and request_id(event) not in self._offered:
+            self._offered.add(request_id(event))
+            self._offer("beforeRequestSent", event)
+
+    def _on_hop(self, paused: Json) -> None:
+        """The driver can lose a held request that follows a redirect, so those are taken from the browser."""
+        held = paused["params"]
+        if "networkId" not in held or held.keys() & {"responseStatusCode", "responseErrorReason"}:
+            return
+        if held["networkId"] not in self._paused:
+            self._paused.add(held["networkId"])
+            return
+        sent, is_page = held["request"], held["resourceType"] == "Document"
+        request = {
+            "request": held["networkId"],
+            "url": sent["url"] + sent.get("urlFragment", ""),
+            "method": sent["method"],
+            "headers": _header_list(list(sent["headers"].items())),
+            "destination": held["resourceType"].lower(),
+            "goog:hasPostData": sent.get("hasPostData"),
+            "goog:postData": sent.get("postData"),
+        }
+        event = {"request": request, "context": held["frameId"], "navigation": is_page, "isBlocked": True}
+        self._offer("beforeRequestSent", event | {"hop": paused})
 
     def _on_response(self, event: Json) -> None:
         if event["isBlocked"]:

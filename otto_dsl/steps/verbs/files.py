@@ -32,7 +32,7 @@ def _download(run: Run, step: Step) -> str:
         run.page.click(resolve_target(run, step.main), run.patience())
 
     tab = run.tab
-    if url:
+    if url and "commit" in step.options:
         run.about_to_act()
     fetched = downloads.download(tab, url or click, run.patience(_DOWNLOAD_SECONDS))
     with fetched.open("rb") as content, _new_file(run, destination, fetched.name) as file:
