@@ -25,17 +25,17 @@ _FIELDS = {
 def _extract(format: str, call: Call) -> dict[str, Any]:
     from otto_dsl.actions.page_content import read
 
-    selector, most = call.payload["selector"] or None, call.payload["maxChars"]
+    selector, limit = call.payload["selector"] or None, call.payload["maxChars"]
     with call.page() as tab:
         if selector:
             _wait_for(selector, tab, call)
         content = read(tab, format, selector, call.deadline)
         location = tab.location(call.deadline)
-    if truncated := len(content) > most:
-        call.caller.warn(f"The content was cut off after {most:,} of its {len(content):,} characters.")
+    if truncated := len(content) > limit:
+        call.caller.warn(f"The content was cut off after {limit:,} of its {len(content):,} characters.")
     return {
-        "text" if format == "text" else "content": content[:most],
-        "contentLength": min(len(content), most),
+        "text" if format == "text" else "content": content[:limit],
+        "contentLength": min(len(content), limit),
         "truncated": truncated,
         "title": location["title"],
         "sourceUrl": location["url"],

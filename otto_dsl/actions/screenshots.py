@@ -14,8 +14,8 @@ from otto_dsl.core.errors import CommandError
 if TYPE_CHECKING:
     from otto_dsl.browser.tabs.tab import Tab
 
-_LOWEST_QUALITY = 40
-_SMALLEST_SCALE = 0.1
+_MIN_QUALITY = 40
+_MIN_SCALE = 0.1
 _JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
 
 
@@ -35,26 +35,26 @@ def _screenshot(call: Call) -> dict[str, Any]:
 
 def _within_size(tab: Tab, call: Call) -> bytes:
     """A JPEG gives up some quality first; then the picture is made smaller, but never cropped."""
-    format, quality, most = (call.payload[key] for key in ("format", "quality", "maxBytes"))
+    format, quality, limit = (call.payload[key] for key in ("format", "quality", "maxBytes"))
     full_page, scale = call.payload["mode"] == "full_page", 1.0
     while True:
         image = tab.screenshot(call.deadline, full_page, format, quality, scale=scale)
-        if most is None or len(image) <= most:
+        if limit is None or len(image) <= limit:
             break
-        if format == "jpeg" and quality > _LOWEST_QUALITY:
-            quality = _LOWEST_QUALITY
-        elif scale > _SMALLEST_SCALE:
-            scale = max(_SMALLEST_SCALE, scale * 0.9 * math.sqrt(most / len(image)))
+        if format == "jpeg" and quality > _MIN_QUALITY:
+            quality = _MIN_QUALITY
+        elif scale > _MIN_SCALE:
+            scale = max(_MIN_SCALE, scale * 0.9 * math.sqrt(limit / len(image)))
         else:
             raise CommandError(
                 "screenshot_too_large",
-                f"At a tenth of its size, the picture still takes {len(image):,} bytes, not {most:,}.",
+                f"At a tenth of its size, the picture still takes {len(image):,} bytes, not {limit:,}.",
                 hint="Raise maxBytes, or take the viewport as jpeg.",
             )
     if scale < 1:
-        call.caller.warn(f"The picture was scaled to {scale:.0%} to fit in {most:,} bytes.")
+        call.caller.warn(f"The picture was scaled to {scale:.0%} to fit in {limit:,} bytes.")
     elif quality != call.payload["quality"]:
-        call.caller.warn(f"The picture's quality was lowered to {quality} to fit in {most:,} bytes.")
+        call.caller.warn(f"The picture's quality was lowered to {quality} to fit in {limit:,} bytes.")
     return image
 
 

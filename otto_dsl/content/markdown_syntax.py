@@ -46,8 +46,8 @@ def table_rule(columns: int) -> str:
     return table_row(["---"] * columns)
 
 
-def _longer_fence(code: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
+def _longer_fence(code: str, minimum: int) -> str:
+    return "`" * max([minimum, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def _is_balanced(text: str, opening: str, closing: str) -> bool:

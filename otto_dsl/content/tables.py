@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from otto_dsl.content.tree import HEADINGS, Element, is_within, length_of
 
-_LONGEST_UNHEADED_CELL = 500
+_MAX_UNHEADED_CELL_LENGTH = 500
 
 
 def holds_data(table: Element) -> bool:
@@ -25,7 +25,7 @@ def holds_data(table: Element) -> bool:
     return (
         is_regular
         and next(table.iter(*HEADINGS), None) is None
-        and all(length_of(cell) <= _LONGEST_UNHEADED_CELL for cells in rows for cell in cells)
+        and all(length_of(cell) <= _MAX_UNHEADED_CELL_LENGTH for cells in rows for cell in cells)
     )
 
 

@@ -15,7 +15,7 @@ _UNSEEN = re.compile("[\xad\u200b\u200e\ufeff\ue000-\uf8ff]")
 _EDGE_OF_FLOW = {"block": LINE, "apart": SPACE}
 _SET_APART = ("button", "label", "time")
 # Python's stack allows no more.
-_DEEPEST = 180
+_MAX_DEPTH = 180
 
 
 class TextWriter:
@@ -38,7 +38,7 @@ class TextWriter:
         return self.settled(self.element(element))
 
     def element(self, element: Element) -> str:
-        if self._depth > _DEEPEST:
+        if self._depth > _MAX_DEPTH:
             return self.text(" ".join(map(str, element.itertext())))
         tag, flow, kept_lines = element.tag, element.get("data-flow", ""), self._keeps_lines
         self._depth += 1
@@ -101,7 +101,7 @@ def is_line_numbers(element: Element) -> bool:
 
 
 def _code_parts(element: Element, depth: int) -> str:
-    if depth > _DEEPEST:
+    if depth > _MAX_DEPTH:
         return text_of(element)
     parts = [element.text or ""]
     for child in element:

@@ -65,7 +65,7 @@ def _replayed(state: RunState, path: Path, given: str) -> Iterator[None]:
         yield
 
 
-def blame_unrecorded(state: RunState, error: CommandError) -> None:
+def explain_unrecorded(state: RunState, error: CommandError) -> None:
     """Name the requests that a failed replay made and its recording lacks."""
     missed = state.unrecorded.copy()
     if not missed or error.code in _UNRELATED or "unrecorded" in error.details:

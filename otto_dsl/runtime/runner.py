@@ -14,7 +14,7 @@ from otto_dsl.language.library.library import Library
 from otto_dsl.language.model.program import Command
 from otto_dsl.language.values.conversions import kind_of
 from otto_dsl.runtime import results, secrets, settling, sign_in, timeouts
-from otto_dsl.runtime.har_mode import blame_unrecorded, recorded_or_replayed
+from otto_dsl.runtime.har_mode import explain_unrecorded, recorded_or_replayed
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.login import Logins
 from otto_dsl.runtime.request import AUTH_MODES, Caller, RunRequest
@@ -106,7 +106,7 @@ class Runner:
         try:
             yield
         except CommandError as error:
-            blame_unrecorded(frame.state, error)
+            explain_unrecorded(frame.state, error)
             _settle(error, frame.state)
             if error.code not in _NO_REPORT and (report := self._write_report(frame, error)):
                 error.details["report"] = report

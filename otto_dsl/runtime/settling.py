@@ -24,8 +24,8 @@ def settle(frame: Frame, awaits: Awaits, *, is_leaving: bool = False, seconds: f
 
     scopes = {
         Awaits.ACTIONS: reaction.OF_ACTIONS,
-        Awaits.DRAWING: reaction.GLANCE,
-        Awaits.ALL: reaction.USUAL,
+        Awaits.DRAWING: reaction.BRIEF,
+        Awaits.ALL: reaction.NORMAL,
     }
     deadline = frame.state.deadline.within(max(LOAD_SECONDS, seconds or 0))
     # Rows that run at once may share this tab.

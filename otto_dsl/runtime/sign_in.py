@@ -36,8 +36,8 @@ def explain(frame: Frame, error: CommandError) -> CommandError:
     if error.code not in _SYMPTOMS or not tab or not tab.is_open or not _is_unasked(frame, tab):
         return error
     with suppress(CommandError):
-        tab.reaction.doubt()
-        tab.reaction.is_settled(frame.deadline.renewed(_LOOK_SECONDS), reaction.GLANCE, seconds=0)
+        tab.reaction.invalidate()
+        tab.reaction.is_settled(frame.deadline.renewed(_LOOK_SECONDS), reaction.BRIEF, seconds=0)
     if not tab.reaction.shows_sign_in:
         return error
     required = _required(frame, tab)

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import takewhile, zip_longest
 from typing import Any
 
-_LONGEST_SHOWN = 100
+_MAX_SHOWN_LENGTH = 100
 
 
 def differences(expected: Any, actual: Any, path: str = "") -> Iterator[str]:
@@ -32,7 +32,7 @@ def differences(expected: Any, actual: Any, path: str = "") -> Iterator[str]:
 
 def shown(value: Any) -> str:
     text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return text if len(text) <= _MAX_SHOWN_LENGTH else f"{text[:_MAX_SHOWN_LENGTH]}…"
 
 
 def _in_rows(expected: list[Any], actual: list[Any], path: str) -> Iterator[str]:
@@ -56,7 +56,7 @@ def _in_rows(expected: list[Any], actual: list[Any], path: str) -> Iterator[str]
 def _from_where_they_part(expected: Any, actual: Any) -> tuple[Any, Any]:
     if isinstance(expected, str) and isinstance(actual, str):
         alike = takewhile(bool, map(operator.eq, expected, actual))
-        skipped = sum(alike) - _LONGEST_SHOWN // 2
+        skipped = sum(alike) - _MAX_SHOWN_LENGTH // 2
         if skipped > 0:
             return f"…{expected[skipped:]}", f"…{actual[skipped:]}"
     return expected, actual

@@ -24,7 +24,7 @@ from otto_dsl.language.model.folders import CHECKS_FOLDER
 _ANY_SECRET = {"string": "REDACTED", "number": "1", "boolean": "true", "array": "[]", "object": "{}"}
 
 
-class _Take(NamedTuple):
+class _Recorded(NamedTuple):
     check: Check  # as it replays: without its secrets
     har: bytes
     result: Any
@@ -76,7 +76,7 @@ def save_result(result: Any, file: Path) -> None:
     _write(file, (json.dumps(result, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace"))
 
 
-def _take(check: Check, performer: Performer, may_commit: bool) -> _Take:
+def _take(check: Check, performer: Performer, may_commit: bool) -> _Recorded:
     kinds = performer.secret_inputs(check)
     with tempfile.TemporaryDirectory(prefix="otto-check-") as folder:
         har = Path(folder, check.recording.name)
@@ -89,7 +89,7 @@ def _take(check: Check, performer: Performer, may_commit: bool) -> _Take:
                 failure = error
                 continue
             # With secrets the two differ by design, and saying how would show them.
-            return _Take(
+            return _Recorded(
                 public, har.read_bytes(), result, [] if secrets else list(differences(live.result, result))
             )
     failure.message = f"The command ran on the site, but its recording does not replay. {failure.message}"
@@ -113,7 +113,7 @@ def _same_form(secret: str) -> str:
     )
 
 
-def _save(take: _Take) -> None:
+def _save(take: _Recorded) -> None:
     private_files.write(take.check.recording, take.har)
     if take.check.result_file:
         save_result(take.result, take.check.result_file)

@@ -21,7 +21,7 @@ from otto_dsl.runtime.request import Caller
 Ask = Callable[[str, dict[str, Any]], Any]
 
 
-class Performance(NamedTuple):
+class RunResult(NamedTuple):
     result: Any
     stopped: bool  # before its commit
 
@@ -34,14 +34,14 @@ class Performer:
         self._workspace = Workspace(settings)
         self._ask = ask
 
-    def replay(self, check: Check) -> Performance:
+    def replay(self, check: Check) -> RunResult:
         payload = check.payload() | {"replay": str(check.recording), "dryRun": check.dry_run}
         commands = self._workspace.settings.commands
         with _scratch_folder() as folder:
             answer = self._workspace.perform("command.run", payload, Caller(), folder, commands)
         return _comparable(envelope.value_of(answer), folder)
 
-    def live(self, check: Check, *, may_commit: bool = False, record: Path | None = None) -> Performance:
+    def live(self, check: Check, *, may_commit: bool = False, record: Path | None = None) -> RunResult:
         payload = check.payload() | {"dryRun": not may_commit, "record": record and str(record)}
         with _scratch_folder() as folder, chdir(folder):
             return _comparable(self._ask("command.run", payload), folder)
@@ -67,11 +67,11 @@ def _scratch_folder() -> Iterator[str]:
         yield os.path.realpath(folder)
 
 
-def _comparable(result: Any, folder: str) -> Performance:
+def _comparable(result: Any, folder: str) -> RunResult:
     """Without what differs between computers: where files were saved, and where the command is."""
     if isinstance(result, dict) and result.keys() == {"dryRun", "stoppedBefore"}:
-        return Performance({"dryRun": True, "stoppedBefore": result["stoppedBefore"]["step"]}, True)
-    return Performance(_with_relative_paths(result, folder), False)
+        return RunResult({"dryRun": True, "stoppedBefore": result["stoppedBefore"]["step"]}, True)
+    return RunResult(_with_relative_paths(result, folder), False)
 
 
 def _with_relative_paths(value: Any, folder: str) -> Any:

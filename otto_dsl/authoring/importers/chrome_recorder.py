@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from otto_dsl.authoring.importers.flow import Flow, NotCarried, best_of, frame_at, list_at, text_at, within
+from otto_dsl.authoring.importers.flow import Flow, NotImported, best_of, frame_at, list_at, text_at, within
 from otto_dsl.browser.elements import keyboard
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.aria_roles import ROLES
 
 _MODIFIERS = ("Control", "Alt", "Meta", "Shift")
 _BUTTONS = {"secondary": "right", "auxiliary": "middle"}
-_NO_EQUAL = {
+_UNSUPPORTED = {
     "setViewport": "otto's window has its own size.",
     "scroll": "otto scrolls to each element by itself. For an endless list, add `scroll: bottom`.",
     "emulateNetworkConditions": "otto does not slow the network.",
     "close": "otto closes its tab by itself.",
 }
-_MOST_CHAINED = 10
+_MAX_CHAINED = 10
 _UNUSABLE = {"name": ""}
 
 
@@ -26,7 +26,7 @@ def convert(recording: dict[str, Any], file_name: str) -> Flow:
     flow = Flow(text_at(recording, "title").strip() or file_name, "Chrome's Recorder")
     converter = _Converter(flow)
     for number, step in enumerate(recording["steps"], 1):
-        with flow.carrying(f"step {number}", text_at(step, "type") or "a step without a type"):
+        with flow.importing(f"step {number}", text_at(step, "type") or "a step without a type"):
             converter.add(step)
     return flow
 
@@ -39,8 +39,8 @@ class _Converter:
 
     def add(self, step: Any) -> None:
         flow, kind = self._flow, text_at(step, "type")
-        if kind in _NO_EQUAL:
-            raise NotCarried(_NO_EQUAL[kind])
+        if kind in _UNSUPPORTED:
+            raise NotImported(_UNSUPPORTED[kind])
         if kind == "keyUp":
             self._held.discard(text_at(step, "key"))
             return
@@ -64,7 +64,7 @@ class _Converter:
             case "waitForExpression":
                 self._wait_for_script(text_at(step, "expression"))
             case _:
-                raise NotCarried("otto has no such step.")
+                raise NotImported("otto has no such step.")
         for event in list_at(step, "assertedEvents"):
             flow.visits(text_at(event, "url"))
         timeout, written = text_at(step, "timeout"), flow.steps[-1:]
@@ -74,7 +74,7 @@ class _Converter:
 
     def _enter_window(self, window: str) -> None:
         if window in self._windows[:-1]:
-            raise NotCarried("It happens in an earlier window, and otto stays in the one that opened last.")
+            raise NotImported("It happens in an earlier window, and otto stays in the one that opened last.")
         if window not in self._windows:
             self._windows.append(window)
             self._flow.visits(window)
@@ -84,12 +84,12 @@ class _Converter:
     def _click(self, step: Any, options: dict[str, Any]) -> None:
         button = text_at(step, "button") or "primary"
         if button != "primary" and button not in _BUTTONS:
-            raise NotCarried(f"otto has no {button} mouse button.")
+            raise NotImported(f"otto has no {button} mouse button.")
         self._flow.click(
             _target(step), **options, **({"button": _BUTTONS[button]} if button in _BUTTONS else {})
         )
         if self._held:
-            raise NotCarried(f"otto clicks, but without holding {'+'.join(sorted(self._held))}.")
+            raise NotImported(f"otto clicks, but without holding {'+'.join(sorted(self._held))}.")
 
     def _change(self, step: Any) -> None:
         target, value = _target(step), text_at(step, "value")
@@ -97,7 +97,7 @@ class _Converter:
             r"""(role|type)=["']?(checkbox|radio)""", str(step.get("selectors"))
         )
         if is_box and self._flow.last("click"):
-            raise NotCarried("It is taken for a checkbox, which the click before it has set.")
+            raise NotImported("It is taken for a checkbox, which the click before it has set.")
         self._flow.fill(target, value, step.get("selectors"))
 
     def _press(self, key: str) -> None:
@@ -110,14 +110,14 @@ class _Converter:
             try:
                 keyboard.codes(chord)
             except CommandError as error:
-                raise NotCarried(error.message) from error
+                raise NotImported(error.message) from error
             self._flow.steps.append({"press": chord})
 
     def _wait(self, step: Any) -> None:
         target, count = _target(step), text_at(step, "count") or "1"
         operator = text_at(step, "operator") or ">="
         if not re.fullmatch(r"[0-9]{1,6}", count) or (step.get("visible") is False and count != "1"):
-            raise NotCarried("otto cannot wait for such a count of elements.")
+            raise NotImported("otto cannot wait for such a count of elements.")
         if operator != "<=" and int(count) > 0:
             wait = {"wait": within(target, nth=int(count)) if int(count) > 1 else target}
             self._flow.steps.append(wait | ({"state": "hidden"} if step.get("visible") is False else {}))
@@ -125,11 +125,11 @@ class _Converter:
             surplus = within(target, nth=int(count) + 1) if int(count) else target
             self._flow.steps.append({"wait": surplus, "state": "hidden"})
         if step.get("attributes") or step.get("properties"):
-            raise NotCarried("otto waits for the element, but not for its attributes and properties.")
+            raise NotImported("otto waits for the element, but not for its attributes and properties.")
 
     def _wait_for_script(self, condition: str) -> None:
         if not condition.strip() or "${{" in condition:
-            raise NotCarried("Its JavaScript is empty, or holds ${{.")
+            raise NotImported("Its JavaScript is empty, or holds ${{.")
         code = f"while (!(await ({condition.strip().removesuffix(';')}))) {{\n"
         self._flow.steps.append({"script": code + "  await new Promise((done) => setTimeout(done, 50));\n}"})
 
@@ -139,13 +139,13 @@ def _target(step: Any) -> Any:
     usable = [
         chain
         for chain in chains
-        if 0 < len(chain) <= _MOST_CHAINED and all(type(part) is str for part in chain)
+        if 0 < len(chain) <= _MAX_CHAINED and all(type(part) is str for part in chain)
     ]
     target = best_of([_chain(chain) for chain in usable])
     frame = None
-    for index in list_at(step, "frame")[:_MOST_CHAINED]:
+    for index in list_at(step, "frame")[:_MAX_CHAINED]:
         if type(index) is not int or not 0 <= index < 1000:
-            raise NotCarried("The recording does not say which frame it is in.")
+            raise NotImported("The recording does not say which frame it is in.")
         frame = frame_at(index) | ({"frame": frame} if frame else {})
     return within(target, frame=frame) if frame else target
 

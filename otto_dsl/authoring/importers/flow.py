@@ -31,11 +31,11 @@ _PASSWORD = re.compile(
 )
 _EDITING_KEY = re.compile(r"(\w+\+)*(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Space|.)")
 _TABS, _LINE_BREAKS = ("Tab", "Shift+Tab"), ("Enter", "Shift+Enter")
-_MOST_ALTERNATIVES = 3
+_MAX_ALTERNATIVES = 3
 _ADVICE = "If a step posts, sends or buys, give it `commit: true`. If none does, add `readOnly: true`."
 
 
-class NotCarried(Exception):
+class NotImported(Exception):
     """Why a step of the recording has no equal in the command."""
 
 
@@ -63,14 +63,14 @@ class Flow:
         self._typing_in: Any = None  # the field that was filled last, which may have left no step
 
     @contextmanager
-    def carrying(self, place: str, step: str) -> Iterator[None]:
+    def importing(self, place: str, step: str) -> Iterator[None]:
         """What the block cannot carry over is reported, and marked at its place in the file."""
         self.steps_read += 1
         if self.steps_read > limits.IMPORT_STEPS:
             raise limits.exceeded(f'"{self.name}"', limits.IMPORT_STEPS, "steps")
         try:
             yield
-        except NotCarried as reason:
+        except NotImported as reason:
             self.left_out.append(LeftOut(place, step, hide_passwords(str(reason))))
             self.steps.append(Comment(self.left_out[-1].sentence))
 
@@ -87,11 +87,11 @@ class Flow:
     def navigate(self, url: str, address: str | None = None) -> None:
         """`address` is what to write, if it has expressions in it."""
         if hide_passwords(url) != url:
-            raise NotCarried(
+            raise NotImported(
                 f"A command cannot hold a password, and {url} has one. Sign in with `otto login`."
             )
         if not self.visits(url):
-            raise NotCarried(f"otto opens web pages only, and {url or 'an empty address'} is none.")
+            raise NotImported(f"otto opens web pages only, and {url or 'an empty address'} is none.")
         self.steps.append({"navigate": address or url})
 
     def click(self, target: Any, **options: Any) -> None:
@@ -194,7 +194,7 @@ class Flow:
 
 def refuse_password(locators: Any) -> None:
     if _PASSWORD.search(str(locators)):
-        raise NotCarried(
+        raise NotImported(
             "otto never types a password. Sign in with `otto login`, and delete the login steps."
         )
 
@@ -218,9 +218,9 @@ def best_of(alternatives: list[dict[str, Any]]) -> Any:
         if _is_valid(each) and each not in alternatives[:index]
     ]
     if not usable:
-        raise NotCarried("The recording has no selector for it that otto can use.")
+        raise NotImported("The recording has no selector for it that otto can use.")
     ranked = sorted(usable, key=_fragility)
-    kept = [each for each in ranked if "xpath" not in each][:_MOST_ALTERNATIVES] or ranked[:1]
+    kept = [each for each in ranked if "xpath" not in each][:_MAX_ALTERNATIVES] or ranked[:1]
     return (
         yaml_writer.target(kept[0])
         if len(kept) == 1

@@ -8,13 +8,13 @@ from urllib.parse import urljoin
 
 from otto_dsl.authoring.codegen.yaml_writer import Comment, expression
 from otto_dsl.authoring.importers import side_blocks, side_checks, side_forms
-from otto_dsl.authoring.importers.flow import Flow, NotCarried, Step, frame_at, list_at, text_at, within
+from otto_dsl.authoring.importers.flow import Flow, NotImported, Step, frame_at, list_at, text_at, within
 from otto_dsl.authoring.importers.side_values import Values, unescaped
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.values.durations import is_duration
 
-_NO_EQUAL = {
+_UNSUPPORTED = {
     "setWindowSize": "otto's window has its own size.",
     "setSpeed": "otto waits for each element by itself.",
     "close": "otto closes its tab by itself.",
@@ -73,7 +73,7 @@ class _Converter:
             place = f'step {number} of "{text_at(test, "name")}"'
             if comment := text_at(command, "comment"):
                 self._flow.steps.append(Comment(comment))
-            with self._flow.carrying(place, name or "a step without a command"):
+            with self._flow.importing(place, name or "a step without a command"):
                 if name in side_blocks.COMMANDS:
                     self._blocks.add(place, name, target, value)
                 elif name or target or value or not isinstance(command, dict):
@@ -104,7 +104,7 @@ class _Converter:
                     self._values.target(command), **({"double": True} if name.startswith("double") else {})
                 )
                 if name.endswith("At") and value.strip():
-                    raise NotCarried(f"otto clicks the middle of the element, and not the point {value}.")
+                    raise NotImported(f"otto clicks the middle of the element, and not the point {value}.")
             case "type" | "editContent":
                 flow.fill(self._values.target(command), text(unescaped(value)), side_forms.locators(command))
             case "sendKeys":
@@ -131,8 +131,8 @@ class _Converter:
                 self._run(target)
             case "echo":
                 flow.steps.append(Comment(target))
-            case _ if name in _NO_EQUAL or name.startswith("//"):
-                raise NotCarried(_NO_EQUAL.get(name, "It is switched off in the project."))
+            case _ if name in _UNSUPPORTED or name.startswith("//"):
+                raise NotImported(_UNSUPPORTED.get(name, "It is switched off in the project."))
             case _ if answer := _DIALOG.fullmatch(name):
                 self._answer_dialog(answer["choice"].lower(), answer["when"] == "Next", unescaped(target))
             case _ if name.startswith("store"):
@@ -141,18 +141,18 @@ class _Converter:
                 verb = "wait" if check[1] == "waitFor" else "assert"
                 flow.steps += side_checks.check(self._values, verb, not check[2], check[3], command)
             case _:
-                raise NotCarried("otto has no such step.")
+                raise NotImported("otto has no such step.")
 
     def _absolute(self, address: str) -> str:
         try:
             return address if address.startswith("${") else urljoin(self._flow.home or "", address.strip())
         except ValueError:
-            raise NotCarried(f"{address} is not an address.") from None
+            raise NotImported(f"{address} is not an address.") from None
 
     def _script(self, name: str, code: str, variable: str) -> None:
         # The IDE waits for the promise that an asynchronous script ends in, even without `return`.
         if name == "executeAsyncScript" and re.search(r";\s*\S", code) and not re.search(r"\breturn\b", code):
-            raise NotCarried("Put `return` before the promise that its script ends in.")
+            raise NotImported("Put `return` before the promise that its script ends in.")
         self._add(self._values.script(code) | ({"as": self._values.store(variable)} if variable else {}))
 
     def _select_window(self, locator: str) -> None:
@@ -161,7 +161,7 @@ class _Converter:
             steps = (each for each in reversed(self._flow.steps) if isinstance(each, dict))
             opener = next((each for each in steps if not is_duration(each.get("wait"))), None)
             if opener is None or opener is not self._openers.get(locator):
-                raise NotCarried("otto changes window only as one opens, so check the steps after this.")
+                raise NotImported("otto changes window only as one opens, so check the steps after this.")
             opener["popup"], self._window = True, locator
         self._frames.clear()
 
@@ -186,7 +186,7 @@ class _Converter:
             or any(test is each for each in self._running)
             or len(self._running) > limits.CALL_DEPTH
         ):
-            raise NotCarried(f'The project has no test "{name}", or that test runs itself.')
+            raise NotImported(f'The project has no test "{name}", or that test runs itself.')
         self._running.append(test)
         self._add_test(test)
         self._running.pop()
@@ -194,6 +194,6 @@ class _Converter:
     def _answer_dialog(self, choice: str, is_next: bool, answer: str) -> None:
         opener = self._next_dialog if is_next else self._flow.last("click", "press")
         if opener is None:
-            raise NotCarried("otto answers a dialog only after a click or a key.")
+            raise NotImported("otto answers a dialog only after a click or a key.")
         opener["dialog"] = "dismiss" if choice in ("choosecancel", "dismiss") else "accept"
         opener |= {"answer": self._values.text(answer)} if choice == "answer" and answer else {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from otto_dsl.authoring.codegen.yaml_writer import expression
-from otto_dsl.authoring.importers.flow import Flow, NotCarried, Step
+from otto_dsl.authoring.importers.flow import Flow, NotImported, Step
 from otto_dsl.authoring.importers.side_values import Values
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
@@ -48,8 +48,8 @@ class Blocks:
             elif block and command == ("repeatIf" if block.command == "do" else "end"):
                 self._end(self._open.pop(), target, value)
             else:
-                raise NotCarried("It belongs to no block that is open.")
-        except NotCarried as reason:
+                raise NotImported("It belongs to no block that is open.")
+        except NotImported as reason:
             raise self._broken(f"{place}, `{command}`: {reason}") from None
 
     def finish(self) -> None:
@@ -82,7 +82,7 @@ class Blocks:
         if target.startswith("${") and target.endswith("}"):
             return expression(f"{self._values.reference(target[2:-1])} | int")
         if not target.strip().isdecimal() or len(target) > 9:
-            raise NotCarried("It needs a number.")
+            raise NotImported("It needs a number.")
         return int(target)
 
     def _next_branch(self, block: _Block, condition: str | None) -> None:
@@ -114,7 +114,7 @@ class Blocks:
         if test := self._values.comparison(code):
             return test
         if not code.strip():
-            raise NotCarried("It has no condition.")
+            raise NotImported("It has no condition.")
         self._flow.steps.append(
             self._values.script(f"return Boolean({code.strip().removesuffix(';')})") | {"as": "holds"}
         )

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from otto_dsl.authoring.codegen.yaml_writer import expression, string_literal
-from otto_dsl.authoring.importers.flow import NotCarried, Step, text_at, within
+from otto_dsl.authoring.importers.flow import NotImported, Step, text_at, within
 from otto_dsl.authoring.importers.side_values import Values, unescaped
 
 # What each command reads from the element. A list's text is the label of its chosen option.
@@ -35,7 +35,7 @@ def store(values: Values, what: str, command: Any) -> list[Step]:
             steps = find(values.target({"target": locator}))
             value = expression(f"found[0].attributes[{string_literal(attribute)}]")
         case _:
-            raise NotCarried("otto has no such step.")
+            raise NotImported("otto has no such step.")
     return [*steps, {"set": {values.store(variable): value}}]
 
 
@@ -69,9 +69,9 @@ def check(values: Values, verb: str, wanted: bool, what: str, command: Any) -> l
             test = f"not({_LOCKED})" if wanted else _LOCKED
             element = {"xpath": f"self::*[{test}]", "in": within(values.element(command), nth=1)}
         case "Alert" | "Confirmation" | "Prompt":
-            raise NotCarried("otto answers a dialog, but cannot check its text.")
+            raise NotImported("otto answers a dialog, but cannot check its text.")
         case _:
-            raise NotCarried("otto has no such check.")
+            raise NotImported("otto has no such check.")
     return [{"wait": values.framed(element), "state": "attached", **timeout}]
 
 

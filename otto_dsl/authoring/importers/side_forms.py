@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from otto_dsl.authoring.codegen.yaml_writer import Comment, expression, joined
-from otto_dsl.authoring.importers.flow import Flow, NotCarried, refuse_password
+from otto_dsl.authoring.importers.flow import Flow, NotImported, refuse_password
 from otto_dsl.authoring.importers.side_checks import find
 from otto_dsl.authoring.importers.side_values import Values
 
@@ -51,7 +51,7 @@ class Forms:
         target = self._values.target(command)
         parts = re.split(r"\$\{KEY_(\w+)\}", keys)
         if unknown := [key for key in parts[1::2] if key not in _KEYS]:
-            raise NotCarried(f"otto cannot press KEY_{unknown[0]} this way. Write a `press` step.")
+            raise NotImported(f"otto cannot press KEY_{unknown[0]} this way. Write a `press` step.")
         on = {"on": target}
         for position, part in enumerate(parts):
             if position % 2 == 0:
@@ -72,7 +72,7 @@ class Forms:
         """Keys add to what the field holds, while `fill` replaces it."""
         refuse_password(locators(command))
         if not has_focus or self._has_moved_in(target):
-            raise NotCarried("Its text follows a key that moves the cursor. Write a `fill` step for it.")
+            raise NotImported("Its text follows a key that moves the cursor. Write a `fill` step for it.")
         earlier = self._flow.last("fill") or {}
         if earlier.get("fill") == target:
             earlier["with"] = joined(earlier["with"], text)
@@ -95,7 +95,7 @@ class Forms:
         strategy, _, option = locator.partition("=")
         option = option.removeprefix("mostly-equals:") if strategy in ("label", "value") else locator
         if strategy in ("index", "id") or option.startswith(("regexp:", "regexpi:", "glob:")):
-            raise NotCarried("otto chooses an option by its text or value. Write a `select` step with one.")
+            raise NotImported("otto chooses an option by its text or value. Write a `select` step with one.")
         if name == "select" and strategy != "value":
             self._flow.select(target, self._values.text(option))
             return
@@ -120,7 +120,7 @@ class Forms:
     def submit(self, command: Any) -> None:
         """The IDE submits the form that the element is in, without a button and without validation."""
         if self._values.frames:
-            raise NotCarried("otto cannot submit a form in a frame this way. Click the form's button.")
+            raise NotImported("otto cannot submit a form in a frame this way. Click the form's button.")
         element = self._values.element(command)
         button = {"xpath": "ancestor-or-self::form/button[@data-otto-submit]", "in": element}
         self._flow.steps += [

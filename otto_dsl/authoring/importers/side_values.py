@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from otto_dsl.authoring.codegen import yaml_writer
-from otto_dsl.authoring.importers.flow import Flow, NotCarried, best_of, list_at, text_at, within
+from otto_dsl.authoring.importers.flow import Flow, NotImported, best_of, list_at, text_at, within
 from otto_dsl.language.compiler.context import GLOBAL_NAMES
 from otto_dsl.language.compiler.scalars import KEYWORDS
 from otto_dsl.language.expressions.escaping import escape_css
@@ -66,14 +66,14 @@ class Values:
             return string if spliced == string else f"({spliced})"
 
         if self.frames and re.search(r"\b(document|window|location)\b", code):
-            raise NotCarried("otto runs scripts in the page, and not in a frame.")
+            raise NotImported("otto runs scripts in the page, and not in a frame.")
         parts = re.split(_JAVASCRIPT_STRING, code.strip().replace("\\\\", "\\"))
         code = "".join(
             in_string(part) if n % 2 else _VARIABLE.sub(argument, _with_line_breaks(part))
             for n, part in enumerate(parts)
         )
         if not code or "${{" in code:
-            raise NotCarried("Its JavaScript is empty, or holds ${{.")
+            raise NotImported("Its JavaScript is empty, or holds ${{.")
         return {"script": code} | ({"with": given} if given else {})
 
     def comparison(self, code: str) -> str | None:
@@ -136,7 +136,7 @@ def _with_line_breaks(text: str) -> str:
 def _name(variable: str) -> str:
     name = "_".join(re.findall(r"\w+", variable)) if variable.isascii() or variable.isidentifier() else ""
     if not name:
-        raise NotCarried(f'"{variable}" cannot be the name of a value.')
+        raise NotImported(f'"{variable}" cannot be the name of a value.')
     is_taken = (
         KEYWORDS.fullmatch(name)
         or name in GLOBAL_NAMES

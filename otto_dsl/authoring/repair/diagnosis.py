@@ -35,17 +35,19 @@ def remember(run: Run, step: Step) -> Any:
 def inspect(run: Run, step: Step, memory: Any) -> list[Finding]:
     if step.verb.name == "extract":
         return _inspect_list(run, step, memory)
-    found = _ask(run, step, "repair_element.mendElement", lambda answer: answer["state"] == "sound", memory)
+    found = _ask(
+        run, step, "repair_element.fixElement", lambda answer: answer["state"] == "unchanged", memory
+    )
     # What may be absent is at fault only if something has clearly taken its place.
     may_be_absent = step.verb.name == "deep-query" or run.option(step, "optional")
-    if found["state"] == "sound" or (found["state"] == "broken" and may_be_absent):
+    if found["state"] == "unchanged" or (found["state"] == "broken" and may_be_absent):
         return []
-    return [{"path": [_key_of_target(step)], **found.get("mend", {})}]
+    return [{"path": [_key_of_target(step)], **found.get("fix", {})}]
 
 
 def _inspect_list(run: Run, step: Step, memory: Any) -> list[Finding]:
     found = _ask(
-        run, step, "repair_list.mendList", lambda answer: not answer, *_list_arguments(run, step), memory
+        run, step, "repair_list.fixList", lambda answer: not answer, *_list_arguments(run, step), memory
     )
     if found == [{"path": ["extract"]}] and "empty" in step.options:
         return [] if holds(run, step.options["empty"]) else found

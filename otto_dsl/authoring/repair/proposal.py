@@ -47,7 +47,7 @@ def propose(ask: Ask, check: Check, memories: dict[str, Any]) -> Proposal:
         if not report["findings"]:
             break
         del left[report["step"]]
-        _mend_step(proposal, report)
+        _fix_step(proposal, report)
     return proposal
 
 
@@ -65,7 +65,7 @@ def write(proposal: Proposal) -> None:
             raise
 
 
-def _mend_step(proposal: Proposal, report: dict[str, Any]) -> None:
+def _fix_step(proposal: Proposal, report: dict[str, Any]) -> None:
     file = report["file"]
     before = Document(proposal.texts.get(file) or Path(file).read_bytes(), file)
     place = (report["line"], report["column"])

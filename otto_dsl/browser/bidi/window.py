@@ -51,7 +51,7 @@ class Window:
         self.connecting_document: int | None = None
         self.failure: Reason | None = None
         # Set once something was changed that cleaning does not undo.
-        self.spoiled = False
+        self.dirty = False
         self.on_dialog: Callable[[Json], object] | None = None
         self._changed = threading.Condition()
 
@@ -84,7 +84,7 @@ class Window:
             raise
         except CommandError:
             # Nobody knows what a command that got no reply has done, or is still doing.
-            self.spoiled = True
+            self.dirty = True
             raise
 
     def fail(self, reason: Reason) -> None:

@@ -13,7 +13,7 @@ Target = dict[str, Any]
 # A `target`, and a few words on the `element` that it finds.
 Candidate = dict[str, Any]
 
-_MOST_LISTED = 5
+_MAX_LISTED = 5
 _IN_WORDS = ("name", "label", "text", "placeholder")
 
 _REASONS = {
@@ -149,7 +149,7 @@ def ambiguous(target: Target, listing: dict[str, Any]) -> CommandError:
 
 
 def _listing(candidates: list[Candidate]) -> str:
-    return "".join(f"\n{_line(each)}" for each in candidates[:_MOST_LISTED])
+    return "".join(f"\n{_line(each)}" for each in candidates[:_MAX_LISTED])
 
 
 def _line(candidate: Candidate) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from otto_dsl.browser.elements import actionability
 from otto_dsl.browser.elements.actionability import NotYet, Target
 from otto_dsl.browser.elements.frames import Place, with_time_to_answer
-from otto_dsl.browser.elements.input_dispatch import Delivery
+from otto_dsl.browser.elements.input_dispatch import InputDispatch
 from otto_dsl.browser.elements.page import Page
 from otto_dsl.browser.tabs.tab import DocumentChanged
 from otto_dsl.core.deadline import Deadline
@@ -27,11 +27,11 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
 
     def attempt() -> None:
         place = page.aim(target, deadline)
-        delivery = Delivery(place, page.observer, loading)
+        dispatch = InputDispatch(place, page.observer, loading)
         # Where nobody must be asked first, a plain field is checked, filled and read back in one call.
         page.observer.typing(text)
         if at_once := not (page.observer.needs_notice or place.frame):
-            delivery.begin()
+            dispatch.begin()
         aim = place.ask("fill.aimFill", text, at_once)
         if "list" in aim:
             select(page, target, [text], deadline, loading)
@@ -39,14 +39,14 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
 
         def insert() -> None:
             if aim["typed"] and page.tab.has_cdp:
-                page.tab.cdp("Input.insertText", {"text": text}, delivery.deadline)
+                page.tab.cdp("Input.insertText", {"text": text}, dispatch.deadline)
             else:
                 place.call("fill.insert", text)
 
         if "verdict" in aim:
-            seen = delivery.conclude(aim)
+            seen = dispatch.conclude(aim)
         else:
-            seen = delivery.send(insert, aim["point"], ("fill.readBack", text))
+            seen = dispatch.send(insert, aim["point"], ("fill.readBack", text))
         if "holds" in seen:
             raise CommandError(
                 "fill_failed",
@@ -63,8 +63,8 @@ def select(page: Page, target: Target, options: list[str], deadline: Deadline, l
         aim = place.ask("select.aimSelect", options)
         way = aim.get("by")
         if way is None:
-            delivery = Delivery(place, page.observer, loading)
-            delivery.send(lambda: place.call("select.choose", aim["ref"], options), aim["point"])
+            dispatch = InputDispatch(place, page.observer, loading)
+            dispatch.send(lambda: place.call("select.choose", aim["ref"], options), aim["point"])
         elif way == "clicks":
             _select_by_clicks(page, place, aim.get("options", options), aim, loading)
         elif len(options) != 1:
@@ -113,7 +113,7 @@ def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading:
             raise CommandError("check_failed", "A radio button cannot be cleared.", hint="Check another one.")
         if "done" in aim:
             return None
-        Delivery(place, page.observer, loading, aim["errors"]).click(aim["point"])
+        InputDispatch(place, page.observer, loading, aim["errors"]).click(aim["point"])
         return place
 
     def confirm(place: Place) -> None:
@@ -149,8 +149,8 @@ def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, lo
         if "sharedId" not in element:
             raise NotYet(place.nothing_matched)
         context = place.context or page.tab.context
-        delivery = Delivery(place, page.observer, loading)
-        delivery.send(lambda: _give(page, files, context, element, delivery.deadline))
+        dispatch = InputDispatch(place, page.observer, loading)
+        dispatch.send(lambda: _give(page, files, context, element, dispatch.deadline))
 
     page.wait(attempt, deadline)
 

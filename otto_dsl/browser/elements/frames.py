@@ -13,12 +13,12 @@ from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 # A wait that is nearly over still deserves an answer from the page.
-_LEAST_CALL_SECONDS = 3
+_MIN_CALL_SECONDS = 3
 _FRAMES_SEARCHED = 5
 
 
 def with_time_to_answer(deadline: Deadline) -> Deadline:
-    return deadline.renewed(max(deadline.remaining, _LEAST_CALL_SECONDS))
+    return deadline.renewed(max(deadline.remaining, _MIN_CALL_SECONDS))
 
 
 class Frame(NamedTuple):

@@ -21,7 +21,7 @@ Outcome = dict[str, Any]
 _LEFT: Outcome = {"verdict": "delivered", "leaving": True}
 
 
-class Delivery:
+class InputDispatch:
     """One attempt at one action. It raises NotYet only if nothing reached the page, so none is done twice."""
 
     def __init__(

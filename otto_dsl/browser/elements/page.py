@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from otto_dsl.browser.elements import frames, input_events, keyboard
 from otto_dsl.browser.elements.actionability import NotYet, Target
 from otto_dsl.browser.elements.frames import Place
-from otto_dsl.browser.elements.input_dispatch import Delivery
+from otto_dsl.browser.elements.input_dispatch import InputDispatch
 from otto_dsl.browser.elements.wait_loop import Watcher
 from otto_dsl.browser.tabs import reaction
 from otto_dsl.browser.tabs.reaction import Scope
@@ -42,7 +42,7 @@ class Page(Watcher):
         """The target's document, to call the page runtime in. Raises NotYet while its frame is missing."""
         return frames.enter(self.tab, target, deadline)
 
-    def enter_settled(self, target: Target, deadline: Deadline, scope: Scope = reaction.USUAL) -> Place:
+    def enter_settled(self, target: Target, deadline: Deadline, scope: Scope = reaction.NORMAL) -> Place:
         """As `enter`, once the page and the target's frame have finished what they were doing."""
         self.tab.reaction.settle(deadline, scope)
         place = self.enter(target, deadline)
@@ -59,7 +59,7 @@ class Page(Watcher):
     def once_drawn(self, look: Callable[[], T], is_found: Callable[[T], object], deadline: Deadline) -> T:
         """What `look` gives once the page has finished drawing, whether or not the thing is there."""
         patience = deadline.within(deadline.remaining / 2)
-        for scope in (reaction.USUAL, reaction.PATIENT):
+        for scope in (reaction.NORMAL, reaction.EXTENDED):
             self.tab.reaction.settle(patience, scope)
             answer = self.wait(look, deadline)
             if is_found(answer):
@@ -80,7 +80,7 @@ class Page(Watcher):
 
     def query(self, target: Target, deadline: Deadline, all: bool = False) -> Element | list[Element] | None:
         def look() -> list[Element]:
-            place = self.enter_settled(target, deadline, reaction.GLANCE)
+            place = self.enter_settled(target, deadline, reaction.BRIEF)
             found = place.ask("conditions.query", all)
             return [Element(each["data"], each["ref"], place.frame_target) for each in found]
 
@@ -126,7 +126,7 @@ class Page(Watcher):
         def attempt() -> None:
             place = self.aim(target, deadline)
             aim = place.ask("pointer.aimClick")
-            Delivery(place, self.observer, loading, aim["errors"]).click(aim["point"], button, count)
+            InputDispatch(place, self.observer, loading, aim["errors"]).click(aim["point"], button, count)
 
         self.wait(attempt, deadline)
 
@@ -134,8 +134,8 @@ class Page(Watcher):
         def attempt() -> None:
             place = self.aim(target, deadline)
             point = place.through_frames(place.ask("pointer.aimHover")["point"])
-            delivery = Delivery(place, self.observer, None)
-            delivery.send(lambda: input_events.move(self.tab, point, delivery.deadline))
+            dispatch = InputDispatch(place, self.observer, None)
+            dispatch.send(lambda: input_events.move(self.tab, point, dispatch.deadline))
 
         self.wait(attempt, deadline)
 
@@ -148,7 +148,7 @@ class Page(Watcher):
             place = self.aim(on or {}, deadline)
             kinds = keyboard.types_text(held), keyboard.is_enter(held)
             aim = place.unless_obstacle(place.call("keyboard.aimKeys", on and place.target, *kinds))
-            delivery = Delivery(place, self.observer, loading, aim["errors"])
-            delivery.send(lambda: input_events.press(self.tab, held, delivery.deadline), aim.get("point"))
+            dispatch = InputDispatch(place, self.observer, loading, aim["errors"])
+            dispatch.send(lambda: input_events.press(self.tab, held, dispatch.deadline), aim.get("point"))
 
         self.wait(attempt, deadline)

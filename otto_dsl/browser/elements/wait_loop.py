@@ -50,7 +50,7 @@ class Watcher:
                     raise CommandError("target_not_found", _STILL_LOADING) from None
             if last.look_again_in != 0:
                 self.wait_for_change(deadline.within(last.look_again_in or _POLL_SECONDS), last.context)
-                self.tab.reaction.doubt()
+                self.tab.reaction.invalidate()
 
     def wait_for_change(self, deadline: Deadline, context: str | None = None) -> None:
         """Return when the page may have changed since the last call, and by the deadline at the latest."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from otto_dsl.browser.elements import actionability
 from otto_dsl.browser.elements.actionability import NotYet, Target
 from otto_dsl.browser.lists.reader import Reading
-from otto_dsl.browser.lists.stability import Listing, ListWait, Stillness, incomplete
+from otto_dsl.browser.lists.stability import Listing, ListWait, ChangeTimer, incomplete
 from otto_dsl.browser.tabs.tab import DocumentChanged
 from otto_dsl.core.errors import CommandError
 
@@ -31,16 +31,18 @@ class Change(NamedTuple):
 def compare(before: Reading, now: Reading) -> Change:
     if not now.values:
         return Change("replaced")
-    if set(zip(now.refs, now.prints, strict=True)) <= set(zip(before.refs, before.prints, strict=True)):
+    if set(zip(now.refs, now.fingerprints, strict=True)) <= set(
+        zip(before.refs, before.fingerprints, strict=True)
+    ):
         return Change("none")
     is_kept = before.refs[-1] in now.refs
     end = now.refs.index(before.refs[-1]) + 1 if is_kept else before.total - now.start
-    old = now.prints[:end] if 0 <= end <= len(now.prints) else []
-    alike = sum(a == b for a, b in zip(reversed(before.prints), reversed(old), strict=False))
-    if alike * 2 > min(len(before.prints), end if is_kept else len(before.prints)):
-        if end < len(now.prints):
+    old = now.fingerprints[:end] if 0 <= end <= len(now.fingerprints) else []
+    alike = sum(a == b for a, b in zip(reversed(before.fingerprints), reversed(old), strict=False))
+    if alike * 2 > min(len(before.fingerprints), end if is_kept else len(before.fingerprints)):
+        if end < len(now.fingerprints):
             return Change("added", end)
-        return Change("none" if alike == len(before.prints) else "doubtful")
+        return Change("none" if alike == len(before.fingerprints) else "doubtful")
     return Change("doubtful" if _keeps_its_names(before, now) else "replaced")
 
 
@@ -92,7 +94,7 @@ class Pager:
             if change.kind == "added":
                 return wait.accept(now.after(change.known)), True
             if now.next is None:
-                wait.be_patient(now)
+                wait.wait_longer(now)
             return wait.accept(now.after(max(taken.start - now.start, 0))), False
 
         return self._listing.page.wait(attempt, wait.deadline)
@@ -127,7 +129,7 @@ class Pager:
             return now and self._noted(now)
         if _leads_back(before, self._addresses_seen):
             return None
-        if now.prints != before.prints:
+        if now.fingerprints != before.fingerprints:
             if before.next and before.next["href"]:
                 raise incomplete(f"The link to {before.next['href']} led to a page that was read before.")
             return None
@@ -148,10 +150,10 @@ class Pager:
         return repeated
 
     def _was_seen(self, page: Reading) -> bool:
-        return not page.start and hash(tuple(page.prints)) in self._pages_seen
+        return not page.start and hash(tuple(page.fingerprints)) in self._pages_seen
 
     def _noted(self, page: Reading) -> Reading:
-        self._pages_seen.add(hash(tuple(page.prints)))
+        self._pages_seen.add(hash(tuple(page.fingerprints)))
         self._addresses_seen.add(page.url)
         return page
 
@@ -200,7 +202,7 @@ class Pager:
 
     def _arrival(self, before: Reading) -> Reading | None:
         listing = self._listing
-        wait, doubts = ListWait(listing, TURN), Stillness()
+        wait, doubts = ListWait(listing, TURN), ChangeTimer()
 
         def attempt() -> Reading | None:
             now = wait.look(**self._paging(before))
@@ -213,18 +215,18 @@ class Pager:
             if now.start and change.kind != "none":
                 now = wait.look(**self._paging())
             if not now.values:
-                wait.be_patient(now)
+                wait.wait_longer(now)
                 listing.page.tab.reaction.raise_if_failed("", allowed=(404,))
             if change.kind == "replaced" or now.document != before.document:
                 return wait.accept(now)
             if change.kind == "doubtful" and not before.start:
-                still = doubts.note(hash(tuple(now.prints)))
+                still = doubts.note(hash(tuple(now.fingerprints)))
                 if doubts.changes < 2:
                     if still < MUCH_LIKE_BEFORE:
                         raise wait.not_yet("`next` did not bring another page.")
                     listing.raise_if_cut_short(wait.deadline)
                     return wait.accept(now)
-            wait.be_patient(now, gives_way=False)
+            wait.wait_longer(now, may_give_up=False)
             listing.raise_if_cut_short(wait.deadline)
             # A link to another address is the site's word that there is more.
             if before.next and before.next["href"] and now.url == before.url:

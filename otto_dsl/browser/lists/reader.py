@@ -62,7 +62,7 @@ class Reading:
         return sum(column.count(None) for column in self.columns)
 
     @cached_property
-    def prints(self) -> list[int]:
+    def fingerprints(self) -> list[int]:
         """Equal for rows that say the same."""
         return [hash((repr(row), words)) for row, words in zip(self.values, self.words, strict=True)]
 

@@ -12,7 +12,7 @@ from otto_dsl.browser.tabs.tab import DocumentChanged
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-LONGEST_LOAD = 20
+_MAX_LOAD_SECONDS = 20
 
 _LOOK_SECONDS = 0.05
 
@@ -39,19 +39,19 @@ class Harvest:
     def _next_batches(self, at_once: int) -> list[Batch] | None:
         """The list has ended when its end is in view, and the page does nothing more about that."""
         listing = self._listing
-        loading = listing.patience(LONGEST_LOAD)
-        is_quiet = has_come_again = comes_again = False
+        loading = listing.patience(_MAX_LOAD_SECONDS)
+        is_quiet = has_scrolled_again = scrolls_again = False
         tries = 0
         while True:
             self._deadline.check("scrolling through the list")
             try:
                 place = listing.page.enter(listing.plan.target, self._deadline)
-                progress = self._progress | {"atOnce": at_once, "comesAgain": comes_again}
+                progress = self._progress | {"atOnce": at_once, "scrollsAgain": scrolls_again}
                 step = place.call("harvest.step", place.target, listing.plan.fields, progress)
             except DocumentChanged:
                 continue
-            self._progress["begun"], comes_again = True, False
-            self._reaction.doubt()
+            self._progress["begun"], scrolls_again = True, False
+            self._reaction.invalidate()
             if step["batches"]:
                 return [
                     (
@@ -68,16 +68,16 @@ class Harvest:
                 continue
             try:
                 listing.raise_if_cut_short(self._deadline)
-                if has_come_again or step["fixedLength"]:
+                if has_scrolled_again or step["fixedLength"]:
                     return None
             except CommandError as error:
                 if not listing.wait_out(error, tries):
                     raise
-                tries, loading = tries + 1, listing.patience(LONGEST_LOAD)
-            is_quiet, has_come_again, comes_again = False, True, True
+                tries, loading = tries + 1, listing.patience(_MAX_LOAD_SECONDS)
+            is_quiet, has_scrolled_again, scrolls_again = False, True, True
 
     def _is_quiet(self, context: str | None, loading: Deadline) -> bool:
-        is_settled = self._reaction.is_settled(self._deadline, reaction.PATIENT, context, _LOOK_SECONDS)
+        is_settled = self._reaction.is_settled(self._deadline, reaction.EXTENDED, context, _LOOK_SECONDS)
         if is_settled and not self._listing.promises_more(self._deadline):
             return True
         if loading.expired:

@@ -25,7 +25,7 @@ _SETTLE_SECONDS = 30
 _STILL_LOADING = "The page was still loading."
 
 
-class Stillness:
+class ChangeTimer:
     """How long something that is looked at again and again has stayed the same."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class Listing:
         def attempt() -> Reading:
             reading = wait.look(**paging)
             if reading.unchanged and not self.page.observer.reads_reply:
-                wait.be_patient(reading)
+                wait.wait_longer(reading)
                 self.page.tab.reaction.raise_if_failed("The page still shows the rows from before.")
             return wait.accept(reading)
 
@@ -90,9 +90,9 @@ class ListWait:
         self.listing = listing
         self.deadline = listing.patience(seconds) if seconds else listing.patience()
         self._reaction = listing.page.tab.reaction
-        self._shape = Stillness()
+        self._shape = ChangeTimer()
         self._had_to_wait = False
-        self._was_patient = False
+        self._has_waited_longer = False
         # One row that showed while only a timer was pending. It may be a message that the timer takes away.
         self._passing: Reading | None = None
         self._exchanges: list[Exchange] = []
@@ -105,22 +105,24 @@ class ListWait:
 
     def look(self, **paging: Any) -> Reading:
         listing, settling = self.listing, self.listing.patience(_SETTLE_SECONDS)
-        self._place = place = listing.page.enter_settled(listing.plan.target, settling, reaction.GLANCE)
+        self._place = place = listing.page.enter_settled(listing.plan.target, settling, reaction.BRIEF)
         if not self._reaction.is_known_quiet(place.context):
             self._note_passing(reader.read(place, listing.plan, **paging))
             self._place = place = listing.page.enter_settled(listing.plan.target, settling)
         return reader.read(place, listing.plan, **paging)
 
-    def be_patient(self, reading: Reading, *, gives_way: bool = True) -> None:
+    def wait_longer(self, reading: Reading, *, may_give_up: bool = True) -> None:
         """What was expected has not come. Return only if the page had nothing left to do before this look."""
-        if not reading.scripted or self._was_patient or (gives_way and self.overdue):
+        if not reading.scripted or self._has_waited_longer or (may_give_up and self.overdue):
             return
         self._note_passing(reading)
-        self._was_patient = self._reaction.is_settled(
-            self.deadline, reaction.PATIENT, self._place.context
+        self._has_waited_longer = self._reaction.is_settled(
+            self.deadline, reaction.EXTENDED, self._place.context
         ) and not self.listing.promises_more(self.deadline)
-        error = CommandError("target_not_found", _STILL_LOADING) if gives_way else incomplete(_STILL_LOADING)
-        raise NotYet(error, 0 if self._was_patient else None, self._place.context)
+        error = (
+            CommandError("target_not_found", _STILL_LOADING) if may_give_up else incomplete(_STILL_LOADING)
+        )
+        raise NotYet(error, 0 if self._has_waited_longer else None, self._place.context)
 
     def not_yet(self, message: str, look_again_in: float | None = None) -> NotYet:
         return NotYet(CommandError("target_not_found", message), look_again_in, self._place.context)
@@ -152,7 +154,7 @@ class ListWait:
         # A block page may lack what `empty` looks for, and a page may say "No results" before it asks.
         if not reading.held and listing.is_empty():
             listing.page.raise_if_blocked(self.deadline)
-            self.be_patient(reading)
+            self.wait_longer(reading)
             self._reaction.raise_if_failed("The page shows no rows.", allowed=(404,))
             return reading.after(len(reading.values))
         if self._passing and not reading.values and self._exchanges == self._reaction.exchanges:

@@ -18,7 +18,7 @@ from otto_dsl.core import limits
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-_MOST_REDIRECTS = 20
+_MAX_REDIRECTS = 20
 # How long the browser's report of a request can trail the page's own.
 _REPORT_SECONDS = 2
 
@@ -55,7 +55,7 @@ def fetch(
             answer = _from_page(tab, request, {"mode": "same-origin"}, deadline)
             if "status" in answer:
                 return Response(**answer)
-    for _ in range(_MOST_REDIRECTS + 1):
+    for _ in range(_MAX_REDIRECTS + 1):
         navigation.require_web_address(request.url)
         response = _Exchange(tab, request).make(deadline)
         if not (follow_redirects and response.status in network.REDIRECTS and "location" in response.headers):

@@ -290,8 +290,8 @@ def _shown_headers(message: Json, scrub: Callable[[str], str]) -> dict[str, str]
     }
 
 
-def _shown_body(content: bytes, most: int) -> Json:
-    facts = {"truncated": len(content) > most, "bodyBytes": len(content)}
+def _shown_body(content: bytes, limit: int) -> Json:
+    facts = {"truncated": len(content) > limit, "bodyBytes": len(content)}
     if network.as_text(content) is None:
-        return {"body": base64.b64encode(content[:most]).decode(), "base64Encoded": True, **facts}
-    return {"body": content[:most].decode(errors="ignore"), "base64Encoded": False, **facts}
+        return {"body": base64.b64encode(content[:limit]).decode(), "base64Encoded": True, **facts}
+    return {"body": content[:limit].decode(errors="ignore"), "base64Encoded": False, **facts}

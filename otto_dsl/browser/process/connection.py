@@ -24,7 +24,7 @@ Reason = tuple[str, str]
 BROWSER_ENDED: Reason = ("browser_crashed", "The browser, or its driver, ended unexpectedly.")
 
 # The library logs a traceback when the socket ends under it, which is told as BROWSER_ENDED.
-_UNHEARD = logging.Logger(__name__, logging.CRITICAL)
+_SILENT_LOGGER = logging.Logger(__name__, logging.CRITICAL)
 
 
 class Refused(CommandError):
@@ -72,8 +72,8 @@ class Connection:
 
         self._if_open = suppress(ConnectionClosed)
         self.lost: Reason | None = None
-        self.last_heard = time.monotonic()
-        self.messages_heard = 0
+        self.last_received = time.monotonic()
+        self.messages_received = 0
         self.on_lost: Callable[[], object] = lambda: None
         self._ids = itertools.count(1)
         self._waiting: dict[int, Reply] = {}
@@ -91,7 +91,7 @@ class Connection:
                     close_timeout=0,
                     max_size=None,
                     max_queue=None,
-                    logger=_UNHEARD,
+                    logger=_SILENT_LOGGER,
                 )
             )
         except (OSError, WebSocketException) as error:
@@ -150,8 +150,8 @@ class Connection:
         try:
             with self._if_open:
                 for text in self._socket:
-                    self.last_heard = time.monotonic()
-                    self.messages_heard += 1
+                    self.last_received = time.monotonic()
+                    self.messages_received += 1
                     self._receive(json.loads(text))
         finally:
             self.close(BROWSER_ENDED)

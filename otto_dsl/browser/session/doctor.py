@@ -18,7 +18,7 @@ from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 _START_SECONDS = 60
-_LEAST_FREE_BYTES = 1_000_000
+_MIN_FREE_BYTES = 1_000_000
 
 
 def checks(options: LaunchOptions) -> list[dict[str, Any]]:
@@ -64,7 +64,7 @@ def _missing(program: str) -> CommandError:
 def _profile(options: LaunchOptions) -> str:
     profile = Profile(options.profile, Path(_browser(options)))
     nearest = next(folder for folder in (profile.folder, *profile.folder.parents) if folder.exists())
-    if shutil.disk_usage(nearest).free < _LEAST_FREE_BYTES:
+    if shutil.disk_usage(nearest).free < _MIN_FREE_BYTES:
         raise CommandError("profile_unusable", f"The disk that holds {profile.folder} is full.")
     holder = profile.holder()
     return f"{profile.folder}, in use by {describe(holder)}" if holder else str(profile.folder)

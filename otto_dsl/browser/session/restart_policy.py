@@ -9,25 +9,25 @@ from contextlib import contextmanager
 
 from otto_dsl.core.deadline import Deadline
 
-USES_OF_A_BROWSER = 1000
+MAX_USES = 1000
 # New runs wait for the others to end, but not for one that is older than this, such as a stream.
 _SHORT_USE_SECONDS = 10
 
 
-class Wear:
+class RestartPolicy:
     """Counts the uses of a browser, and calls `renew` at a moment when there is none."""
 
     def __init__(self, renew: Callable[[Deadline], object]) -> None:
-        self._renew = renew
+        self._restart = renew
         self._uses = 0
         self._began: list[float] = []  # of the uses under way, oldest first
         self._changed = threading.Condition()
 
     @contextmanager
-    def use(self, deadline: Deadline, *, may_renew: bool) -> Iterator[None]:
+    def use(self, deadline: Deadline, *, may_restart: bool) -> Iterator[None]:
         with self._changed:
-            if may_renew:
-                self._renew_if_worn(deadline)
+            if may_restart:
+                self._restart_if_due(deadline)
             self._uses += 1
             self._began.append(began := time.monotonic())
         try:
@@ -37,13 +37,13 @@ class Wear:
                 self._began.remove(began)
                 self._changed.notify_all()
 
-    def _renew_if_worn(self, deadline: Deadline) -> None:
+    def _restart_if_due(self, deadline: Deadline) -> None:
         # The wait must leave the run most of its own time.
         giving_up = time.monotonic() + deadline.remaining / 4
-        while self._uses >= USES_OF_A_BROWSER:
+        while self._uses >= MAX_USES:
             if not self._began:
                 self._uses = 0
-                self._renew(deadline)
+                self._restart(deadline)
                 return
             seconds = min(giving_up, self._began[0] + _SHORT_USE_SECONDS) - time.monotonic()
             if seconds <= 0:

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 from otto_dsl.browser.process import options as launch_options
 from otto_dsl.browser.process.options import LaunchOptions
-from otto_dsl.browser.session.restart_policy import Wear
+from otto_dsl.browser.session.restart_policy import RestartPolicy
 from otto_dsl.browser.session.startup import Start
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.session.window_pool import Spares
+    from otto_dsl.browser.session.window_pool import WindowPool
     from otto_dsl.browser.tabs.tab import Tab
 
 
@@ -35,7 +35,7 @@ class Session:
         self._closing = ExitStack()
         self._kept: dict[str, Tab] = {}
         self._blank: Tab | None = None
-        self._wear = Wear(self._renew)
+        self._restart_policy = RestartPolicy(self._restart)
         self._lock = threading.Lock()
         self._making_blank = threading.Lock()
 
@@ -50,11 +50,11 @@ class Session:
     @property
     def browser_pid(self) -> int | None:
         """None while no browser runs, and for one on a Grid."""
-        spares = self._start.spares if self._start and self._start.is_running else None
-        return spares.browser.driver.browser.pid if spares and spares.browser.driver.browser else None
+        pool = self._start.pool if self._start and self._start.is_running else None
+        return pool.browser.driver.browser.pid if pool and pool.browser.driver.browser else None
 
     def start(self, deadline: Deadline) -> None:
-        self._spares(deadline)
+        self._pool(deadline)
 
     def close(self) -> None:
         with self._lock:
@@ -67,27 +67,27 @@ class Session:
         """A caller that already has a tab says so, or it could wait for itself to finish."""
         with ExitStack() as use:
             # A new browser would close tab sessions, and on a Grid it would lose the logins.
-            may_renew = not (beside_another or self._kept or self.options.remote)
-            use.enter_context(self._wear.use(deadline, may_renew=may_renew))
-            spares = self._spares(deadline)
+            may_restart = not (beside_another or self._kept or self.options.remote)
+            use.enter_context(self._restart_policy.use(deadline, may_restart=may_restart))
+            pool = self._pool(deadline)
             from otto_dsl.browser.tabs.tab import Tab
 
-            tab = Tab(spares.browser, spares.take(deadline), spares.give_back)
+            tab = Tab(pool.browser, pool.take(deadline), pool.give_back)
             tab.closing.enter_context(use.pop_all())
-        for message in self._start.take_news() if self._start else ():
+        for message in self._start.take_notices() if self._start else ():
             tab.warn(message)
         return tab
 
     @contextmanager
     def blank_tab(self, deadline: Deadline) -> Iterator[Tab]:
         """One empty page for all callers, that has never shown a site."""
-        with self._wear.use(deadline, may_renew=False):
+        with self._restart_policy.use(deadline, may_restart=False):
             yield self._open_blank(deadline)
 
     def _open_blank(self, deadline: Deadline) -> Tab:
         from otto_dsl.browser.tabs.tab import Tab
 
-        browser = self._spares(deadline).browser
+        browser = self._pool(deadline).browser
         with self._making_blank:
             if not self._blank or not self._blank.is_open:
                 if self._blank:
@@ -99,9 +99,9 @@ class Session:
         """Make a tab session of the tab. It lasts until the tab is closed."""
         tab_id = f"tab_{os.urandom(6).hex()}"
         self._kept[tab_id] = tab
-        tab.window.root.spoiled = True
-        if self._start and self._start.spares:
-            self._start.spares.replenish()
+        tab.window.root.dirty = True
+        if self._start and self._start.pool:
+            self._start.pool.replenish()
         return tab_id
 
     def tabs(self) -> dict[str, Tab]:
@@ -140,17 +140,17 @@ class Session:
         finally:
             private.close()
 
-    def _renew(self, deadline: Deadline) -> None:
+    def _restart(self, deadline: Deadline) -> None:
         """End the browser, so that the next use starts another. Logins outlast that."""
-        spares = self._start.spares if self._start and self._start.is_running else None
+        pool = self._start.pool if self._start and self._start.is_running else None
         with suppress(CommandError):
-            if spares and not spares.browser.shows_a_persons_page(deadline):
-                spares.browser.quit()
+            if pool and not pool.browser.shows_a_persons_page(deadline):
+                pool.browser.quit()
 
-    def _spares(self, deadline: Deadline) -> Spares:
+    def _pool(self, deadline: Deadline) -> WindowPool:
         with self._lock:
-            if self._start and self._start.spares:
-                self._start.spares.browser.notice_if_dead()
+            if self._start and self._start.pool:
+                self._start.pool.browser.notice_if_dead()
             if not self._start or self._start.is_over:
                 self._start = Start(self.options, self._announce, self._start)
             start = self._start
@@ -163,7 +163,7 @@ class _PrivateSession(Session):
     def __init__(self, host: Session) -> None:
         super().__init__(host.options)
         self._host = host
-        self._own: Spares | None = None
+        self._own: WindowPool | None = None
 
     def _open_blank(self, deadline: Deadline) -> Tab:
         return self._host._open_blank(deadline)
@@ -174,10 +174,10 @@ class _PrivateSession(Session):
         if self._own:
             self._own.close()
 
-    def _spares(self, deadline: Deadline) -> Spares:
-        from otto_dsl.browser.session.window_pool import Spares
+    def _pool(self, deadline: Deadline) -> WindowPool:
+        from otto_dsl.browser.session.window_pool import WindowPool
 
-        browser = self._host._spares(deadline).browser
+        browser = self._host._pool(deadline).browser
         with self._lock:
-            self._own = self._own or Spares(browser, browser.new_user_context(deadline))
+            self._own = self._own or WindowPool(browser, browser.new_user_context(deadline))
             return self._own

@@ -13,15 +13,15 @@ from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.session.window_pool import Spares
+    from otto_dsl.browser.session.window_pool import WindowPool
 
 _HEAD_START_SECONDS = 0.15
 
 
 class Start:
     def __init__(self, options: LaunchOptions, announce: Callable[[str], object], last: Start | None) -> None:
-        self.spares: Spares | None = None
-        self._news: list[str] = []
+        self.pool: WindowPool | None = None
+        self._notices: list[str] = []
         self._announce = announce
         self._error: CommandError | None = None
         self._done = False
@@ -33,13 +33,13 @@ class Start:
 
     @property
     def is_running(self) -> bool:
-        return bool(self.spares and not self.spares.browser.connection.lost)
+        return bool(self.pool and not self.pool.browser.connection.lost)
 
     @property
     def is_over(self) -> bool:
         return self._done and not self.is_running
 
-    def wait(self, deadline: Deadline) -> Spares:
+    def wait(self, deadline: Deadline) -> WindowPool:
         if not self._done:
             self._waiters.append(done := threading.Event())
             # These load while the browser starts. Any sooner, they would hold up the thread that starts it.
@@ -47,26 +47,26 @@ class Start:
                 for module in ("websockets.sync.client", "otto_dsl.browser.session.window_pool"):
                     import_module(module)
             if not self._done:
-                deadline.wait(done, "downloading a browser" if self._news else "starting the browser")
-        if self.spares:
-            return self.spares
+                deadline.wait(done, "downloading a browser" if self._notices else "starting the browser")
+        if self.pool:
+            return self.pool
         error = self._error or CommandError("browser_start_failed", "The browser did not start.")
         raise CommandError.from_json(error.to_json())
 
-    def take_news(self) -> list[str]:
-        news, self._news = self._news, []
+    def take_notices(self) -> list[str]:
+        news, self._notices = self._notices, []
         return news
 
     def undo(self) -> None:
         self._thread.join()
-        if self.spares:
-            self.spares.browser.quit()
+        if self.pool:
+            self.pool.browser.quit()
 
     def _run(self, options: LaunchOptions, last: Start | None) -> None:
         try:
             if last:
                 last.undo()
-            self.spares = self._launch(options)
+            self.pool = self._launch(options)
         except CommandError as error:
             self._error = error
         finally:
@@ -74,18 +74,18 @@ class Start:
             for waiter in self._waiters:
                 waiter.set()
 
-    def _launch(self, options: LaunchOptions) -> Spares:
+    def _launch(self, options: LaunchOptions) -> WindowPool:
         from otto_dsl.browser.process.driver import Driver
 
         driver = Driver(options, self._tell)
-        from otto_dsl.browser.session.window_pool import Spares
+        from otto_dsl.browser.session.window_pool import WindowPool
         from otto_dsl.browser.tabs.browser import Browser
 
-        spares = Spares(Browser(driver))
-        spares.browser.chores.append(spares.tend)
-        return spares
+        pool = WindowPool(Browser(driver))
+        pool.browser.periodic_tasks.append(pool.tend)
+        return pool
 
     def _tell(self, message: str) -> None:
-        self._news.append(message)
+        self._notices.append(message)
         with suppress(OSError):
             self._announce(message)

@@ -17,15 +17,15 @@ from otto_dsl.core.errors import CommandError
 # A page that takes longer to leave is closed instead.
 _CLEANING_SECONDS = 5
 # How long a run waits for a window that is being cleaned, before it opens another.
-_PATIENCE_SECONDS = 1
+_CLEANUP_WAIT_SECONDS = 1
 _OPENING_SECONDS = 60
 # After this long without a run, one spare window is enough.
 _SURPLUS_SECONDS = 20
 # The driver's notes on a window grow with each page and frame that it has shown.
-_MOST_NAVIGATIONS = 500
+_MAX_NAVIGATIONS = 500
 
 
-class Spares:
+class WindowPool:
     """A window is reused only if nothing of its last run can be left in it. Any other is replaced."""
 
     def __init__(self, browser: Browser, user_context: str = "default") -> None:
@@ -73,7 +73,7 @@ class Spares:
 
     def _next_ready(self, deadline: Deadline) -> Window:
         failures: list[CommandError] = []
-        patience = Deadline(_PATIENCE_SECONDS)
+        patience = Deadline(_CLEANUP_WAIT_SECONDS)
         while True:
             while self._ready:
                 window = self._ready.pop()
@@ -134,9 +134,9 @@ class Spares:
 
 def _clean(window: Window, deadline: Deadline) -> bool:
     """Session storage can be cleared only from inside its origin, so the window must have seen just one."""
-    if window.spoiled or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
+    if window.dirty or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
         return False
-    if window.navigations > _MOST_NAVIGATIONS:
+    if window.navigations > _MAX_NAVIGATIONS:
         return False
     documents = window.top.documents
     with suppress(DocumentChanged):
@@ -144,8 +144,8 @@ def _clean(window: Window, deadline: Deadline) -> bool:
     window.wait_until(lambda: window.top.documents > documents, deadline)
     origin = page_rpc.call(window, window.context, "document.forget", (), deadline)
     cdp.forget_history(window, deadline)
-    if window.spoiled or window.top.url != "about:blank" or window.origins != {origin}:
+    if window.dirty or window.top.url != "about:blank" or window.origins != {origin}:
         return False
     window.origins.clear()
-    gc.sweep_window(window, deadline)
+    gc.collect_in_window(window, deadline)
     return True

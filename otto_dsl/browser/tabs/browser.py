@@ -10,7 +10,7 @@ import psutil
 
 from otto_dsl.browser.bidi import bundler, cdp, url_kinds
 from otto_dsl.browser.bidi.body_collector import Collector
-from otto_dsl.browser.bidi.gc import DriverSweeper
+from otto_dsl.browser.bidi.gc import DriverGarbageCollector
 from otto_dsl.browser.bidi.traffic import Traffic, TrafficRouter
 from otto_dsl.browser.bidi.window import CLOSED, CRASHED, Window
 from otto_dsl.browser.process import processes
@@ -37,7 +37,7 @@ class Browser:
         self.has_cdp = cdp.is_chromium(driver.capabilities)
         self.background_work = BackgroundWork()
         # Called with each heartbeat.
-        self.chores: list[Callable[[], object]] = []
+        self.periodic_tasks: list[Callable[[], object]] = []
         # By the context of the window itself, and of each frame in it.
         self._windows: dict[str, Window] = {}
         self._last_completed: Json | None = None
@@ -47,12 +47,12 @@ class Browser:
         self._opening_sockets_page = threading.Lock()
         self._ended = threading.Event()
         self._quit = threading.Event()
-        self._answerer: psutil.Process | None = None
+        self._driver_page: psutil.Process | None = None
         self.connection = driver.connection
         self.connection.on_lost = self._on_lost
         self.collector = Collector(self.connection)
         if self.has_cdp:
-            self.chores.append(DriverSweeper(self.connection).sweep_if_due)
+            self.periodic_tasks.append(DriverGarbageCollector(self.connection).collect_if_due)
         threading.Thread(target=self._watch, name="otto-heartbeat", daemon=True).start()
         try:
             self.first_window = self._set_up(Deadline(_SETUP_SECONDS))
@@ -131,7 +131,7 @@ class Browser:
         for event, handler in handlers.items():
             self.connection.on(event, handler)
         self.connection.on("network.responseCompleted", self._note_completed)
-        self.connection.on("network.fetchError", self._mend_error)
+        self.connection.on("network.fetchError", self._complete_error)
         replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
         router = TrafficRouter(self._traffic_of, lambda: [window.traffic for window in self.windows])
         tracker = {"functionDeclaration": bundler.starter("tracker.install", url_kinds.TRACKER)}
@@ -172,7 +172,7 @@ class Browser:
         elif opener := self.window_of(event.get("originalOpener")):
             self._windows[context] = popup = Window(self.connection, context, opener)
             opener.popups.append(popup)
-            opener.spoiled = True
+            opener.dirty = True
             opener.notify()
 
     def _on_destroyed(self, event: Json) -> None:
@@ -217,7 +217,7 @@ class Browser:
     def _note_completed(self, event: Json) -> None:
         self._last_completed = event
 
-    def _mend_error(self, event: Json) -> None:
+    def _complete_error(self, event: Json) -> None:
         """A response that breaks off is first told as completed, and its error then lacks all but its id."""
         completed = self._last_completed
         if completed and completed["request"]["request"] == event["request"]["request"]:
@@ -232,7 +232,7 @@ class Browser:
         """The socket stays open when the browser dies, and a Grid ends a session that says nothing."""
         try:
             # The driver answers BiDi from a hidden page, and says nothing if that crashes.
-            self._answerer = processes.drivers_renderer(self.driver.browser)
+            self._driver_page = processes.drivers_renderer(self.driver.browser)
             self._beat_until_ended()
         finally:
             self.connection.close(BROWSER_ENDED)
@@ -243,19 +243,19 @@ class Browser:
 
     def _beat_until_ended(self) -> None:
         while not self._ended.wait(_HEARTBEAT_SECONDS) and self._answers():
-            for chore in self.chores.copy():
+            for chore in self.periodic_tasks.copy():
                 chore()
 
     def _answers(self) -> bool:
         beat, sent = self.connection.post(*_TOP_LEVEL), time.monotonic()
         patience = _SILENCE_SECONDS if self.driver.browser else _GRID_SILENCE_SECONDS
         while not beat.arrives_within(_HEARTBEAT_SECONDS):
-            silence = time.monotonic() - max(sent, self.connection.last_heard)
+            silence = time.monotonic() - max(sent, self.connection.last_received)
             if silence > patience or self._has_lost_a_process():
                 return False
-        if beat.succeeded and self._answerer and not processes.is_alive(self._answerer):
-            self._answerer = None
+        if beat.succeeded and self._driver_page and not processes.is_alive(self._driver_page):
+            self._driver_page = None
         return beat.succeeded
 
     def _has_lost_a_process(self) -> bool:
-        return not all(map(processes.is_alive, filter(None, (self.driver.browser, self._answerer))))
+        return not all(map(processes.is_alive, filter(None, (self.driver.browser, self._driver_page))))

@@ -132,7 +132,7 @@ class Network:
 
     def go_direct(self, deadline: Deadline, *, past_cache: bool = False) -> None:
         """From now on, pass by service workers: what they ask for can be neither heard nor held."""
-        self._root.spoiled = True
+        self._root.dirty = True
         self._tab.closing.enter_context(self.reporting())
         cdp.go_direct(self._root, deadline, past_cache=past_cache)
 

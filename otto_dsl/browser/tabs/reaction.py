@@ -26,7 +26,7 @@ class Scope(NamedTuple):
     """Which of the page's work a wait is for. See `counts` in page/activity/tracker.js."""
 
     timers_ms: int
-    is_patient: bool = False
+    is_extended: bool = False
     with_load: bool = True
 
     def covers(self, other: Scope) -> bool:
@@ -34,13 +34,13 @@ class Scope(NamedTuple):
 
 
 # Before a condition. A message that shows for a second must still be there.
-GLANCE = Scope(900)
-USUAL = Scope(1500)
+BRIEF = Scope(900)
+NORMAL = Scope(1500)
 # Before the page is left.
 OF_ACTIONS = Scope(1500, with_load=False)
 # When what was expected has not come: other rows, or more of them; a write, which may wait for an Undo.
-PATIENT = Scope(5000, is_patient=True)
-LATE_WRITE = Scope(10_000, is_patient=True, with_load=False)
+EXTENDED = Scope(5000, is_extended=True)
+LATE_WRITE = Scope(10_000, is_extended=True, with_load=False)
 
 # A request that is open for longer is a long poll, if the page gives no sign of waiting for it.
 LOAD_POLL_SECONDS = 5
@@ -122,7 +122,7 @@ class Reaction:
         self._frames_acted_in.update(filter(None, contexts))
         self._acted_at, self._busy_since = time.monotonic(), None
         self._are_exchanges_old, self.unanswered = True, []
-        self.doubt()
+        self.invalidate()
 
     def start_page(self) -> None:
         """otto itself is opening a page, so no action's work is left."""
@@ -133,18 +133,18 @@ class Reaction:
         self._given_up.clear()
         self.exchanges, self.unanswered = [], []
         self.shows_sign_in = self.sends_unseen = False
-        self.doubt()
+        self.invalidate()
 
-    def doubt(self) -> None:
+    def invalidate(self) -> None:
         """The page may have started something since it was last quiet."""
         self._quiet.clear()
 
-    def note_quiet(self, context: str | None = None, scope: Scope = USUAL) -> None:
+    def note_quiet(self, context: str | None = None, scope: Scope = NORMAL) -> None:
         """Saves asking the page, when another answer has told as much."""
         context = context or self._tab.context
         self._quiet[context] = self._document_in(context), scope
 
-    def settle(self, deadline: Deadline, scope: Scope = USUAL, context: str | None = None) -> None:
+    def settle(self, deadline: Deadline, scope: Scope = NORMAL, context: str | None = None) -> None:
         """Wait until nothing is pending. Fails if time runs out with a request of an action unanswered."""
         while not self.is_settled(deadline, scope, context):
             if not deadline.expired:
@@ -158,7 +158,7 @@ class Reaction:
     def is_settled(
         self,
         deadline: Deadline,
-        scope: Scope = USUAL,
+        scope: Scope = NORMAL,
         context: str | None = None,
         seconds: float = _LOOK_SECONDS,
     ) -> bool:
@@ -171,7 +171,7 @@ class Reaction:
         loading_before = self._loading_for_page()
         if window.top.in_flight:
             tab.await_navigation(window.top.started - 1, deadline)
-            self.doubt()
+            self.invalidate()
             return False
         frames = (self._frames_acted_in | {context or ""}) & window.frames.keys()
         self.awaited = []
@@ -185,7 +185,7 @@ class Reaction:
             time.sleep(_TRAFFIC_SECONDS)
         # A script that came while the page was answering may not have run yet.
         if self.awaited or loading_before or window.top.in_flight or tab.window is not window:
-            self.doubt()
+            self.invalidate()
             return False
         self._busy_since = None
         return True
@@ -231,7 +231,7 @@ class Reaction:
         )
         return not self._are_exchanges_old and any(answered)
 
-    def is_known_quiet(self, context: str | None = None, scope: Scope = USUAL) -> bool:
+    def is_known_quiet(self, context: str | None = None, scope: Scope = NORMAL) -> bool:
         context = context or self._tab.context
         frame = self._tab.window.frames.get(context)
         if frame is None:
@@ -252,7 +252,7 @@ class Reaction:
         memory = tab.browser.background_work
         wanted = {
             "timersMs": scope.timers_ms,
-            "isPatient": scope.is_patient,
+            "isExtended": scope.is_extended,
             "withLoad": scope.with_load,
             "ignored": [*memory.of(tab.window.top.url), *self._given_up],
         }
@@ -276,7 +276,7 @@ class Reaction:
             self.shows_sign_in = report["showsSignIn"]
         memory.learn(tab.window.top.url, report["learnt"])
         if not report["pending"]:
-            self._quiet[context] = document, USUAL if report["isQuiet"] and USUAL.covers(scope) else scope
+            self._quiet[context] = document, NORMAL if report["isQuiet"] and NORMAL.covers(scope) else scope
         self._give_up(self._in_vain(report), deadline, context)
         return report["pending"]
 

@@ -30,7 +30,7 @@ __all__ = ["DocumentChanged", "Handle", "Tab"]
 
 # Commands that leave nothing in a window but what cleaning undoes. After any other it is not reused.
 _HARMLESS = ("input.", "Input.", "storage.", "Storage.")
-_MOST_WARNINGS = 20
+_MAX_WARNINGS = 20
 _TURN_POLL_SECONDS = 0.05
 
 
@@ -99,13 +99,13 @@ class Tab:
             deadline.check("waiting for the tab, which another command is using")
         try:
             self.dialogs.take_back()
-            self.reaction.doubt()
+            self.reaction.invalidate()
             yield
         finally:
             self._turn.release()
 
     def warn(self, message: str) -> None:
-        if message not in self._warnings and len(self._warnings) < _MOST_WARNINGS:
+        if message not in self._warnings and len(self._warnings) < _MAX_WARNINGS:
             self._warnings.append(message)
 
     def take_warnings(self) -> list[str]:
@@ -113,11 +113,11 @@ class Tab:
         return warnings
 
     def send(self, method: str, params: Json, deadline: Deadline) -> Any:
-        self.window.spoiled |= not method.startswith(_HARMLESS)
+        self.window.dirty |= not method.startswith(_HARMLESS)
         return self.window.send(method, params, deadline)
 
     def cdp(self, method: str, params: Json, deadline: Deadline) -> Any:
-        self.window.spoiled |= not method.startswith(_HARMLESS)
+        self.window.dirty |= not method.startswith(_HARMLESS)
         return chromium.send(self.window, method, params, deadline)
 
     @contextmanager

@@ -17,13 +17,13 @@ from otto_dsl.content.normalise import Page
 from otto_dsl.content.tree import HEADINGS, Element, is_within, remove, select, text_of
 
 # Past this many elements trafilatura takes seconds, and the page's tags and names must do without its vote.
-_MOST_VOTED_ON = 5_000
+_MAX_VOTED_ON = 5_000
 # Past this many, what surrounds the content is too small a part to matter.
-_MOST_ELEMENTS = 40_000
-_LEAST_PROSE = 200
-_LONGEST_LABEL = 15
+_MAX_ELEMENTS = 40_000
+_MIN_PROSE = 200
+_MAX_LABEL_LENGTH = 15
 # How much of a page its article must be, unless the page says that it is one.
-_LEAST_SHARE = 0.35
+_MIN_SHARE = 0.35
 # The article's core is the innermost element with this much of the prose that got the vote.
 _CORE_SHARE = 0.85
 # The text refers to these. Other captions mostly repeat a picture's description, and give its credit.
@@ -35,13 +35,13 @@ _STRUCTURE = frozenset(
 
 def article_in(page: Page) -> Element | None:
     """The article under its headline, or None for another kind of page, which is then left unchanged."""
-    if page.kind == "other" or _has_more_elements(page.body, _MOST_ELEMENTS):
+    if page.kind == "other" or _has_more_elements(page.body, _MAX_ELEMENTS):
         return None
     passages = passages_of(page.body)
     prose = [each for each in passages if each.is_prose and not each.is_in_listing]
-    voted = _votes(page.body, passages) if length(prose) >= _LEAST_PROSE else set()
+    voted = _votes(page.body, passages) if length(prose) >= _MIN_PROSE else set()
     prose = [each for each in prose if each in voted]
-    if length(prose) < _LEAST_PROSE:
+    if length(prose) < _MIN_PROSE:
         return None
     core = _core(prose)
     if page.kind != "article" and not _is_most_of_the_page(core, passages):
@@ -70,12 +70,12 @@ def article_in(page: Page) -> Element | None:
     return article
 
 
-def _has_more_elements(body: Element, most: int) -> bool:
+def _has_more_elements(body: Element, limit: int) -> bool:
     return bool(body.xpath(f"count(.//*) > {most}"))
 
 
 def _votes(body: Element, passages: list[Passage]) -> set[Passage]:
-    if _has_more_elements(body, _MOST_VOTED_ON):
+    if _has_more_elements(body, _MAX_VOTED_ON):
         return {each for each in passages if not each.is_in_frame}
     import trafilatura
 
@@ -113,7 +113,7 @@ def _is_most_of_the_page(core: Element, passages: list[Passage]) -> bool:
     inside = set(core.iter())
     content = [each for each in passages if not each.is_in_frame]
     own = (each for each in content if each.element in inside and not each.is_in_listing)
-    return length(own) >= _LEAST_SHARE * length(content)
+    return length(own) >= _MIN_SHARE * length(content)
 
 
 def _introduces_a_listing(core: Element, passages: list[Passage], prose: list[Passage]) -> bool:
@@ -135,7 +135,7 @@ def _widened(core: Element, page: Page, headline: Element | None) -> Element:
         if marked is not None and headline is not None and marked in headline.iterancestors():
             return marked
         region = region if marked is None else marked
-        has_more = region is not None and _count_of_exhibits(region) > _count_of_exhibits(core)
+        has_more = region is not None and _count_of_figures(region) > _count_of_figures(core)
         return region if region is not None and has_more else core
     if region is None and headline is not None:
         around_headline = set(headline.iterancestors())
@@ -145,7 +145,7 @@ def _widened(core: Element, page: Page, headline: Element | None) -> Element:
     return core if region is None or region.tag == "body" else region
 
 
-def _count_of_exhibits(element: Element) -> int:
+def _count_of_figures(element: Element) -> int:
     return sum(not is_within(each, "aside", "nav") for each in element.iter("pre", "th"))
 
 
@@ -165,7 +165,7 @@ def _without_teasers(passages: list[Passage], page: Page) -> list[Passage]:
     for passage in passages:
         if not is_teaser(passage, page):
             kept.append(passage)
-        elif kept and kept[-1].size <= _LONGEST_LABEL and kept[-1].element.tag in ("p", "div"):
+        elif kept and kept[-1].size <= _MAX_LABEL_LENGTH and kept[-1].element.tag in ("p", "div"):
             kept.pop()  # "Read more:"
     return kept
 

@@ -9,21 +9,21 @@ from urllib.parse import unquote
 from otto_dsl.content.normalise import Page
 from otto_dsl.content.tree import Element, is_within, length_of, names_of, remove, select
 
-_FRAME = (
+_BOILERPLATE = (
     ".//nav | .//dialog | .//search"
     " | .//*[@role='banner' or @role='search' or @role='menu' or @role='menubar']"
     " | (.//header[not(.//h1)] | .//footer | .//aside)"
     "[not(ancestor::article or ancestor::main or ancestor::section or ancestor::li)]"
 )
-_FRAME_NAMES = re.compile(
+_BOILERPLATE_NAMES = re.compile(
     r"\b(cookies? (banner|bar|notice|consent|law)|consent|gdpr|skip (links?|to)|navbar)\b"
     r"|\b(site|page|global) footer\b|^footer$"
 )
 _MENU_NAMES = re.compile(r"\b(\w*nav|navigation|\w*menu|breadcrumbs?|masthead|header|\w*footer|hdr|ftr)\b")
-_LEAST_MENU_ENTRIES, _LONGEST_MENU_ENTRY = 3, 20
+_MIN_MENU_ENTRIES, _MAX_MENU_ENTRY_LENGTH = 3, 20
 _PAGING = re.compile(r"(?i)pagina|pager|paging")
 # What holds more of a page than this is its content, whatever it is called.
-_MOST_FRAME_SHARE = 0.6
+_MAX_BOILERPLATE_SHARE = 0.6
 
 
 def tag_menus(body: Element) -> None:
@@ -34,9 +34,9 @@ def tag_menus(body: Element) -> None:
         name for name, count in Counter(names.values()).items() if count <= 2 and _MENU_NAMES.search(name)
     }
     menus = [part for part, name in names.items() if name in rare and _is_short_links(part)]
-    most = length_of(body) * _MOST_FRAME_SHARE if menus else 0
+    limit = length_of(body) * _MAX_BOILERPLATE_SHARE if menus else 0
     for menu in menus:
-        if not is_within(menu, "main", "article") and menu.find(".//h1") is None and length_of(menu) < most:
+        if not is_within(menu, "main", "article") and menu.find(".//h1") is None and length_of(menu) < limit:
             menu.tag = "nav"
 
 
@@ -47,21 +47,23 @@ def drop_sharing(page: Page) -> None:
         remove(each for each, to, _, query in links if own[2] not in to and own[1] in unquote(query))
 
 
-def without_frame(body: Element) -> Element:
+def without_boilerplate(body: Element) -> Element:
     content = max(body.iter("main"), key=length_of, default=body)
     if content is not body and length_of(content) < length_of(body) / 10:
         content = body
-    named = [each for each in select(content, ".//div[@class or @id]") if _FRAME_NAMES.search(names_of(each))]
-    parts = [part for part in select(content, _FRAME) + named if not _leads_to_more_pages(part)]
-    most = length_of(content) * _MOST_FRAME_SHARE
-    remove(part for part in parts if length_of(part) < most)
+    named = [
+        each for each in select(content, ".//div[@class or @id]") if _BOILERPLATE_NAMES.search(names_of(each))
+    ]
+    parts = [part for part in select(content, _BOILERPLATE) + named if not _leads_to_more_pages(part)]
+    limit = length_of(content) * _MAX_BOILERPLATE_SHARE
+    remove(part for part in parts if length_of(part) < limit)
     return content
 
 
 def _is_short_links(part: Element) -> bool:
     links = [length_of(each) for each in part.iter("a")]
-    is_short = sum(links) <= _LONGEST_MENU_ENTRY * len(links)
-    return len(links) >= _LEAST_MENU_ENTRIES and is_short and sum(links) > length_of(part) / 2
+    is_short = sum(links) <= _MAX_MENU_ENTRY_LENGTH * len(links)
+    return len(links) >= _MIN_MENU_ENTRIES and is_short and sum(links) > length_of(part) / 2
 
 
 def _leads_to_more_pages(part: Element) -> bool:

@@ -19,20 +19,20 @@ _NAMES = re.compile(rf"{_SURE_NAMES.pattern}|\b(menu|meta|sidebar|widget)\b")
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[€円]")
 _REMARK = re.compile(r"note|admonition|callout|\b(topic|abstract|tip|warning|caution)\b")
 _HEADLINE_WORDS = 6
-_MOST_PROSE_SHARE = 0.3
+_MAX_PROSE_SHARE = 0.3
 
 
 def clutter_in(root: Element, prose: list[Passage]) -> set[Element]:
     """Names mislead too ("post has-sidebar"), so no element or class with much of the prose is clutter."""
     clutter: set[Element] = set()
     code = {inner for block in root.iter("pre", "code") for inner in block.iter()}
-    held, most = held_by(prose), length(prose) * _MOST_PROSE_SHARE
+    held, limit = held_by(prose), length(prose) * _MAX_PROSE_SHARE
     held_by_class: Counter[str] = Counter()
     for passage in prose:
         held_by_class[passage.element.get("class", "")] += passage.size
     held_by_class[""] = 0
     for element in root.iterdescendants():
-        holds_much = max(held[element], held_by_class[element.get("class", "")]) >= most
+        holds_much = max(held[element], held_by_class[element.get("class", "")]) >= limit
         if element not in clutter and element not in code and not holds_much and is_clutter(element):
             clutter.update(element.iter())
     return clutter

@@ -14,7 +14,7 @@ def main_content(page: Page) -> Element:
     boilerplate.tag_menus(page.body)
     boilerplate.drop_sharing(page)
     article = article_in(page)
-    content = boilerplate.without_frame(page.body) if article is None else article
+    content = boilerplate.without_boilerplate(page.body) if article is None else article
     if page.title and content.find(".//h1") is None:
         heading = etree.Element("h1")
         heading.text, heading.tail, content.text = page.title, content.text, None

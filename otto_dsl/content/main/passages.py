@@ -11,9 +11,9 @@ from lxml import etree
 
 from otto_dsl.content.tree import BLOCKS, Element
 
-_LEAST_PROSE = 50
-_FRAME = ("nav", "footer", "aside", "dialog")
-_LEAST_ENTRIES = 3
+_MIN_PROSE = 50
+_BOILERPLATE = ("nav", "footer", "aside", "dialog")
+_MIN_ENTRIES = 3
 _NO_LETTER = re.compile(r"[\W_]+")
 # A character of Chinese, Japanese or Korean says as much as three letters.
 _SYLLABLE = re.compile("[\u3040-\ud7af]")
@@ -35,7 +35,7 @@ class Passage:
 
     @property
     def is_prose(self) -> bool:
-        return self.size - self.linked >= _LEAST_PROSE
+        return self.size - self.linked >= _MIN_PROSE
 
     def add(self, element: Element, place: str, is_link: bool) -> None:
         if text := getattr(element, place):
@@ -79,7 +79,9 @@ def passages_of(body: Element) -> list[Passage]:
         step = 1 if event == "start" else -1
         links += step * (element.tag == "a" and "href" in element.attrib)
         if element.tag in BLOCKS and event == "start":
-            is_in_frame = element.tag in _FRAME or (bool(open_passages) and open_passages[-1].is_in_frame)
+            is_in_frame = element.tag in _BOILERPLATE or (
+                bool(open_passages) and open_passages[-1].is_in_frame
+            )
             passages.append(Passage(element, is_in_frame))
             open_passages.append(passages[-1])
         elif element.tag in BLOCKS:
@@ -107,7 +109,7 @@ def _mark_listings(passages: list[Passage]) -> None:
     for alike in entries.values():
         sizes = [length(held[entry]) for entry in alike]
         # A page's header, content and footer are siblings too, but one of them outweighs the rest.
-        if len(alike) >= _LEAST_ENTRIES and max(sizes) < sum(sizes) / 2:
+        if len(alike) >= _MIN_ENTRIES and max(sizes) < sum(sizes) / 2:
             for entry in alike:
                 for passage in held[entry]:
                     passage.is_in_listing = True

@@ -12,7 +12,7 @@ from otto_dsl.language.model.program import Step
 if TYPE_CHECKING:
     from otto_dsl.browser.tabs.tab import Tab
 
-_KEPT_STEPS = 300
+_MAX_STEPS = 300
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Entry:
 
 class Timeline:
     def __init__(self) -> None:
-        self.entries: deque[Entry] = deque(maxlen=_KEPT_STEPS)
+        self.entries: deque[Entry] = deque(maxlen=_MAX_STEPS)
         self.total = 0
         self.failed_in: Tab | None = None
 

@@ -155,9 +155,9 @@ class _Extraction:
         return 1 if self._one else int(self._run.option(self._step, "limit") or limits.ROWS)
 
     def _take_page(self, reading: Reading) -> None:
-        if reading.crowding > 1 and not self._one and self._rows.pages == 1:
+        if reading.matches_per_row > 1 and not self._one and self._rows.pages == 1:
             self._run.warn(
-                f"`extract` matched one row, in which every field matches {reading.crowding} times."
+                f"`extract` matched one row, in which every field matches {reading.matches_per_row} times."
                 " If that is the whole list, name its rows instead. For just the first, add `one: true`."
             )
         self._take(reading)

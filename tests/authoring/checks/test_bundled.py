@@ -7,7 +7,7 @@ from otto_dsl.authoring.practice import PracticeSite
 from otto_dsl.language.model.bundled import COMMANDS
 from tests.support.sites import checked
 
-MOST_BYTES = 100_000
+MAX_BYTES = 100_000
 
 
 def test_every_bundled_command_has_a_check_with_a_small_recording():
@@ -15,7 +15,7 @@ def test_every_bundled_command_has_a_check_with_a_small_recording():
         if file.name != "site.yaml":
             checks = checks_of(file)
             assert checks, f"{file} has no check. Add it to tests/support/sites/checked.py, and record it."
-            assert all(check.result_file and check.recording.stat().st_size < MOST_BYTES for check in checks)
+            assert all(check.result_file and check.recording.stat().st_size < MAX_BYTES for check in checks)
 
 
 def test_the_bundled_checks_pass_with_no_site_to_ask(otto, web):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from otto_dsl.core.errors import CommandError
 from tests.authoring.repair.drifts import DRIFTS, Parts, drifted
-from tests.authoring.repair.mender import Mender
+from tests.authoring.repair.repairer import Repairer
 from tests.support.bench import bench
 from tests.support.corpus import CORPUS
 from tests.support.running import CommandRunner
@@ -18,7 +18,7 @@ from tests.support.web import Web
 
 OUTCOMES = ("unharmed", "restored", "refused", "missed", "wrong")
 # A broken command waits this long for rows that never come.
-_PATIENCE_MS = 3000
+_TIMEOUT_MS = 3000
 
 
 class Subject(NamedTuple):
@@ -80,19 +80,19 @@ class Trial:
     def __init__(self, run: CommandRunner, web: Web, corpus: Path, subject: Subject) -> None:
         self._web, self._corpus, self._subject = web, corpus, subject
         self._url = web.page(f"https://{subject.site}/list", self._html(subject.recorded))
-        self._mender = Mender(run, f"- navigate: {self._url}\n- {subject.step}", subject.site)
-        self._truths = {subject.recorded: _squeezed(self._mender.recorded)}
+        self._repairer = Repairer(run, f"- navigate: {self._url}\n- {subject.step}", subject.site)
+        self._truths = {subject.recorded: _squeezed(self._repairer.recorded)}
         self.proposed: list[dict[str, Any]] = []
 
     def outcome(self, capture: str, drift: str, seed: int) -> str:
         """What becomes of the command when the site shows this capture, redesigned."""
         if capture not in self._truths:
             self._web.page(self._url, self._html(capture))
-            self._truths[capture] = _squeezed(self._mender.result())
+            self._truths[capture] = _squeezed(self._repairer.result())
         truth = self._truths[capture]
         html, removed = drifted(self._html(capture), self._subject.parts, drift, seed)
         self._web.page(self._url, html)
-        proposal = self._mender.propose()
+        proposal = self._repairer.propose()
         self.proposed = proposal.targets
         mended = {each["key"] for each in proposal.targets if each["new"]}
         unmended = {each["key"] for each in proposal.unmended}
@@ -113,7 +113,7 @@ class Trial:
 
     def _rows(self, proposal: Any = None) -> Any:
         try:
-            return _squeezed(self._mender.result(proposal, timeout_ms=_PATIENCE_MS))
+            return _squeezed(self._repairer.result(proposal, timeout_ms=_TIMEOUT_MS))
         except CommandError:
             return None
 

@@ -1,5 +1,5 @@
 from tests.authoring.learn.pages import CARD, NAMES, each
-from tests.authoring.repair.mender import Mender
+from tests.authoring.repair.repairer import Repairer
 
 LIST = "https://shop.test/list"
 COMMAND = """\
@@ -40,13 +40,13 @@ def test_the_program_proposes_and_then_writes_only_the_targets(otto, web):
 
 def test_a_list_with_other_rows_is_sound_and_is_mended_after_a_redesign(run, web):
     web.page(LIST, each(CARD, [0, 1, 2]))
-    mender = Mender(run, COMMAND)
+    repairer = Repairer(run, COMMAND)
     web.page(LIST, each(CARD, [3, 4, 5, 6]))
-    assert mender.propose().targets == []
+    assert repairer.propose().targets == []
     web.page(
         LIST, each("<article class=tile><h2>{name}</h2><b class=cost>{price}</b></article>", [3, 4, 5, 6])
     )
-    assert [row["name"] for row in mender.result(mender.propose())] == NAMES[3:]
+    assert [row["name"] for row in repairer.result(repairer.propose())] == NAMES[3:]
 
 
 def test_a_form_is_mended_up_to_its_commit_and_never_sent(run, web):
@@ -56,20 +56,20 @@ def test_a_form_is_mended_up_to_its_commit_and_never_sent(run, web):
     )
     web.page(LIST, form.format("words", "send"))
     web.page("https://shop.test/sent", "Thanks")
-    mender = Mender(run, FORM)
+    repairer = Repairer(run, FORM)
     web.page(LIST, f"<button>Delete</button>{form.format('q7', 'primary')}")
-    proposal = mender.propose()
+    proposal = repairer.propose()
     assert [(each["key"], bool(each["new"])) for each in proposal.targets] == [
         ("fill", True),
         ("click", True),
     ]
     assert web.requests_to("https://shop.test/sent") == []
-    mender.result(proposal)
+    repairer.result(proposal)
     web.wait_for_request("https://shop.test/sent")
 
 
 def test_a_button_that_has_gone_is_not_replaced_by_another(run, web):
     web.page(LIST, "<input id=words><button class=send>Send</button>")
-    mender = Mender(run, FORM)
+    repairer = Repairer(run, FORM)
     web.page(LIST, "<input id=words><button class=danger>Delete all</button>")
-    assert [(each["key"], each["new"]) for each in mender.propose().targets] == [("click", None)]
+    assert [(each["key"], each["new"]) for each in repairer.propose().targets] == [("click", None)]

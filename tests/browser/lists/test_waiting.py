@@ -25,7 +25,7 @@ def test_empty_allows_no_rows_only_while_it_holds(extract, failure):
     assert failure(step, "<p>Something broke").code == "target_not_found"
 
 
-def test_an_early_no_results_gives_way_to_the_rows_that_follow(extract):
+def test_an_early_no_results_may_give_up_to_the_rows_that_follow(extract):
     html = """<div id=list>No results</div>
       <script>setTimeout(() => list.innerHTML = '<p class=row>Tea', 100)</script>"""
     assert extract("extract: .row\nempty: {text: No results}", html) == ["Tea"]

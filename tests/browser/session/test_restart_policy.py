@@ -11,7 +11,7 @@ from otto_dsl.browser.session.session import Session
 def test_a_worn_browser_is_replaced_between_uses_and_keeps_its_login(
     launch_options, tmp_path, web, deadline, monkeypatch
 ):
-    monkeypatch.setattr(restart_policy, "USES_OF_A_BROWSER", 1)
+    monkeypatch.setattr(restart_policy, "MAX_USES", 1)
     monkeypatch.setattr(restart_policy, "_SHORT_USE_SECONDS", 0)
     url = web.page("https://shop.test/", "<p>Hello", headers={"set-cookie": "login=ada"})
     with closing(Session(replace(launch_options, profile=tmp_path / "profile"))) as session:
@@ -43,7 +43,7 @@ def test_the_drivers_garbage_is_collected_while_it_runs(tab, deadline, monkeypat
     message = json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": litter}})
     nested = cdp.attach_to_drivers_page(connection, deadline)
     to_browser("Target.sendMessageToTarget", sessionId=nested, message=message)
-    monkeypatch.setattr(gc, "MESSAGES_BETWEEN_SWEEPS", 1)
+    monkeypatch.setattr(gc, "MESSAGES_BETWEEN_COLLECTIONS", 1)
     soon = deadline.within(20)
     while "#swept" not in str(to_browser("Target.getTargets", filter=[{"type": "other"}])):
         assert not soon.expired

@@ -50,7 +50,7 @@ def test_each_refusal_of_focus_has_its_code(refusal, cause):
 
 
 def test_a_debugger_session_that_has_gone_is_an_attach_failure(tab, fails, deadline):
-    tab.window.cdp_session, tab.window.spoiled = "gone", True
+    tab.window.cdp_session, tab.window.dirty = "gone", True
     with fails("debugger_focus_attach_failed"):
         tab.emulate_focus(deadline)
 

@@ -18,7 +18,7 @@ const DOCUMENT = "the document";
 const ANIMATES_WITHIN_MS = 100;
 const PAINT_ONLY = /^(offset|computedOffset|easing|composite|fill|stroke.*|.*[cC]olor|.*Shadow|background.*|outline.*)$/;
 /** @type {Scope} */
-const OF_STEPS = { timersMs: 1500, isPatient: false, withLoad: false, ignored: [] };
+const OF_STEPS = { timersMs: 1500, isExtended: false, withLoad: false, ignored: [] };
 
 /** The page as it was before the latest input. */
 let before = { text: "", size: Infinity, url: "", animations: new Set() };
@@ -68,11 +68,11 @@ export async function report(scope, maxMs, signInAddress) {
   for (let isConfirmed = false; performance.now() < ends && (left.length || !isConfirmed); ) {
     isConfirmed = !left.length;
     if (left.length) await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
-    else await (scope.isPatient ? nextFrame().then(nextTask) : nextTask());
+    else await (scope.isExtended ? nextFrame().then(nextTask) : nextTask());
     left = pending(scope);
   }
   const news = askAll("takeNews");
-  const isInDoubt = left.length > 0 || scope.isPatient;
+  const isInDoubt = left.length > 0 || scope.isExtended;
   return {
     pending: left,
     isQuiet: !left.length && !pending({ ...OF_STEPS, withLoad: true, ignored: scope.ignored }).length,

@@ -13,7 +13,7 @@ import { ANSWER, QUESTION } from "./tracker_events.js";
 /**
  * @typedef {object} Scope which work counts
  * @property {number} timersMs the longest timer of a step
- * @property {boolean} isPatient what is expected has not come, so polling counts too
+ * @property {boolean} isExtended what is expected has not come, so polling counts too
  * @property {boolean} withLoad
  * @property {string[]} ignored the keys of work from the page's load that has proved not to matter
  */
@@ -127,22 +127,22 @@ const ANSWERS = {
  * @param {Scope} scope
  * @param {Set<string>} ignored
  */
-function counts({ kind, key, ms, at, cause }, { timersMs, isPatient, withLoad }, ignored) {
+function counts({ kind, key, ms, at, cause }, { timersMs, isExtended, withLoad }, ignored) {
   const { step } = state.latest;
   if (kind !== "request" || cause.isBackground) {
     if (now() - state.progressAt > timersMs + FRUITLESS_MS) return false;
   }
   // A page may notice input only when it next looks.
-  if (isPatient && step && ms && ms <= POLLING_MS && at < state.inputAt) return true;
+  if (isExtended && step && ms && ms <= POLLING_MS && at < state.inputAt) return true;
   if (cause.isBackground) {
     const isPoll = cause.step === step && cause.chain.some((turn) => /^[A-Z]+ /.test(turn.key));
-    return isPatient && step > 0 && isPoll && kind === "timer" && ms <= timersMs;
+    return isExtended && step > 0 && isPoll && kind === "timer" && ms <= timersMs;
   }
-  if (!cause.step && (step || !withLoad || (ignored.has(key) && !(isPatient && kind === "timer")))) return false;
+  if (!cause.step && (step || !withLoad || (ignored.has(key) && !(isExtended && kind === "timer")))) return false;
   if (kind === "request") return true;
   if (kind === "interval") return ms <= QUICK_INTERVAL_MS;
   if (key === "load") return now() - parsedAt < LOAD_EVENT_MS;
-  if (!cause.step) return ms <= (isPatient ? timersMs / 2 : Math.min(timersMs, LOAD_TIMERS_MS));
+  if (!cause.step) return ms <= (isExtended ? timersMs / 2 : Math.min(timersMs, LOAD_TIMERS_MS));
   // What typing starts is a debounce, however long it is, until it has led to something.
   const isDebounce = state.isTyping && !cause.chain.some((turn) => turn.key !== key && !turn.isBrief);
   return cause.step === step && ms <= Math.max(timersMs, isDebounce ? TYPING_TIMERS_MS : 0);

@@ -20,8 +20,8 @@ const FRAMES_MS = 40;
 // How long a row in view is given to fill in, and how long while the page has a request under way.
 const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
 // After this many rows have kept their gaps through a long wait, the requests are about something else.
-const VAIN_WAITS = 2;
-const LONGEST_LINGER_MS = 3000;
+const MAX_USELESS_WAITS = 2;
+const MAX_PAUSE_MS = 3000;
 const BOOKMARKS = 8;
 
 /** @type {Map<string, Harvest>} */
@@ -31,9 +31,9 @@ const harvests = new Map();
  * Scroll on, and give the rows that this brings: none, if they take a while.
  * @param {Target} target
  * @param {Field[]} fields
- * @param {{id: string, begun: boolean, atOnce: number, comesAgain: boolean}} progress
+ * @param {{id: string, begun: boolean, atOnce: number, scrollsAgain: boolean}} progress
  */
-export async function step(target, fields, { id, begun, atOnce, comesAgain }) {
+export async function step(target, fields, { id, begun, atOnce, scrollsAgain }) {
   let harvest = harvests.get(id);
   if (!harvest) {
     if (begun) throw lost("The page was replaced");
@@ -41,7 +41,7 @@ export async function step(target, fields, { id, begun, atOnce, comesAgain }) {
     begin();
     await harvest.rewind();
   }
-  if (comesAgain) await harvest.comeAgain();
+  if (scrollsAgain) await harvest.scrollAgain();
   const started = performance.now();
   /** @type {{rows: Row[], loaded: boolean}[]} */
   const batches = [];
@@ -70,7 +70,7 @@ class Row {
   /** @type {unknown[] | undefined} */
   #values;
   /** @type {string | undefined} */
-  #print;
+  #fingerprint;
 
   /**
    * @param {Element} element
@@ -87,8 +87,8 @@ class Row {
     return (this.#values ??= this.read(this.element));
   }
 
-  get print() {
-    return (this.#print ??= JSON.stringify(this.values));
+  get fingerprint() {
+    return (this.#fingerprint ??= JSON.stringify(this.values));
   }
 
   get isBlank() {
@@ -107,9 +107,9 @@ class Harvest {
   /** @type {Row[]} the last rows taken, the latest first */
   #bookmarks = [];
   /** @type {WeakMap<Element, string>} */
-  #printWhenTaken = new WeakMap();
+  #fingerprintWhenTaken = new WeakMap();
   /** @type {Set<string>} */
-  #prints = new Set();
+  #fingerprints = new Set();
   /** @type {Scroller | null} */
   #scroller = null;
   #taken = 0;
@@ -118,8 +118,8 @@ class Harvest {
   #lengthWhenExhausted = Infinity;
   #reusesElements = false;
   #movedAt = 0;
-  #vainWaits = 0;
-  #lingerMs = FRAMES_MS;
+  #uselessWaits = 0;
+  #pauseMs = FRAMES_MS;
   #hasTakenHere = false;
   /** @type {string[] | null} */
   headers = null;
@@ -165,7 +165,7 @@ class Harvest {
       const fresh = this.#following(this.#look());
       const { ready, waiting } = this.#readyOf(fresh ?? []);
       if (ready.length) return this.#take(ready, ready.length === fresh?.length);
-      if (!waiting && this.#idleMs >= this.#lingerMs) {
+      if (!waiting && this.#idleMs >= this.#pauseMs) {
         if (fresh) this.#moveOn();
         else this.#moveBack();
       }
@@ -207,8 +207,8 @@ class Harvest {
       // Columns of unequal length grow above the bookmark too.
       const beside = rows
         .slice(0, at)
-        .filter((row) => row.place.left !== found.place.left && !this.#printWhenTaken.has(row.element))
-        .filter((row) => !this.#prints.has(row.print));
+        .filter((row) => row.place.left !== found.place.left && !this.#fingerprintWhenTaken.has(row.element))
+        .filter((row) => !this.#fingerprints.has(row.fingerprint));
       return [...beside, ...rows.slice(at + 1).filter((row) => !this.#isTakenAndMoved(row))];
     }
     return null;
@@ -219,13 +219,13 @@ class Harvest {
    * @param {Row[]} rows
    */
   #find(bookmark, rows) {
-    const { print } = bookmark;
+    const { fingerprint } = bookmark;
     const inPlace = rows.find((row) => row.distanceTo(bookmark) < 2);
-    if (inPlace?.print === print) return inPlace;
+    if (inPlace?.fingerprint === fingerprint) return inPlace;
     const same = this.#reusesElements ? undefined : rows.find((row) => row.element === bookmark.element);
-    if (same?.print === print) return same;
-    const reach = this.#prints.size === this.#taken ? Infinity : bookmark.place.bottom - bookmark.place.top;
-    const alike = rows.filter((row) => row.distanceTo(bookmark) < reach && row.print === print);
+    if (same?.fingerprint === fingerprint) return same;
+    const reach = this.#fingerprints.size === this.#taken ? Infinity : bookmark.place.bottom - bookmark.place.top;
+    const alike = rows.filter((row) => row.distanceTo(bookmark) < reach && row.fingerprint === fingerprint);
     // Failing those, the row is where it was and has changed what it says.
     return alike.sort((a, b) => a.distanceTo(bookmark) - b.distanceTo(bookmark))[0] ?? inPlace;
   }
@@ -235,10 +235,10 @@ class Harvest {
    * @param {Row} row
    */
   #isTakenAndMoved(row) {
-    if (this.#printWhenTaken.get(row.element) !== row.print) return false;
+    if (this.#fingerprintWhenTaken.get(row.element) !== row.fingerprint) return false;
     const keepsItsRows = this.#drawn >= this.#taken && this.#scroller?.length !== this.#firstLength;
     const isPinned = /sticky|fixed/.test(getComputedStyle(row.element).position);
-    return isPinned || (keepsItsRows && this.#prints.size === this.#taken);
+    return isPinned || (keepsItsRows && this.#fingerprints.size === this.#taken);
   }
 
   /**
@@ -251,23 +251,23 @@ class Harvest {
     const requesting = () => (known ??= isRequesting());
     let count = 0;
     for (const [at, row] of fresh.entries()) {
-      const doubt = this.#doubtAbout(row);
-      if (doubt && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
-      const isPatient = doubt && (doubt !== "partial" || this.#vainWaits < VAIN_WAITS) && requesting();
-      if (doubt && this.#idleMs < WAIT_MS[doubt][Number(isPatient)]) {
+      const flaw = this.#flawOf(row);
+      if (flaw && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
+      const isExtended = flaw && (flaw !== "partial" || this.#uselessWaits < MAX_USELESS_WAITS) && requesting();
+      if (flaw && this.#idleMs < WAIT_MS[flaw][Number(isExtended)]) {
         return { ready: fresh.slice(0, count), waiting: true };
       }
-      if (doubt === "partial" && isPatient) this.#vainWaits++;
+      if (flaw === "partial" && isExtended) this.#uselessWaits++;
       // Blanks at the end are room kept for rows, and no rows.
-      if (doubt !== "blank") count = at + 1;
+      if (flaw !== "blank") count = at + 1;
     }
     return { ready: fresh.slice(0, count), waiting: false };
   }
 
   /** @param {Row} row */
-  #doubtAbout(row) {
+  #flawOf(row) {
     if (row.isBlank) return "blank";
-    if (this.#printWhenTaken.get(row.element) === row.print) return "stale";
+    if (this.#fingerprintWhenTaken.get(row.element) === row.fingerprint) return "stale";
     return this.readsPictures || row.values.some(isMissing) ? "partial" : null;
   }
 
@@ -279,10 +279,10 @@ class Harvest {
     const length = this.#scroller?.length ?? 0;
     this.hadToLoad = length > this.#lengthWhenExhausted;
     this.#lengthWhenExhausted = allDrawn ? length : this.hadToLoad ? Infinity : this.#lengthWhenExhausted;
-    for (const { element, print } of rows) {
-      this.#reusesElements ||= this.#printWhenTaken.has(element);
-      this.#printWhenTaken.set(element, print);
-      this.#prints.add(print);
+    for (const { element, fingerprint } of rows) {
+      this.#reusesElements ||= this.#fingerprintWhenTaken.has(element);
+      this.#fingerprintWhenTaken.set(element, fingerprint);
+      this.#fingerprints.add(fingerprint);
     }
     this.#taken += rows.length;
     const lowest = this.#bookmarks[0]?.place.top ?? -Infinity;
@@ -305,7 +305,7 @@ class Harvest {
   }
 
   /** A feed that was still busy when its end came into view waits for that to happen again. */
-  async comeAgain() {
+  async scrollAgain() {
     const scroller = this.#scroller;
     if (!scroller || !this.#bookmarks.length) return;
     const [end, last] = [scroller.top, this.#bookmarks[0].place.bottom];
@@ -318,8 +318,8 @@ class Harvest {
 
   /** We outran the list: go back, and give it longer from now on. */
   #moveBack() {
-    if (this.#lingerMs >= LONGEST_LINGER_MS) throw lost("The list changed");
-    this.#lingerMs = Math.min(this.#lingerMs * 3, LONGEST_LINGER_MS);
+    if (this.#pauseMs >= MAX_PAUSE_MS) throw lost("The list changed");
+    this.#pauseMs = Math.min(this.#pauseMs * 3, MAX_PAUSE_MS);
     this.#moveToBookmark();
     this.#movedAt = performance.now();
     this.atEnd = false;

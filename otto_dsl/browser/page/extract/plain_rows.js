@@ -14,7 +14,7 @@ const COMPOUND =
   /^(?:[.#]?[a-z_][\w-]*|\[[\w-]+(?:=[\w-]+)?\])(?:[.#][a-z_][\w-]*|\[[\w-]+(?:=[\w-]+)?\])*$/i;
 const SPACING = /\s+/g;
 const ODD_SPACING = /[^\S ]| {2}/;
-const LEAST_FIELDS = 2;
+const MIN_FIELDS = 2;
 const MISSES_ALLOWED = 5;
 
 /**
@@ -25,7 +25,7 @@ const MISSES_ALLOWED = 5;
  */
 export function readerOf(fields, tables) {
   const selectors = fields.map(selectorOfText);
-  let credit = selectors.filter(Boolean).length >= LEAST_FIELDS ? MISSES_ALLOWED : 0;
+  let credit = selectors.filter(Boolean).length >= MIN_FIELDS ? MISSES_ALLOWED : 0;
   return (row) => {
     const isAsWritten = credit > 0 && showsItsSource(row);
     if (credit > 0) credit += isAsWritten ? 1 : -1;

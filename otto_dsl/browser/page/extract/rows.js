@@ -47,7 +47,7 @@ export function read(target, fields, { paged, next, from } = {}) {
     headers,
     columns: asColumns(rows.map(values)),
     refs: rows.map(refOf),
-    crowding: elements.length === 1 && !headers ? crowdingOf(elements[0], fields) : 0,
+    matches_per_row: elements.length === 1 && !headers ? matchesPerRow(elements[0], fields) : 0,
     is_keyed: headers?.[1] === "column 2" && elements.every(isLabelAndValue),
     words: paged ? rows.map(wordsOf) : [],
     start,
@@ -151,7 +151,7 @@ function headersOf(row, tables) {
  * @param {Element} row
  * @param {Field[]} fields
  */
-function crowdingOf(row, fields) {
+function matchesPerRow(row, fields) {
   const targets = fields.flatMap(({ target, all, exists }) => (target && !all && !exists ? [target] : []));
   const counts = new Set(targets.map((target) => findAll(target, row).filter(isShown).length));
   return counts.size === 1 ? [...counts][0] : 0;

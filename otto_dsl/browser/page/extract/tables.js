@@ -9,7 +9,7 @@ const ROW = "tr, [role=row]";
 const CELL = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const HEADER = "th:not([scope=row], [role=rowheader]), [role=columnheader]";
 const TOTAL = /^\s*((sub|grand |page )?totals?|totale|totaal|sum|summe|gesamt\w*|合計|合计)\W*$/iu;
-const MOST_COLUMNS = 1000;
+const MAX_COLUMNS = 1000;
 
 /**
  * @typedef {object} Table
@@ -177,9 +177,9 @@ function spread(rows, counts = isDrawn) {
         grid[top][left++] = cell;
         continue;
       }
-      left = Math.max(left, Math.min(Number(cell.getAttribute("aria-colindex")) || 0, MOST_COLUMNS) - 1);
+      left = Math.max(left, Math.min(Number(cell.getAttribute("aria-colindex")) || 0, MAX_COLUMNS) - 1);
       while (grid[top][left]) left++;
-      const across = Math.min(spanOf(cell, "colspan") || 1, MOST_COLUMNS);
+      const across = Math.min(spanOf(cell, "colspan") || 1, MAX_COLUMNS);
       const down = spanOf(cell, "rowspan") || rows.length;
       for (let at = top; at < top + down && rows[at]?.parentNode === row.parentNode; at++) {
         for (let column = left; column < left + across; column++) grid[at][column] ??= cell;

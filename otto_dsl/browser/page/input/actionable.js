@@ -22,7 +22,7 @@ import { boxesOf, isDisplayed, isEnabled, isVisible } from "../core/visibility.j
  */
 
 const CLICKED_OFTEN = "button, a[href], input, summary, [role=button]";
-const MOST_REMEMBERED = 200;
+const MAX_REMEMBERED = 200;
 
 /** Where controls were, at least a frame ago. @type {WeakMap<Element, import("./hit_target.js").Point | null>} */
 let earlier = new WeakMap();
@@ -104,7 +104,7 @@ export async function actionable(find, counts, { aimed, evenIfDisabled }) {
   // to the element wherever it is.
   if (!animated && (!aimed || isSamePlace(earlier.get(before.element), before.centre))) return before;
   // The next targets are likely among these, and then need not wait for a frame of their own.
-  const controls = [before.element, ...select(CLICKED_OFTEN, document).slice(0, MOST_REMEMBERED)];
+  const controls = [before.element, ...select(CLICKED_OFTEN, document).slice(0, MAX_REMEMBERED)];
   const centres = new WeakMap(controls.map((control) => [control, centreOf(control)]));
   // An animation that has only just begun stands still for its first frame.
   if (animated) await nextFrame();

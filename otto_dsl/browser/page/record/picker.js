@@ -14,7 +14,7 @@ import { closest, lineage } from "../core/tree.js";
 /** @typedef {import("../learn/columns.js").Pick} Pick */
 
 const KEPT_FROM_PAGE = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick"];
-const MOST_MARKS = 600;
+const MAX_MARKS = 600;
 const ROWS_SAMPLED = 200;
 
 let picking = false;
@@ -153,7 +153,7 @@ function drawMarks() {
   const boxes = Object.entries(picking ? marked : {}).flatMap(([kind, elements]) =>
     elements.map((element) => ({ kind, box: element.getBoundingClientRect() })),
   );
-  const inWindow = boxes.filter(({ box }) => box.bottom > 0 && box.top < innerHeight).slice(0, MOST_MARKS);
+  const inWindow = boxes.filter(({ box }) => box.bottom > 0 && box.top < innerHeight).slice(0, MAX_MARKS);
   marks.replaceChildren(
     ...inWindow.map(({ kind, box }) => {
       const mark = make("div", { className: `mark ${kind}` });

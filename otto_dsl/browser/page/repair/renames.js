@@ -4,14 +4,14 @@ import { select } from "../core/css.js";
 import { ancestry } from "../suggest/element_similarity.js";
 import { gistOf } from "../suggest/fingerprint.js";
 
-/** @typedef {{sayings: string[], places: string[], nooks: string[]}} Use */
+/** @typedef {{texts: string[], places: string[], deepPlaces: string[]}} Use */
 /** @typedef {{uses: Record<string, Use>, names: string[]}} NamesMemory */
 
 // Any other attribute is matched too, so that a dot in its value is not taken for a class.
 const NAME = /(?<!\\)[.#][A-Za-z_][\w-]*|\[[^\]]*\]/g;
 const SELECTOR_KEYS = new Set(["css", "in", "has", "hasNot", "anyOf", "target", "without", "fields"]);
 const ELEMENTS_COMPARED = 200;
-const LEAST_OVERLAP = 0.6;
+const MIN_OVERLAP = 0.6;
 
 /**
  * @param {unknown} targets anything that holds targets
@@ -24,11 +24,11 @@ export function rememberNames(targets) {
     for (const name of css.match(NAME) ?? []) wanted.add(name);
     return css;
   });
-  const bearers = bearersOfNames();
-  const used = [...wanted].filter((name) => bearers.has(name));
+  const byName = elementsByName();
+  const used = [...wanted].filter((name) => byName.has(name));
   return {
-    uses: Object.fromEntries(used.map((name) => [name, useOf(bearers.get(name) ?? [])])),
-    names: [...bearers.keys()],
+    uses: Object.fromEntries(used.map((name) => [name, useOf(byName.get(name) ?? [])])),
+    names: [...byName.keys()],
   };
 }
 
@@ -38,10 +38,10 @@ export function rememberNames(targets) {
  * @returns {Record<string, string>}
  */
 export function findRenames({ uses, names }) {
-  const bearers = bearersOfNames();
+  const byName = elementsByName();
   const known = new Set(names);
-  const gone = Object.keys(uses).filter((name) => !bearers.has(name));
-  const fresh = gone.length ? [...bearers].filter(([name]) => !known.has(name)) : [];
+  const gone = Object.keys(uses).filter((name) => !byName.has(name));
+  const fresh = gone.length ? [...byName].filter(([name]) => !known.has(name)) : [];
   const freshUses = fresh.map(([name, elements]) => ({ name, elements, use: useOf(elements) }));
   /** @type {Record<string, string>} */
   const renames = {};
@@ -50,10 +50,10 @@ export function findRenames({ uses, names }) {
       .filter((each) => each.name[0] === name[0])
       .map((each) => {
         const [says, stands] = [
-          overlap(uses[name].sayings, each.use.sayings),
+          overlap(uses[name].texts, each.use.texts),
           Math.max(
             overlap(uses[name].places, each.use.places),
-            0.8 * sharesInCommon(uses[name].nooks, each.use.nooks),
+            0.8 * sharesInCommon(uses[name].deepPlaces, each.use.deepPlaces),
           ),
         ];
         return {
@@ -67,7 +67,7 @@ export function findRenames({ uses, names }) {
       .sort((a, b) => b.score - a.score);
     const isRival = (/** @type {typeof best} */ other) =>
       other.score > best.score - 0.1 && other.elements[0] !== best.elements[0];
-    if (best?.score >= LEAST_OVERLAP && !rest.some(isRival)) renames[name] = best.name;
+    if (best?.score >= MIN_OVERLAP && !rest.some(isRival)) renames[name] = best.name;
   }
   return renames;
 }
@@ -110,20 +110,20 @@ export function mapSelectors(value, change) {
   );
 }
 
-function bearersOfNames() {
+function elementsByName() {
   /** @type {Map<string, Element[]>} */
-  const bearers = new Map();
+  const byName = new Map();
   for (const element of select("[class], [id], [data-testid]", document)) {
     const names = [...element.classList].map((name) => `.${CSS.escape(name)}`);
     const testId = element.getAttribute("data-testid");
     if (element.id) names.push(`#${CSS.escape(element.id)}`);
     if (testId) names.push(`[data-testid=${CSS.escape(testId)}]`);
     for (const name of names) {
-      if (!bearers.has(name)) bearers.set(name, []);
-      bearers.get(name)?.push(element);
+      if (!byName.has(name)) byName.set(name, []);
+      byName.get(name)?.push(element);
     }
   }
-  return bearers;
+  return byName;
 }
 
 /**
@@ -139,10 +139,10 @@ function useOf(elements) {
       element.previousElementSibling?.localName,
     ].join(" ");
   return {
-    sayings: some.map((element) => gistOf(element).slice(0, 200)).filter(Boolean),
+    texts: some.map((element) => gistOf(element).slice(0, 200)).filter(Boolean),
     places: some.map((element) => place(element, Infinity)),
     // Another page of the site has its list elsewhere, and of another length.
-    nooks: some.map((element) => place(element, 3)),
+    deepPlaces: some.map((element) => place(element, 3)),
   };
 }
 

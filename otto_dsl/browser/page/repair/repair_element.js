@@ -49,15 +49,15 @@ export function rememberElement(target) {
  * @param {Target} target
  * @param {ElementMemory} memory
  */
-export function mendElement(target, memory) {
+export function fixElement(target, memory) {
   const found = findAll(target);
   const hasDoubled = memory.count === 1 && innermost(found.filter(isVisible)).length > 1;
-  if (found.length && !hasDoubled) return { state: "sound" };
+  if (found.length && !hasDoubled) return { state: "unchanged" };
   const renames = findRenames(memory.names);
   const match = successorOf(renamed(target, renames), memory);
   if (!match) return { state: "broken" };
   const change = changeOf(target, match.target, renames, asMapping(match.target));
-  return { state: "mended", mend: { ...change, evidence: match.evidence } };
+  return { state: "fixed", fix: { ...change, evidence: match.evidence } };
 }
 
 /**

@@ -16,7 +16,7 @@ import { isShown, valueOf } from "../extract/values.js";
  * @typedef {object} FieldMemory
  * @property {unknown[]} values in each row
  * @property {(string | null)[]} gists what the element that it read said, in each row
- * @property {Field[]} spares others that gave the same values
+ * @property {Field[]} fallbacks others that gave the same values
  * @property {boolean} hasLookalike whether another column of those rows had values of the same form
  */
 
@@ -25,11 +25,11 @@ import { isShown, valueOf } from "../extract/values.js";
  * @typedef {{rows: Element[], known: Map<Element, number>, renames: Record<string, string>}} LiveRows
  */
 
-/** @typedef {{state: "sound" | "mended" | "broken", field: Field, evidence?: string, exact?: boolean}} Verdict */
+/** @typedef {{state: "unchanged" | "fixed" | "broken", field: Field, evidence?: string, exact?: boolean}} Verdict */
 
 const ROWS_SEARCHED = 3;
 const ROWS_COMPARED = 30;
-const MOST_ALTERNATIVES = 3;
+const MAX_ALTERNATIVES = 3;
 const SAME_FORM = 0.6;
 // Enough for a target that has other evidence on its side.
 const NOT_UNLIKE = 0.3;
@@ -49,7 +49,7 @@ export function rememberField(field, rows) {
   return {
     values,
     gists,
-    spares: sparesOf(field, rows, values),
+    fallbacks: fallbacksOf(field, rows, values),
     hasLookalike: columnsOfForm(field, rows, values).length !== 1,
   };
 }
@@ -59,7 +59,7 @@ export function rememberField(field, rows) {
  * @param {Element[]} rows
  * @param {unknown[]} values
  */
-function sparesOf(field, rows, values) {
+function fallbacksOf(field, rows, values) {
   const row = rows[values.findIndex(isFilled)];
   if (!row || !field.target || field.column !== undefined) return [];
   const found = findAll(field.target, row);
@@ -68,18 +68,18 @@ function sparesOf(field, rows, values) {
     ...loosened(field.target),
     ...namesInRow(element, row, !field.attr && !field.html && !field.fields),
   ];
-  return distinct(targets.map((target) => ({ ...field, target }))).filter((spare) =>
-    same(columnOf(spare, rows), values),
+  return distinct(targets.map((target) => ({ ...field, target }))).filter((fallback) =>
+    same(columnOf(fallback, rows), values),
   );
 }
 
 /**
- * The spare that most of those which still find something agree with, if no other column comes close.
- * @param {Field[]} spares
+ * The fallback that most of those which still find something agree with, if no other column comes close.
+ * @param {Field[]} fallbacks
  * @param {Element[]} rows
  */
-function agreedSpare(spares, rows) {
-  const columns = [...Map.groupBy(spares, (spare) => gist(JSON.stringify(columnOf(spare, rows)))).values()];
+function agreedFallback(fallbacks, rows) {
+  const columns = [...Map.groupBy(fallbacks, (fallback) => gist(JSON.stringify(columnOf(fallback, rows)))).values()];
   const [best, second] = columns.sort((a, b) => b.length - a.length);
   return best && best.length >= 2 * (second?.length ?? 0) ? best[0] : null;
 }
@@ -90,54 +90,54 @@ function agreedSpare(spares, rows) {
  * @param {LiveRows} live
  * @returns {Verdict}
  */
-export function mendField(field, memory, live) {
+export function fixField(field, memory, live) {
   const known = [...live.known.keys()];
   const wanted = known.map((row) => memory.values[live.known.get(row) ?? 0]);
   const isExact = (/** @type {Field} */ each) =>
     wanted.some(isFilled) && columnOf(each, known).every((value, at) => same(value, wanted[at]));
   const translated = renamed(field, live.renames);
   const isRenamed = JSON.stringify(translated) !== JSON.stringify(field);
-  if (isExact(field)) return { state: "sound", field, exact: true };
+  if (isExact(field)) return { state: "unchanged", field, exact: true };
   // A field that found nothing in the recording left nothing to go by, unless its names have changed.
-  if (!memory.values.some(isFilled)) return { state: "sound", field };
+  if (!memory.values.some(isFilled)) return { state: "unchanged", field };
 
   const isTelling =
     new Set(wanted.filter(isFilled).map(String)).size > 1 || !memory.hasLookalike || field.exists;
-  const spares = renamed(memory.spares, live.renames);
+  const fallbacks = renamed(memory.fallbacks, live.renames);
   const exact =
-    [translated, ...spares].find(isExact) ?? (isTelling && bySameValues(translated, memory, live, wanted));
+    [translated, ...fallbacks].find(isExact) ?? (isTelling && bySameValues(translated, memory, live, wanted));
   if (exact) {
     const evidence = `gives the recorded value in ${known.length === 1 ? "the row" : `all ${known.length} rows`} that both pages have`;
-    return { state: "mended", field: exact, evidence, exact: true };
+    return { state: "fixed", field: exact, evidence, exact: true };
   }
   const keepsForm = (/** @type {Field} */ each) =>
     hasForm(columnOf(each, live.rows), memory.values, field.attr === undefined ? NOT_UNLIKE : 0);
   if (isRenamed && keepsForm(translated) && !contradicts(translated, known, wanted)) {
     return {
-      state: "mended",
+      state: "fixed",
       field: translated,
       evidence: "is renamed: it stands where it stood, with values of the same form",
     };
   }
-  if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted)) return { state: "sound", field };
-  // A spare that the author never meant may find the right one of several elements by luck alone.
+  if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted)) return { state: "unchanged", field };
+  // A fallback that the author never meant may find the right one of several elements by luck alone.
   const meant = new Set(loosened(translated.target ?? "").map((target) => JSON.stringify(target)));
   const isUsable = (/** @type {Field} */ each) =>
     field.all ||
     meant.has(JSON.stringify(each.target)) ||
     columnOf({ ...each, all: true }, live.rows).every(isOneValue);
-  const spare = agreedSpare(
-    spares.filter((each) => isUsable(each) && keepsForm(each) && !contradicts(each, known, wanted)),
+  const fallback = agreedFallback(
+    fallbacks.filter((each) => isUsable(each) && keepsForm(each) && !contradicts(each, known, wanted)),
     live.rows,
   );
-  if (spare) {
+  if (fallback) {
     const evidence = "gave the same values in the recording, and still gives values of that form";
-    return { state: "mended", field: spare, evidence };
+    return { state: "fixed", field: fallback, evidence };
   }
   const columns = memory.hasLookalike ? [] : columnsOfForm(field, live.rows, memory.values);
   if (columns.length !== 1 || contradicts(columns[0], known, wanted)) return { state: "broken", field };
   return {
-    state: "mended",
+    state: "fixed",
     field: columns[0],
     evidence: "is the only column, on either page, with values of this form",
   };
@@ -155,7 +155,7 @@ function bySameValues(field, memory, live, wanted) {
   let open = known.filter((_, at) => isFilled(wanted[at]));
   /** @type {Field[]} */
   const chosen = [];
-  while (open.length && chosen.length < MOST_ALTERNATIVES) {
+  while (open.length && chosen.length < MAX_ALTERNATIVES) {
     /** @type {{variant: Field, left: Element[]} | null} */
     let best = null;
     const tried = open.slice(0, ROWS_SEARCHED).flatMap((row) => {

@@ -3,7 +3,7 @@
 import { columnsFor } from "../learn/columns.js";
 import { piecesIn } from "../suggest/fingerprint.js";
 import { likelyLists } from "../learn/lists.js";
-import { mendField, rememberField } from "./repair_field.js";
+import { fixField, rememberField } from "./repair_field.js";
 import { nextFor } from "../suggest/detect_next.js";
 import { inspectNext } from "../extract/next_page.js";
 import { Kinds, ancestry, commonAncestor } from "../suggest/element_similarity.js";
@@ -46,30 +46,30 @@ export function rememberList(target, fields, next) {
   );
   const byRow = Map.groupBy(unique, ({ row }) => row);
   const others = [...loosened(target), ...marksOf([all[0]]).map((css) => ({ ...asMapping(target), css }))];
-  const spares = others.filter((each) => {
+  const fallbacks = others.filter((each) => {
     const found = findList(each, fields).elements;
     return found.length === all.length && found.every((row) => allRows.has(row));
   });
   const remembered = fields.map((field) => rememberField(field, rows));
   return {
-    spares,
+    fallbacks,
     count: all.length,
     marks: rows.map((row) => [...new Set(byRow.get(row)?.map(({ text }) => text))].slice(0, 40)),
     outside: [...new Set(owned.filter(({ row }) => !row).map(({ text }) => text))],
     fields: remembered,
-    names: rememberNames([target, fields, next, spares, remembered.map((each) => each.spares)]),
+    names: rememberNames([target, fields, next, fallbacks, remembered.map((each) => each.fallbacks)]),
     hadNext: next !== null && inspectNext(next) !== null,
   };
 }
 
 /**
- * What no longer reads as it did, each with its mend if there is a confident one.
+ * What no longer reads as it did, each with its fix if there is a confident one.
  * @param {Target} target
  * @param {Field[]} fields
  * @param {Target | null} next
  * @param {ListMemory} memory
  */
-export function mendList(target, fields, next, memory) {
+export function fixList(target, fields, next, memory) {
   const renames = findRenames(memory.names);
   const best = bestReading(target, fields, renames, memory);
   if (!best) return [{ path: ["extract"] }];
@@ -85,7 +85,7 @@ export function mendList(target, fields, next, memory) {
   best.verdicts.forEach(({ state, field, evidence }, at) => {
     const path = ["fields", field.name];
     if (state === "broken") findings.push({ path });
-    if (state === "mended")
+    if (state === "fixed")
       findings.push({ path, ...changeOf(fields[at], field, renames, partsOf(field, fields[at])), evidence });
   });
   if (next && memory.hadNext && !inspectNext(next)) {
@@ -98,9 +98,9 @@ export function mendList(target, fields, next, memory) {
         evidence: "is what leads on from these rows",
       });
   }
-  const mended = findings.find((finding) => "evidence" in finding);
-  if (mended && fields.length)
-    Object.assign(mended, {
+  const fixed = findings.find((finding) => "evidence" in finding);
+  if (fixed && fields.length)
+    Object.assign(fixed, {
       preview: previewOf(
         best.target,
         best.verdicts.map(({ field }) => field),
@@ -119,7 +119,7 @@ export function mendList(target, fields, next, memory) {
 function bestReading(target, fields, renames, memory) {
   let best = null;
   for (const choice of rowChoices(target, fields, renames, coresOf(memory), memory)) {
-    const verdicts = fields.map((field, at) => mendField(field, memory.fields[at], { ...choice, renames }));
+    const verdicts = fields.map((field, at) => fixField(field, memory.fields[at], { ...choice, renames }));
     const worth = verdicts.reduce(
       (sum, { state, exact }) => sum + (state === "broken" ? 0 : exact ? 1.1 : 1),
       0,
@@ -131,7 +131,7 @@ function bestReading(target, fields, renames, memory) {
       (choice.known.size > 0 && worth > 0) ||
       (isWhole && (fields.length > 0 || choice.known.size > 0));
     if (isProven && (!best || worth > best.worth)) best = { ...choice, verdicts, worth };
-    // Where the old target still finds the rows, other rows that suit a lost field better are no mend.
+    // Where the old target still finds the rows, other rows that suit a lost field better are no fix.
     const standsAsItIs = choice.target === target && worth * 2 > fields.length;
     if ((isProven && isWhole) || standsAsItIs) break;
   }
@@ -191,7 +191,7 @@ function coresOf(memory) {
  */
 function* rowChoices(target, fields, renames, cores, memory) {
   const judge = new RowJudge(cores, memory, fields);
-  const known = [target, ...renamed([target, ...memory.spares], renames)];
+  const known = [target, ...renamed([target, ...memory.fallbacks], renames)];
   const texts = known.map((each) => JSON.stringify(each));
   for (const each of known.filter((_, at) => texts.indexOf(texts[at]) === at)) {
     const choice = judge.choiceOf(each);

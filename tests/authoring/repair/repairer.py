@@ -11,7 +11,7 @@ from tests.support.asking import ask
 from tests.support.running import CommandRunner, whole_file
 
 
-class Mender:
+class Repairer:
     """Records a command on the site as it is now, to mend it once the site has changed."""
 
     def __init__(self, run: CommandRunner, text: str, site: str = "shop.test") -> None:
