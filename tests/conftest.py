@@ -72,6 +72,7 @@ def session(shared_session, web):
 
 
 def _forget_site_data(session, web):
+    from otto_dsl.browser.bidi import cdp
     from otto_dsl.core.deadline import Deadline
 
     deadline = Deadline(HOUSEKEEPING_SECONDS)
@@ -79,7 +80,7 @@ def _forget_site_data(session, web):
         tab.send("storage.deleteCookies", {}, deadline)
         for origin in _origins(web):
             data = {"origin": origin, "storageTypes": "local_storage,service_workers"}
-            tab.cdp("Storage.clearDataForOrigin", data, deadline)
+            cdp.send(tab.window, "Storage.clearDataForOrigin", data, deadline)
 
 
 def _origins(web):

@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from otto_dsl.actions.action import Field
+from otto_dsl.actions.field import Field
+from otto_dsl.actions.resources import Resources
+from otto_dsl.browser.session.session import Session
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.url_passwords import shown_address
 from otto_dsl.runtime.request import Caller
 
 if TYPE_CHECKING:
-    from otto_dsl.actions.workspace import Workspace
-    from otto_dsl.browser.session.session import Session
     from otto_dsl.browser.tabs.tab import Tab
     from otto_dsl.language.library.library import Library
 
@@ -38,7 +38,7 @@ class Call:
     name: str
     payload: dict[str, Any]
     caller: Caller
-    workspace: Workspace
+    workspace: Resources
     folder: Path  # the caller's current folder
     command_folders: list[Path]
 
@@ -67,7 +67,9 @@ class Call:
             )
             if self.payload.get("url", "") is None:
                 hint = "Give a URL, or --tab-session ID."
-            raise CommandError("missing_tab_session", f"{self.name} needs a tab, and got none.", hint=hint)
+            raise CommandError(
+                "missing_tab_session", f"{self.name} needs a tab, but none was given.", hint=hint
+            )
         with self.using(self.session.tab(self.payload["tabSessionId"])) as tab:
             yield tab
 
@@ -102,18 +104,15 @@ class Call:
 
     def settle(self, tab: Tab) -> None:
         """For whoever wants all of a page, and can name no part to wait for."""
-        from otto_dsl.browser.elements.frames import Place
         from otto_dsl.browser.elements.page import Page
 
-        page = Page(tab)
-        look = partial(Place(tab, self.deadline, {}).call, "loading.looksUnfinished")
-        if page.once_drawn(look, operator.not_, self.deadline):
+        look = partial(Page(tab).call_with, {}, "loading.looksUnfinished", deadline=self.deadline)
+        if Page(tab).once_drawn(look, operator.not_, self.deadline):
             self.caller.warn("The page still seemed to be loading.")
 
     def visit(self, tab: Tab, url: str) -> None:
-        tab.navigate(url, self.deadline)
-        if tab.status and tab.status >= 400:
-            self.caller.warn(f"The site answered with status {tab.status}, so this may be an error page.")
+        if (status := tab.navigate(url, self.deadline)) and status >= 400:
+            self.caller.warn(f"The site answered with status {status}, so this may be an error page.")
 
 
 def library_of(folders: list[Path]) -> Library:

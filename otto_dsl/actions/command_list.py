@@ -14,10 +14,8 @@ if TYPE_CHECKING:
     from otto_dsl.language.model.program import Command
     from otto_dsl.language.model.verb import Verbs
 
-Descriptor = dict[str, Any]
 
-
-def descriptors(settings: Settings, folders: list[Path], site: str | None) -> list[Descriptor]:
+def descriptors(settings: Settings, folders: list[Path], site: str | None) -> list[dict[str, Any]]:
     cache = settings.state_folder / "commands.json"
     # Without its cache, the list is only slower.
     with suppress(OSError):
@@ -32,7 +30,7 @@ def _verbs() -> Verbs:
     return VERBS
 
 
-def _commits(command: Command) -> Descriptor:
+def _commits(command: Command) -> dict[str, bool]:
     from otto_dsl.runtime.writes.commits import commits, saves_files
 
     return {"commits": commits(command), "savesFiles": saves_files(command)}

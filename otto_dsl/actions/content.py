@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
+from otto_dsl.browser.elements.page import Page
+from otto_dsl.browser.elements.targets import Condition
+from otto_dsl.browser.tabs.tab import Tab
+from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
-
-if TYPE_CHECKING:
-    from otto_dsl.browser.tabs.tab import Tab
 
 _SELECTOR_SECONDS = 10
 _FIELDS = {
@@ -22,9 +22,23 @@ _FIELDS = {
 }
 
 
-def _extract(format: str, call: Call) -> dict[str, Any]:
-    from otto_dsl.actions.page_content import read
+def read(tab: Tab, format: str, selector: str | None, deadline: Deadline) -> str:
+    """Markdown of a whole page is its main content. That of a selector's element is complete."""
+    from otto_dsl.content import convert  # slow to import, and a list of the actions does not need it
 
+    if format in ("raw_html", "clean_html"):
+        written: str = tab.call("serialize.pageHtml", selector, deadline=deadline)
+        return written if format == "raw_html" else convert.clean_html(written)
+    shown = tab.call("serialize.shownHtml", selector, deadline=deadline)
+    if format == "text":
+        return convert.to_text(shown)
+    url = tab.location(deadline)["url"]
+    if format == "distilled_html":
+        return convert.distilled_html(shown, url)
+    return convert.to_markdown(shown, url, distil=not selector)
+
+
+def _extract(format: str, call: Call) -> dict[str, object]:
     selector, limit = call.payload["selector"] or None, call.payload["maxChars"]
     with call.page() as tab:
         if selector:
@@ -43,11 +57,9 @@ def _extract(format: str, call: Call) -> dict[str, Any]:
 
 
 def _wait_for(selector: str, tab: Tab, call: Call) -> None:
-    from otto_dsl.browser.elements.page import Page
-
-    attached = {"target": {"css": selector}, "state": "attached"}
+    attached: Condition = {"target": {"css": selector}, "state": "attached"}
     try:
-        Page(tab, []).wait_for_any([attached], call.deadline.within(_SELECTOR_SECONDS))
+        Page(tab).wait_for_any([attached], call.deadline.within(_SELECTOR_SECONDS))
     except CommandError as error:
         if error.code == "target_not_found":
             error.hint = "`otto extract-content --format clean_html` shows what the page holds."

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hmac
 from dataclasses import replace
-from typing import Any
 
 from otto_dsl.actions import tabs
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, Call
+from otto_dsl.browser.elements.targets import show
 from otto_dsl.core.errors import CommandError
 
 # Runs the first of `args` that parses. Throwing first tells that without running any of it.
@@ -19,24 +19,22 @@ return (0, eval)(args.find(parses) ?? args[0]);
 _KEY = {"key": Field("string", "The key in the page's local storage.", required=True), **TAB}
 
 
-def _open(call: Call) -> dict[str, Any]:
+def _open(call: Call) -> dict[str, object]:
     _require_control(call)
     chosen = _on_control_tab(call)
     opened = tabs.navigate(chosen) if chosen.payload["tabSessionId"] else tabs.open_tab(call)
-    call.workspace.control_tab = opened["tabSessionId"]
+    call.workspace.control_tab = str(opened["tabSessionId"])
     return opened
 
 
-def _reload(call: Call) -> dict[str, Any]:
+def _reload(call: Call) -> dict[str, object]:
     call = _controlled(call)
     with call.tab() as tab:
         tab.reload(call.deadline)
         return {"tabSessionId": call.payload["tabSessionId"], **tab.location(call.deadline)}
 
 
-def _inspect(call: Call) -> dict[str, Any]:
-    from otto_dsl.browser.elements.actionability import show
-
+def _inspect(call: Call) -> dict[str, object]:
     with _controlled(call).tab() as tab:
         call.settle(tab)
         found = tab.call("inspect.interactiveElements", call.payload["limit"], deadline=call.deadline)
@@ -49,20 +47,20 @@ def _inspect(call: Call) -> dict[str, Any]:
     return {**location, "elements": elements, "total": found["total"]}
 
 
-def _storage_get(call: Call) -> dict[str, Any]:
+def _storage_get(call: Call) -> dict[str, object]:
     key = call.payload["key"]
     with _controlled(call).tab() as tab:
         return {"key": key, "value": tab.call("document.stored", key, deadline=call.deadline)}
 
 
-def _storage_set(call: Call) -> dict[str, Any]:
+def _storage_set(call: Call) -> dict[str, object]:
     key, value = call.payload["key"], call.payload["value"]
     with _controlled(call).tab() as tab:
         tab.call("document.store", key, value, deadline=call.deadline)
     return {"key": key, "value": value}
 
 
-def _eval(call: Call) -> dict[str, Any]:
+def _eval(call: Call) -> dict[str, object]:
     token = call.workspace.eval_token
     if token is None:
         raise CommandError(

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import MOST_MS, TAB, Call
@@ -12,20 +11,13 @@ from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
     from otto_dsl.browser.network.interception import Interception
-    from otto_dsl.browser.tabs.tab import Tab
 
 _ID = {
     "targetRequestId": Field("string", "The `subscriptionId` that listener.subscribe gave.", required=True)
 }
 
 
-@dataclass
-class Subscription:
-    tab: Tab
-    interception: Interception
-
-
-def _subscribe(call: Call) -> dict[str, Any]:
+def _subscribe(call: Call) -> dict[str, object]:
     from otto_dsl.browser.network.interception import Interception
 
     subscriptions = call.workspace.subscriptions
@@ -34,30 +26,28 @@ def _subscribe(call: Call) -> dict[str, Any]:
     with call.tab() as tab:
         interception = Interception(tab, call.payload["options"] or {}, call.deadline)
     subscription_id = f"sub_{os.urandom(6).hex()}"
-    subscriptions[subscription_id] = Subscription(tab, interception)
+    subscriptions[subscription_id] = interception
     return {"subscriptionId": subscription_id}
 
 
-def _updates(call: Call) -> dict[str, Any]:
+def _updates(call: Call) -> dict[str, object]:
     subscription = _subscription(call)
-    updates = subscription.interception.take_updates()
+    updates = subscription.take_updates()
     if not updates and call.payload["waitMs"] and subscription.tab.is_open:
-        updates = subscription.interception.wait_for_updates(
-            call.deadline.within(call.payload["waitMs"] / 1000)
-        )
-    is_over = (
-        not subscription.tab.is_open or call.payload["targetRequestId"] not in call.workspace.subscriptions
+        updates = subscription.wait_for_updates(call.deadline.within(call.payload["waitMs"] / 1000))
+    is_over = not (
+        subscription.tab.is_open and call.workspace.subscriptions.get(call.payload["targetRequestId"])
     )
     return {"updates": updates, "ended": is_over and not updates}
 
 
-def _unsubscribe(call: Call) -> dict[str, Any]:
-    untaken = _subscription(call).interception.take_updates()
+def _unsubscribe(call: Call) -> dict[str, object]:
+    untaken = _subscription(call).take_updates()
     _end(call, call.payload["targetRequestId"])
     return {"unsubscribed": True, "updates": untaken}
 
 
-def _subscription(call: Call) -> Subscription:
+def _subscription(call: Call) -> Interception:
     subscription_id = call.payload["targetRequestId"]
     if subscription := call.workspace.subscriptions.get(subscription_id):
         return subscription
@@ -65,8 +55,8 @@ def _subscription(call: Call) -> Subscription:
 
 
 def _end(call: Call, subscription_id: str) -> None:
-    if subscription := call.workspace.subscriptions.pop(subscription_id, None):
-        subscription.interception.stop()
+    if subscription := call.workspace.subscriptions.pop(subscription_id):
+        subscription.stop()
 
 
 ACTIONS = [
@@ -85,7 +75,7 @@ ACTIONS = [
     ),
     Action(
         "listener.updates",
-        "Take what a listener has heard, as `updates`. `ended` is true once no more can come.",
+        "Take what a listener has received, as `updates`. `ended` is true once no more can come.",
         _updates,
         {
             **_ID,

@@ -5,21 +5,19 @@ from __future__ import annotations
 import base64
 import math
 import struct
-from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
+from otto_dsl.browser.tabs import capture
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.errors import CommandError
-
-if TYPE_CHECKING:
-    from otto_dsl.browser.tabs.tab import Tab
 
 _MIN_QUALITY = 40
 _MIN_SCALE = 0.1
 _JPEG_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)
 
 
-def _screenshot(call: Call) -> dict[str, Any]:
+def _screenshot(call: Call) -> dict[str, object]:
     with call.page() as tab:
         tab.call("loading.picturesLoaded", call.payload["mode"] == "full_page", deadline=call.deadline)
         image = _within_size(tab, call)
@@ -38,7 +36,7 @@ def _within_size(tab: Tab, call: Call) -> bytes:
     format, quality, limit = (call.payload[key] for key in ("format", "quality", "maxBytes"))
     full_page, scale = call.payload["mode"] == "full_page", 1.0
     while True:
-        image = tab.screenshot(call.deadline, full_page, format, quality, scale=scale)
+        image = capture.screenshot(tab, call.deadline, format, quality, full_page=full_page, scale=scale)
         if limit is None or len(image) <= limit:
             break
         if format == "jpeg" and quality > _MIN_QUALITY:

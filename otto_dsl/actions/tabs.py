@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, TIMEOUT, Call, web_address
 from otto_dsl.core.errors import CommandError
 
-# A page that spins must not hold up the list of the others.
+# A page that hangs must not hold up the list of the others.
 _LOOK_SECONDS = 2
 
 
-def open_tab(call: Call) -> dict[str, Any]:
+def open_tab(call: Call) -> dict[str, object]:
     url = call.payload["url"]
     url = None if url in (None, "about:blank") else web_address(url)
     tab = call.session.open_tab(call.deadline)
@@ -28,22 +27,22 @@ def open_tab(call: Call) -> dict[str, Any]:
     return {"tabSessionId": call.session.keep(tab), **location}
 
 
-def navigate(call: Call) -> dict[str, Any]:
+def navigate(call: Call) -> dict[str, object]:
     with call.tab() as tab:
         call.visit(tab, web_address(call.payload["url"]))
         return {"tabSessionId": call.payload["tabSessionId"], **tab.location(call.deadline)}
 
 
-def _close(call: Call) -> dict[str, Any]:
+def _close(call: Call) -> dict[str, object]:
     with call.tab() as tab:
         tab.close()
     return {"closed": True, "tabSessionId": call.payload["tabSessionId"]}
 
 
-def _query(call: Call) -> dict[str, Any]:
+def _query(call: Call) -> dict[str, object]:
     sessions = []
     for tab_id, tab in call.session.tabs().items():
-        session: dict[str, Any] = {"tabSessionId": tab_id, "url": None, "title": None}
+        session: dict[str, object] = {"tabSessionId": tab_id, "url": None, "title": None}
         with suppress(CommandError):
             session |= tab.location(call.deadline.within(_LOOK_SECONDS))
         sessions.append(session)

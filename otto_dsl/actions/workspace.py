@@ -1,8 +1,7 @@
-"""What outlives one action: the browser, its listeners, and what the person has allowed."""
+"""Performing an action by its name."""
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.actions.action import Action
 from otto_dsl.actions.call import Call, library_of
+from otto_dsl.actions.commands import alias
 from otto_dsl.actions.registry import ACTIONS
-from otto_dsl.browser.process.options import LaunchOptions
-from otto_dsl.browser.session.session import Session
+from otto_dsl.actions.resources import Resources
 from otto_dsl.core import envelope
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.core.settings import Settings
@@ -21,33 +20,13 @@ from otto_dsl.runtime.request import Caller
 from otto_dsl.runtime.secrets import redact
 
 if TYPE_CHECKING:
-    from otto_dsl.actions.listeners import Subscription
     from otto_dsl.core.envelope import Envelope
-    from otto_dsl.runtime.runner import Runner
 
 
-class Workspace:
+class Workspace(Resources):
     def __init__(self, settings: Settings, unlisted: Mapping[str, Action] | None = None) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self._unlisted = {} if unlisted is None else unlisted
-        self.session = Session(LaunchOptions.of(settings), self._announce)
-        self.subscriptions: dict[str, Subscription] = {}
-        self.callers: dict[str, Caller] = {}
-        # Only `otto dev` sets these three.
-        self.watched_folders: list[str] = []
-        self.allows_control = False
-        self.eval_token: str | None = None
-        self.control_tab: str | None = None
-        self._runner: Runner | None = None
-        self._lock = threading.Lock()
-
-    @property
-    def runner(self) -> Runner:
-        from otto_dsl.runtime.runner import Runner
-
-        with self._lock:
-            self._runner = self._runner or Runner(self.session, self.settings.runs_folder)
-            return self._runner
 
     def perform(self, name: str, payload: Any, caller: Caller, folder: str, commands: list[str]) -> Envelope:
         """Never raises. `folder` is the caller's current folder, and `commands` are its further folders."""
@@ -62,24 +41,15 @@ class Workspace:
             error = envelope.as_command_error(problem)
             error.message = redact(error.message, caller.secrets)
         finally:
-            del self.callers[caller.run_id]
+            self.callers.pop(caller.run_id)
         return envelope.make(
             name, started, value, error, status=caller.status, run_id=caller.run_id, warnings=caller.warnings
         )
-
-    def close(self) -> None:
-        self.session.close()
-
-    def _announce(self, message: str) -> None:
-        for caller in self.callers.copy().values():
-            caller.notify({"type": "notice", "message": message})
 
 
 def _find(name: str, folders: list[Path]) -> Action:
     if action := ACTIONS.get(name):
         return action
     if target := library_of(folders).alias(name):
-        from otto_dsl.actions.commands import alias
-
         return alias(name, *target)
     raise CommandError("unknown_action", f'"{name}" is not an action.', hint=did_you_mean(name, ACTIONS))

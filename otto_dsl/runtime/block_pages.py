@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from otto_dsl.browser.elements.targets import Condition
 from otto_dsl.core.errors import CommandError
 from otto_dsl.steps import conditions
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 
 # Some block pages only test that the browser runs scripts, and then move on by themselves.
 _MOVING_ON_SECONDS = 3
@@ -22,16 +23,16 @@ def raise_if_blocked(run: Run) -> None:
                 raise
         if not _has_scripts(run):
             return _check(run)  # the page may have moved on meanwhile
-        run.page.wait_for_change(grace)
+        run.browser.page().wait_for_change(grace)
 
 
 def _check(run: Run) -> None:
     site = run.command.site
-    run.page.raise_if_blocked(run.deadline)
+    run.browser.page().raise_if_blocked(run.deadline)
     if any(run.evaluate(sign) for sign in site.blocked_when if conditions.is_expression(sign)):
         raise CommandError("site_blocked", f"{site.name} shows a block page.")
 
 
 def _has_scripts(run: Run) -> bool:
-    has_scripts = {"target": {"css": "script"}, "state": "attached"}
-    return run.page.first_holding([has_scripts], run.deadline) is not None
+    has_scripts: Condition = {"target": {"css": "script"}, "state": "attached"}
+    return run.browser.page().first_holding([has_scripts], run.deadline) is not None

@@ -42,13 +42,13 @@ def _given(state: RunState, command: Command) -> str:
 def _recorded(state: RunState, path: Path, given: str) -> Iterator[None]:
     from otto_dsl.browser.har.recorder import Recorder
 
-    recorder = Recorder(state.caller.secrets)
+    recorder = Recorder(state.output.caller.secrets)
     state.tabs.preparations.append(recorder.attach)
     try:
         yield
     except CommandError:
         # A failure is worth recording, but not in the place of a good recording.
-        if state.tabs.used and not path.exists():
+        if state.tabs.all and not path.exists():
             recorder.save(path, state.now, given)
         raise
     recorder.save(path, state.now, given, state.result)
@@ -73,7 +73,7 @@ def explain_unrecorded(state: RunState, error: CommandError) -> None:
     # The request that the step itself made is the last one.
     names = [f"{each['method']} {each['url']}" for each in reversed(missed)]
     more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
-    blamed = CommandError("unrecorded_request", "")
+    known = CommandError("unrecorded_request", "")
     error.details |= {"unrecorded": missed, "cause": error.code}
     error.message = f"The recording has no answer to {', '.join(names[:_MAX_NAMED])}{more}. {error.message}"
-    error.code, error.hint, error.retryable = blamed.code, blamed.hint, False
+    error.code, error.hint, error.retryable = known.code, known.hint, False

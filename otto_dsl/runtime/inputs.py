@@ -24,7 +24,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
 }
 _BOOLEAN_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
-Field = Mapping[str, Any]
+InputField = Mapping[str, Any]
 
 
 def check_inputs(
@@ -71,7 +71,7 @@ def input_schema(descriptor: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
-def _is_optional(field: Field) -> bool:
+def _is_optional(field: InputField) -> bool:
     return bool(field.get("optional")) or "default" in field or "requiredWhen" in field
 
 
@@ -79,14 +79,14 @@ def _is_absent(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def _is_required(command: Command, field: Field, inputs: dict[str, Any]) -> bool:
+def _is_required(command: Command, field: InputField, inputs: Mapping[str, Any]) -> bool:
     site = command.site
     now = datetime.now().astimezone()
     environment = template.Environment(command.shapes, site.locale, now, lambda: site.home, {}, site.timezone)
     return bool(template.evaluate(field["requiredWhen"], {"input": inputs}, environment))
 
 
-def _missing(field: Field, when: str = "") -> CommandError:
+def _missing(field: InputField, when: str = "") -> CommandError:
     name = field["name"]
     how = f"{name}:ask, {name}:env=VARIABLE or {name}:file=PATH" if field.get("secret") else f"{name}=..."
     return CommandError(
@@ -108,7 +108,7 @@ def _refuse_unknown(command: Command, unknown: list[str], known: list[str]) -> N
         )
 
 
-def _check_at_least_one(command: Command, inputs: dict[str, Any]) -> None:
+def _check_at_least_one(command: Command, inputs: Mapping[str, Any]) -> None:
     names = command.metadata.get("inputAtLeastOneOf")
     if names and all(_is_absent(inputs.get(name)) for name in names):
         raise CommandError(
@@ -118,7 +118,7 @@ def _check_at_least_one(command: Command, inputs: dict[str, Any]) -> None:
         )
 
 
-def _from_text(field: Field, text: str) -> Any:
+def _from_text(field: InputField, text: str) -> Any:
     """The value that the text spells, or the text itself for `_typed` to refuse."""
     word = text.strip()
     try:
@@ -136,7 +136,7 @@ def _from_text(field: Field, text: str) -> Any:
     return text
 
 
-def _typed(field: Field, value: Any) -> Any:
+def _typed(field: InputField, value: Any) -> Any:
     python_type, wanted = _TYPES[field["type"]]
     is_right = isinstance(value, python_type) and isinstance(value, bool) == (python_type is bool)
     if not is_right or (isinstance(value, float) and not math.isfinite(value)):
@@ -149,7 +149,7 @@ def _typed(field: Field, value: Any) -> Any:
     return value
 
 
-def _within_rules(field: Field, value: Any) -> Any:
+def _within_rules(field: InputField, value: Any) -> Any:
     if value is None:
         return None
     if "clamp" in field:
@@ -166,7 +166,7 @@ def _within_rules(field: Field, value: Any) -> Any:
     return value
 
 
-def _broken_rule(field: Field, value: Any) -> str | None:
+def _broken_rule(field: InputField, value: Any) -> str | None:
     if field.get("notBlank") and (_is_absent(value) or value in ([], {})):
         return "not be blank"
     if "enum" in field and value not in field["enum"]:
@@ -184,7 +184,7 @@ def _broken_rule(field: Field, value: Any) -> str | None:
     return None
 
 
-def _shown(field: Field, value: Any) -> str:
+def _shown(field: InputField, value: Any) -> str:
     if field.get("secret"):
         return "something else"
     text = json.dumps(value, ensure_ascii=False, default=repr)

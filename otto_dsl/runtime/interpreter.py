@@ -1,158 +1,136 @@
-"""Runs steps, and gives meaning to the options that every step takes."""
+"""Runs one step, and gives meaning to the options that every step takes."""
 
 from __future__ import annotations
 
 import time
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from otto_dsl.browser.tabs import capture
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits
-from otto_dsl.runtime import settling
-from otto_dsl.runtime.report.timeline import Entry
-from otto_dsl.runtime.state import StoppedBeforeCommit
-from otto_dsl.runtime.writes import commits
-from otto_dsl.runtime.writes.step_observer import StepObserver
+from otto_dsl.runtime.step_context import StepContext
+from otto_dsl.runtime.step_observer import StepObserver
+from otto_dsl.runtime.timeline import StepRecord
+from otto_dsl.runtime.writes.commit_state import StoppedBeforeCommit
 from otto_dsl.steps import conditions
-from otto_dsl.steps.protocol import Returned
+from otto_dsl.steps.run import Returned, opens_page
 
-if TYPE_CHECKING:
-    from otto_dsl.runtime.step_context import Frame
-
-# These say something about the run and not about the step, so no step retries, swallows or renames them.
-_FAULTS = frozenset(
+# These are about the run and not about the step, so no step retries, ignores or renames them.
+_RUN_ERRORS = frozenset(
     ("cancelled", "site_blocked", "browser_crashed", "tab_crashed", "tab_closed", "limit_exceeded")
 )
 _TIMEOUTS = frozenset((*conditions.NOT_THERE, "command_timed_out", "response_not_seen"))
 
 
-def run_steps(frame: Frame, steps: list[Step]) -> Any:
-    value = None
-    for step in steps:
-        value = run_step(frame, step)
-    return value
-
-
-def run_step(frame: Frame, step: Step) -> Any:
-    entry = frame.state.timeline.begin(step, frame.depth)
+def run_step(run: StepContext, step: Step) -> Any:
+    record = run.state.timeline.begin(step, run.depth)
     try:
-        value = _run_if_wanted(frame, step, entry)
+        value = _run_if_wanted(run, step, record)
     except CommandError as error:
         error.source = error.source or step.source
         raise
     except (Returned, StoppedBeforeCommit):
-        entry.outcome = "done"
+        record.outcome = "done"
         raise
     finally:
-        entry.seconds = time.monotonic() - entry.started
+        record.seconds = time.monotonic() - record.started
     if "as" in step.options:
-        frame.save(step.options["as"], value)
+        run.scope.save(step.options["as"], value)
     return value
 
 
-def _run_if_wanted(frame: Frame, step: Step, entry: Entry) -> Any:
-    frame.deadline.check()
-    if "if" in step.options and not conditions.holds(frame, step.options["if"]):
-        entry.outcome = "skipped"
+def _run_if_wanted(run: StepContext, step: Step, record: StepRecord) -> Any:
+    run.deadline.check()
+    if "if" in step.options and not conditions.holds(run, step.options["if"]):
+        record.outcome = "skipped"
         return None
-    if frame.depth == 0 and step.source:
-        frame.progress(frame.option(step, "name") or f"{step.verb.name} (line {step.source.line})")
+    if run.depth == 0 and step.source:
+        run.output.progress(run.option(step, "name") or f"{step.verb.name} (line {step.source.line})")
     try:
-        value = _run_with_retries(frame, step)
+        value = _run_with_retries(run, step)
     except CommandError as error:
-        _recover(frame, step, error)
-        entry.outcome = "ignored"
+        _recover(run, step, error)
+        record.outcome = "ignored"
         return None
-    entry.outcome = "done"
-    _look_at_tab(frame, entry)
+    record.outcome = "done"
+    if tab := run.slot.in_use.tab:
+        for warning in tab.take_warnings():
+            run.output.warn(warning)
+        if run.state.request.trace:
+            with suppress(CommandError):
+                record.screenshot = capture.screenshot(tab, run.wait_deadline(), "jpeg", quality=60)
     return value
 
 
-def _run_with_retries(frame: Frame, step: Step) -> Any:
-    for _ in range(frame.option(step, "retry", 0)):
+def _run_with_retries(run: StepContext, step: Step) -> Any:
+    for _ in range(run.option(step, "retry", 0)):
         try:
-            return _run_once(frame, step)
+            return _run_once(run, step)
         except CommandError as error:
-            if _is_final(frame, error):
+            if _is_final(run, error):
                 raise
-            frame.state.timeline.failed_in = None
-    return _run_once(frame, step)
+            run.state.timeline.failed_in = None
+    return _run_once(run, step)
 
 
-def _run_once(frame: Frame, step: Step) -> Any:
-    state = frame.state
+def _run_once(run: StepContext, step: Step) -> Any:
+    _prepare_page(run, step)
+    if run.state.watcher:
+        step = run.state.watcher(run, step)
+    if run.option(step, "readOnly"):
+        run = replace(run, is_read_only=True)
+    # This may wait for the site's pace, which is not taken out of the step's own time.
+    observer = StepObserver(run, step)
+    timeout = run.option(step, "timeout")
+    deadline = run.deadline if timeout is None or step.verb.timeout_is_wait else run.deadline.within(timeout)
+    with observer:
+        return step.verb.run(replace(run, deadline=deadline, step_timeout=timeout, observer=observer), step)
+
+
+def _prepare_page(run: StepContext, step: Step) -> None:
+    """Open the tab, and wait for what earlier steps started. None of this is taken out of the step's time."""
+    browser, awaits = run.browser, step.verb.awaits
     if step.verb.needs_page(step):
-        _ = frame.tab  # so that opening the site is not taken out of the step's own time
-    elif step.verb.name == "navigate":
-        frame.bare_tab(to_navigate=True)
-    timeout = frame.option(step, "timeout")
-    _wait_for_page(frame, step, timeout)
-    policy = commits.READ_ONLY if frame.option(step, "readOnly") else frame.policy
-    is_intercepting = frame.is_intercepting or step.verb.name == "intercept"
-    frame = replace(frame, step=step, policy=policy, is_intercepting=is_intercepting)
-    observer = StepObserver(frame, step)
-    observer.wait_for_turn()
-    bounded = timeout is not None and not step.verb.timeout_is_wait
-    deadline = frame.deadline.within(timeout) if bounded else frame.deadline
-    frame = replace(frame, deadline=deadline, step_timeout=timeout, observer=observer)
-    if observer.is_marked and not step.verb.announces_action:
-        frame.about_to_act()
-    try:
-        value = step.verb.run(frame, step)
-    except CommandError as error:
-        observer.was_not_sent = error.code == "form_invalid" and not state.writes.is_verdict(error)
-        raise
-    finally:
-        if observer.has_committed:
-            state.writes.note_commit(observer)
-    observer.reads_reply |= step.verb.name in ("script", "hook") and value is not None
-    if step.verb.checks_page(step) and (value is not None or step.verb.name != "deep-query"):
-        state.writes.note_check()
-    return value
-
-
-def _wait_for_page(frame: Frame, step: Step, timeout: float | None) -> None:
-    verb = step.verb
-    if verb.awaits is Awaits.DRAWING and not verb.needs_page(step):
+        browser.tab()
+    elif opens_page(step):
+        browser.bare_tab(to_navigate=True)
+    elif awaits is Awaits.DRAWING:
         return
-    is_leaving = verb.awaits is Awaits.ACTIONS
-    if is_leaving and verb.name == "navigate" and not frame.slot.tab:
-        return
-    settling.settle(frame, verb.awaits, is_leaving=is_leaving, seconds=timeout)
-    # A condition may be looking for the sign-in page.
-    if verb.awaits is Awaits.ALL or verb.name == "extract":
-        settling.raise_if_signed_out(frame)
+    if awaits is not Awaits.NOTHING:
+        browser.settle(awaits, run.option(step, "timeout", 0), is_leaving=awaits is Awaits.ACTIONS)
+    # A step that only looks may be looking for the sign-in page.
+    if awaits is Awaits.ALL:
+        browser.raise_if_signed_out()
 
 
-def _is_final(frame: Frame, error: CommandError) -> bool:
-    writes = frame.state.writes
-    if (
-        error.code in _FAULTS
-        or writes.is_verdict(error)
-        or frame.deadline.expired
-        or frame.deadline.cancelled
-    ):
+def _is_final(run: StepContext, error: CommandError) -> bool:
+    writes, deadline = run.state.writes, run.deadline
+    if error.code in _RUN_ERRORS or error is writes.verdict.refusal or deadline.expired or deadline.cancelled:
         return True
-    if not writes.committed:
-        writes.catch_up(frame)
-    return writes.committed or frame.deadline.cancelled
+    if not writes.commit.has_happened:
+        writes.catch_up()
+    return writes.commit.has_happened or deadline.cancelled
 
 
-def _recover(frame: Frame, step: Step, error: CommandError) -> None:
+def _recover(run: StepContext, step: Step, error: CommandError) -> None:
     """Return if the step is optional and may fail; else raise, under the code that the step gives."""
-    state = frame.state
-    if error.code in _TIMEOUTS and frame.slot.in_use.loaded:
-        _raise_if_blocked_meanwhile(frame)
-    if frame.option(step, "optional") and error.code != "ambiguous_target" and not _is_final(frame, error):
+    state, slot = run.state, run.slot.in_use
+    # The page's waits watch for block pages themselves, but not for those that an expression describes.
+    may_be_blocked = slot.loaded and any(map(conditions.is_expression, run.command.site.blocked_when))
+    if error.code in _TIMEOUTS and may_be_blocked and not run.deadline.expired:
+        run.browser.raise_if_blocked()
+    if run.option(step, "optional") and error.code != "ambiguous_target" and not _is_final(run, error):
         state.timeline.failed_in = None
         if error.code not in conditions.NOT_THERE or "partial" in error.details:
-            frame.warn(f"An optional `{step.verb.name}` step failed: {error.message}")
+            run.output.warn(f"An optional `{step.verb.name}` step failed: {error.message}")
         return
-    state.timeline.failed_in = state.timeline.failed_in or frame.slot.in_use.tab
+    state.timeline.failed_in = state.timeline.failed_in or slot.tab
     out_of_time = state.deadline.expired and error.code in _TIMEOUTS
-    if "error" in step.options and error.code not in _FAULTS and (state.committed or not out_of_time):
+    may_rename = error.code not in _RUN_ERRORS and (state.writes.commit.has_happened or not out_of_time)
+    if "error" in step.options and may_rename:
         error.details.setdefault("cause", error.code)
         error.code = step.options["error"]
     elif out_of_time and "timeoutMs" not in error.details:
@@ -164,20 +142,3 @@ def _recover(frame: Frame, step: Step, error: CommandError) -> None:
             details={**error.details, "timeoutMs": limit},
         ) from error
     raise error
-
-
-def _raise_if_blocked_meanwhile(frame: Frame) -> None:
-    """The page's waits watch for block pages themselves, but not for those that an expression describes."""
-    if not frame.deadline.expired and any(map(conditions.is_expression, frame.command.site.blocked_when)):
-        frame.raise_if_blocked()
-
-
-def _look_at_tab(frame: Frame, entry: Entry) -> None:
-    tab = frame.slot.in_use.tab
-    if tab is None:
-        return
-    for warning in tab.take_warnings():
-        frame.warn(warning)
-    if frame.state.request.trace:
-        with suppress(CommandError):
-            entry.screenshot = tab.screenshot(frame.patience(), format="jpeg", quality=60)

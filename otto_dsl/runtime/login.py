@@ -2,64 +2,58 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from otto_dsl.browser.session.session import Session
 from otto_dsl.core.errors import CommandError
-from otto_dsl.runtime.step_context import Frame
-
-if TYPE_CHECKING:
-    from otto_dsl.browser.session.session import Session
+from otto_dsl.core.shared_dict import SharedDict
+from otto_dsl.runtime.step_context import StepContext
 
 
 class Logins:
     """Remembers the tab left for each site, so that repeated failures do not pile up windows."""
 
     def __init__(self) -> None:
-        self._handed_over: dict[str, str] = {}
+        self._handed_over = SharedDict[str, str]()
 
-    def require(self, frame: Frame) -> None:
-        request = frame.state.request
-        if not frame.command.metadata.get("requiresAuth") or request.auth_mode == "skip":
+    def check_login(self, run: StepContext) -> None:
+        request = run.state.request
+        if not run.command.metadata.get("requiresAuth") or request.auth_mode == "skip":
             return
-        answer = frame.call("checkLogin", None)
+        answer = run.call("checkLogin", None)
         authenticated = answer.get("authenticated") if isinstance(answer, dict) else None
         if not isinstance(authenticated, bool):
             raise CommandError(
                 "invalid_command_result",
                 "checkLogin must return `authenticated`, as true or false.",
-                source=frame.command.callees["checkLogin"].steps[-1].source,
+                source=run.command.callees["checkLogin"].steps[-1].source,
             )
         if authenticated:
             return
-        site = frame.command.site.name
+        site = run.command.site.name
         details = {"site": site, "authMode": request.auth_mode}
         hint = f"Run `otto login {site}`, sign in, and run the command again."
         if request.auth_mode == "auto":
-            details["tabSessionId"] = self._hand_over(frame)
-            if not frame.session.headless:
+            details["tabSessionId"] = self._hand_over(run)
+            if not run.browser.session.headless:
                 hint = "Sign in in the window that otto has opened, then run the command again."
         raise CommandError(
             "manual_login_required", f"You are not signed in to {site}.", hint=hint, details=details
         )
 
-    def _hand_over(self, frame: Frame) -> str:
-        site, session = frame.command.site.name, frame.session
-        tab_id = frame.state.request.tab_session
-        if tab_id or not self._is_waiting(site, session):
+    def _hand_over(self, run: StepContext) -> str:
+        site, session = run.command.site.name, run.browser.session
+        tab_id = run.state.request.tab_session
+        if tab_id or not self._waiting_tab(site, session):
             try:
-                frame.call("gotoLogin", None)
+                run.call("gotoLogin", None)
             except CommandError as error:
-                # Signing in is the remedy, whether or not the way there could be shown.
-                frame.deadline.raise_if_cancelled()
-                frame.warn(f"The sign-in page could not be opened: {error.message}")
-        if not tab_id:
-            if not self._is_waiting(site, session):
-                tab = frame.tab
-                frame.state.tabs.leave_open(tab)
-                self._handed_over[site] = session.keep(tab)
-            tab_id = self._handed_over[site]
-        session.show(session.tab(tab_id), frame.deadline)
+                # Signing in is the remedy, even if the sign-in page could not be opened.
+                run.deadline.raise_if_cancelled()
+                run.output.warn(f"The sign-in page could not be opened: {error.message}")
+        if not (tab_id := tab_id or self._waiting_tab(site, session)):
+            run.state.tabs.leave_open(tab := run.browser.tab())
+            tab_id = self._handed_over[site] = session.keep(tab)
+        session.show(session.tab(tab_id), run.deadline)
         return tab_id
 
-    def _is_waiting(self, site: str, session: Session) -> bool:
-        return self._handed_over.get(site) in session.tabs()
+    def _waiting_tab(self, site: str, session: Session) -> str | None:
+        return tab_id if (tab_id := self._handed_over.get(site)) in session.tabs() else None

@@ -1,7 +1,8 @@
-"""Keeping secret inputs and tokens out of what otto says."""
+"""Keeping secret inputs and tokens out of otto's messages."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from otto_dsl.browser.network.spellings import Token, regrouped, replace_regrouped, spellings
@@ -14,7 +15,7 @@ _MIN_TOKEN_LENGTH = 12
 _MIN_WHOLE_LENGTH = 4
 
 
-def secret_inputs(command: Command, inputs: dict[str, Any]) -> list[Any]:
+def secret_inputs(command: Command, inputs: Mapping[str, Any]) -> list[Any]:
     given = (inputs.get(field["name"]) for field in command.input_fields or () if field.get("secret"))
     return [value for value in given if value is not None]
 

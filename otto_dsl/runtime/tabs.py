@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from otto_dsl.browser.session.session import Session
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
-
-if TYPE_CHECKING:
-    from otto_dsl.browser.session.session import Session
-    from otto_dsl.browser.tabs.tab import Tab
 
 
 class Tabs:
@@ -19,15 +16,13 @@ class Tabs:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.preparations: list[Callable[[Tab, Deadline], object]] = []
-        self.used = False
+        self.all: list[Tab] = []
         self._opened: list[Tab] = []
-        self._prepared: list[Tab] = []
         self._idle: list[Tab] = []
         self._lock = threading.Lock()
 
     def prepare(self, tab: Tab, deadline: Deadline) -> None:
-        self.used = True
-        self._prepared.append(tab)
+        self.all.append(tab)
         for preparation in self.preparations:
             preparation(tab, deadline)
 
@@ -35,17 +30,13 @@ class Tabs:
         with self._lock:
             if self._idle:
                 return self._idle.pop()
-        tab = self.session.open_tab(deadline, beside_another=self.used)
+        tab = self.session.open_tab(deadline, beside_another=bool(self.all))
         self._opened.append(tab)
         self.prepare(tab, deadline)
         return tab
 
     def give_back(self, tab: Tab) -> None:
         self._idle.append(tab)
-
-    @property
-    def all(self) -> list[Tab]:
-        return self._prepared.copy()
 
     def leave_open(self, tab: Tab) -> None:
         self._opened.remove(tab)
@@ -63,8 +54,8 @@ class TabSlot:
         self._parent = parent
         self.tab: Tab | None = None
         self.loaded = False
-        # Rows that run at once must not each load the home page into the tab that they share.
-        self.loading = threading.RLock()
+        # Rows that run at once may share this tab. They take turns to load its page, and to wait for it.
+        self.lock = threading.RLock()
 
     @property
     def in_use(self) -> TabSlot:
@@ -78,7 +69,7 @@ class TabSlot:
         return self._parent.showing if self._parent else None
 
     def open(self, deadline: Deadline) -> Tab:
-        with self.loading:
+        with self.lock:
             self.tab = self.tab or self._tabs.take(deadline)
             return self.tab
 

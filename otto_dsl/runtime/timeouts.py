@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from otto_dsl.language.model.program import Command
+from otto_dsl.steps.scope import Names
 
 # Each wait has its own, much shorter, limit; this one only has to end a command that loops.
 DEFAULT_MS = 600_000
 
 
-def seconds_allowed(command: Command, inputs: dict[str, Any], override_ms: float | None) -> float:
+def seconds_allowed(command: Command, inputs: Names, override_ms: float | None) -> float:
     if override_ms is not None:
         return override_ms / 1000
     policy = command.metadata.get("timeoutPolicy") or {}

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from otto_dsl.browser.elements.targets import Condition
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.expressions.template import Template
 from otto_dsl.language.values import durations
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.scope import Names
 from otto_dsl.steps.targets import resolve_target
-
-Names = Mapping[str, Any] | None
 
 # How a wait says that its time ran out.
 NOT_THERE = ("target_not_found", "condition_not_met")
@@ -26,19 +26,27 @@ def is_on_page(condition: Any) -> bool:
     return not is_expression(condition) and not durations.is_duration(condition)
 
 
-def for_page(run: Run, condition: Any, names: Names = None, state: str = "visible") -> dict[str, Any]:
+def for_page(run: Run, condition: Any, names: Names | None = None, state: str = "visible") -> Condition:
     """A target or URL condition in the form that `Page` takes."""
     if isinstance(condition, dict) and condition.keys() == {"url"}:
         return {"url": run.evaluate(condition["url"], names)}
     return {"target": resolve_target(run, condition, names), "state": state}
 
 
-def holds(run: Run, condition: Any, names: Names = None) -> bool:
+def block_signs(run: Run) -> list[Condition]:
+    """The targets and addresses in the site's `blockedWhen`."""
+    signs = run.command.site.blocked_when
+    return [for_page(run, sign, state="displayed") for sign in signs if not is_expression(sign)]
+
+
+def holds(run: Run, condition: Any, names: Names | None = None) -> bool:
     """Whether the condition is true now, without waiting."""
     if is_expression(condition):
         return bool(run.evaluate(condition, names))
-    run.settle()
-    return run.page.first_holding([for_page(run, condition, names)], run.patience()) is not None
+    run.browser.settle()
+    return (
+        run.browser.page().first_holding([for_page(run, condition, names)], run.wait_deadline()) is not None
+    )
 
 
 def first_holding(run: Run, conditions: Sequence[Any]) -> int | None:
@@ -56,19 +64,12 @@ def wait_for_any(run: Run, conditions: Sequence[Any], deadline: Deadline) -> int
     if not any(can_change(expression) or holds(run, expression) for expression in expressions):
         on_page = [index for index, condition in enumerate(conditions) if not is_expression(condition)]
         if on_page:
-            return on_page[run.page.wait_for_any([for_page(run, conditions[i]) for i in on_page], deadline)]
+            return on_page[
+                run.browser.page().wait_for_any([for_page(run, conditions[i]) for i in on_page], deadline)
+            ]
     while (index := first_holding(run, conditions)) is None:
         if deadline.expired or not any(map(can_change, conditions)):
-            raise CommandError("condition_not_met", "What this step waits for did not come true.")
-        run.raise_if_blocked()
-        run.page.wait_for_change(deadline)
+            raise CommandError("condition_not_met", "What this step waits for did not happen.")
+        run.browser.raise_if_blocked()
+        run.browser.page().wait_for_change(deadline)
     return index
-
-
-def wait_for_any_or_none(run: Run, conditions: Sequence[Any], deadline: Deadline) -> int | None:
-    try:
-        return wait_for_any(run, conditions, deadline)
-    except CommandError as error:
-        if error.code not in NOT_THERE:
-            raise
-        return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Final
 
 from otto_dsl.browser.lists.reader import FieldPlan, Plan
 from otto_dsl.core.errors import CommandError, Source
@@ -11,8 +11,11 @@ from otto_dsl.language.model.grammar import TARGET_KEYS
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.values import conversions
 from otto_dsl.steps.fields import Field, parse_fields
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
+
+_TEXTS: Final = ("attr", "column")
+_FLAGS: Final = ("html", "exists", "all")
 
 
 def plan_of(run: Run, step: Step) -> Plan:
@@ -45,7 +48,7 @@ def source_of_field(written: Any, path: str) -> Source | None:
 
 def _plan(run: Run, field: Field, written: Any) -> FieldPlan:
     options = field.options
-    plan: dict[str, Any] = {"name": field.name, "optional": "default" in options}
+    plan: FieldPlan = {"name": field.name, "optional": "default" in options}
     target = (
         {key: options[key] for key in TARGET_KEYS if key in options} if isinstance(written, dict) else written
     )
@@ -55,12 +58,12 @@ def _plan(run: Run, field: Field, written: Any) -> FieldPlan:
             raise CommandError(
                 "invalid_step_value", "A field cannot look into a frame. Use a field with `do`."
             )
-    for key in ("attr", "column"):
+    for key in _TEXTS:
         if key in options:
             plan[key] = conversions.to_text(run.evaluate(options[key])) or ""
-    for key in ("html", "exists", "all"):
-        if run.evaluate(options.get(key)):
-            plan[key] = True
+    for flag in _FLAGS:
+        if run.evaluate(options.get(flag)):
+            plan[flag] = True
     if "without" in options:
         parts = options["without"] if isinstance(options["without"], list) else [options["without"]]
         plan["without"] = [resolve_target(run, part) for part in parts]

@@ -12,7 +12,7 @@ from otto_dsl.language.compiler.fields import is_field_with_options
 from otto_dsl.language.expressions.template import Template
 from otto_dsl.language.values import conversions
 from otto_dsl.steps.conditions import is_expression
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 
 
 @dataclass(eq=False)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from otto_dsl.browser.bidi import url_kinds
+from otto_dsl.browser.bidi import urls
+from otto_dsl.browser.bidi.events import READING_METHODS
+from otto_dsl.browser.lists.reader import html_matches
 from otto_dsl.browser.tabs import replies
-from otto_dsl.browser.tabs.network import READING_METHODS
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.language.model.program import Step
-from otto_dsl.language.values.conversions import to_text
+from otto_dsl.language.values.conversions import search, to_text
 from otto_dsl.steps import conditions, http_status
-from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.run import LOAD_SECONDS, Run
 from otto_dsl.steps.urls import encoded
 
 if TYPE_CHECKING:
@@ -29,19 +30,26 @@ class FetchedText(str):
     url: str
 
 
-def request(run: Run, step: Step, url: str) -> dict[str, Any]:
-    """The reply's `status`, `url`, `headers` and parsed `body`."""
-    from otto_dsl.browser.network import fetch as page_fetch
+class Reply(TypedDict):
+    status: int
+    url: str
+    headers: dict[str, str]
+    body: Any  # parsed, if it is JSON
 
+
+def request(run: Run, step: Step, url: str) -> Reply:
+    from otto_dsl.browser.network import fetch as page_fetch  # slow to import, and lint does not need it
+
+    run.observer.reads_reply = True
     content_type, body = _body(run, step)
     method = known_method(run.option(step, "method", "GET" if body is None else "POST"))
     headers = _headers(run, step, content_type)
     follow = run.option(step, "redirects", True)
-    tab = run.tab
+    tab = run.browser.tab()
     if method not in READING_METHODS or "commit" in step.options:
         run.about_to_act()
     for tries in itertools.count():
-        deadline = run.patience(LOAD_SECONDS)
+        deadline = run.wait_deadline(LOAD_SECONDS)
         response = page_fetch.fetch(tab, url, method, headers, body, deadline, follow_redirects=follow)
         _raise_if_block_page(run, response)
         if response.status < 400:
@@ -64,10 +72,10 @@ def request(run: Run, step: Step, url: str) -> dict[str, Any]:
     }
 
 
-def raise_if_refused(response: dict[str, Any], url: str) -> None:
+def raise_if_refused(response: Reply, url: str) -> None:
     """For a write whose reply the command does not look at."""
-    what = f"the request to {url_kinds.without_query(url)}"
-    if url_kinds.is_sign_in(response["url"]) and not url_kinds.leads_to_sign_in(url):
+    what = f"the request to {urls.without_query(url)}"
+    if urls.is_sign_in(response["url"]) and not urls.leads_to_sign_in(url):
         raise replies.refused_for_sign_in(what)
     if said := replies.refusal_in(json.dumps(response["body"])):
         raise CommandError(
@@ -109,23 +117,18 @@ def _headers(run: Run, step: Step, content_type: str | None) -> dict[str, str]:
                 source=step.source_of("headers"),
             )
         if re.search("authorization|token|key|[cx]srf", name):
-            run.keep_secret(value.removeprefix("Bearer "))
+            run.output.keep_secret(value.removeprefix("Bearer "))
     return headers
 
 
 def _raise_if_block_page(run: Run, response: Response) -> None:
-    from otto_dsl.browser.lists.reader import html_matches
-    from otto_dsl.language.values.conversions import search
-
     site = run.command.site
     if not site.blocked_when or "html" not in response.headers.get("content-type", ""):
         return
-    signs = [
-        conditions.for_page(run, sign) for sign in site.blocked_when if not conditions.is_expression(sign)
-    ]
+    signs = conditions.block_signs(run)
     targets = [sign["target"] for sign in signs if "target" in sign]
     if any(search(sign["url"], response.url) for sign in signs if "url" in sign) or (
-        targets and html_matches(run.session, response.text, targets, run.patience())
+        targets and html_matches(run.browser.session, response.text, targets, run.wait_deadline())
     ):
         raise CommandError(
             "site_blocked", f"{site.name} answered with a block page.", details={"status": response.status}

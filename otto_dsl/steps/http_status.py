@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import urlsplit
 
-from otto_dsl.browser.tabs.replies import BUSY_STATUSES, pause_asked
+from otto_dsl.browser.bidi.urls import without_query
+from otto_dsl.browser.tabs.replies import BUSY_STATUSES, is_temporary, retry_after
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Kind, Option
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 from otto_dsl.steps.values import listed
 
 OPTIONS = {
@@ -24,7 +24,7 @@ _MEANINGS = {
     404: "The site has no such page",
     410: "The site no longer has this page",
     429: "The site has had too many requests",
-    500: "The site has a fault of its own",
+    500: "The site had an internal error",
 }
 _HINTS = {
     401: "Sign in with `otto login SITE`, and run the command again.",
@@ -43,10 +43,10 @@ def wait_out(run: Run, error: CommandError, tries: int, *, may_repeat: bool = Tr
     if error.details.get("status") not in BUSY_STATUSES:
         return False
     pause = error.details.get("retryAfterMs", 500 * 2**tries) / 1000
-    run.slow_down(pause)
+    run.output.slow_down(pause)
     if not may_repeat or tries >= _RETRIES or pause >= min(run.deadline.remaining, _MAX_PAUSE_SECONDS):
         return False
-    run.progress(f"the site asked for a pause of {pause:g} s")
+    run.output.progress(f"the site asked for a pause of {pause:g} s")
     run.deadline.sleep(pause)
     return True
 
@@ -58,16 +58,16 @@ def _option(run: Run, step: Step | None, name: str) -> Any:
 def error(
     run: Run, step: Step | None, method: str, url: str, status: int, headers: dict[str, str], **details: Any
 ) -> CommandError:
-    if status in BUSY_STATUSES and (pause := pause_asked(headers, details.get("body", ""))) is not None:
-        details["retryAfterMs"] = round(pause * 1000)
+    if status in BUSY_STATUSES:
+        details |= retry_after(headers, details.get("body", ""))
     codes = {str(each): code for each, code in (_option(run, step, "errors") or {}).items()}
     code = codes.get(str(status), "http_error")
-    address = urlsplit(url)._replace(query="", fragment="").geturl()
+    address = without_query(url)
     kind = min(status, 500)
     return CommandError(
         code,
         f"{_MEANINGS.get(kind, 'The site refused the request')} (status {status}): {method} {address}",
         hint=_HINTS.get(kind) if code == "http_error" else None,
-        retryable=status in (408, 429) or status >= 500,
+        retryable=is_temporary(status),
         details={"status": status, "url": address, **details},
     )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from otto_dsl.core import limits
 from otto_dsl.language.model.program import Step, walk
-from otto_dsl.steps.protocol import Run
-from otto_dsl.steps.verbs.navigation import opens_address
+from otto_dsl.steps.run import Run, opens_page
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,7 +26,7 @@ def workers_for(run: Run, step: Step, bodies: list[list[Step]]) -> int:
 
 def _uses_shared_page(body: list[Step]) -> bool:
     for step in walk(body):
-        if opens_address(step):
+        if opens_page(step):
             return False
         if step.verb.needs_page(step) and step.verb.name not in ("fetch", "read"):
             return True
@@ -38,7 +38,5 @@ def in_order(work: Callable[[Item], Result], items: Sequence[Item], workers: int
     if workers == 1:
         yield from map(work, items)
         return
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(workers, thread_name_prefix="row") as pool:
         yield from pool.map(work, items)

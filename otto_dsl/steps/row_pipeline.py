@@ -21,7 +21,7 @@ from otto_dsl.language.model.verb import Kind, Option
 from otto_dsl.language.values.conversions import kind_of
 from otto_dsl.steps.fields import Field, fill_in, finish, names_used, parse_fields, remember
 from otto_dsl.steps.parallel import in_order, workers_for
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 from otto_dsl.steps.values import listed
 
 DEFAULT_MAX_PAGES = 10_000
@@ -146,7 +146,7 @@ class Rows:
             rows = rows[wanted:]
 
     def end_page(self) -> None:
-        """Refuse a page on which a field's `match` or `type` made nothing of every row."""
+        """Refuse a page on which a field's `match` or `type` gave null for every row."""
         unseen, self._unseen_on_page = self._unseen_on_page, None
         if unseen:
             raise CommandError(
@@ -159,21 +159,21 @@ class Rows:
 
     def may_turn_page(self, *, was_empty: bool = False) -> bool:
         """Count another page, if `maxPages` allows it."""
-        most = self._run.option(self._step, "maxPages")
+        max_pages = self._run.option(self._step, "maxPages")
         self._empty_pages = self._empty_pages + 1 if was_empty else 0
-        if not most and self._empty_pages >= _MAX_EMPTY_PAGES:
-            self._run.warn(
+        if not max_pages and self._empty_pages >= _MAX_EMPTY_PAGES:
+            self._run.output.warn(
                 f"Stopped after {_MAX_EMPTY_PAGES} empty pages. Add `until` to say where the list ends."
             )
             return False
-        if not most and self.pages >= DEFAULT_MAX_PAGES:
+        if not max_pages and self.pages >= DEFAULT_MAX_PAGES:
             raise incomplete(
-                f"It goes on past {DEFAULT_MAX_PAGES:,} pages.", "Set `maxPages`, `limit` or `until`."
+                f"It has more than {DEFAULT_MAX_PAGES:,} pages.", "Set `maxPages`, `limit` or `until`."
             )
-        if most and self.pages >= most:
+        if max_pages and self.pages >= max_pages:
             return False
         self.pages += 1
-        self._run.progress(f"page {self.pages}, {len(self)} rows")
+        self._run.output.progress(f"page {self.pages}, {len(self)} rows")
         return True
 
     @contextmanager
@@ -196,7 +196,7 @@ class Rows:
         return self._public(rows[: self._limit])
 
     def _refuse_misspelt_keys(self) -> None:
-        """A missing key is null, so a slip in its name would give an empty or unsorted result."""
+        """A missing key is null, so a typo in its name would give an empty or unsorted result."""
         step, known = self._step, self._item_keys | {field.name for field in self._fields}
         for option in ("uniqueBy", "skipIfMissing", "sortBy") if self._item_keys else ():
             for key in listed(step.options.get(option)):
@@ -277,7 +277,7 @@ class Rows:
             if not any(self._key(row, name, "skipIfMissing") in (None, "") for name in self._required):
                 self._rows.append(row)
             if self._late:
-                self._run.progress(f"{len(self._rows)} rows")
+                self._run.output.progress(f"{len(self._rows)} rows")
 
     def _run_late_fields(self, row: _Row) -> _Row:
         run, item = self._run, row.names["item"]

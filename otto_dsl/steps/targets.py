@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from otto_dsl.browser.elements.page import Element
+from otto_dsl.browser.elements.targets import Target, in_frame
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.language.model.grammar import TARGET_KEYS
 from otto_dsl.language.values import conversions
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.scope import Names
 
 _WORDS = ("text", "contains", "name", "label", "placeholder", "testId")
 _TARGETS = ("in", "has", "hasNot", "frame")
 
 
-def resolve_target(run: Run, value: Any, names: Mapping[str, Any] | None = None) -> dict[str, Any]:
+def resolve_target(run: Run, value: Any, names: Names | None = None) -> Target:
     """Evaluate a compiled target: CSS, a mapping or a saved element."""
     return normalise(run.evaluate(value, names))
 
 
-def normalise(target: Any) -> dict[str, Any]:
+def normalise(target: Any) -> Target:
     """Expressions and hooks can give what lint never saw, and a key left out would widen the target."""
     if isinstance(target, Element):
-        return {"ref": target.ref} | ({"frame": target.frame} if target.frame else {})
+        return in_frame({"ref": target.ref}, target.frame)
     if isinstance(target, str) and target.strip():
         return {"css": target}
     if target is None:
@@ -40,7 +41,7 @@ def normalise(target: Any) -> dict[str, Any]:
         parts["frame"] = frame
     if any("frame" in parts.get(key, ()) for key in ("has", "hasNot")):
         raise _invalid("`has` and `hasNot` cannot look into a frame.")
-    return parts
+    return cast(Target, parts)
 
 
 def _part(key: str, value: Any) -> Any:

@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, quote, unquote_plus, urlencode, urljoin, u
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.url_passwords import shown_address
 from otto_dsl.language.values.conversions import to_text
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 
 
 def site_url(run: Run, address: Any, query: Mapping[str, Any] | None = None) -> str:
@@ -48,7 +48,7 @@ def _absolute(run: Run, address: str) -> SplitResult:
     if "://" not in address and run.command.site.has_host(address.split("/")[0].split(":")[0]):
         return urlsplit(f"{urlsplit(run.command.site.home).scheme}://{address}")
     parts = urlsplit(address)
-    return parts if parts.scheme else urlsplit(urljoin(run.current_url, address))
+    return parts if parts.scheme else urlsplit(urljoin(run.browser.url(), address))
 
 
 def with_query(url: str, query: Mapping[str, Any] | None) -> str:

@@ -6,7 +6,9 @@ def show(tab, web, deadline):
     """Put this HTML in the tab, as shop.test's front page."""
 
     def show(html="", headers=None):
-        tab.navigate(web.page("https://shop.test/", f"<!doctype html>{html}", headers=headers), deadline)
+        return tab.navigate(
+            web.page("https://shop.test/", f"<!doctype html>{html}", headers=headers), deadline
+        )
 
     return show
 

@@ -1,7 +1,7 @@
 import parsel
 import pytest
 
-from otto_dsl.actions.page_content import read
+from otto_dsl.actions.content import read
 from otto_dsl.core.errors import CommandError
 
 COMPONENT = """<x-card id="card"><b slot="name">Fern</b><i slot="nowhere">unshown</i></x-card><script>

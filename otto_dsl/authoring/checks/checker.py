@@ -80,7 +80,10 @@ class Checker:
 
     def _on_site(self, check: Check, outcome: Outcome) -> None:
         if check.error:
-            outcome.success, outcome.note = "skipped", "It is about a failure that only its recording shows."
+            outcome.success, outcome.note = (
+                "skipped",
+                "It tests a failure that happens only in its recording.",
+            )
             return
         if missing := [name for name in self.performer.secret_inputs(check) if name not in self.inputs]:
             message = f'The check does not keep the secret input "{missing[0]}".'

@@ -26,7 +26,7 @@ def differences(expected: Any, actual: Any, path: str = "") -> Iterator[str]:
     elif isinstance(expected, list) and isinstance(actual, list):
         yield from _in_rows(expected, actual, path)
     elif expected != actual or isinstance(expected, bool) != isinstance(actual, bool):
-        expected, actual = _from_where_they_part(expected, actual)
+        expected, actual = _from_first_difference(expected, actual)
         yield f"{path or 'The result'} is {shown(actual)}, not {shown(expected)}"
 
 
@@ -53,7 +53,7 @@ def _in_rows(expected: list[Any], actual: list[Any], path: str) -> Iterator[str]
                 yield from differences(expected[old], actual[new], f"{path}[{new + 1}]")
 
 
-def _from_where_they_part(expected: Any, actual: Any) -> tuple[Any, Any]:
+def _from_first_difference(expected: Any, actual: Any) -> tuple[Any, Any]:
     if isinstance(expected, str) and isinstance(actual, str):
         alike = takewhile(bool, map(operator.eq, expected, actual))
         skipped = sum(alike) - _MAX_SHOWN_LENGTH // 2

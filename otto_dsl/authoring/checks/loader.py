@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from otto_dsl.authoring.checks.rules import Rule
 from otto_dsl.authoring.checks.schema import CHECK, RULE, VERSION
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.compiler import scalars
@@ -26,14 +27,14 @@ class Check:
     command_file: Path
     recording: Path
     text_input: dict[str, str] = field(default_factory=dict)  # read as each field's declared type
-    input: dict[str, Any] = field(default_factory=dict)  # lists and mappings
+    input: dict[str, object] = field(default_factory=dict)  # lists and mappings
     auth_mode: str = "auto"
     dry_run: bool = False
     result_file: Path | None = None
     error: str | None = None
-    rules: dict[str, Located] = field(default_factory=dict)
+    rules: dict[str, Rule] = field(default_factory=dict)
 
-    def payload(self) -> dict[str, Any]:
+    def payload(self) -> dict[str, object]:
         """The fields of an action that say what to run."""
         inputs = {"input": self.input, "textInput": self.text_input}
         return {"file": str(self.command_file), "authMode": self.auth_mode, **inputs}
@@ -90,7 +91,7 @@ def _under(folder: Path) -> list[Path]:
 
 
 def _files_of(command_file: Path) -> list[Path]:
-    """A file that does not say which command it is for counts too, so that its fault is not passed over."""
+    """A file that does not say which command it is for counts too, so that its error is reported."""
 
     def command_of(path: Path) -> Any:
         root = _reader(path).document.root

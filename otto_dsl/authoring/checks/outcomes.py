@@ -1,10 +1,9 @@
-"""What came of a check."""
+"""The outcome of a check."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from otto_dsl.core.errors import CommandError
 
@@ -33,7 +32,7 @@ class Outcome:
     def status(self) -> str:
         return "failed" if self.failed else self.success
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "name": f"{self.site}/{self.path.stem}",
             "status": self.status,

@@ -43,9 +43,9 @@ def new_check(command_file: Path, name: str, inputs: dict[str, str], auth_mode: 
 
 def add(check: Check, performer: Performer, *, may_commit: bool) -> tuple[Check, list[str]]:
     """Write the check's three files. Gives the check as saved, and how its replay and live run differ."""
-    take = _take(check, performer, may_commit)
-    _save(take)
-    saved = take.check
+    recorded = _record(check, performer, may_commit)
+    _save(recorded)
+    saved = recorded.check
     keys = {
         "version": VERSION,
         "command": saved.command_file.stem,
@@ -54,21 +54,21 @@ def add(check: Check, performer: Performer, *, may_commit: bool) -> tuple[Check,
         "dryRun": saved.dry_run,
         "recording": saved.recording.name,
         "result": saved.result_file and saved.result_file.name,
-        "rules": None if saved.dry_run else rules_for(take.result),
+        "rules": None if saved.dry_run else rules_for(recorded.result),
     }
     text = to_yaml({key: value for key, value in keys.items() if value})
     _write(saved.path, text.removeprefix(SCHEMA_LINE).lstrip().encode())
-    return saved, take.unlike_live
+    return saved, recorded.unlike_live
 
 
 def record_again(check: Check, performer: Performer, *, may_commit: bool) -> list[str]:
     """Replace the recording and the result, unless the new result breaks rules: those are given."""
-    take = _take(check, performer, may_commit and not check.dry_run)
-    if take.check.dry_run and not check.dry_run:
+    recorded = _record(check, performer, may_commit and not check.dry_run)
+    if recorded.check.dry_run and not check.dry_run:
         message = "This check's recording goes past the step that changes the site."
         raise CommandError("invalid_usage", message, hint="Add --commit to do that again, for real.")
-    if not (broken := list(broken_rules(check.rules, take.result))):
-        _save(take)
+    if not (broken := list(broken_rules(check.rules, recorded.result))):
+        _save(recorded)
     return broken
 
 
@@ -76,7 +76,7 @@ def save_result(result: Any, file: Path) -> None:
     _write(file, (json.dumps(result, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace"))
 
 
-def _take(check: Check, performer: Performer, may_commit: bool) -> _Recorded:
+def _record(check: Check, performer: Performer, may_commit: bool) -> _Recorded:
     kinds = performer.secret_inputs(check)
     with tempfile.TemporaryDirectory(prefix="otto-check-") as folder:
         har = Path(folder, check.recording.name)
@@ -113,10 +113,10 @@ def _same_form(secret: str) -> str:
     )
 
 
-def _save(take: _Recorded) -> None:
-    private_files.write(take.check.recording, take.har)
-    if take.check.result_file:
-        save_result(take.result, take.check.result_file)
+def _save(recorded: _Recorded) -> None:
+    private_files.write(recorded.check.recording, recorded.har)
+    if recorded.check.result_file:
+        save_result(recorded.result, recorded.check.result_file)
 
 
 def _write(path: Path, content: bytes) -> None:

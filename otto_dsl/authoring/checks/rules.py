@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 from otto_dsl.authoring.checks.diff import shown
 from otto_dsl.language.values.conversions import search, to_text
@@ -11,7 +11,14 @@ from otto_dsl.language.values.conversions import search, to_text
 WHOLE = "."
 
 
-def broken_rules(rules: Mapping[str, Mapping[str, Any]], result: Any) -> Iterator[str]:
+class Rule(TypedDict, total=False):
+    minRows: int
+    maxRows: int
+    required: list[str]
+    patterns: dict[str, str]
+
+
+def broken_rules(rules: Mapping[str, Rule], result: Any) -> Iterator[str]:
     for path, rule in rules.items():
         name, part = "The result" if path == WHOLE else path, _at(result, path)
         if part is None:
@@ -29,16 +36,16 @@ def broken_rules(rules: Mapping[str, Mapping[str, Any]], result: Any) -> Iterato
                 yield f'{name} has a "{field}" that does not match {pattern}{place}: {example}'
 
 
-def rules_for(result: Any) -> dict[str, dict[str, Any]]:
+def rules_for(result: Any) -> dict[str, Rule]:
     """Rules that this result keeps: its lists have rows, and what every row has is required."""
     parts = {WHOLE: result} | (result if isinstance(result, dict) else {})
     rules = {path: _rule_for(part) for path, part in parts.items() if isinstance(part, list | dict)}
     return {path: rule for path, rule in rules.items() if rule}
 
 
-def _rule_for(part: list[Any] | dict[str, Any]) -> dict[str, Any]:
+def _rule_for(part: Any) -> Rule:
     rows = part if isinstance(part, list) else [part]
-    rule: dict[str, Any] = {"minRows": 1} if isinstance(part, list) and part else {}
+    rule: Rule = {"minRows": 1} if isinstance(part, list) and part else {}
     if rows and all(isinstance(row, dict) for row in rows):
         simple = (name for name, value in rows[0].items() if not isinstance(value, list | dict))
         if required := [name for name in simple if not any(_is_blank(row.get(name)) for row in rows)]:
@@ -46,7 +53,7 @@ def _rule_for(part: list[Any] | dict[str, Any]) -> dict[str, Any]:
     return rule
 
 
-def _counts(rule: Mapping[str, Any], name: str, part: Any) -> Iterator[str]:
+def _counts(rule: Rule, name: str, part: Any) -> Iterator[str]:
     if not isinstance(part, list):
         if rule.keys() & {"minRows", "maxRows"}:
             yield f"{name} is not a list of rows, but {shown(part)}"

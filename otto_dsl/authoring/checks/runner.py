@@ -18,7 +18,7 @@ from otto_dsl.language.model.bundled import command_folders
 from otto_dsl.runtime.request import Caller
 
 # Performs an action in the service, which has the person's logins, and gives its value.
-Ask = Callable[[str, dict[str, Any]], Any]
+Ask = Callable[[str, dict[str, object]], Any]
 
 
 class RunResult(NamedTuple):

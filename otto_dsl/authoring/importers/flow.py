@@ -1,4 +1,4 @@
-"""A command in the making, and the rules that both importers share."""
+"""A command as it is being imported, and the rules that both importers share."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from otto_dsl.language.source.diagnostics import errors_in
 from otto_dsl.language.values.conversions import to_text
 from otto_dsl.steps.registry import VERBS
 
+# A step of the user's command, as YAML data.
 Step = dict[str, Any]
 
 _PASSWORD = re.compile(
@@ -36,7 +37,7 @@ _ADVICE = "If a step posts, sends or buys, give it `commit: true`. If none does,
 
 
 class NotImported(Exception):
-    """Why a step of the recording has no equal in the command."""
+    """Why a step of the recording cannot be put in the command."""
 
 
 class LeftOut(NamedTuple):
@@ -64,7 +65,7 @@ class Flow:
 
     @contextmanager
     def importing(self, place: str, step: str) -> Iterator[None]:
-        """What the block cannot carry over is reported, and marked at its place in the file."""
+        """What the block cannot import is reported, and marked at its place in the file."""
         self.steps_read += 1
         if self.steps_read > limits.IMPORT_STEPS:
             raise limits.exceeded(f'"{self.name}"', limits.IMPORT_STEPS, "steps")
@@ -97,14 +98,14 @@ class Flow:
     def click(self, target: Any, **options: Any) -> None:
         # Recorders also write down the two clicks that make a double click.
         for _ in range(2 if options.get("double") else 0):
-            self._take_back({"click": target})
+            self._remove_last({"click": target})
         self.steps.append({"click": target, **options})
         self._typing_in = None
 
     def fill(self, target: Any, text: str, locators: Any) -> None:
         """`locators` is all that the recording says of the field."""
         if chosen := re.fullmatch(r"C:\\fakepath\\(.+)", text):  # all that a browser tells of a chosen file
-            self._take_back({"click": target})
+            self._remove_last({"click": target})
             self.steps += [
                 Comment("Put this file in the folder that you run otto in."),
                 {"upload": target, "with": chosen[1]},
@@ -119,7 +120,7 @@ class Flow:
         # The click that opened the list may have further locators than the choice has.
         opened = (self.last("click") or {}).get("click")
         if opened and target in (opened, *list_at(opened, "anyOf")):
-            self._take_back({"click": opened})
+            self._remove_last({"click": opened})
         self.steps.append({"select": target, "with": option})
 
     def last(self, *verbs: str) -> Step | None:
@@ -143,7 +144,7 @@ class Flow:
             ):
                 return
             is_focused = is_focused and key not in _TABS
-            self._take_back(step)
+            self._remove_last(step)
 
     def _is_focused(self, target: Any) -> bool:
         """Whether the keys just before went to this field, and not to another that was filled before it."""
@@ -153,7 +154,7 @@ class Flow:
             focused.get("press") not in _LINE_BREAKS or self._typing_in == target
         )
 
-    def _take_back(self, step: Step) -> None:
+    def _remove_last(self, step: Step) -> None:
         if self.last(*step) == step:
             del self.steps[len(self.steps) - 1 - self.steps[::-1].index(step)]
 
@@ -164,7 +165,10 @@ class Flow:
         if not self._urls and not (self.home and self.visits(self.home)):
             raise self._refusal("it opens no web page, so its site is not known")
         site, *hosts = self._hosts()
-        command: dict[str, Any] = {"description": f"{self.name}, imported from {self._tool}.", "site": site}
+        command: dict[str, object] = {
+            "description": f"{self.name}, imported from {self._tool}.",
+            "site": site,
+        }
         command |= {"hosts": hosts} if hosts else {}
         first = next(step for step in self.body if isinstance(step, dict))
         command |= (
@@ -219,7 +223,7 @@ def best_of(alternatives: list[dict[str, Any]]) -> Any:
     ]
     if not usable:
         raise NotImported("The recording has no selector for it that otto can use.")
-    ranked = sorted(usable, key=_fragility)
+    ranked = sorted(usable, key=_rank)
     kept = [each for each in ranked if "xpath" not in each][:_MAX_ALTERNATIVES] or ranked[:1]
     return (
         yaml_writer.target(kept[0])
@@ -252,7 +256,7 @@ def _is_valid(target: dict[str, Any]) -> bool:
     )
 
 
-def _fragility(target: dict[str, Any]) -> int:
+def _rank(target: dict[str, Any]) -> int:
     if "css" in target:
         return 3 if ":nth-" in target["css"] else 1
     return 4 if "xpath" in target else 0 if "name" in target else 2

@@ -100,7 +100,7 @@ def _with_details(call: Call, page: Found, listed: Found) -> Found:
                 each["nearest"] = list(dict.fromkeys(nearest[each["name"]][:3] + each["nearest"]))[:5]
             raise _absent(detail, f" Nor does {link['url']}, which the row links to.")
         found = detail["lists"][0]
-        target = {"frame": normalise(detail["frame"])} if "frame" in detail else {}
+        target = normalise({"frame": detail["frame"]}) if "frame" in detail else {}
 
         def record() -> reader.Row:
             values = _values(Page(tab).enter(target, call.deadline), found)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import closing
-from typing import Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import Call, web_address
@@ -13,7 +12,7 @@ from otto_dsl.core.errors import CommandError
 _LOAD_SECONDS = 60
 
 
-def _record(call: Call) -> dict[str, Any]:
+def _record(call: Call) -> dict[str, object]:
     url = web_address(call.payload["url"])
     loading = call.deadline.within(_LOAD_SECONDS)
     call.session.start(loading)

@@ -6,8 +6,10 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Container
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
+
+from otto_dsl.authoring.record.gestures import Gesture
 
 _ids = itertools.count(1)
 
@@ -17,17 +19,16 @@ class Column:
     name: str
     document: str
     pick: str
-    plan: dict[str, Any]  # how the page reads it
-    values: list[Any]  # in the first rows
+    plan: dict[str, Any]
+    values: list[Any]
 
 
 @dataclass(eq=False)
-class Entry:
+class RecordedStep:
     verb: str
     main: Any
     options: dict[str, Any] = field(default_factory=dict)
-    # What the page said of the gesture: `ref`, `name`, `document`, `url` and so on.
-    gesture: dict[str, Any] = field(default_factory=dict)
+    gesture: Gesture = field(default_factory=Gesture)
     input_name: str | None = None
     commit: bool = False
     # Known to have changed nothing: it followed a link, or sent a form as a GET.
@@ -36,6 +37,10 @@ class Entry:
     # For extract: follow the next link or, without one, scroll.
     whole_list: bool = False
     id: int = field(default_factory=lambda: next(_ids))
+
+    @classmethod
+    def from_json(cls, data: Any) -> RecordedStep:
+        return cls(**data | {"columns": [Column(**each) for each in data["columns"]]})
 
     @property
     def words(self) -> str:
@@ -50,31 +55,13 @@ class Entry:
     def takes_text(self) -> bool:
         return self.verb in ("fill", "select", "upload") and not isinstance(self.options["with"], list)
 
-    def is_on(self, gesture: dict[str, Any]) -> bool:
-        """Whether the gesture is on this step's element, or on the twin that the page drew in its place."""
+    def is_on(self, gesture: Gesture) -> bool:
+        """Whether the gesture is on this step's element, or on the copy that the page drew in its place."""
         own = self.gesture
         same_target = own.get("document") == gesture["document"] and own.get("target") == gesture.get(
             "target"
         )
         return "ref" in own and (own["ref"] == gesture.get("ref") or same_target)
-
-    def draft(self) -> dict[str, Any]:
-        return {
-            "verb": self.verb,
-            "main": self.main,
-            "options": self.options,
-            "words": self.words,
-            "input": self.input_name,
-            "secret": self.gesture.get("secret", False),
-            "acts": self.acts,
-            "commit": self.commit,
-            "onlyReads": self.only_reads,
-            "columns": list(map(asdict, self.columns)),
-            "count": self.gesture.get("count"),
-            "next": self.gesture.get("next"),
-            "language": self.gesture.get("language"),
-            "wholeList": self.whole_list,
-        }
 
     def describe(self) -> str:
         words = f"“{self.words}”" if self.words else "the element"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TypedDict
 
-from otto_dsl.authoring.record.entries import Entry
+from otto_dsl.authoring.record.entries import RecordedStep
 from otto_dsl.authoring.record.transcript import Transcript
 
 _PREVIEW_ROWS = 4
@@ -14,15 +14,25 @@ _SIGNING_IN = "Signing in is not recorded. The command will ask you to sign in w
 _ACROSS_ROWS = "That value is in another row. Pick all the values in the same one."
 
 
+class Press(TypedDict):
+    """Of a button in the overlay. It has those of the other keys that the button needs."""
+
+    type: str
+    id: int
+    pick: str
+    name: str
+    on: bool
+
+
 class Panel:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self.picking = False
         self.finished = False
         self._left = False
-        self._complaint: str | None = None
+        self._warning: str | None = None
 
-    def press(self, message: dict[str, Any]) -> None:
+    def press(self, message: Press) -> None:
         """Presses can name a step or a column that has gone since the panel was drawn."""
         transcript = self.transcript
         entry = transcript.find(message.get("id", 0))
@@ -35,7 +45,7 @@ class Panel:
             case "move":
                 self._left = not self._left
             case "across rows":
-                self._complaint = _ACROSS_ROWS
+                self._warning = _ACROSS_ROWS
             case "toggle paging":
                 transcript.last.whole_list = not transcript.last.whole_list
             case "toggle input" if entry:
@@ -51,11 +61,11 @@ class Panel:
             case "remove column" if column:
                 transcript.remove_column(column)
 
-    def view(self) -> dict[str, Any]:
+    def view(self) -> dict[str, object]:
         transcript = self.transcript
         signing_in = transcript.sign_in is not None and transcript.sign_in.under_way
-        advice = self._complaint or (_PICK if self.picking else _SIGNING_IN if signing_in else _USE_THE_SITE)
-        self._complaint = None
+        advice = self._warning or (_PICK if self.picking else _SIGNING_IN if signing_in else _USE_THE_SITE)
+        self._warning = None
         return {
             "steps": [_line(entry, fixed=entry is transcript.entries[0]) for entry in transcript.entries],
             "table": _table(transcript.last) if transcript.last.columns else None,
@@ -65,7 +75,7 @@ class Panel:
         }
 
 
-def _line(entry: Entry, *, fixed: bool) -> dict[str, Any]:
+def _line(entry: RecordedStep, *, fixed: bool) -> dict[str, object]:
     line = {"id": entry.id, "text": entry.describe(), "fixed": fixed}
     return (
         line
@@ -74,7 +84,7 @@ def _line(entry: Entry, *, fixed: bool) -> dict[str, Any]:
     )
 
 
-def _table(entry: Entry) -> dict[str, Any]:
+def _table(entry: RecordedStep) -> dict[str, object]:
     count = entry.gesture["count"]
     rows = zip(*(column.values[:_PREVIEW_ROWS] for column in entry.columns), strict=False)
     return {

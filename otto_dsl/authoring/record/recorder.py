@@ -8,14 +8,19 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
+from otto_dsl.authoring.record.gestures import Gesture
 from otto_dsl.authoring.record.panel import Panel
 from otto_dsl.authoring.record.transcript import Transcript
-from otto_dsl.browser.bidi import page_rpc
+from otto_dsl.browser.bidi import cdp, page_rpc
+from otto_dsl.browser.elements.frames import Place
+from otto_dsl.browser.process.connection import Handler
+from otto_dsl.browser.tabs import all_frames
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-Message = dict[str, Any]
+# A message from the page, or one of the browser's events. Its `type` says which.
+Message = Any
 
 _CHANNEL = page_rpc.Channel("recording")
 _CALL_SECONDS = 10
@@ -50,32 +55,28 @@ class Recorder:
                     watched += 1
                     self.transcript.opened_popup()
                     with _unless_page_changes():
-                        tab.drive(popup, self._patience())
+                        tab.switch_to(popup, self._call_deadline())
                         self._start_in_window()
         if sign_in := self.transcript.sign_in:
-            sign_in.end(self.transcript.entries, {"url": window.top.url, "document": None})
+            sign_in.end(self.transcript.entries, {"url": window.top.url, "document": ""})
         return self.transcript
 
     def _listening(self) -> AbstractContextManager[None]:
         def passing_on(kind: str) -> Callable[[Message], object]:
             return lambda event: self._messages.put(event | {"type": kind})
 
-        def hear(event: Message) -> None:
-            if event["channel"] == _CHANNEL.name:
-                self._messages.put(page_rpc.parse(event["data"]["value"]))
-
-        events = {
-            "script.message": hear,
+        events: dict[str, Handler] = {
+            "script.message": _CHANNEL.handler(self._messages.put),
             "browsingContext.contextCreated": passing_on("document"),
             "browsingContext.navigationCommitted": passing_on("document"),
             "browsingContext.domContentLoaded": passing_on("parsed"),
             "browsingContext.userPromptClosed": passing_on("dialog"),
             "browsingContext.downloadWillBegin": passing_on("download"),
         }
-        return self._tab.listening(events, self._patience())
+        return self._tab.listening(events, self._call_deadline())
 
     def _start_in_window(self) -> None:
-        self._tab.call_in_every_frame("record.start", _CHANNEL, deadline=self._patience())
+        self._call_everywhere("record.start", _CHANNEL)
         self._messages.put({"type": "parsed", "context": self._tab.context})
 
     def _take_messages(self) -> None:
@@ -91,7 +92,7 @@ class Recorder:
         # Drawing again would take the cursor out of the name being typed.
         if not all(message["type"].startswith("name ") for message in messages):
             with _unless_page_changes():
-                self._tab.call_in_every_frame("record.show", self._panel.view(), deadline=self._patience())
+                self._call_everywhere("record.show", self._panel.view())
 
     def _handle(self, message: Message) -> None:
         transcript = self.transcript
@@ -104,14 +105,12 @@ class Recorder:
             case "table":
                 transcript.table(self._framed(message))
             case "document":
-                self._tab.call(
-                    "record.start", _CHANNEL, deadline=self._patience(), context=message["context"]
-                )
+                self._place(message["context"]).call("record.start", _CHANNEL)
                 if message["context"] == self._tab.context and "navigation" in message:
-                    arrival = self._tab.call("record.arrival", deadline=self._patience())
+                    arrival = self._place().call("record.arrival")
                     transcript.arrived(arrival["url"], self._way_here(arrival))
             case "parsed":
-                # A frame may be gone by the time that we hear of a click in it.
+                # A frame may be gone by the time that a click in it is reported.
                 self._map_frames(None, None)
                 self._look_for_sign_out()
             case "dialog":
@@ -121,33 +120,27 @@ class Recorder:
             case kind:
                 self._panel.press(message)
                 if kind == "remove column":
-                    self._tab.call_in_every_frame("picker.drop", message["pick"], deadline=self._patience())
+                    self._call_everywhere("picker.drop", message["pick"])
 
-    def _way_here(self, arrival: Message) -> str | None:
+    def _way_here(self, arrival: dict[str, str]) -> str | None:
         """How the person brought the browser here, unless it was through the page."""
         how = arrival.get("how", "")
         if how in ("back_forward", "reload"):
             by_page = time.monotonic() - self._last_gesture < _REACTION_SECONDS
             return None if by_page else how.removesuffix("_forward")
-        if not self._tab.has_cdp:
-            return None
-        history = self._tab.cdp("Page.getNavigationHistory", {}, self._patience())
+        history = cdp.send(self._tab.window, "Page.getNavigationHistory", {}, self._call_deadline())
         ways = [entry["transitionType"] for entry in history["entries"] if entry["url"] == arrival["url"]]
         return "navigate" if ways and ways[-1] in _BY_ADDRESS_BAR else None
 
     def _map_frames(self, context: str | None, frame: Any) -> None:
-        tab = self._tab
-        outline = tab.call("record.outline", deadline=self._patience(), context=context)
+        outline = self._place(context).call("record.outline")
         self._frames[outline["document"]] = frame
         for inner in outline["frames"]:
             with _unless_page_changes():
-                window = tab.call_for_handle(
-                    "frames.windowOf", inner["ref"], deadline=self._patience(), context=context
-                )
-                if window["type"] == "window":
-                    self._map_frames(window["value"]["context"], _in_frame(inner["target"], frame))
+                if inner_context := self._place(context).context_of_frame(inner["ref"]):
+                    self._map_frames(inner_context, _in_frame(inner["target"], frame))
 
-    def _framed(self, message: Message) -> Message:
+    def _framed(self, message: Gesture) -> Gesture:
         if message["framed"] and message["document"] not in self._frames:
             with _unless_page_changes():
                 self._map_frames(None, None)
@@ -160,9 +153,15 @@ class Recorder:
     def _look_for_sign_out(self) -> None:
         sign_in = self.transcript.sign_in
         if sign_in and not sign_in.sign_out:
-            sign_in.sign_out = self._tab.call("record.signOutControl", deadline=self._patience())
+            sign_in.sign_out = self._place().call("record.signOutControl")
 
-    def _patience(self) -> Deadline:
+    def _place(self, context: str | None = None) -> Place:
+        return Place(self._tab, self._call_deadline(), {}, context)
+
+    def _call_everywhere(self, function: str, argument: object) -> None:
+        all_frames.call(self._tab, function, argument, deadline=self._call_deadline())
+
+    def _call_deadline(self) -> Deadline:
         return self._deadline.within(_CALL_SECONDS)
 
 

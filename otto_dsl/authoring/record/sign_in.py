@@ -1,12 +1,14 @@
-"""Keeping a sign-in out of the recording. What it taught us becomes `checkLogin` and `gotoLogin`."""
+"""Keeping a sign-in out of the recording. What otto learns from it becomes `checkLogin` and `gotoLogin`."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
-from otto_dsl.authoring.record.entries import Entry
+from otto_dsl.authoring.record.entries import RecordedStep
+from otto_dsl.authoring.record.gestures import Gesture
+from otto_dsl.browser.bidi.urls import without_query
 
 _OPENS_SIGN_IN = re.compile(
     r"(sign|log)[ -]?(in|on)|anmeld|connexion|connecter|iniciar sesi|entrar|accedi", re.I
@@ -14,19 +16,19 @@ _OPENS_SIGN_IN = re.compile(
 _IDENTITY = re.compile(r"user|e-?mail|phone|login|account", re.I)
 
 
+@dataclass
 class SignIn:
     """From the first letter of a password until the first gesture that has nothing to do with it."""
 
-    def __init__(self) -> None:
-        self.url = ""  # of the sign-in page
-        self.opener: Any = None  # the "Sign in" link, which shows only to those who are not
-        self.landing: str | None = None  # the page that came afterwards
-        self.sign_out: Any = None  # a control there that shows only to those who are signed in
-        self.under_way = False
-        self._document = None
-        self._submitted = False
+    url: str = ""  # of the sign-in page
+    opener: Any = None  # the "Sign in" link, which shows only to those who are signed out
+    landing: str = ""  # the page that came afterwards
+    sign_out: Any = None  # a control there that shows only to those who are signed in
+    under_way: bool = False
+    _document: str | None = None
+    _submitted: bool = False
 
-    def begin(self, entries: list[Entry], password: dict[str, Any]) -> None:
+    def begin(self, entries: list[RecordedStep], password: Gesture) -> None:
         self._document, self._submitted = password["document"], False
         if self.under_way:
             return
@@ -38,7 +40,7 @@ class SignIn:
         if entries[-1].verb == "click" and _OPENS_SIGN_IN.search(entries[-1].words):
             self.opener = entries.pop().main
 
-    def swallows(self, entries: list[Entry], gesture: dict[str, Any]) -> bool:
+    def includes(self, entries: list[RecordedStep], gesture: Gesture) -> bool:
         if not self.under_way:
             return False
         on_its_page = gesture["document"] == self._document
@@ -48,7 +50,7 @@ class SignIn:
         self.end(entries, gesture)
         return False
 
-    def end(self, entries: list[Entry], seen: dict[str, Any]) -> None:
+    def end(self, entries: list[RecordedStep], seen: Gesture) -> None:
         """The command goes straight to where signing in led."""
         if not self.under_way:
             return
@@ -60,12 +62,9 @@ class SignIn:
         if entries[-1].verb == "navigate":
             entries[-1].main = self.landing
         elif entries[-1].gesture.get("document") != seen["document"]:
-            entries.append(Entry("navigate", self.landing))
+            entries.append(RecordedStep("navigate", self.landing))
 
-    def draft(self) -> dict[str, Any]:
-        return {"url": self.url, "opener": self.opener, "landing": self.landing, "signOut": self.sign_out}
-
-    def _led_to_password(self, entries: list[Entry]) -> bool:
+    def _led_to_password(self, entries: list[RecordedStep]) -> bool:
         """Part of the same form, or of a page before it that asked only who you are."""
         last, before = entries[-1], entries[-2]
         if last.gesture.get("bySignIn") or _gives_identity(last):
@@ -75,9 +74,5 @@ class SignIn:
         return last.verb in ("click", "press") and _gives_identity(before)
 
 
-def _gives_identity(entry: Entry) -> bool:
+def _gives_identity(entry: RecordedStep) -> bool:
     return entry.verb == "fill" and bool(entry.gesture.get("bySignIn") or _IDENTITY.search(entry.words))
-
-
-def without_query(url: str) -> str:
-    return urlsplit(url)._replace(query="", fragment="").geturl()

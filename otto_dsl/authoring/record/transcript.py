@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import asdict
 
-from otto_dsl.authoring.record.entries import Column, Entry, as_name
+from otto_dsl.authoring.record.entries import Column, RecordedStep, as_name
+from otto_dsl.authoring.record.gestures import Gesture
 from otto_dsl.authoring.record.sign_in import SignIn
-
-Gesture = dict[str, Any]
 
 
 class Transcript:
     """Every gesture has the `document` and `url` that it happened in, and its `target` has its `frame`."""
 
     def __init__(self, url: str) -> None:
-        self.entries = [Entry("navigate", url)]
+        self.entries = [RecordedStep("navigate", url)]
         self.sign_in: SignIn | None = None
 
     @property
-    def last(self) -> Entry:
+    def last(self) -> RecordedStep:
         return self.entries[-1]
 
-    def find(self, id: int) -> Entry | None:
+    def find(self, id: int) -> RecordedStep | None:
         return next((entry for entry in self.entries if entry.id == id), None)
 
-    def draft(self) -> dict[str, Any]:
-        """As JSON, for `authoring.recorded`."""
-        return {
-            "steps": [entry.draft() for entry in self.entries],
-            "signIn": self.sign_in and self.sign_in.draft(),
-        }
+    def draft(self) -> dict[str, object]:
+        """As JSON, for codegen.py."""
+        return {"steps": list(map(asdict, self.entries)), "signIn": self.sign_in and asdict(self.sign_in)}
 
     # What happens in the page
 
@@ -39,13 +35,13 @@ class Transcript:
         if verb == "password":
             self.sign_in = self.sign_in or SignIn()
             self.sign_in.begin(self.entries, gesture)
-        elif self.sign_in and self.sign_in.swallows(self.entries, gesture):
+        elif self.sign_in and self.sign_in.includes(self.entries, gesture):
             return
         elif verb == "click":
             self._click(gesture)
         elif verb == "press":
             on = {"on": gesture["target"]} if "target" in gesture else {}
-            self.entries.append(Entry("press", gesture["key"], on, gesture))
+            self.entries.append(RecordedStep("press", gesture["key"], on, gesture))
         else:
             self._change(gesture)
 
@@ -56,7 +52,7 @@ class Transcript:
             return
         if way == "navigate" and self.last.verb == "navigate" and len(self.entries) > 1:
             self.entries.pop()
-        self.entries.append(Entry("navigate", url if way == "navigate" else way))
+        self.entries.append(RecordedStep("navigate", url if way == "navigate" else way))
 
     def opened_popup(self) -> None:
         if self.last.verb in ("click", "press"):
@@ -78,7 +74,7 @@ class Transcript:
             self.sign_in.end(self.entries, table)
         self._note_address(table["url"])
         if not self._goes_on_reading(table):
-            self.entries.append(Entry("extract", None, gesture=table))
+            self.entries.append(RecordedStep("extract", None, gesture=table))
         entry = self.last
         # Columns picked on an earlier page of the list stay.
         earlier = [column for column in entry.columns if column.document != table["document"]]
@@ -95,7 +91,7 @@ class Transcript:
 
     # What the person asks for in the overlay
 
-    def toggle_input(self, entry: Entry) -> None:
+    def toggle_input(self, entry: RecordedStep) -> None:
         taken = {each.input_name for each in self.entries if each.input_name}
         has_no_text = entry.options["with"] is None
         wanted = has_no_text or not entry.input_name
@@ -131,8 +127,8 @@ class Transcript:
             last.whole_list = True
         else:
             if hover := gesture["hover"]:
-                self.entries.append(Entry("hover", hover["target"], gesture=gesture | hover))
-            self.entries.append(Entry("click", gesture["target"], gesture=gesture))
+                self.entries.append(RecordedStep("hover", hover["target"], gesture=gesture | hover))
+            self.entries.append(RecordedStep("click", gesture["target"], gesture=gesture))
 
     def _change(self, gesture: Gesture) -> None:
         verb, value = gesture["verb"], gesture["value"]
@@ -145,7 +141,7 @@ class Transcript:
             # The button that asked for the file.
             self.entries.pop()
         if not (self.last.verb == verb and self.last.is_on(gesture)):
-            self.entries.append(Entry(verb, gesture["target"], gesture=gesture))
+            self.entries.append(RecordedStep(verb, gesture["target"], gesture=gesture))
         entry = self.last
         entry.options = {} if value is True else {"with": value}
         if value is None:

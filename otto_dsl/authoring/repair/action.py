@@ -14,71 +14,55 @@ from typing import Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import Call
-from otto_dsl.authoring.repair.diagnosis import Finding, has_target, inspect, remember
+from otto_dsl.authoring.repair.diagnosis import has_target, inspect, remember
+from otto_dsl.authoring.repair.findings import Report
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.library.library import Library
 from otto_dsl.language.library.loader import Loader
 from otto_dsl.language.model.program import Command, Step, walk
-from otto_dsl.language.model.verb import Verb
 from otto_dsl.language.source.diagnostics import as_error, errors_in
 from otto_dsl.runtime.request import RunRequest
 from otto_dsl.runtime.runner import Runner
-from otto_dsl.steps.protocol import Run
 from otto_dsl.steps.registry import VERBS
-
-# Given the run, the step, and a name for the step that outlasts edits to its file.
-Watcher = Callable[[Run, Step, str], None]
+from otto_dsl.steps.run import Run
 
 
 class _Found(BaseException):
-    """Ends the run. It is no `Exception`, so that no `optional`, `retry` or hook goes on past it."""
+    """Ends the run. It is not an `Exception`, so that no `optional`, `retry` or hook goes on past it."""
 
-    def __init__(self, report: dict[str, Any]) -> None:
+    def __init__(self, report: Report) -> None:
         self.report = report
 
 
-class _WatchedLibrary(Library):
-    """Its commands have `edits` in place of their files, and show each step to the watcher before it runs."""
+class _EditedLibrary(Library):
+    """It reads `edits` in place of the files that they are for."""
 
-    def __init__(self, folders: list[Path], watcher: Watcher, edits: dict[str, str]) -> None:
-        verbs = {name: _watched(verb, watcher) for name, verb in VERBS.items()}
-        super().__init__(folders, verbs)
-        self._loader = Loader(
-            self.folders, verbs, {Path(file): text.encode() for file, text in edits.items()}
-        )
+    def __init__(self, folders: list[Path], edits: dict[str, str]) -> None:
+        super().__init__(folders, VERBS)
+        self._edits = {Path(file): text.encode() for file, text in edits.items()}
 
     def file(self, path: Path) -> Command:
-        command, problems = self._loader.command(path)
+        command, problems = Loader(self.folders, VERBS, self._edits).command(path)
         if command is None:
             raise as_error(errors_in(problems))
-        for step in walk(command.steps):
-            # Looking for a list's new targets takes longer than reading it.
-            if step.verb.name == "extract":
-                step.options.pop("timeout", None)
         return command
 
 
-def _watched(verb: Verb, watcher: Watcher) -> Verb:
-    def run_watched(run: Run, step: Step) -> Any:
+def _dry_run(call: Call, on_target: Callable[[Run, Step, str], None], **request: Any) -> Any:
+    """`on_target` is given each step that has a target, with a name that stays when its file is edited."""
+
+    def watcher(run: Run, step: Step) -> Step:
         if step.source and has_target(step):
-            watcher(run, step, f"{run.command.file}#{list(walk(run.command.steps)).index(step)}")
-        if verb.name == "extract":
-            # One page says all there is to know about the targets.
-            step = replace(step, options=_with(step.options, maxPages=1))
-        return verb.run(run, step)
+            on_target(run, step, f"{run.command.file}#{list(walk(run.command.steps)).index(step)}")
+        if step.verb.name != "extract":
+            return step
+        # One page shows all there is to know about the targets.
+        options = copy(step.options)
+        options["maxPages"] = 1
+        return replace(step, options=options)
 
-    return replace(verb, run=run_watched)
-
-
-def _with(options: dict[str, Any], **changes: Any) -> dict[str, Any]:
-    changed = copy(options)
-    changed.update(changes)
-    return changed
-
-
-def _dry_run(call: Call, watcher: Watcher, **request: Any) -> Any:
     payload = call.payload
-    library = _WatchedLibrary(call.command_folders, watcher, payload.get("edits") or {})
+    library = _EditedLibrary(call.command_folders, payload.get("edits") or {})
     asked = RunRequest(
         file=call.path("file"),
         auth_mode=payload["authMode"],
@@ -89,38 +73,38 @@ def _dry_run(call: Call, watcher: Watcher, **request: Any) -> Any:
         **request,
     )
     # A runner of its own keeps no failure reports: failing is what these runs are for.
-    return Runner(call.session).run(asked, library, call.caller)
+    return Runner(call.session, watcher=watcher).run(asked, library, call.caller)
 
 
-def _remember(call: Call) -> dict[str, Any]:
-    memories: dict[str, Any] = {}
+def _remember(call: Call) -> dict[str, object]:
+    memories: dict[str, object] = {}
 
-    def watcher(run: Run, step: Step, name: str) -> None:
+    def on_target(run: Run, step: Step, name: str) -> None:
         if name not in memories:
             memories[name] = remember(run, step)
 
     try:
-        _dry_run(call, watcher, replay=call.path("recording"))
+        _dry_run(call, on_target, replay=call.path("recording"))
     except CommandError as error:
         if error.code == "cancelled" or not any(memories.values()):
             raise
     return {name: memory for name, memory in memories.items() if memory}
 
 
-def _inspect(call: Call) -> dict[str, Any]:
+def _inspect(call: Call) -> Report | None:
     memories = call.payload["memories"]
 
-    def watcher(run: Run, step: Step, name: str) -> None:
-        findings: list[Finding] = inspect(run, step, memories.pop(name)) if name in memories else []
+    def on_target(run: Run, step: Step, name: str) -> None:
+        findings = inspect(run, step, memories.pop(name)) if name in memories else []
         if findings and step.source:
-            place = {"file": step.source.file, "line": step.source.line, "column": step.source.column}
-            raise _Found({"step": name, **place, "findings": findings})
+            file, line, column = step.source[:3]
+            raise _Found(Report(step=name, file=file, line=line, column=column, findings=findings))
 
     try:
-        _dry_run(call, watcher)
+        _dry_run(call, on_target)
     except _Found as found:
         return found.report
-    return {"findings": []}
+    return None
 
 
 _RUN = {

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from otto_dsl.browser.elements.actionability import Target
+from otto_dsl.authoring.repair.findings import Finding
+from otto_dsl.browser.elements.targets import Target
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Kind
 from otto_dsl.language.values import durations
 from otto_dsl.steps.conditions import holds, is_expression
 from otto_dsl.steps.extract_plan import plan_of
-from otto_dsl.steps.protocol import Run
+from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
 
-# `path` leads from the step to the value at fault. A finding that can be mended also has `evidence`,
-# perhaps a `preview`, and either `renames` to make in that value or the `parts` that replace its target.
-Finding = dict[str, Any]
-
-_PATIENCE = 30
+_WAIT_SECONDS = 30
 
 
 def has_target(step: Step) -> bool:
@@ -38,14 +35,15 @@ def inspect(run: Run, step: Step, memory: Any) -> list[Finding]:
     found = _ask(
         run, step, "repair_element.fixElement", lambda answer: answer["state"] == "unchanged", memory
     )
-    # What may be absent is at fault only if something has clearly taken its place.
+    # What may be absent is broken only if something has clearly taken its place.
     may_be_absent = step.verb.name == "deep-query" or run.option(step, "optional")
     if found["state"] == "unchanged" or (found["state"] == "broken" and may_be_absent):
         return []
-    return [{"path": [_key_of_target(step)], **found.get("fix", {})}]
+    return [cast(Finding, {"path": [_key_of_target(step)], **found.get("fix", {})})]
 
 
 def _inspect_list(run: Run, step: Step, memory: Any) -> list[Finding]:
+    run.browser.raise_if_signed_out()
     found = _ask(
         run, step, "repair_list.fixList", lambda answer: not answer, *_list_arguments(run, step), memory
     )
@@ -62,13 +60,13 @@ def _list_arguments(run: Run, step: Step) -> list[Any]:
 def _ask(run: Run, step: Step, function: str, is_found: Callable[[Any], object], *arguments: Any) -> Any:
     key = _key_of_target(step)
     target: Target = resolve_target(run, step.main if key == step.verb.name else step.options[str(key)])
-    page = run.page
+    page = run.browser.page()
 
     page.raise_if_blocked(run.deadline)
     return page.once_drawn(
         lambda: page.call_with(target, function, *arguments, deadline=run.deadline),
         is_found,
-        run.patience(_PATIENCE),
+        run.wait_deadline(_WAIT_SECONDS),
     )
 
 

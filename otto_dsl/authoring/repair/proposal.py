@@ -1,4 +1,4 @@
-"""Mending a command a step at a time, in memory. Each mend is run before the steps after it are looked at."""
+"""Fixing a command a step at a time, in memory. Each fix is run before the steps after it are looked at."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 from otto_dsl.authoring.checks.loader import Check
 from otto_dsl.authoring.checks.runner import Ask
 from otto_dsl.authoring.repair import yaml_edits
+from otto_dsl.authoring.repair.findings import Report
 from otto_dsl.core import atomic_write
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.source.document import Document
@@ -17,9 +18,9 @@ from otto_dsl.language.source.document import Document
 
 @dataclass
 class Proposal:
-    # Each has `file`, `line`, `key` and `old`; a mended one has `new`, `evidence` and perhaps `preview`.
+    # Each has `file`, `line`, `key` and `old`; a fixed one has `new`, `evidence` and perhaps `preview`.
     targets: list[dict[str, Any]] = field(default_factory=list)
-    texts: dict[str, str] = field(default_factory=dict)  # by file, with the mends made
+    texts: dict[str, str] = field(default_factory=dict)  # by file, with the fixes made
     failure: CommandError | None = None  # of the last run, with those texts
 
     @property
@@ -27,16 +28,16 @@ class Proposal:
         return [each for each in self.targets if each["new"] is None]
 
 
-def remember(ask: Ask, check: Check) -> dict[str, Any]:
+def remember(ask: Ask, check: Check) -> dict[str, object]:
     """What the command's targets matched in the check's recording."""
     return dict(ask("repair.remember", check.payload() | {"recording": str(check.recording)}))
 
 
-def propose(ask: Ask, check: Check, memories: dict[str, Any]) -> Proposal:
+def propose(ask: Ask, check: Check, memories: dict[str, object]) -> Proposal:
     proposal, left = Proposal(), dict(memories)
     while not proposal.unmended:
         try:
-            report = ask(
+            report: Report | None = ask(
                 "repair.inspect", check.payload() | {"memories": dict(left), "edits": proposal.texts}
             )
         except CommandError as error:
@@ -44,7 +45,7 @@ def propose(ask: Ask, check: Check, memories: dict[str, Any]) -> Proposal:
                 raise
             proposal.failure = error
             break
-        if not report["findings"]:
+        if not report:
             break
         del left[report["step"]]
         _fix_step(proposal, report)
@@ -65,7 +66,7 @@ def write(proposal: Proposal) -> None:
             raise
 
 
-def _fix_step(proposal: Proposal, report: dict[str, Any]) -> None:
+def _fix_step(proposal: Proposal, report: Report) -> None:
     file = report["file"]
     before = Document(proposal.texts.get(file) or Path(file).read_bytes(), file)
     place = (report["line"], report["column"])
@@ -78,9 +79,9 @@ def _fix_step(proposal: Proposal, report: dict[str, Any]) -> None:
     if after.text != before.text:
         proposal.texts[file] = after.text
     for node, finding, made in zip(nodes, report["findings"], edits, strict=True):
-        mend: dict[str, Any] = {"new": None}
+        fix: dict[str, object] = {"new": None}
         if made:
             new = yaml_edits.written(after.text, yaml_edits.node_at(after, *place, finding["path"]))
-            mend = {"new": new, "evidence": finding["evidence"], "preview": finding.get("preview")}
+            fix = {"new": new, "evidence": finding["evidence"], "preview": finding.get("preview")}
         where = {"file": file, "line": before.source(node).line, "key": finding["path"][-1]}
-        proposal.targets.append(where | {"old": yaml_edits.written(before.text, node)} | mend)
+        proposal.targets.append(where | {"old": yaml_edits.written(before.text, node)} | fix)

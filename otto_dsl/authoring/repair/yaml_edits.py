@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.repair.findings import Finding
 from otto_dsl.language.model.grammar import TARGET_KEYS
 from otto_dsl.language.source.document import Document
 from otto_dsl.language.source.nodes import Node
@@ -33,7 +34,7 @@ def node_at(document: Document, line: int, column: int, path: list[str]) -> Node
     return node
 
 
-def edits_for(text: str, node: Node, finding: dict[str, Any]) -> list[Edit] | None:
+def edits_for(text: str, node: Node, finding: Finding) -> list[Edit] | None:
     """None if the target holds an expression, which a new target would turn into a fixed value."""
     old = text[node.start : node.end]
     if renames := finding.get("renames"):
@@ -57,7 +58,9 @@ def applied(text: str, edits: list[Edit]) -> str:
     return text
 
 
-def _replacing_pairs(text: str, mapping: Node, replaced: list[str], parts: dict[str, Any]) -> Iterator[Edit]:
+def _replacing_pairs(
+    text: str, mapping: Node, replaced: list[str], parts: Mapping[str, object]
+) -> Iterator[Edit]:
     """The new pairs stand where the first old one stood, and the other keys stay as they are written."""
     keys = list(mapping.keys)
     first = mapping.keys[keys[0]].start

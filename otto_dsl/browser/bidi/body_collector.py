@@ -1,7 +1,7 @@
-"""The driver's keeper of request and response bodies, which all tabs share.
+"""The driver's collector of request and response bodies, which all tabs share.
 
 When a collector is removed, the driver forgets every request that is under way, in any tab: one that is held
-can never be answered. So there is only one, and it stays for as long as any tab hears its requests.
+can never be answered. So there is only one, and it stays for as long as any tab watches its requests.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from otto_dsl.browser.process.connection import Connection, Json
+from otto_dsl.browser.process.connection import Connection, Params
 from otto_dsl.core import limits
 from otto_dsl.core.deadline import Deadline
 
@@ -20,7 +20,7 @@ _WANTED = {"dataTypes": ["request", "response"], "maxEncodedDataSize": limits.RE
 class Collector:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._added: Json | None = None
+        self._added: Params | None = None
         self._listeners = 0
         self._lock = threading.Lock()
         self._adding = threading.Lock()

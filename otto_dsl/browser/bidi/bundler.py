@@ -26,7 +26,10 @@ _COMMENT = re.compile(r"^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
 @cache
 def needed_by(function: str) -> frozenset[str]:
     """The modules that a call of "module.function" needs."""
-    return _with_imports("rpc") | _with_imports(function.partition(".")[0])
+    module, _, name = function.partition(".")
+    if name not in _exports(module):
+        raise LookupError(f"The page runtime has no function {function}")
+    return _with_imports("rpc") | _with_imports(module)
 
 
 def installer(modules: Iterable[str]) -> str:
@@ -34,29 +37,30 @@ def installer(modules: Iterable[str]) -> str:
     return f"{{ const $modules = {_STORE}; {_definitions(modules)} }}"
 
 
-def caller(function: str, entry: str, *, carrying: bool, in_page_world: bool = False, more: str = "") -> str:
-    """A function that calls `function` through `entry` of rpc.js, with `more` as its last argument.
+def literals(*arguments: object) -> str:
+    """The source of these arguments, for `caller`."""
+    return ", ".join(json.dumps(json.dumps(argument)) for argument in arguments)
 
-    Unless it is carrying the modules, it gives undefined where one is missing. It leaves nothing in the
+
+def caller(
+    function: str,
+    entry: str = "answer",
+    *,
+    with_modules: bool = True,
+    in_page_world: bool = False,
+    more: str = "",
+) -> str:
+    """A function that calls `function` through `entry` of rpc.js, with `more` as its last arguments.
+
+    Without `with_modules`, it gives undefined if a module is missing. It leaves nothing in the
     page's own world.
     """
     needed = sorted(needed_by(function))
     return f"""(...$given) => {{
 const $modules = {"{}" if in_page_world else _STORE};
-{_definitions(needed) if carrying else f"if (!{needed}.every((name) => $modules[name])) return;"}
+{_definitions(needed) if with_modules else f"if (!{needed}.every((name) => $modules[name])) return;"}
 {_LOADER}
 return $load("rpc").{entry}($load, {json.dumps(function)}, [...$given, {more}]);
-}}"""
-
-
-def starter(function: str, *arguments: object) -> str:
-    """A function that calls `function` in the page's own world, and leaves none of the modules there."""
-    module, _, name = function.partition(".")
-    return f"""() => {{
-const $modules = {{}};
-{_definitions(_with_imports(module))}
-{_LOADER}
-$load("{module}").{name}(...{json.dumps(arguments)});
 }}"""
 
 
@@ -66,13 +70,15 @@ def _definitions(modules: Iterable[str]) -> str:
 
 @cache
 def _factory(name: str) -> str:
-    source = _source(name)
-    exports = ", ".join(exported for _, exported in _EXPORT.findall(source))
     body = _IMPORT.sub(
-        lambda found: f'const {{{found[1].replace(" as ", ": ")}}} = $load("{found[2]}");', source
+        lambda found: f'const {{{found[1].replace(" as ", ": ")}}} = $load("{found[2]}");', _source(name)
     )
     body = _EXPORT.sub(r"\1 \2", body)
-    return f'($load) => {{ "use strict";\n{body}\nreturn {{{exports}}}; }}'
+    return f'($load) => {{ "use strict";\n{body}\nreturn {{{", ".join(_exports(name))}}}; }}'
+
+
+def _exports(name: str) -> list[str]:
+    return [exported for _, exported in _EXPORT.findall(_source(name))]
 
 
 @cache
@@ -84,4 +90,4 @@ def _with_imports(name: str) -> frozenset[str]:
 
 @cache
 def _source(name: str) -> str:
-    return _COMMENT.sub("", next(_FOLDER.glob(f"*/{name}.js")).read_text("utf-8"))
+    return "".join(_COMMENT.sub("", file.read_text("utf-8")) for file in _FOLDER.glob(f"*/{name}.js"))

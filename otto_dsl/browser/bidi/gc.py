@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import threading
 from contextlib import suppress
+from functools import partial
 
 from otto_dsl.browser.bidi import cdp
 from otto_dsl.browser.bidi.window import Window
@@ -13,19 +15,23 @@ from otto_dsl.core.errors import CommandError
 
 MESSAGES_BETWEEN_COLLECTIONS = 1000
 _ATTACHING_SECONDS = 30
-# Sweeping a smaller heap costs the next page more than it saves.
+# To collect a smaller heap costs the next page more time than it saves.
 _WINDOW_HEAP_BYTES = 24_000_000
+_COLLECT = "HeapProfiler.collectGarbage"
+_DRIVERS_PAGE = "BiDi-CDP Mapper"
 
 
 def collect_in_window(window: Window, deadline: Deadline) -> None:
-    """The remains of earlier pages can double the time that the next one takes to load."""
-    if cdp.heap_bytes(window, deadline) > _WINDOW_HEAP_BYTES:
-        cdp.collect_garbage(window)
+    """The garbage of earlier pages can double the time that the next one takes to load."""
+    usage = cdp.send(window, "Runtime.getHeapUsage", {}, deadline)
+    if usage["usedSize"] + usage.get("embedderHeapUsedSize", 0) > _WINDOW_HEAP_BYTES:
+        cdp.post(window, _COLLECT)
 
 
 class DriverGarbageCollector:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._post = partial(cdp.post_to_browser, connection)
         self._collected_at = 0
         self._session: str | None = None
 
@@ -37,7 +43,16 @@ class DriverGarbageCollector:
 
     def _collect(self) -> None:
         with suppress(CommandError):
-            deadline = Deadline(_ATTACHING_SECONDS)
-            self._session = self._session or cdp.attach_to_drivers_page(self._connection, deadline)
+            self._session = self._session or self._attach(Deadline(_ATTACHING_SECONDS))
             if self._session:
-                cdp.collect_drivers_garbage(self._connection, self._session)
+                message = json.dumps({"id": 1, "method": _COLLECT})
+                self._post("Target.sendMessageToTarget", {"sessionId": self._session, "message": message})
+
+    def _attach(self, deadline: Deadline) -> str | None:
+        """A session of the old, nested kind. The driver would detach any other from its own page."""
+        listed = self._post("Target.getTargets", {"filter": [{"type": "other"}]})
+        for target in listed.result(deadline)["result"]["targetInfos"]:
+            if target["title"] == _DRIVERS_PAGE:
+                attached = self._post("Target.attachToTarget", {"targetId": target["targetId"]})
+                return str(attached.result(deadline)["result"]["sessionId"])
+        return None

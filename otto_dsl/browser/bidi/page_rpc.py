@@ -1,4 +1,7 @@
-"""Calling the page runtime's functions: arguments in, results and failures out."""
+"""Calling the page runtime's functions, each by its name as "module.function".
+
+A test looks up every such name in the source, so write each as one string.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +9,20 @@ import base64
 import json
 import re
 import zlib
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, NotRequired, TypedDict, TypeVar, cast
 
 from otto_dsl.browser.bidi import bundler, cdp
+from otto_dsl.browser.bidi.events import MessageEvent
 from otto_dsl.browser.bidi.window import CLOSED, Window
-from otto_dsl.browser.process.connection import Json, Refused
+from otto_dsl.browser.process.connection import Handler, Params, Refused
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
+T = TypeVar("T")
+
+_MIN_CALL_SECONDS = 3
 _DOCUMENT_GONE = re.compile(
     "navigated or closed|context was destroyed|Cannot find context|Promise was collected|Internal assertion"
     "|No frame for given id|no such (frame|node|handle)|Session with given id not found"
@@ -24,7 +32,7 @@ _WITH_SHADOW_ROOTS = {"includeShadowTree": "all", "maxDomDepth": 0}
 
 
 class DocumentChanged(CommandError):
-    """A navigation cut a call off. The call may or may not have had its effect."""
+    """A navigation interrupted a call. The call may or may not have had its effect."""
 
     def __init__(self) -> None:
         super().__init__("page_changed", "The page was replaced by another in the middle of a step.")
@@ -41,6 +49,18 @@ class Channel(NamedTuple):
 
     name: str
 
+    def handler(self, on_message: Handler) -> Callable[[MessageEvent], object]:
+        """For those events. It passes on this channel's messages, parsed."""
+        return lambda event: event["channel"] == self.name and on_message(_parse(event["data"]["value"]))
+
+
+class RemoteValue(TypedDict):
+    """A value as BiDi gives it. That of a node also has a `sharedId`."""
+
+    type: str
+    value: Any
+    sharedId: NotRequired[str]
+
 
 def call(window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline) -> Any:
     return _decoded(_in_sandbox(window, context, "answer", function, arguments, deadline)["value"])
@@ -48,37 +68,59 @@ def call(window: Window, context: str, function: str, arguments: Sequence[Any], 
 
 def call_for_handle(
     window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline
-) -> Json:
-    """The function's value as BiDi gives it."""
+) -> RemoteValue:
     answer = _in_sandbox(window, context, "answerRaw", function, arguments, deadline)
     if answer["type"] == "string":
-        _decoded(answer["value"])
-    return dict(answer["value"][0])
+        _decoded(answer["value"])  # raises the failure that it holds
+    return cast(RemoteValue, answer["value"][0])
 
 
 def call_in_page_world(
     window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline, more: str = ""
 ) -> Any:
     """`more` is the source of one last argument."""
-    declaration = bundler.caller(function, "answer", carrying=True, in_page_world=True, more=more)
+    declaration = bundler.caller(function, in_page_world=True, more=more)
     return _decoded(_run(window, {"context": context}, declaration, arguments, deadline)["value"])
+
+
+def with_time_to_answer(deadline: Deadline) -> Deadline:
+    """A wait that is nearly over still needs the page's answer."""
+    return deadline.renewed(max(deadline.remaining, _MIN_CALL_SECONDS))
+
+
+def despite_navigation(look: Callable[[], T], deadline: Deadline) -> T:
+    """Look once, and again each time that a navigation interrupts."""
+    deadline = with_time_to_answer(deadline)
+    while True:
+        with suppress(DocumentChanged):
+            return look()
+        deadline.check("the page kept reloading")
+
+
+def leave_page(window: Window, deadline: Deadline) -> None:
+    """Replace the page by a blank one of the same origin."""
+    documents = window.top.documents
+    with suppress(DocumentChanged):
+        call(window, window.context, "document.leave", (), deadline)
+    window.wait_until(lambda: window.top.documents > documents, deadline)
 
 
 def _in_sandbox(
     window: Window, context: str, entry: str, function: str, arguments: Sequence[Any], deadline: Deadline
-) -> Json:
+) -> RemoteValue:
+    # A popup has no session until a tab switches to it.
     if window.cdp_session:
         cdp.preload(window, bundler.needed_by(function))
     target = {"context": context, "sandbox": bundler.SANDBOX}
-    answer = _run(window, target, bundler.caller(function, entry, carrying=False), arguments, deadline)
+    answer = _run(window, target, bundler.caller(function, entry, with_modules=False), arguments, deadline)
     if answer["type"] != "undefined":
         return answer
-    return _run(window, target, bundler.caller(function, entry, carrying=True), arguments, deadline)
+    return _run(window, target, bundler.caller(function, entry), arguments, deadline)
 
 
 def _run(
-    window: Window, target: Json, declaration: str, arguments: Sequence[Any], deadline: Deadline
-) -> Json:
+    window: Window, target: Params, declaration: str, arguments: Sequence[Any], deadline: Deadline
+) -> RemoteValue:
     method, command = _invocation(declaration, list(map(encoded, arguments)))
     command |= {"target": target, "awaitPromise": True, "serializationOptions": _WITH_SHADOW_ROOTS}
     try:
@@ -91,10 +133,10 @@ def _run(
         raise
     if outcome["type"] == "exception":
         raise CommandError("script_failed", f"The script failed: {outcome['exceptionDetails']['text']}")
-    return dict(outcome["result"])
+    return cast(RemoteValue, outcome["result"])
 
 
-def _invocation(declaration: str, arguments: list[Json]) -> tuple[str, Json]:
+def _invocation(declaration: str, arguments: list[Params]) -> tuple[str, dict[str, object]]:
     """An expression costs the driver a fifth less than a call, but can carry only text."""
     if any(each.get("type") != "string" for each in arguments):
         return "script.callFunction", {"functionDeclaration": declaration, "arguments": arguments}
@@ -102,7 +144,7 @@ def _invocation(declaration: str, arguments: list[Json]) -> tuple[str, Json]:
     return "script.evaluate", {"expression": f"({declaration})(...{texts})"}
 
 
-def encoded(argument: Any) -> Json:
+def encoded(argument: Any) -> Params:
     if isinstance(argument, Handle):
         return {"sharedId": argument.shared_id}
     if isinstance(argument, Channel):
@@ -110,7 +152,7 @@ def encoded(argument: Any) -> Json:
     return {"type": "string", "value": json.dumps(argument, separators=(",", ":"))}
 
 
-def parse(text: str) -> Any:
+def _parse(text: str) -> Any:
     """JSON from the page. Half of a surrogate pair, which no file or terminal takes, becomes U+FFFD."""
     if "\\ud" in text:
         text = _ESCAPE.sub(lambda found: found[1] or "\ufffd", text)
@@ -118,7 +160,7 @@ def parse(text: str) -> Any:
 
 
 def _decoded(text: str) -> Any:
-    answer = parse(text if text.startswith("{") else zlib.decompress(base64.b64decode(text)).decode())
+    answer = _parse(text if text.startswith("{") else zlib.decompress(base64.b64decode(text)).decode())
     if failure := answer.get("failure"):
         raise CommandError(failure["code"], failure["message"], details=failure.get("details"))
     return answer.get("value")

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from otto_dsl.browser.process.connection import Connection, Json, Reply
+from otto_dsl.browser.bidi.events import CdpEvent
+from otto_dsl.browser.process.connection import Connection, Reply
 
-_PREFIX = "goog:cdp.Network."
 _MAX_KEPT = 2000
 
 
@@ -38,13 +38,13 @@ class Request:
         return self.status is not None or self.is_over
 
     @property
-    def was_called_off(self) -> bool:
-        """By the page, which has aborted it or gone."""
+    def was_aborted(self) -> bool:
+        """The page cancelled it, or was replaced."""
         return self.status is None and "ABORTED" in (self.error or "")
 
 
 class Traffic:
-    """The socket's thread adds to it, so others go through `all`."""
+    """Only the socket's thread changes it. Other threads read a copy, from `all`."""
 
     def __init__(self) -> None:
         self.requests: dict[str, Request] = {}
@@ -55,40 +55,23 @@ class Traffic:
     def add(self, request: Request) -> Request:
         """The request that is already known by this id, if there is one."""
         if len(self.requests) > _MAX_KEPT:
-            self.forget(_MAX_KEPT // 2)
+            self.requests = dict(list(self.requests.items())[_MAX_KEPT // 2 :])
         return self.requests.setdefault(request.id, request)
 
     def all(self) -> list[Request]:
         return list(self.requests.copy().values())
 
-    def forget(self, count: int | None = None) -> None:
-        """The oldest, or all."""
-        for request in self.all()[:count]:
-            self.requests.pop(request.id, None)
 
+def track(
+    connection: Connection,
+    find: Callable[[str], tuple[Traffic, bool] | None],
+    every: Callable[[], list[Traffic]],
+) -> Reply:
+    """Give each event to its window. `find` takes a frame, and also says whether that is a whole page."""
 
-class TrafficRouter:
-    """Gives each event to its window. `find` takes a frame, and says also whether that is a whole page."""
-
-    def __init__(
-        self, find: Callable[[str | None], tuple[Traffic, bool] | None], everyone: Callable[[], list[Traffic]]
-    ) -> None:
-        self._find = find
-        self._everyone = everyone
-
-    def subscribe(self, connection: Connection) -> Reply:
-        handlers = {
-            "requestWillBeSent": self._on_request,
-            "responseReceived": self._on_response,
-            "loadingFinished": self._on_end,
-            "loadingFailed": self._on_end,
-        }
-        for name, handler in handlers.items():
-            connection.on(_PREFIX + name, lambda event, handler=handler: handler(event["params"]))  # type: ignore[misc]
-        return connection.post("session.subscribe", {"events": [_PREFIX + name for name in handlers]})
-
-    def _on_request(self, event: Json) -> None:
-        sent, found = event["request"], self._find(event.get("frameId"))
+    def on_request(cdp_event: CdpEvent) -> None:
+        event = cdp_event["params"]
+        sent, found = event["request"], find(event.get("frameId", ""))
         if not found or not sent["url"].startswith("http"):
             return
         traffic, is_whole_page = found
@@ -101,20 +84,27 @@ class TrafficRouter:
         if is_whole_page and request.kind == "Document":
             traffic.page = request
 
-    def _on_response(self, event: Json) -> None:
-        for traffic, request in self._known(event):
-            request.headers = {name.lower(): value for name, value in event["response"]["headers"].items()}
-            request.status = event["response"]["status"]
+    def on_response(event: CdpEvent) -> None:
+        response = event["params"]["response"]
+        for traffic, request in known(event):
+            request.headers = {name.lower(): value for name, value in response["headers"].items()}
+            request.status = response["status"]
             if request is traffic.page and traffic.on_page_answered:
                 traffic.on_page_answered()
 
-    def _on_end(self, event: Json) -> None:
-        for _, request in self._known(event):
-            request.error, request.is_over = event.get("errorText"), True
+    def on_end(event: CdpEvent) -> None:
+        for _, request in known(event):
+            request.error, request.is_over = event["params"].get("errorText"), True
 
-    def _known(self, event: Json) -> list[tuple[Traffic, Request]]:
-        return [
-            (traffic, request)
-            for traffic in self._everyone()
-            if (request := traffic.requests.get(event["requestId"]))
-        ]
+    def known(event: CdpEvent) -> list[tuple[Traffic, Request]]:
+        request_id = event["params"]["requestId"]
+        return [(each, each.requests[request_id]) for each in every() if request_id in each.requests]
+
+    return connection.subscribe(
+        {
+            "goog:cdp.Network.requestWillBeSent": on_request,
+            "goog:cdp.Network.responseReceived": on_response,
+            "goog:cdp.Network.loadingFinished": on_end,
+            "goog:cdp.Network.loadingFailed": on_end,
+        }
+    )

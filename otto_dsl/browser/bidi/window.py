@@ -1,16 +1,16 @@
-"""One top-level browsing context, and what the browser's events have told of it."""
+"""One top-level browsing context, and what the browser's events say about it."""
 
 from __future__ import annotations
 
 import threading
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from otto_dsl.browser.bidi.events import DialogEvent
 from otto_dsl.browser.bidi.traffic import Traffic
 from otto_dsl.browser.bidi.urls import origin_of
-from otto_dsl.browser.process.connection import Connection, Json, Reason, Refused, Reply
+from otto_dsl.browser.process.connection import Connection, Params, Reason, Refused, Reply
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
@@ -21,7 +21,7 @@ CRASHED: Reason = ("tab_crashed", "The page crashed.")
 
 
 @dataclass
-class Frame:
+class FrameState:
     """The navigations of the window itself, or of one frame in it."""
 
     url: str = "about:blank"
@@ -37,12 +37,15 @@ class Frame:
 
 
 class Window:
+    """Only the socket's thread changes `frames`. It replaces the dict, so any thread may loop over it."""
+
     def __init__(self, connection: Connection, context: str, opener: Window | None = None) -> None:
         self.connection = connection
         self.context = context
         self.opener = opener
         self.popups: list[Window] = []
-        self.frames: dict[str, Frame] = defaultdict(Frame)
+        self.top = FrameState()
+        self.frames = {context: self.top}
         self.navigations = 0
         self.traffic = Traffic()
         self.origins: set[str] = set()
@@ -52,12 +55,8 @@ class Window:
         self.failure: Reason | None = None
         # Set once something was changed that cleaning does not undo.
         self.dirty = False
-        self.on_dialog: Callable[[Json], object] | None = None
+        self.on_dialog: Callable[[DialogEvent], object] | None = None
         self._changed = threading.Condition()
-
-    @property
-    def top(self) -> Frame:
-        return self.frames[self.context]
 
     @property
     def root(self) -> Window:
@@ -68,13 +67,15 @@ class Window:
     def family(self) -> list[Window]:
         return [self, *(member for popup in self.popups for member in popup.family)]
 
-    def post(self, method: str, params: Json) -> Reply:
+    def post(self, method: str, params: Params) -> Reply:
         reply = self.connection.post(method, params, owner=self)
         if self.failure:
             self.connection.abandon(self, self.failure)
         return reply
 
-    def send(self, method: str, params: Json, deadline: Deadline, doing: str = "waiting for the page") -> Any:
+    def send(
+        self, method: str, params: Params, deadline: Deadline, doing: str = "waiting for the page"
+    ) -> Any:
         self.raise_if_failed()
         deadline.check(doing)
         try:
@@ -113,6 +114,13 @@ class Window:
                     return None
                 self._changed.wait(deadline.remaining)
             return found
+
+    def add_frame(self, context: str, url: str) -> None:
+        self.frames = self.frames | {context: FrameState(url)}
+
+    def remove_frame(self, context: str) -> None:
+        self.navigation_ended(context)
+        self.frames = {each: frame for each, frame in self.frames.items() if each != context}
 
     def navigation_started(self, context: str, url: str) -> None:
         self.navigations += 1

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import NotRequired, TypedDict
 
+from otto_dsl.browser.elements.targets import Target, in_frame, show
 from otto_dsl.core.errors import CommandError
-
-Target = dict[str, Any]
-# A `target`, and a few words on the `element` that it finds.
-Candidate = dict[str, Any]
 
 _MAX_LISTED = 5
 _IN_WORDS = ("name", "label", "text", "placeholder")
@@ -24,10 +19,10 @@ _REASONS = {
     "moving": "{target} never stopped moving.",
     "outside": "{target} is outside the window, and scrolling does not bring it in.",
     "covered": "{target} is covered by {by}.",
-    "unfocused": "{target} does not take the keyboard.",
+    "unfocused": "{target} cannot get the keyboard focus.",
     "unsuitable": "{target} is {what}, which is not the kind of element that is needed here.",
     "no option": '{target} has no option "{what}". It offers {by}.',
-    "stopped": "{target} changed or was covered each time that otto reached for it.",
+    "stopped": "{target} changed or was covered each time that otto tried to use it.",
 }
 
 _HINTS = {
@@ -63,30 +58,31 @@ class NotYet(Exception):
         return self._error() if callable(self._error) else self._error
 
 
-def show(target: Any) -> str:
-    """A target as a command would write it."""
-    if isinstance(target, list):
-        return f"[{', '.join(map(_show_part, target))}]"
-    if not isinstance(target, dict):
-        return str(target)
-    if "ref" in target:
-        return "the saved element"
-    if target.keys() == {"css"}:
-        return str(target["css"])
-    return f"{{{', '.join(f'{key}: {_show_part(value)}' for key, value in target.items())}}}"
+class Obstacle(TypedDict):
+    problem: str
+    what: NotRequired[str]
+    by: NotRequired[str]
+    cover: NotRequired[str]  # the ref of the element that covers the target
 
 
-def _show_part(value: Any) -> str:
-    if isinstance(value, dict) and value.keys() == {"css"}:
-        value = value["css"]
-    if isinstance(value, str) and not re.fullmatch(r"[\w.][^,:#\[\]{}\n]*", value):
-        return json.dumps(value, ensure_ascii=False)
-    return show(value)
+class Candidate(TypedDict):
+    target: Target | str
+    element: str  # a few words on what the target finds
 
 
-def in_the_way(
-    target: Target, obstacle: dict[str, str], cover_buttons: Sequence[Candidate] = ()
-) -> CommandError:
+class NearMisses(TypedDict):
+    part: Target  # the part of the target that matches nothing
+    candidates: list[Candidate]
+    without: NotRequired[str]  # without this key, `count` elements would match
+    count: NotRequired[int]
+
+
+class Matches(TypedDict):
+    count: int
+    matches: list[Candidate]
+
+
+def in_the_way(target: Target, obstacle: Obstacle, cover_buttons: Sequence[Candidate] = ()) -> CommandError:
     problem = obstacle["problem"]
     subject = "The saved element" if "ref" in target else f"The target {show(target)}"
     details = {"reason": problem} | ({"coveredBy": obstacle["by"]} if problem == "covered" else {})
@@ -99,28 +95,20 @@ def in_the_way(
     return CommandError("target_not_found", message, hint=hint, details=details)
 
 
-def in_a_frame(target: Target, frame: Any) -> CommandError:
-    mended = target | {"frame": frame}
+def in_a_frame(target: Target, frame: Target) -> CommandError:
+    fixed = in_frame(target, frame)
     return CommandError(
         "target_not_found",
-        f"{show(target)} is inside a frame, which the target must name.",
-        hint=f"Write {show(mended)}.",
+        f"{show(target)} is inside a frame, so the target must name that frame.",
+        hint=f"Write {show(fixed)}.",
         details={
             "reason": "missing",
-            "candidates": [{"target": mended, "element": "the match in the frame"}],
+            "candidates": [{"target": fixed, "element": "the match in the frame"}],
         },
     )
 
 
-def form_refused(refusal: dict[str, str]) -> CommandError:
-    return CommandError(
-        "form_invalid",
-        f"The browser did not send the form. Of {refusal['field']} it says: {refusal['reason']}",
-        details=refusal,
-    )
-
-
-def nothing_matched(target: Target, nearest: dict[str, Any]) -> CommandError:
+def nothing_matched(target: Target, nearest: NearMisses) -> CommandError:
     part, candidates = nearest["part"], nearest["candidates"]
     details = {"reason": "missing", "candidates": candidates}
     if "ref" in part:
@@ -139,12 +127,12 @@ def nothing_matched(target: Target, nearest: dict[str, Any]) -> CommandError:
     return CommandError("target_not_found", f"{message}.", hint=hint, details=details)
 
 
-def ambiguous(target: Target, listing: dict[str, Any]) -> CommandError:
+def ambiguous(target: Target, listing: Matches) -> CommandError:
     return CommandError(
         "ambiguous_target",
         f"{listing['count']} elements match {show(target)}, and otto will not guess which one you mean.",
         hint=f"Add `nth` or `in`, or write one of these:{_listing(listing['matches'])}",
-        details=listing,
+        details=dict(listing),
     )
 
 

@@ -1,4 +1,4 @@
-"""What a page copies. Caught in the page, it needs no permission and spares the real clipboard."""
+"""What a page copies. It is caught in the page, so it needs no permission and no real clipboard."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from otto_dsl.browser.process.connection import Json
+from otto_dsl.browser.tabs import all_frames
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
@@ -21,14 +21,14 @@ class Copied:
         self._texts: list[str] = []
         self._real_clipboard_changed = False
 
-    def hear(self, message: Json) -> None:
+    def on_message(self, message: dict[str, str]) -> None:
         if "text" in message:
             self._texts.append(message["text"])
         else:
             self._real_clipboard_changed = True
 
     def text(self, deadline: Deadline, wait_for_permission: bool = False) -> str:
-        """A page that kept hold of the browser's own function gets past us, and fills the real clipboard."""
+        """A page that has kept the browser's own function is not caught, and fills the real clipboard."""
         window = self._tab.window
         window.wait_until(lambda: self._texts or self._real_clipboard_changed, deadline.within(_COPY_SECONDS))
         if self._texts:
@@ -44,7 +44,7 @@ class Copied:
         if permission == "denied":
             message = "The page's copy could not be caught, and the site may not read the clipboard."
             raise CommandError("clipboard_permission_denied", message)
-        # What is there now is whatever the person last copied: neither the answer nor ours to read.
+        # What is there now is whatever the person last copied, which otto must not read.
         if not self._real_clipboard_changed:
             raise CommandError("nothing_copied", "The page copied nothing.")
         return str(self._tab.call("clipboard.read", deadline=deadline.renewed(_ANSWER_SECONDS)))
@@ -62,9 +62,11 @@ class Copied:
 @contextmanager
 def capture(tab: Tab, deadline: Deadline) -> Iterator[Copied]:
     copied, end = Copied(tab), os.urandom(8).hex()
-    with tab.preloading("clipboard.capture", copied.hear, deadline, end, in_page_world=True):
+    with all_frames.preloading(
+        tab, "clipboard.capture", end, deadline=deadline, on_message=copied.on_message
+    ):
         try:
             yield copied
         finally:
             with suppress(CommandError):
-                tab.call_in_every_frame("clipboard.release", end, deadline=deadline.renewed(_ANSWER_SECONDS))
+                all_frames.call(tab, "clipboard.release", end, deadline=deadline.renewed(_ANSWER_SECONDS))

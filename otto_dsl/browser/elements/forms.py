@@ -5,20 +5,42 @@ from __future__ import annotations
 import re
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict, cast
 
+from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.bidi.events import FileDialogEvent
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged, with_time_to_answer
 from otto_dsl.browser.elements import actionability
-from otto_dsl.browser.elements.actionability import NotYet, Target
-from otto_dsl.browser.elements.frames import Place, with_time_to_answer
-from otto_dsl.browser.elements.input_dispatch import InputDispatch
+from otto_dsl.browser.elements.actionability import NotYet
+from otto_dsl.browser.elements.frames import Place, Point
+from otto_dsl.browser.elements.input_dispatch import Aim, InputDispatch, Outcome
 from otto_dsl.browser.elements.page import Page
-from otto_dsl.browser.tabs.tab import DocumentChanged
+from otto_dsl.browser.elements.targets import Target, show
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 _QUOTED_CHARACTERS = 200
 # How long a page may take to show that a box was ticked.
 _TICK_SECONDS = 2
+
+
+class _FillAim(TypedDict):
+    """The page gives `list` for a drop-down list, or an Outcome if it has filled the field itself."""
+
+    point: Point
+    typed: bool
+
+
+class _SelectAim(TypedDict):
+    """With `by`, the page draws the list itself, and an option is chosen by clicks, radio or text."""
+
+    point: Point
+    ref: str
+    by: NotRequired[str]
+    open: bool
+    searchable: bool
+    instead: NotRequired[Target]  # the drawn list that stands for a hidden one
+    options: NotRequired[list[str]]
 
 
 def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Deadline) -> None:
@@ -28,23 +50,23 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
     def attempt() -> None:
         place = page.aim(target, deadline)
         dispatch = InputDispatch(place, page.observer, loading)
-        # Where nobody must be asked first, a plain field is checked, filled and read back in one call.
+        # Unless the observer must be told first, a plain field is checked, filled and read back in one call.
         page.observer.typing(text)
-        if at_once := not (page.observer.needs_notice or place.frame):
+        if at_once := not (page.observer.needs_notice() or place.frame):
             dispatch.begin()
-        aim = place.ask("fill.aimFill", text, at_once)
+        aim: _FillAim = place.ask("fill.aimFill", text, at_once)
         if "list" in aim:
             select(page, target, [text], deadline, loading)
             return
 
         def insert() -> None:
-            if aim["typed"] and page.tab.has_cdp:
-                page.tab.cdp("Input.insertText", {"text": text}, dispatch.deadline)
+            if aim["typed"]:
+                cdp.send(page.tab.window, "Input.insertText", {"text": text}, dispatch.deadline)
             else:
                 place.call("fill.insert", text)
 
         if "verdict" in aim:
-            seen = dispatch.conclude(aim)
+            seen = dispatch.conclude(cast(Outcome, aim))
         else:
             seen = dispatch.send(insert, aim["point"], ("fill.readBack", text))
         if "holds" in seen:
@@ -60,7 +82,7 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
 def select(page: Page, target: Target, options: list[str], deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> None:
         place = page.aim(target, deadline)
-        aim = place.ask("select.aimSelect", options)
+        aim: _SelectAim = place.ask("select.aimSelect", options)
         way = aim.get("by")
         if way is None:
             dispatch = InputDispatch(place, page.observer, loading)
@@ -68,10 +90,10 @@ def select(page: Page, target: Target, options: list[str], deadline: Deadline, l
         elif way == "clicks":
             _select_by_clicks(page, place, aim.get("options", options), aim, loading)
         elif len(options) != 1:
-            message = f"{actionability.show(target)} takes one option, and not {len(options)}."
+            message = f"{show(target)} takes one option, and not {len(options)}."
             raise CommandError("select_failed", message)
         elif way == "radio":
-            button = {"role": "radio", "label": options[0], "in": place.target}
+            button: Target = {"role": "radio", "label": options[0], "in": place.target}
             check(page, place.framed(button), True, deadline, loading)
         else:
             fill(page, target, options[0], deadline, loading)
@@ -80,7 +102,7 @@ def select(page: Page, target: Target, options: list[str], deadline: Deadline, l
 
 
 def _select_by_clicks(
-    page: Page, place: Place, options: list[str], aim: dict[str, Any], loading: Deadline
+    page: Page, place: Place, options: list[str], aim: _SelectAim, loading: Deadline
 ) -> None:
     """A list that the page draws itself is opened or searched, and its options clicked."""
     deadline, is_open = place.deadline, aim["open"]
@@ -108,7 +130,7 @@ def _select_by_clicks(
 def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> Place | None:
         place = page.aim(target, deadline)
-        aim = place.ask("pointer.aimCheck", wanted)
+        aim: Aim = place.ask("pointer.aimCheck", wanted)
         if "radio" in aim:
             raise CommandError("check_failed", "A radio button cannot be cleared.", hint="Check another one.")
         if "done" in aim:
@@ -123,11 +145,7 @@ def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading:
             return
         if state not in (wanted, None):
             outcome = "ticked" if wanted else "cleared"
-            raise NotYet(
-                CommandError(
-                    "check_failed", f"{actionability.show(target)} was clicked, but is not {outcome}."
-                )
-            )
+            raise NotYet(CommandError("check_failed", f"{show(target)} was clicked, but is not {outcome}."))
 
     if clicked := page.wait(attempt, deadline):
         page.wait(lambda: confirm(clicked), deadline.renewed(min(_TICK_SECONDS, deadline.seconds)))
@@ -143,33 +161,33 @@ def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, lo
                 raise CommandError("upload_failed", f"The page asks for one file, and not {len(files)}.")
             place.call("reaction.begin")
             page.tab.reaction.begin([place.context])
-            _give(page, files, dialog["context"], dialog["element"], loading)
+            _give(page, files, dialog["context"], dialog["element"]["sharedId"], loading)
             return
         element = place.call_for_handle("refs.elementOf", aim["ref"])
         if "sharedId" not in element:
             raise NotYet(place.nothing_matched)
         context = place.context or page.tab.context
         dispatch = InputDispatch(place, page.observer, loading)
-        dispatch.send(lambda: _give(page, files, context, element, dispatch.deadline))
+        dispatch.send(lambda: _give(page, files, context, element["sharedId"], dispatch.deadline))
 
     page.wait(attempt, deadline)
 
 
-def _open_file_dialog(page: Page, button: Target, deadline: Deadline) -> dict[str, Any]:
+def _open_file_dialog(page: Page, button: Target, deadline: Deadline) -> FileDialogEvent:
     """While otto listens for it, the dialog is reported and not shown."""
-    opened: list[dict[str, Any]] = []
+    opened: list[FileDialogEvent] = []
     with page.tab.listening({"input.fileDialogOpened": opened.append}, with_time_to_answer(deadline)):
         page.click(button, deadline)
         page.tab.window.wait_until(lambda: opened, with_time_to_answer(deadline))
     if not opened or "element" not in opened[0]:
         raise CommandError(
-            "upload_failed", f"{actionability.show(button)} was clicked, but asked for no file."
+            "upload_failed", f"{show(button)} was clicked, but the page did not ask for a file."
         )
     return opened[0]
 
 
-def _give(page: Page, files: list[Path], context: str, field: dict[str, Any], deadline: Deadline) -> None:
-    element = {"sharedId": field["sharedId"]}
+def _give(page: Page, files: list[Path], context: str, shared_id: str, deadline: Deadline) -> None:
+    element = {"sharedId": shared_id}
     node = page.tab.browser.driver.node
     paths = [node.send(file, deadline) if node else str(file) for file in files]
     page.tab.send("input.setFiles", {"context": context, "element": element, "files": paths}, deadline)

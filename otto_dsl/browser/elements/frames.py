@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
+from otto_dsl.browser.bidi import page_rpc
+from otto_dsl.browser.bidi.page_rpc import Handle, RemoteValue, with_time_to_answer
 from otto_dsl.browser.elements import actionability
-from otto_dsl.browser.elements.actionability import NotYet, Target
-from otto_dsl.browser.tabs.tab import Handle, Tab
+from otto_dsl.browser.elements.actionability import NotYet, Obstacle
+from otto_dsl.browser.elements.targets import Target, in_frame
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-# A wait that is nearly over still deserves an answer from the page.
-_MIN_CALL_SECONDS = 3
 _FRAMES_SEARCHED = 5
 
 
-def with_time_to_answer(deadline: Deadline) -> Deadline:
-    return deadline.renewed(max(deadline.remaining, _MIN_CALL_SECONDS))
+class Point(TypedDict):
+    x: int
+    y: int
 
 
-class Frame(NamedTuple):
+class FrameElement(NamedTuple):
     """An iframe's element, in the document around it."""
 
     outer: Place
@@ -36,15 +37,19 @@ class Place:
     deadline: Deadline
     target: Target
     context: str | None = None
-    frame: Frame | None = None
+    frame: FrameElement | None = None
 
     def call(self, function: str, *arguments: Any) -> Any:
         deadline = with_time_to_answer(self.deadline)
         return self.tab.call(function, *arguments, deadline=deadline, context=self.context)
 
-    def call_for_handle(self, function: str, *arguments: Any) -> Any:
-        deadline = with_time_to_answer(self.deadline)
-        return self.tab.call_for_handle(function, *arguments, deadline=deadline, context=self.context)
+    def call_for_handle(self, function: str, *arguments: Any) -> RemoteValue:
+        window, deadline = self.tab.window, with_time_to_answer(self.deadline)
+        return page_rpc.call_for_handle(window, self.context or window.context, function, arguments, deadline)
+
+    def context_of_frame(self, ref: str) -> str | None:
+        window = self.call_for_handle("frames.windowOf", ref)
+        return window["value"]["context"] if window["type"] == "window" else None
 
     def ask(self, function: str, *arguments: Any) -> Any:
         """Call a function of the target, and raise if it answers with an obstacle."""
@@ -61,59 +66,53 @@ class Place:
         soon = 0 if problem in ("moving", "stopped") else None
         raise NotYet(lambda: self._in_the_way(answer), soon, self.context)
 
-    def _in_the_way(self, obstacle: dict[str, str]) -> CommandError:
+    def _in_the_way(self, obstacle: Obstacle) -> CommandError:
         buttons = self.call("near_misses.buttonsOfCover", obstacle["cover"]) if "cover" in obstacle else []
         return actionability.in_the_way(self.target, obstacle, buttons)
 
     def nothing_matched(self) -> CommandError:
-        if not self.frame and (frame := self._frame_with_target()):
-            return actionability.in_a_frame(self.target, frame)
-        return actionability.nothing_matched(self.target, self.call("near_misses.nearest", self.target))
-
-    def _frame_with_target(self) -> Any:
-        """Nothing on the screen tells a person that a part of the page is a frame."""
-        for frame in self.call("inspect.visibleFrames")[:_FRAMES_SEARCHED]:
-            with suppress(NotYet, CommandError):
-                place = enter(self.tab, self.target | {"frame": {"ref": frame["ref"]}}, self.deadline)
+        # Nothing on the screen tells a person that a part of the page is a frame.
+        for frame in () if self.frame else self.call("inspect.visibleFrames")[:_FRAMES_SEARCHED]:
+            try:
+                place = enter(self.tab, in_frame(self.target, {"ref": frame["ref"]}), self.deadline)
                 place.ask("conditions.obstacle", "visible")
-                return frame["target"]
-        return None
+            except (NotYet, CommandError):
+                continue
+            return actionability.in_a_frame(self.target, frame["target"])
+        return actionability.nothing_matched(self.target, self.call("near_misses.nearest", self.target))
 
     def framed(self, target: Target) -> Target:
         """The target, to be looked for in this document."""
-        return target | ({"frame": self.frame_target} if self.frame else {})
+        return in_frame(target, self.frame_target)
 
-    def through_frames(self, point: dict[str, int], *, guarded: bool = False) -> dict[str, int]:
+    def through_frames(self, point: Point, *, guarded: bool = False) -> Point:
         """The same point in the window. Raises NotYet if a document around this one covers it."""
         for outer, ref in self.frames:
             point = self.unless_obstacle(outer.call("pointer.throughFrame", ref, point, guarded))["point"]
         return point
 
     @property
-    def frames(self) -> list[Frame]:
+    def frames(self) -> list[FrameElement]:
         """The frames around this place, innermost first."""
         return [self.frame, *self.frame.outer.frames] if self.frame else []
 
     @property
     def frame_target(self) -> Target | None:
         """A `frame` that leads back here."""
-        if not self.frame:
-            return None
-        return self.frame.outer.framed({"ref": self.frame.ref})
+        return self.frame.outer.framed({"ref": self.frame.ref}) if self.frame else None
 
 
 def enter(tab: Tab, target: Target, deadline: Deadline) -> Place:
     """Raises NotYet while a frame is missing."""
     if any("frame" in alternative for alternative in target.get("anyOf", ())):
         return _enter_best_alternative(tab, target, deadline)
-    place = Place(tab, deadline, {key: value for key, value in target.items() if key != "frame"})
+    place = Place(tab, deadline, in_frame(target, None))
     if "frame" in target:
         outer = enter(tab, target["frame"], deadline)
-        place.frame = Frame(outer, outer.ask("frames.findFrame")["ref"])
-        window = outer.call_for_handle("frames.windowOf", place.frame.ref)
-        if window["type"] != "window":
+        place.frame = FrameElement(outer, outer.ask("frames.findFrame")["ref"])
+        place.context = outer.context_of_frame(place.frame.ref)
+        if not place.context:
             raise NotYet(outer.nothing_matched, context=outer.context)
-        place.context = window["value"]["context"]
     if _names_container(place.target):
         _open_closed_roots(place)
     return place
@@ -122,10 +121,9 @@ def enter(tab: Tab, target: Target, deadline: Deadline) -> Place:
 def _enter_best_alternative(tab: Tab, target: Target, deadline: Deadline) -> Place:
     places, absences = [], []
     for alternative in target["anyOf"]:
-        inside = {key: value for key, value in alternative.items() if key != "frame"}
-        frame = {"frame": alternative["frame"]} if "frame" in alternative else {}
+        alone = in_frame(target, alternative.get("frame") or target.get("frame"))
         try:
-            place = enter(tab, target | frame | {"anyOf": [inside]}, deadline)
+            place = enter(tab, alone | {"anyOf": [in_frame(alternative, None)]}, deadline)
         except NotYet as absence:
             absences.append(absence)
             continue

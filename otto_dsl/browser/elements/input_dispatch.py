@@ -1,24 +1,37 @@
-"""Sending input that the page is guarding, and seeing it through any navigation that it starts."""
+"""Sending input that the page is guarding, and waiting for any navigation that it starts."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged, with_time_to_answer
 from otto_dsl.browser.elements import actionability, input_events
 from otto_dsl.browser.elements.actionability import NotYet
-from otto_dsl.browser.elements.frames import Place, with_time_to_answer
+from otto_dsl.browser.elements.frames import Place, Point
 from otto_dsl.browser.elements.observer import Before, Message, Observer
-from otto_dsl.browser.tabs.tab import DocumentChanged
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-Point = dict[str, int]
-# What a guard saw: its `verdict`, whether the page is `leaving` or `isQuiet`, and any `refusal` of a form.
-Outcome = dict[str, Any]
 
-_LEFT: Outcome = {"verdict": "delivered", "leaving": True}
+class Aim(TypedDict):
+    """The page's answer when a target is ready for the mouse or the keyboard."""
+
+    point: Point
+    errors: list[Message]  # those that the page shows so far
+
+
+class Outcome(TypedDict):
+    """What became of the input. See page/input/guard.js."""
+
+    verdict: Literal["unseen", "delivered", "stopped"]
+    leaving: bool
+    isQuiet: NotRequired[bool]
+    refusal: NotRequired[dict[str, str] | None]  # the `field` and `reason`, if the browser refused a form
+    # If a field did not keep the text: what it holds, and a few words on the field.
+    holds: NotRequired[str]
+    what: NotRequired[str]
 
 
 class InputDispatch:
@@ -27,20 +40,19 @@ class InputDispatch:
     def __init__(
         self, place: Place, observer: Observer, loading: Deadline | None, errors: list[Message] | None = None
     ) -> None:
-        """`errors` are the messages that the page shows so far."""
         self.place = place
         self.tab = place.tab
         self.deadline = with_time_to_answer(loading or place.deadline)
         self._observer = observer
         self._before = None if errors is None else Before(errors, self.tab.window.top.url, place.context)
         self._guarded = [place, *(outer for outer, _ in place.frames)]
-        self._mark = self.tab.navigation_mark()
+        self._mark = self.tab.window.navigations
 
     def begin(self) -> None:
         """For input that the page runtime sends itself."""
         self._observer.sending(self._before)
         self.tab.reaction.begin([place.context for place in self._guarded])
-        self._mark = self.tab.navigation_mark()
+        self._mark = self.tab.window.navigations
 
     def click(self, point: Point, button: str = "left", count: int = 1) -> None:
         with self._released_on_failure():
@@ -66,7 +78,7 @@ class InputDispatch:
             # A popup may close itself before the browser can confirm the input.
             if self.tab.window is window:
                 raise
-            return _LEFT
+            return Outcome(verdict="delivered", leaving=True)
         outer = (self._outcome(place, ("guard.outcome",)) for place in self._guarded[1:])
         return self.conclude(self._outcome(self.place, ask), *outer)
 
@@ -79,15 +91,18 @@ class InputDispatch:
         if any(outcome["verdict"] == "stopped" for outcome in outcomes):
             raise NotYet(actionability.in_the_way(self.place.target, {"problem": "stopped"}), look_again_in=0)
         if refusal := outcomes[0].get("refusal"):
-            raise actionability.form_refused(refusal)
+            message = (
+                f"The browser did not send the form. About {refusal['field']} it says: {refusal['reason']}"
+            )
+            raise CommandError("form_invalid", message, details=refusal)
         return outcomes[0]
 
     def _outcome(self, place: Place, ask: tuple[Any, ...]) -> Outcome:
         window = self.tab.window
         try:
-            return dict(self.tab.call(*ask, deadline=self.deadline, context=place.context))
+            return cast(Outcome, self.tab.call(*ask, deadline=self.deadline, context=place.context))
         except DocumentChanged:
-            return _LEFT | {"leaving": self.tab.window is window}
+            return Outcome(verdict="delivered", leaving=self.tab.window is window)
 
     @contextmanager
     def _released_on_failure(self) -> Iterator[None]:

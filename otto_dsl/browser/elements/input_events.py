@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
 
 from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.elements.frames import Point
+from otto_dsl.browser.process.connection import Params
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 
 BUTTONS = ("left", "middle", "right")
 
 
-def move(tab: Tab, point: dict[str, int], deadline: Deadline) -> None:
+def move(tab: Tab, point: Point, deadline: Deadline) -> None:
     _perform(tab, "pointer", [{"type": "pointerMove", **point}], deadline)
 
 
-def click(tab: Tab, point: dict[str, int], button: str, count: int, deadline: Deadline) -> None:
-    if not tab.has_cdp:
-        press = [{"type": kind, "button": BUTTONS.index(button)} for kind in ("pointerDown", "pointerUp")]
-        _perform(tab, "pointer", [{"type": "pointerMove", **point}, *press * count], deadline)
-        return
-    events: list[dict[str, Any]] = [{"type": "mouseMoved"}]
+def click(tab: Tab, point: Point, button: str, count: int, deadline: Deadline) -> None:
+    events: list[Params] = [{"type": "mouseMoved"}]
     for number in range(1, count + 1):
         events.append({"type": "mousePressed", "button": button, "clickCount": number, "force": 0.5})
         events.append({"type": "mouseReleased", "button": button, "clickCount": number})
     # Sent together, the move need not wait for a frame, and the page has no time to change under the press.
-    for reply in [cdp.post(tab.window, "Input.dispatchMouseEvent", event | point) for event in events]:
+    for reply in [cdp.post(tab.window, "Input.dispatchMouseEvent", {**event, **point}) for event in events]:
         reply.result(deadline, "waiting for the page to take a click")
 
 
@@ -35,6 +33,6 @@ def press(tab: Tab, held: list[str], deadline: Deadline) -> None:
     _perform(tab, "key", down + up, deadline)
 
 
-def _perform(tab: Tab, device: str, actions: list[dict[str, Any]], deadline: Deadline) -> None:
+def _perform(tab: Tab, device: str, actions: Sequence[Params], deadline: Deadline) -> None:
     source = {"type": device, "id": device, "actions": actions}
     tab.send("input.performActions", {"context": tab.context, "actions": [source]}, deadline)

@@ -1,4 +1,4 @@
-"""What a run needs to hear of its steps' input, and of its waits."""
+"""How a run follows the input of its steps, and their waits."""
 
 from __future__ import annotations
 
@@ -23,10 +23,14 @@ class Before(NamedTuple):
 class Observer:
     """This one does nothing. Each method may raise, which ends the step."""
 
-    # Whether `sending` must be called before the input, and not in the same call to the page.
-    needs_notice = False
-    # The command reads the site's replies itself, so a request that fails is no failure of the step.
+    # The command reads the site's replies itself, so a request that fails does not fail the step.
     reads_reply = False
+    # A step that looks at the page sets this if it succeeds without finding anything.
+    found_nothing = False
+
+    def needs_notice(self) -> bool:
+        """Whether `sending` must be called before the input, and not in the same call to the page."""
+        return False
 
     def aiming(self) -> None:
         """The page is about to be touched, as by moving the focus."""

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from otto_dsl.browser.bidi.page_rpc import despite_navigation
 from otto_dsl.browser.elements import frames, input_events, keyboard
-from otto_dsl.browser.elements.actionability import NotYet, Target
-from otto_dsl.browser.elements.frames import Place
-from otto_dsl.browser.elements.input_dispatch import InputDispatch
+from otto_dsl.browser.elements.actionability import NotYet
+from otto_dsl.browser.elements.frames import Place, Point
+from otto_dsl.browser.elements.input_dispatch import Aim, InputDispatch
+from otto_dsl.browser.elements.targets import Target
 from otto_dsl.browser.elements.wait_loop import Watcher
 from otto_dsl.browser.tabs import reaction
+from otto_dsl.browser.tabs.capture import Box
 from otto_dsl.browser.tabs.reaction import Scope
 from otto_dsl.core.deadline import Deadline
-from otto_dsl.core.errors import CommandError
-
-__all__ = ["Element", "NotYet", "Page"]
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ T = TypeVar("T")
 class Element(dict[str, Any]):
     """Data about an element, which also serves as a target. `frame` is the target of its frame, if any."""
 
-    def __init__(self, data: dict[str, Any], ref: str, frame: Target | None = None) -> None:
+    def __init__(self, data: Mapping[str, object], ref: str, frame: Target | None = None) -> None:
         super().__init__(data)
         self.ref = ref
         self.frame = frame
@@ -58,9 +58,9 @@ class Page(Watcher):
 
     def once_drawn(self, look: Callable[[], T], is_found: Callable[[T], object], deadline: Deadline) -> T:
         """What `look` gives once the page has finished drawing, whether or not the thing is there."""
-        patience = deadline.within(deadline.remaining / 2)
+        drawing = deadline.within(deadline.remaining / 2)
         for scope in (reaction.NORMAL, reaction.EXTENDED):
-            self.tab.reaction.settle(patience, scope)
+            self.tab.reaction.settle(drawing, scope)
             answer = self.wait(look, deadline)
             if is_found(answer):
                 break
@@ -71,13 +71,6 @@ class Page(Watcher):
         place = self.enter(target, deadline)
         return place.call(function, place.target, *arguments)
 
-    def nothing_matched(self, target: Target, deadline: Deadline) -> CommandError:
-        """The error for a target that finds nothing, with the nearest candidates."""
-        try:
-            return self.enter(target, deadline).nothing_matched()
-        except NotYet as no_frame:
-            return no_frame.error()
-
     def query(self, target: Target, deadline: Deadline, all: bool = False) -> Element | list[Element] | None:
         def look() -> list[Element]:
             place = self.enter_settled(target, deadline, reaction.BRIEF)
@@ -85,20 +78,22 @@ class Page(Watcher):
             return [Element(each["data"], each["ref"], place.frame_target) for each in found]
 
         try:
-            elements = self.now(look, deadline)
+            elements = despite_navigation(look, deadline)
         except NotYet:
             elements = []
         return elements if all else next(iter(elements), None)
 
-    def box(self, target: Target, deadline: Deadline) -> dict[str, float]:
-        """The target's `x`, `y`, `width` and `height` in the top document, once it is scrolled to."""
+    def box(self, target: Target, deadline: Deadline) -> Box:
+        """The target's box in the top document, once it is scrolled to."""
 
-        def attempt() -> dict[str, float]:
+        def attempt() -> Box:
             place = self.enter(target, deadline)
-            box: dict[str, float] = place.ask("viewport.boxOf")
-            origins = [outer.call("viewport.originOf", ref) for outer, ref in place.frames]
+            box: Box = place.ask("viewport.boxOf")
+            origins: list[Point] = [outer.call("viewport.originOf", ref) for outer, ref in place.frames]
             origins.append(self.enter({}, deadline).call("viewport.originOf", None))
-            return box | {axis: box[axis] + sum(origin[axis] for origin in origins) for axis in "xy"}
+            box["x"] += sum(origin["x"] for origin in origins)
+            box["y"] += sum(origin["y"] for origin in origins)
+            return box
 
         return self.wait(attempt, deadline)
 
@@ -106,7 +101,7 @@ class Page(Watcher):
         self.wait(lambda: self._scrolling(target, deadline).ask("viewport.scrollToTarget"), deadline)
 
     def scroll_to_end(self, end: str, deadline: Deadline) -> None:
-        self.now(lambda: self._scrolling({}, deadline).call("viewport.scrollToEnd", end), deadline)
+        despite_navigation(lambda: self._scrolling({}, deadline).call("viewport.scrollToEnd", end), deadline)
 
     def _scrolling(self, target: Target, deadline: Deadline) -> Place:
         place = self.aim(target, deadline)
@@ -125,7 +120,7 @@ class Page(Watcher):
     ) -> None:
         def attempt() -> None:
             place = self.aim(target, deadline)
-            aim = place.ask("pointer.aimClick")
+            aim: Aim = place.ask("pointer.aimClick")
             InputDispatch(place, self.observer, loading, aim["errors"]).click(aim["point"], button, count)
 
         self.wait(attempt, deadline)
@@ -147,7 +142,7 @@ class Page(Watcher):
         def attempt() -> None:
             place = self.aim(on or {}, deadline)
             kinds = keyboard.types_text(held), keyboard.is_enter(held)
-            aim = place.unless_obstacle(place.call("keyboard.aimKeys", on and place.target, *kinds))
+            aim: Aim = place.unless_obstacle(place.call("keyboard.aimKeys", on and place.target, *kinds))
             dispatch = InputDispatch(place, self.observer, loading, aim["errors"])
             dispatch.send(lambda: input_events.press(self.tab, held, dispatch.deadline), aim.get("point"))
 

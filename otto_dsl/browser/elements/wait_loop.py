@@ -4,33 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from otto_dsl.browser.elements import actionability, frames
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged, despite_navigation
+from otto_dsl.browser.elements import frames
 from otto_dsl.browser.elements.actionability import NotYet
 from otto_dsl.browser.elements.observer import Observer
-from otto_dsl.browser.tabs.tab import DocumentChanged, Tab
+from otto_dsl.browser.elements.targets import Condition, show
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.values import conversions
 
 T = TypeVar("T")
 
-# {"target": target, "state": "visible"} or {"url": pattern}
-Condition = dict[str, Any]
-
 # Some changes give no sign: a style sheet's, a field's value, a new shadow root, the address.
 _POLL_SECONDS = 0.1
-_STILL_LOADING = "The page kept loading anew while otto was looking at it."
+_STILL_LOADING = "The page kept reloading while otto was looking at it."
 
 
 class Watcher:
     """Waits on a tab. A wait ends with `site_blocked` as soon as one of `blocked_when` holds."""
 
-    def __init__(self, tab: Tab, blocked_when: Sequence[Condition] = ()) -> None:
+    def __init__(
+        self, tab: Tab, blocked_when: Sequence[Condition] = (), observer: Observer | None = None
+    ) -> None:
         self.tab = tab
         self.blocked_when = blocked_when
-        self.observer = Observer()
+        self.observer = observer or Observer()
 
     def wait(self, attempt: Callable[[], T], deadline: Deadline) -> T:
         """Make the attempt, at least once, until it stops raising NotYet. Navigations do not end the wait."""
@@ -65,7 +66,7 @@ class Watcher:
 
     def first_holding(self, conditions: Sequence[Condition], deadline: Deadline) -> int | None:
         try:
-            return self.now(lambda: self._first_holding(conditions, deadline), deadline)
+            return despite_navigation(lambda: self._first_holding(conditions, deadline), deadline)
         except NotYet:
             return None
 
@@ -76,16 +77,8 @@ class Watcher:
             raise CommandError(
                 "site_blocked",
                 "The site shows a block page, or a check that only a person can pass.",
-                details={"blockedWhen": actionability.show(sign.get("target", sign))},
+                details={"blockedWhen": show(sign.get("target", sign))},
             )
-
-    def now(self, look: Callable[[], T], deadline: Deadline) -> T:
-        """Look once, without waiting; but a look that a navigation cut off is taken again."""
-        patience = frames.with_time_to_answer(deadline)
-        while True:
-            with suppress(DocumentChanged):
-                return look()
-            patience.check("the page kept loading anew")
 
     def _first_holding(self, conditions: Sequence[Condition], deadline: Deadline) -> int:
         absences = []

@@ -8,20 +8,20 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from otto_dsl import __version__
-from otto_dsl.browser.process.connection import Json
+from otto_dsl.browser.bidi.events import REDIRECTS, Headers
 from otto_dsl.browser.tabs import network
-from otto_dsl.browser.tabs.network import Headers
 from otto_dsl.core import limits, private_files
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.values import zones
 
 # Of `_otto`, our one addition to the format.
 _VERSION = 1
-# Bodies are stored decoded, so these would be untrue.
-_OF_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding")
+# Bodies are stored decoded, so these would be wrong.
+_TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
 @dataclass
@@ -94,7 +94,7 @@ def _invalid(message: str) -> CommandError:
     return CommandError("invalid_recording", message, hint="Record it again with --record FILE.har.")
 
 
-def _entry(exchange: Exchange) -> Json:
+def _entry(exchange: Exchange) -> dict[str, object]:
     sent, got = dict(exchange.request_headers), dict(exchange.headers)
     set_cookies = [
         pair for name, value in exchange.headers if name == "set-cookie" for pair in cookie_pairs(value)[:1]
@@ -113,7 +113,7 @@ def _entry(exchange: Exchange) -> Json:
     response = {
         "status": exchange.status,
         "statusText": "",
-        "headers": _named([pair for pair in exchange.headers if pair[0] not in _OF_THE_WIRE]),
+        "headers": _named([pair for pair in exchange.headers if pair[0] not in _TRANSFER_HEADERS]),
         "cookies": _named(set_cookies),
         "content": {"mimeType": got.get("content-type", "x-unknown"), **_content(exchange.body)},
         "redirectURL": got.get("location", ""),
@@ -129,11 +129,11 @@ def _entry(exchange: Exchange) -> Json:
     }
 
 
-def _named(pairs: Headers) -> list[Json]:
+def _named(pairs: Headers) -> list[dict[str, str]]:
     return [{"name": name, "value": value} for name, value in pairs]
 
 
-def _content(body: bytes | None) -> Json:
+def _content(body: bytes | None) -> dict[str, object]:
     if body is None:
         return {"size": -1}
     if (text := network.as_text(body)) is not None:
@@ -141,7 +141,7 @@ def _content(body: bytes | None) -> Json:
     return {"size": len(body), "text": base64.b64encode(body).decode(), "encoding": "base64"}
 
 
-def _recording(log: Json, path: Path) -> Recording:
+def _recording(log: dict[str, Any], path: Path) -> Recording:
     ours = log.get("_otto", {})
     if ours.get("version", _VERSION) > _VERSION:
         raise _invalid(f"{path} was recorded by a newer otto.")
@@ -152,7 +152,7 @@ def _recording(log: Json, path: Path) -> Recording:
     return Recording(min((each.started for each in exchanges), default=datetime.now(UTC)), exchanges)
 
 
-def _exchange(entry: Json) -> Exchange:
+def _exchange(entry: dict[str, Any]) -> Exchange:
     request, response = entry["request"], entry["response"]
     content, sent = response.get("content", {}), request.get("postData")
     exchange = Exchange(
@@ -180,9 +180,7 @@ def _exchange(entry: Json) -> Exchange:
         exchange.headers = [
             (name, _as_utf8(value) if name == "content-type" else value) for name, value in exchange.headers
         ]
-    elif exchange.status != 304 and (
-        content.get("size") == 0 or exchange.status in (204, *network.REDIRECTS)
-    ):
+    elif exchange.status != 304 and (content.get("size") == 0 or exchange.status in (204, *REDIRECTS)):
         exchange.body = b""
     # A browser saves what its cache had under the server's "not modified". A replay has no cache.
     if exchange.status == 304 and exchange.body:
@@ -199,12 +197,13 @@ def _as_utf8(content_type: str) -> str:
     )
 
 
-def _headers(message: Json) -> Headers:
+def _headers(message: dict[str, Any]) -> Headers:
     return [
         (header["name"].lower(), line)
         for header in message.get("headers", ())
         for line in str(header["value"]).splitlines()
-        if re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", header["name"]) and header["name"].lower() not in _OF_THE_WIRE
+        if re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", header["name"])
+        and header["name"].lower() not in _TRANSFER_HEADERS
     ]
 
 

@@ -11,9 +11,9 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from otto_dsl.browser.har.format import Exchange, Recording
 from otto_dsl.browser.network.redaction import FORMED_STAND_IN, STAND_IN
 
-_CHANCE = r"\b0\.\d{10,}|WebKitFormBoundary\w+"
+_RANDOM = r"\b0\.\d{10,}|WebKitFormBoundary\w+"
 _EPOCH = r"\b\d{10}(?:\d{3})?\b"
-_FREE_PART = re.compile(f"({FORMED_STAND_IN}|{STAND_IN}|{_CHANCE}|{_EPOCH})")
+_FREE_PART = re.compile(f"({FORMED_STAND_IN}|{STAND_IN}|{_RANDOM}|{_EPOCH})")
 # The other errors are the browser's own doing: it gave the request up, or did not allow it.
 _NETWORK_FAULT = re.compile(r"net::(?!ERR_(ABORTED|FAILED|BLOCKED))")
 # A number this close to the time of the request was the time, put there to get past a cache.
@@ -84,8 +84,8 @@ class _Recorded:
             )
         if re.fullmatch(STAND_IN, part):
             return f"[^{_APART}]+?"
-        if re.fullmatch(_CHANCE, part):
-            return f"(?:{_CHANCE})"
+        if re.fullmatch(_RANDOM, part):
+            return f"(?:{_RANDOM})"
         is_the_time = abs(int(part[:10]) - self.exchange.started.timestamp()) < _ABOUT_THEN_SECONDS
         return _EPOCH if is_the_time else part
 

@@ -7,17 +7,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.bidi.events import READING_METHODS, NetworkEvent
 from otto_dsl.browser.har import format as har_format
 from otto_dsl.browser.har.format import Exchange, Recording
 from otto_dsl.browser.har.sanitizer import redacted
-from otto_dsl.browser.process.connection import Json, Reply
+from otto_dsl.browser.process.connection import Reply
 from otto_dsl.browser.tabs import network
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 _BODIES_SECONDS = 60
+_NO_ANSWER = "No answer had come."
 
 
 class Recorder:
@@ -35,8 +36,8 @@ class Recorder:
         storage: dict[str, dict[str, str]] = {}
         for traffic in self._tabs:
             traffic.stop()
-            for origin, values in traffic.storage.items():
-                storage[origin] = values | storage.get(origin, {})
+            for (origin, key), value in traffic.storage.items():
+                storage.setdefault(origin, {}).setdefault(key, value)
         exchanges = sorted(
             (each for traffic in self._tabs for each in traffic.exchanges), key=lambda each: each.started
         )
@@ -44,24 +45,25 @@ class Recorder:
 
 
 class _TabTraffic:
+    """Only the socket's thread changes it until `stop`."""
+
     def __init__(self, tab: Tab, deadline: Deadline) -> None:
         tab.storage_read.clear()
         self.storage = tab.storage_read
         self._exchanges: dict[tuple[str, int], Exchange] = {}
         self._bodies: list[tuple[Exchange, str, Reply]] = []
-        self._maybe_unread: dict[str, Json] = {}
+        self._maybe_unread: dict[str, NetworkEvent] = {}
         self._browser = tab.browser
-        self._listening = stack = ExitStack()
-        tab.network.go_direct(deadline, past_cache=True)
-        self._body_of = stack.enter_context(tab.network.keeping_bodies(deadline))
+        tab.network.bypass_service_workers(deadline, and_cache=True)
+        self._keeping, self._watching = ExitStack(), ExitStack()
+        self._body_of = self._keeping.enter_context(tab.network.keeping_bodies(deadline))
         handlers = {
-            "network.beforeRequestSent": self._on_request,
-            "network.responseStarted": self._on_started,
-            "network.responseCompleted": self._on_response,
-            "network.fetchError": self._on_error,
+            "beforeRequestSent": self._on_request,
+            "responseStarted": self._on_started,
+            "responseCompleted": self._on_response,
+            "fetchError": self._on_error,
         }
-        stack.enter_context(tab.network.watching(dict(handlers), deadline))
-        self._is_stopped = False
+        self._watching.enter_context(tab.network.watching(deadline, **handlers))
         # The bodies go with the tab.
         tab.closing.callback(self.stop)
 
@@ -70,61 +72,49 @@ class _TabTraffic:
         return list(self._exchanges.values())
 
     def stop(self) -> None:
-        if self._is_stopped:
-            return
-        self._is_stopped = True
         deadline = Deadline(_BODIES_SECONDS)
-        with self._listening:
-            with suppress(CommandError):
-                self._browser.catch_up(deadline)
+        with self._watching, suppress(CommandError):
+            self._browser.catch_up(deadline)
+        with self._keeping:
             for event in self._maybe_unread.copy().values():
                 self._on_response(event)
-            for exchange, kind, reply in self._bodies:
+            while self._bodies:
+                exchange, kind, reply = self._bodies.pop()
                 with suppress(CommandError):
-                    body = network.bytes_of(reply.result(deadline))
+                    body = network.body_in(reply, deadline)
                     if kind == "response":
                         exchange.body = body
                     else:
                         exchange.request_body = body.decode(errors="replace")
 
-    def _exchange(self, event: Json) -> Exchange | None:
-        return self._exchanges.get((network.request_id(event), event["redirectCount"]))
-
-    def _on_request(self, event: Json) -> None:
-        request = event["request"]
-        if not request["url"].startswith("http") or network.is_preflight(request):
+    def _on_request(self, event: NetworkEvent) -> None:
+        if not event.url.startswith("http") or event.is_preflight:
             return
-        url, headers = request["url"].partition("#")[0], network.headers_of(request)
-        exchange = Exchange(datetime.now(UTC), request["method"], url, headers, error="No answer had come.")
-        self._exchanges[network.request_id(event), event["redirectCount"]] = exchange
-        if request["method"] not in network.READING_METHODS:
-            exchange.request_body = cdp.sent_text(request)
-            if exchange.request_body is None:
+        exchange = Exchange(datetime.now(UTC), event.method, event.address, event.headers, error=_NO_ANSWER)
+        self._exchanges[event.id, event.redirects] = exchange
+        if event.method not in READING_METHODS:
+            exchange.request_body = event.body
+            if event.body is None:
                 self._bodies.append((exchange, "request", self._body_of(event, "request")))
 
-    def _on_started(self, event: Json) -> None:
-        if network.ends_only_if_read(event):
-            self._maybe_unread[network.request_id(event)] = event
+    def _on_started(self, event: NetworkEvent) -> None:
+        if event.ends_only_if_read:
+            self._maybe_unread[event.id] = event
 
-    def _on_response(self, event: Json) -> None:
-        self._maybe_unread.pop(network.request_id(event), None)
-        if exchange := self._exchange(event):
-            response = event["response"]
-            exchange.request_headers = network.headers_of(event["request"])
-            exchange.status, exchange.headers, exchange.error = (
-                response["status"],
-                network.headers_of(response),
-                None,
-            )
-            if network.is_redirect(response) or response["status"] in (204, 205) or exchange.method == "HEAD":
+    def _on_response(self, event: NetworkEvent) -> None:
+        self._maybe_unread.pop(event.id, None)
+        if exchange := self._exchanges.get((event.id, event.redirects)):
+            exchange.request_headers, exchange.headers = event.headers, event.response_headers
+            exchange.status, exchange.error = event.status, None
+            if event.is_redirect or event.status in (204, 205) or exchange.method == "HEAD":
                 exchange.body = b""
             else:
                 self._bodies.append((exchange, "response", self._body_of(event, "response")))
 
-    def _on_error(self, event: Json) -> None:
-        exchange = self._exchange(event)
-        if started := self._maybe_unread.get(network.request_id(event)):
+    def _on_error(self, event: NetworkEvent) -> None:
+        if started := self._maybe_unread.get(event.id):
             self._on_response(started)
+        exchange = self._exchanges.get((event.id, event.redirects))
         # The browser also calls it an abort when the page does not read a whole reply.
-        if exchange and not (exchange.status and event["errorText"] == "net::ERR_ABORTED"):
-            exchange.status, exchange.error = 0, event["errorText"]
+        if exchange and not (exchange.status and event.error == "net::ERR_ABORTED"):
+            exchange.status, exchange.error = 0, event.error

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import base64
 import re
 import threading
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.bidi.events import Headers, NetworkEvent
 from otto_dsl.browser.har import format as har_format
 from otto_dsl.browser.har.format import Exchange, cookie_pairs
 from otto_dsl.browser.har.matcher import Matcher
 from otto_dsl.browser.har.sanitizer import restored
-from otto_dsl.browser.process.connection import Json
-from otto_dsl.browser.tabs import network
-from otto_dsl.browser.tabs.network import Headers
+from otto_dsl.browser.tabs import all_frames, network
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 
 _EXPIRES = re.compile(r";\s*expires=([^;]*)", re.IGNORECASE)
 # What a page can do without: a miss of one of these is not why a run fails.
-_ORNAMENTS = ("image", "font", "audio", "video")
+_OPTIONAL_FILES = ("image", "font", "audio", "video")
 
 
 class Replayer:
@@ -38,15 +37,11 @@ class Replayer:
         self.missed: list[dict[str, str]] = []
 
     def attach(self, tab: Tab, deadline: Deadline) -> None:
-        def answer(event: Json) -> bool:
-            self._answer(tab, event)
-            return True
-
-        tab.network.go_direct(deadline)
+        tab.network.bypass_service_workers(deadline)
         then = (1000 * self.now.timestamp(), self._recording.storage)
         for part in (
-            tab.network.holding("beforeRequestSent", answer, deadline, popups=True),
-            tab.preloading("replay_clock.restore", lambda message: None, deadline, *then, in_page_world=True),
+            tab.network.holding("beforeRequestSent", partial(self._answer, tab), deadline, popups=True),
+            all_frames.preloading(tab, "replay_clock.restore", *then, deadline=deadline),
         ):
             tab.closing.enter_context(part)
         with self._signing_in:
@@ -54,24 +49,22 @@ class Replayer:
                 self._set_first_cookies(tab, deadline)
                 self._is_signed_in = True
 
-    def _answer(self, tab: Tab, event: Json) -> None:
-        request = event["request"]
-        if network.is_preflight(request):
-            tab.network.answer(event, 204, network.open_to_page(request, []))
-            return
-        url = request["url"].partition("#")[0]
-        exchange = self._matcher.find(request["method"], url, cdp.sent_text(request))
+    def _answer(self, tab: Tab, event: NetworkEvent) -> bool:
+        if event.is_preflight:
+            tab.network.answer(event, 204, network.with_cors(event, []))
+            return True
+        exchange = self._matcher.find(event.method, event.address, event.body)
         if exchange and exchange.status and exchange.body is not None:
             headers = _headers_for_today(exchange)
-            if network.header(request, "origin"):
-                headers = network.open_to_page(request, headers)
-            tab.network.answer(event, exchange.status, headers, base64.b64encode(exchange.body).decode())
-            return
-        miss = {"method": request["method"], "url": url}
-        is_needed = request.get("destination") not in _ORNAMENTS and not url.endswith("/favicon.ico")
+            headers = network.with_cors(event, headers) if event.header("origin") else headers
+            tab.network.answer(event, exchange.status, headers, exchange.body)
+            return True
+        miss = {"method": event.method, "url": event.address}
+        is_needed = event.destination not in _OPTIONAL_FILES and not event.address.endswith("/favicon.ico")
         if is_needed and (not exchange or exchange.status) and miss not in self.missed:
             self.missed.append(miss)
         tab.network.fail(event)
+        return True
 
     def _set_first_cookies(self, tab: Tab, deadline: Deadline) -> None:
         """Those that the browser had before the recording began. A page may read them, as stand-ins."""
@@ -83,9 +76,8 @@ class Replayer:
             for name, value in cookie_pairs(dict(exchange.request_headers).get("cookie", "")):
                 if name not in set_later and (address.hostname, name) not in seen:
                     seen.add((address.hostname, name))
-                    replies.append(
-                        cdp.set_cookie(tab.window, f"{address.scheme}://{address.netloc}/", name, value)
-                    )
+                    cookie = {"url": f"{address.scheme}://{address.netloc}/", "name": name, "value": value}
+                    replies.append(cdp.post(tab.window, "Network.setCookie", cookie))
             set_later |= {value.partition("=")[0] for name, value in exchange.headers if name == "set-cookie"}
         for reply in replies:
             reply.arrives_within(deadline.remaining)

@@ -7,24 +7,24 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from otto_dsl.browser.elements import actionability
-from otto_dsl.browser.elements.actionability import NotYet, Target
-from otto_dsl.browser.lists.reader import Reading
-from otto_dsl.browser.lists.stability import Listing, ListWait, ChangeTimer, incomplete
-from otto_dsl.browser.tabs.tab import DocumentChanged
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged
+from otto_dsl.browser.elements.actionability import NotYet
+from otto_dsl.browser.elements.targets import Target, in_frame, show
+from otto_dsl.browser.lists.reader import Paging, Reading
+from otto_dsl.browser.lists.stability import ChangeTimer, Listing, ListWait, incomplete
 from otto_dsl.core.errors import CommandError
 
-# Seconds: for rows that look like the old ones to prove new, and for a whole turn.
-MUCH_LIKE_BEFORE = 1.5
-TURN = 20
+# Rows that look like the old ones count as a new page once they have stayed the same for this long.
+_SIMILAR_ROWS_SECONDS = 1.5
+_TURN_SECONDS = 20
 
 
 class Change(NamedTuple):
     """How the list differs from the rows last taken."""
 
-    kind: str  # "none", "added", "replaced", or "doubtful" when it may just have updated itself
+    kind: str  # "none", "added", "replaced", or "similar" when it may just have updated itself
     known: int = 0  # how many of the rows read were taken before
 
 
@@ -42,12 +42,12 @@ def compare(before: Reading, now: Reading) -> Change:
     if alike * 2 > min(len(before.fingerprints), end if is_kept else len(before.fingerprints)):
         if end < len(now.fingerprints):
             return Change("added", end)
-        return Change("none" if alike == len(before.fingerprints) else "doubtful")
-    return Change("doubtful" if _keeps_its_names(before, now) else "replaced")
+        return Change("none" if alike == len(before.fingerprints) else "similar")
+    return Change("similar" if _keeps_its_names(before, now) else "replaced")
 
 
 def _keeps_its_names(before: Reading, now: Reading) -> bool:
-    """Whether some column of distinct words is as it was, as in a list whose figures tick."""
+    """Whether some column of distinct words is as it was, as in a list whose numbers keep changing."""
     return len(now.values) > 1 and any(
         old == new and len(set(map(repr, new))) == len(new) and any(map(str.isalpha, str(new[0] or "")))
         for old, new in zip(before.columns, now.columns, strict=False)
@@ -61,7 +61,7 @@ class Pager:
         self, listing: Listing, target: Target, allowed: Callable[[str], str], visit: Callable[[str], None]
     ) -> None:
         self._listing = listing
-        self._target = {key: value for key, value in target.items() if key != "frame"}
+        self._target = in_frame(target, None)
         self._allowed = allowed
         self._visit = visit
         self._pages_seen: set[int] = set()
@@ -70,7 +70,7 @@ class Pager:
         self._ahead: Reading | None = None
 
     def first(self) -> Reading:
-        return self._noted(self._listing.wait(**self._paging()))
+        return self._noted(self._listing.wait(self._paging()))
 
     def before_leaving(self, taken: Reading) -> tuple[Reading, bool]:
         """The page once it offers `next`, or clearly will not; and whether these are more of its rows."""
@@ -81,15 +81,15 @@ class Pager:
             return now, has_grown
         # Some pages draw their pager only when it comes into view.
         listing = self._listing
-        if listing.page.call_with(listing.plan.target, "next_page.showEnd", deadline=listing.patience()):
+        if listing.page.call_with(listing.plan.target, "next_page.showEnd", deadline=listing.wait_deadline()):
             return self._look_for_next(taken)
         return now, False
 
     def _look_for_next(self, taken: Reading) -> tuple[Reading, bool]:
-        wait = ListWait(self._listing, TURN)
+        wait = ListWait(self._listing, _TURN_SECONDS)
 
         def attempt() -> tuple[Reading, bool]:
-            now = wait.look(**self._paging(taken))
+            now = wait.look(self._paging(taken))
             change = compare(taken, now)
             if change.kind == "added":
                 return wait.accept(now.after(change.known)), True
@@ -107,12 +107,12 @@ class Pager:
             "detect_next.overlookedNext",
             listing.plan.fields,
             self._target,
-            deadline=listing.patience(),
+            deadline=listing.wait_deadline(),
         )
         if not found:
             return
-        message = f"`next` ({actionability.show(self._target)}) matches nothing, but the page seems to go on."
-        hint = f"Try next: {actionability.show(found['target'])}"
+        message = f"`next` ({show(self._target)}) matches nothing, but the list seems to have more pages."
+        hint = f"Try next: {show(found['target'])}"
         if found["isCertain"]:
             raise CommandError(
                 "target_not_found", message, hint=hint, details={"reason": "missing", "option": "next"}
@@ -139,7 +139,10 @@ class Pager:
         """Two pages may have equal rows. But many sites answer a page past their last with the last again."""
         if repeated.next is None:
             return repeated if repeated.url != before.url else None
-        if repeated.next["href"] and repeated.next["href"] in (repeated.url, (before.next or {})["href"]):
+        if repeated.next["href"] and repeated.next["href"] in (
+            repeated.url,
+            before.next and before.next["href"],
+        ):
             return None
         following = self._turn_once(repeated)
         if following is None or self._was_seen(following):
@@ -172,21 +175,21 @@ class Pager:
             except CommandError as error:
                 if "request" not in error.details or not listing.wait_out(error, tries):
                     raise
-                refused, current = error, ListWait(listing).look(**self._paging())
+                refused, current = error, ListWait(listing).look(self._paging())
                 if not current.next:
                     raise
-        # A page that counts on, whatever the answer, has now skipped what it was refused.
-        if refused and not listing.page.tab.reaction.has_answer_to(refused.details["request"]):
+        # If the page asked for the part after the refused one, it has skipped some rows.
+        if refused and not listing.page.tab.reaction.exchanges.has_succeeded(refused.details["request"]):
             raise refused
         return now if now and now.values else None
 
     def _click(self, button: Target) -> None:
         listing = self._listing
         try:
-            listing.page.click(button, listing.patience(), listing.patience(TURN))
+            listing.page.click(button, listing.wait_deadline(), listing.wait_deadline(_TURN_SECONDS))
         except CommandError as error:
-            name = f"`next` ({actionability.show(self._target)})"
-            error.message = re.sub(f"(?i){actionability.show({'ref': ''})}", lambda _: name, error.message)
+            name = f"`next` ({show(self._target)})"
+            error.message = re.sub(f"(?i){show({'ref': ''})}", lambda _: name, error.message)
             error.details["option"] = "next"
             raise
 
@@ -194,7 +197,7 @@ class Pager:
         if not before.scripted and not before.frame:
             return self._visit(href)
         page = self._listing.page
-        place = page.enter(_saved(before), self._listing.patience())
+        place = page.enter(_saved(before), self._listing.wait_deadline())
         with suppress(DocumentChanged):
             if not place.call("next_page.offerClick", place.target["ref"], bool(before.frame)):
                 return self._visit(href)
@@ -202,10 +205,10 @@ class Pager:
 
     def _arrival(self, before: Reading) -> Reading | None:
         listing = self._listing
-        wait, doubts = ListWait(listing, TURN), ChangeTimer()
+        wait, timer = ListWait(listing, _TURN_SECONDS), ChangeTimer()
 
         def attempt() -> Reading | None:
-            now = wait.look(**self._paging(before))
+            now = wait.look(self._paging(before))
             if now.document != before.document:
                 self._allowed(now.url)
                 listing.page.tab.reaction.raise_if_page_failed()
@@ -213,33 +216,34 @@ class Pager:
             if change.kind == "added":
                 return wait.accept(now.after(change.known))
             if now.start and change.kind != "none":
-                now = wait.look(**self._paging())
+                now = wait.look(self._paging())
             if not now.values:
                 wait.wait_longer(now)
-                listing.page.tab.reaction.raise_if_failed("", allowed=(404,))
+                listing.page.tab.reaction.exchanges.raise_if_failed(allowed=(404,))
             if change.kind == "replaced" or now.document != before.document:
                 return wait.accept(now)
-            if change.kind == "doubtful" and not before.start:
-                still = doubts.note(hash(tuple(now.fingerprints)))
-                if doubts.changes < 2:
-                    if still < MUCH_LIKE_BEFORE:
+            if change.kind == "similar" and not before.start:
+                still = timer.note(hash(tuple(now.fingerprints)))
+                if timer.changes < 2:
+                    if still < _SIMILAR_ROWS_SECONDS:
                         raise wait.not_yet("`next` did not bring another page.")
                     listing.raise_if_cut_short(wait.deadline)
                     return wait.accept(now)
             wait.wait_longer(now, may_give_up=False)
             listing.raise_if_cut_short(wait.deadline)
-            # A link to another address is the site's word that there is more.
+            # A link to another address means that there is more.
             if before.next and before.next["href"] and now.url == before.url:
                 raise NotYet(incomplete(f"The link to {before.next['href']} did not bring another page."))
             # The site answered, and its rows are equal to the last.
-            is_answered = listing.page.tab.reaction.has_answer_to(None) and change.kind == "none"
+            is_answered = listing.page.tab.reaction.exchanges.has_succeeded() and change.kind == "none"
             return now if is_answered and not before.start else None
 
         return listing.page.wait(attempt, wait.deadline)
 
-    def _paging(self, taken: Reading | None = None) -> dict[str, Any]:
-        known = {"from": taken.refs[0]} if taken and taken.start else {}
-        return {"paged": True, "next": self._target, **known}
+    def _paging(self, taken: Reading | None = None) -> Paging:
+        if taken and taken.start:
+            return {"next": self._target, "firstKnown": taken.refs[0]}
+        return {"next": self._target}
 
 
 def _leads_back(page: Reading, addresses_seen: set[str]) -> bool:
@@ -253,4 +257,4 @@ def _leads_back(page: Reading, addresses_seen: set[str]) -> bool:
 
 def _saved(reading: Reading) -> Target:
     assert reading.next
-    return {"ref": reading.next["ref"]} | ({"frame": reading.frame} if reading.frame else {})
+    return in_frame({"ref": reading.next["ref"]}, reading.frame)

@@ -5,20 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Required, TypedDict
 
 from otto_dsl.browser.elements import actionability
-from otto_dsl.browser.elements.actionability import Target
+from otto_dsl.browser.elements.frames import Place
+from otto_dsl.browser.elements.targets import Target, show
+from otto_dsl.browser.session.session import Session
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError, did_you_mean
 
-if TYPE_CHECKING:
-    from otto_dsl.browser.elements.frames import Place
-    from otto_dsl.browser.session.session import Session
-
-# A field as page/extract/values.js takes it. `optional` says that it may be missing in every row.
-FieldPlan = dict[str, Any]
 Row = tuple[Any, ...]
+
+
+class FieldPlan(TypedDict, total=False):
+    """A field as page/extract/values.js takes it."""
+
+    name: Required[str]
+    optional: bool  # it may be missing in every row
+    target: Target
+    column: str
+    attr: str
+    html: bool
+    without: list[Target]
+    exists: bool
+    all: bool
+    fields: list[FieldPlan]
+
+
+class NextControl(TypedDict):
+    ref: str
+    href: str | None  # None for a button
+
+
+class Paging(TypedDict, total=False):
+    next: Target
+    firstKnown: str  # a row's ref: the rows before it have been taken
 
 
 class Plan(NamedTuple):
@@ -40,14 +61,14 @@ class Reading:
     start: int = 0  # how many rows come before these
     matched: int = 0
     held: int = 0  # rows that are laid out but invisible
-    crowding: int = 0  # how often every field matches in the only row
+    matches_per_row: int = 0  # of every field, if there is only one row
     is_keyed: bool = False  # each row of the table is a label and its value
     busy: bool = False
     scripted: bool = False
     unchanged: bool = False  # the rows were there before the latest action
     url: str = ""
     document: float = 0
-    next: dict[str, Any] | None = None
+    next: NextControl | None = None
 
     @cached_property
     def values(self) -> list[Row]:
@@ -75,8 +96,10 @@ class Reading:
         )
 
 
-def read(place: Place, plan: Plan, **paging: Any) -> Reading:
-    return Reading(frame=place.frame_target, **place.call("rows.read", place.target, plan.fields, paging))
+def read(place: Place, plan: Plan, paging: Paging | None = None) -> Reading:
+    return Reading(
+        frame=place.frame_target, **place.call("rows.read", place.target, plan.fields, paging or {})
+    )
 
 
 def read_html(session: Session, html: str, url: str, plan: Plan, deadline: Deadline) -> Reading:
@@ -92,7 +115,7 @@ def html_matches(session: Session, html: str, targets: Sequence[Target], deadlin
         return bool(tab.call("static_html.anyVisible", html, list(targets), deadline=deadline))
 
 
-def fault_in(reading: Reading, plan: Plan, *, every_field: bool = True) -> CommandError | None:
+def error_in(reading: Reading, plan: Plan, *, every_field: bool = True) -> CommandError | None:
     """Why these rows cannot be the list that the command was written for."""
     if not reading.values:
         return _no_rows(reading, plan.target)
@@ -100,7 +123,7 @@ def fault_in(reading: Reading, plan: Plan, *, every_field: bool = True) -> Comma
         for path, missing in missing_fields(reading.values, plan.fields):
             return missing_field(path, missing, reading.total, reading.headers)
     if _is_blank(reading.values, plan.fields):
-        return _not_found(f"The rows of {actionability.show(plan.target)} are all blank.", reason="blank")
+        return _not_found(f"The rows of {show(plan.target)} are all blank.", reason="blank")
     return None
 
 
@@ -115,11 +138,11 @@ def missing_field(path: str, missing: FieldPlan, count: int, headers: list[str] 
     if column is not None and headers is not None and column.lower() not in map(str.lower, headers):
         message = f'The table has no column "{column}". Its columns are: {", ".join(headers) or "none"}.'
         return _not_found(message, did_you_mean(column, headers), reason="field", field=path, columns=headers)
-    looked_for = {
+    looked_for: dict[str, object] = {
         **missing.get("target", {}),
-        **{key: missing[key] for key in ("column", "attr") if key in missing},
+        **{key: missing.get(key) for key in ("column", "attr") if key in missing},
     }
-    where = f" ({actionability.show(looked_for)})" if looked_for else ""
+    where = f" ({show(looked_for)})" if looked_for else ""
     return _not_found(
         f'The field "{path}"{where} is missing in {"the only row" if count == 1 else f"all {count} rows"}.',
         "The site may have changed. If the field is often absent, give it `default: null`.",
@@ -150,7 +173,7 @@ def _is_blank(rows: list[Row], fields: list[FieldPlan]) -> bool:
 def _no_rows(reading: Reading, target: Target) -> CommandError:
     hint = "If the list can be empty, say with `empty` what the page shows then."
     if not reading.matched:
-        return _not_found(f"Nothing matches {actionability.show(target)}.", hint, reason="missing")
+        return _not_found(f"Nothing matches {show(target)}.", hint, reason="missing")
     if reading.headers is not None and not reading.held:
         return _not_found("The table has no rows of data.", hint, reason="no rows")
     return actionability.in_the_way(target, {"problem": "hidden"})

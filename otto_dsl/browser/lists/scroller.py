@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from typing import Any, TypedDict
 
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged
+from otto_dsl.browser.elements.targets import Target
 from otto_dsl.browser.lists.reader import Reading
 from otto_dsl.browser.lists.stability import Listing, incomplete
 from otto_dsl.browser.tabs import reaction
-from otto_dsl.browser.tabs.tab import DocumentChanged
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
@@ -16,8 +18,18 @@ _MAX_LOAD_SECONDS = 20
 
 _LOOK_SECONDS = 0.05
 
-# Rows, and whether the list had to load more to give them.
-Batch = tuple[Reading, bool]
+
+class _Batch(TypedDict):
+    columns: list[list[Any]]
+    refs: list[str]
+    loaded: bool  # the list had to load more to give these rows
+
+
+class _Step(TypedDict):
+    batches: list[_Batch]
+    headers: list[str] | None
+    atEnd: bool
+    fixedLength: bool
 
 
 class Harvest:
@@ -25,21 +37,23 @@ class Harvest:
         self._listing = listing
         self._deadline = deadline
         self._scripted = scripted
+        self._frame: Target | None = None
         self._reaction = listing.page.tab.reaction
         self._progress = {"id": os.urandom(6).hex(), "begun": False}
 
-    def batches(self, at_once: int) -> Iterator[Batch]:
-        """Rows in order. The page scrolls on by itself until it has `at_once` rows, or has to wait."""
+    def batches(self, at_once: int) -> Iterator[tuple[Reading, bool]]:
+        """Rows, and whether they had to load. The page scrolls until it has `at_once` rows, or must wait."""
         place = self._listing.page.aim(self._listing.plan.target, self._deadline)
         self._reaction.begin([place.context])
-        while batches := self._next_batches(at_once):
-            yield from batches
-        self._reaction.raise_if_skipped()
+        while step := self._next_step(at_once):
+            for each in step["batches"]:
+                yield Reading(each["columns"], each["refs"], step["headers"], self._frame), each["loaded"]
+        self._reaction.exchanges.raise_if_skipped()
 
-    def _next_batches(self, at_once: int) -> list[Batch] | None:
+    def _next_step(self, at_once: int) -> _Step | None:
         """The list has ended when its end is in view, and the page does nothing more about that."""
         listing = self._listing
-        loading = listing.patience(_MAX_LOAD_SECONDS)
+        loading = listing.wait_deadline(_MAX_LOAD_SECONDS)
         is_quiet = has_scrolled_again = scrolls_again = False
         tries = 0
         while True:
@@ -47,19 +61,13 @@ class Harvest:
             try:
                 place = listing.page.enter(listing.plan.target, self._deadline)
                 progress = self._progress | {"atOnce": at_once, "scrollsAgain": scrolls_again}
-                step = place.call("harvest.step", place.target, listing.plan.fields, progress)
+                step: _Step = place.call("harvest.step", place.target, listing.plan.fields, progress)
             except DocumentChanged:
                 continue
-            self._progress["begun"], scrolls_again = True, False
+            self._progress["begun"], self._frame, scrolls_again = True, place.frame_target, False
             self._reaction.invalidate()
             if step["batches"]:
-                return [
-                    (
-                        Reading(each["columns"], each["refs"], step["headers"], place.frame_target),
-                        each["loaded"],
-                    )
-                    for each in step["batches"]
-                ]
+                return step
             listing.page.raise_if_blocked(self._deadline)
             if step["atEnd"] and not self._scripted:
                 return None
@@ -73,7 +81,7 @@ class Harvest:
             except CommandError as error:
                 if not listing.wait_out(error, tries):
                     raise
-                tries, loading = tries + 1, listing.patience(_MAX_LOAD_SECONDS)
+                tries, loading = tries + 1, listing.wait_deadline(_MAX_LOAD_SECONDS)
             is_quiet, has_scrolled_again, scrolls_again = False, True, True
 
     def _is_quiet(self, context: str | None, loading: Deadline) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from otto_dsl.browser.process.connection import Json
-from otto_dsl.browser.tabs import navigation, network
+from otto_dsl.browser.bidi.events import DownloadEvent, NetworkEvent
+from otto_dsl.browser.tabs import navigation
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
@@ -28,10 +28,11 @@ def download(tab: Tab, start: Callable[[], object] | str, deadline: Deadline) ->
     with ExitStack() as stack:
         if node:
             stack.enter_context(node.one_download)
-        handlers = {"downloadWillBegin": watch.began.append, "downloadEnd": watch.ended.append}
-        stack.enter_context(
-            tab.listening({f"browsingContext.{name}": handlers[name] for name in handlers}, deadline)
-        )
+        handlers = {
+            "browsingContext.downloadWillBegin": watch.began.append,
+            "browsingContext.downloadEnd": watch.ended.append,
+        }
+        stack.enter_context(tab.listening(handlers, deadline))
         stack.enter_context(tab.network.holding("responseStarted", watch.keep_from_showing, deadline))
         try:
             tab.navigate(start, deadline) if isinstance(start, str) else start()
@@ -46,35 +47,36 @@ def download(tab: Tab, start: Callable[[], object] | str, deadline: Deadline) ->
 
 class _Download:
     def __init__(self, tab: Tab, url: str | None) -> None:
-        self.began: list[Json] = []
-        self.ended: list[Json] = []
+        self.began: list[DownloadEvent] = []
+        self.ended: list[DownloadEvent] = []
         self.refusal: CommandError | None = None
         self._tab = tab
         self._url = url
         if url:
             navigation.require_web_address(url)
 
-    def keep_from_showing(self, event: Json) -> bool:
+    def keep_from_showing(self, event: NetworkEvent) -> bool:
         """Make a download of a file that the browser would show in the page's place, such as a picture."""
-        response, url = event["response"], event["request"]["url"]
-        is_page = event["navigation"] and event["context"] == self._tab.context
-        if not is_page or response["status"] < 0 or network.is_redirect(response):
+        if (
+            not event.is_navigation
+            or event.context != self._tab.context
+            or event.status < 0
+            or event.is_redirect
+        ):
             return False
-        headers = dict(network.headers_of(response))
+        headers, url, status = dict(event.response_headers), event.url, event.status
         disposition = headers.get("content-disposition", "")
         is_web_page = "html" in headers.get("content-type", "") and not disposition.startswith("attachment")
-        if response["status"] >= 400:
-            message = f"{url} answered {response['status']}."
-            self.refusal = CommandError(
-                "http_error", message, details={"status": response["status"], "url": url}
-            )
+        if status >= 400:
+            message = f"{url} answered with status {status}."
+            self.refusal = CommandError("http_error", message, details={"status": status, "url": url})
         elif is_web_page and self._url and not re.search(r"\.x?html?($|[?#])", self._url):
-            message = f"{self._url} gave a web page, and no file."
+            message = f"{self._url} gave a web page, not a file."
             self.refusal = CommandError("download_failed", message, hint="Check that you are signed in.")
         if self.refusal or (is_web_page and not self._url):
             return False
         headers["content-disposition"] = "attachment;" + disposition.partition(";")[2]
-        self._tab.network.go_on("responseStarted", event, list(headers.items()))
+        self._tab.network.resume(event, list(headers.items()))
         return True
 
     def finish(self, deadline: Deadline) -> tuple[str, Path]:

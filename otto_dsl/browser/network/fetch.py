@@ -8,18 +8,19 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import urldefrag, urljoin
 
-from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.bidi import bundler, cdp
+from otto_dsl.browser.bidi.events import READING_METHODS, REDIRECTS, NetworkEvent
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged
 from otto_dsl.browser.bidi.urls import origin_of
 from otto_dsl.browser.network.redaction import is_secret_header
-from otto_dsl.browser.process.connection import Json
 from otto_dsl.browser.tabs import navigation, network
-from otto_dsl.browser.tabs.tab import DocumentChanged, Tab
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core import limits
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
 _MAX_REDIRECTS = 20
-# How long the browser's report of a request can trail the page's own.
+# The browser may report a request this long after the page has.
 _REPORT_SECONDS = 2
 
 
@@ -47,18 +48,17 @@ def fetch(
     deadline: Deadline,
     follow_redirects: bool = True,
 ) -> Response:
-    """Neither the page's content security policy nor CORS stands in the way. A write is sent only once."""
+    """The page's content security policy and CORS do not apply. A write is sent only once."""
     request = _Request(url, method, headers, body)
     if method == "GET" and follow_redirects and not _is_foreign(tab, url):
         # Most requests are of this kind, and need no watching unless they fail or leave the origin.
         with suppress(DocumentChanged):
-            answer = _from_page(tab, request, {"mode": "same-origin"}, deadline)
-            if "status" in answer:
-                return Response(**answer)
+            if isinstance(answer := _from_page(tab, request, deadline, mode="same-origin"), Response):
+                return answer
     for _ in range(_MAX_REDIRECTS + 1):
         navigation.require_web_address(request.url)
         response = _Exchange(tab, request).make(deadline)
-        if not (follow_redirects and response.status in network.REDIRECTS and "location" in response.headers):
+        if not (follow_redirects and response.status in REDIRECTS and "location" in response.headers):
             return response
         request = _redirected(request, response)
     raise _failed(url, "ERR_TOO_MANY_REDIRECTS")
@@ -72,87 +72,82 @@ class _Exchange:
         self._request = request
         # A fragment is never sent, but tells this request from others to the same address.
         self._mark = f"#{os.urandom(6).hex()}"
-        self._redirect: Json | None = None
+        self._redirect: NetworkEvent | None = None
         self._error: str | None = None
 
     def make(self, deadline: Deadline) -> Response:
         tab, url = self._tab, self._request.url
         with ExitStack() as stack:
-            handlers = {"network.responseCompleted": self._on_response, "network.fetchError": self._on_error}
-            stack.enter_context(tab.network.watching(dict(handlers), deadline))
+            handlers = {"responseCompleted": self._on_response, "fetchError": self._on_error}
+            stack.enter_context(tab.network.watching(deadline, **handlers))
             if _is_foreign(tab, url):
-                tab.network.go_direct(deadline)
+                tab.network.bypass_service_workers(deadline)
                 stack.enter_context(tab.network.holding("beforeRequestSent", self._allow, deadline))
-                stack.enter_context(tab.network.holding("responseStarted", self._open_to_page, deadline))
-            answer = self._ask_page(deadline)
-            if "status" in answer:
-                return Response(**answer)
+                stack.enter_context(tab.network.holding("responseStarted", self._add_cors, deadline))
+            if isinstance(answer := self._ask_page(deadline), Response):
+                return answer
             tab.window.wait_until(lambda: self._redirect or self._error, deadline.within(_REPORT_SECONDS))
         if self._redirect:
-            return Response(self._redirect["status"], dict(network.headers_of(self._redirect)), "", url)
+            return Response(self._redirect.status, dict(self._redirect.response_headers), "", url)
         deadline.check(f"waiting for {url}")
-        raise _failed(url, self._error or answer.get("error", ""))
+        raise _failed(url, self._error or answer)
 
-    def _ask_page(self, deadline: Deadline) -> Json:
+    def _ask_page(self, deadline: Deadline) -> Response | str:
         marked = replace(self._request, url=urldefrag(self._request.url).url + self._mark)
         while True:
             try:
-                return _from_page(self._tab, marked, {"redirect": "manual"}, deadline)
+                return _from_page(self._tab, marked, deadline, redirect="manual")
             except DocumentChanged as change:
-                if marked.method not in network.READING_METHODS:
-                    message = f"The page went away before {self._request.url} had answered."
+                if marked.method not in READING_METHODS:
+                    message = f"The page was replaced before {self._request.url} had answered."
                     raise CommandError("network_error", message) from change
                 self._error = None
 
-    def _is_ours(self, event: Json) -> bool:
-        return event["request"]["url"].endswith(self._mark) and not network.is_preflight(event["request"])
+    def _is_ours(self, event: NetworkEvent) -> bool:
+        return event.url.endswith(self._mark) and not event.is_preflight
 
-    def _on_response(self, event: Json) -> None:
-        if self._is_ours(event) and network.is_redirect(event["response"]):
-            self._redirect = event["response"]
+    def _on_response(self, event: NetworkEvent) -> None:
+        if self._is_ours(event) and event.is_redirect:
+            self._redirect = event
 
-    def _on_error(self, event: Json) -> None:
+    def _on_error(self, event: NetworkEvent) -> None:
         if self._is_ours(event):
-            self._error = event["errorText"]
+            self._error = event.error
 
-    def _allow(self, event: Json) -> bool:
-        request = event["request"]
-        is_for_ours = network.is_preflight(request) and request["url"].endswith(self._mark)
-        if is_for_ours:
-            self._tab.network.answer(event, 204, network.open_to_page(request, []))
+    def _allow(self, event: NetworkEvent) -> bool:
+        if is_for_ours := event.is_preflight and event.url.endswith(self._mark):
+            self._tab.network.answer(event, 204, network.with_cors(event, []))
         return is_for_ours
 
-    def _open_to_page(self, event: Json) -> bool:
-        headers = network.headers_of(event["response"])
-        if not (self._is_ours(event) and headers):
+    def _add_cors(self, event: NetworkEvent) -> bool:
+        if not (self._is_ours(event) and event.response_headers):
             return False
-        if network.is_redirect(event["response"]):
-            self._redirect = event["response"]
-        self._tab.network.go_on("responseStarted", event, network.open_to_page(event["request"], headers))
+        self._on_response(event)
+        self._tab.network.resume(event, network.with_cors(event, event.response_headers))
         return True
 
 
-def _from_page(tab: Tab, request: _Request, manner: Json, deadline: Deadline) -> Json:
-    cdp.let_sandbox_connect(tab.window)
-    wanted = {"method": request.method, "headers": request.headers, "body": request.body, **manner}
+def _from_page(tab: Tab, request: _Request, deadline: Deadline, **options: str) -> Response | str:
+    """The response, or else the page's error message, which may be empty."""
+    window, url = tab.window, urldefrag(request.url).url
+    if window.connecting_document != window.top.documents:
+        # The sandbox gets a content security policy of its own. The page keeps the one that protects it.
+        world = {"frameId": window.context, "worldName": bundler.SANDBOX}
+        cdp.post(window, "Page.createIsolatedWorld", world | {"contentSecurityPolicy": "connect-src *"})
+        window.connecting_document = window.top.documents
+    wanted = {"method": request.method, "headers": request.headers, "body": request.body, **options}
+    arguments = request.url, wanted, 1000 * deadline.remaining, limits.RESULT_BYTES
     try:
-        answer: Json = tab.call(
-            "request.send",
-            request.url,
-            wanted,
-            1000 * deadline.remaining,
-            limits.RESULT_BYTES,
-            deadline=deadline,
-        )
+        answer = tab.call("request.send", *arguments, deadline=deadline)
     except CommandError as error:
         if error.code == "command_timed_out":
-            deadline.check(f"waiting for {urldefrag(request.url).url}")
+            deadline.check(f"waiting for {url}")
         raise
     for name in answer.pop("withheld", ()):
         tab.warn(f'The header "{name}" was left out: a browser always sets that one itself.')
-    if answer.pop("tooLarge", False):
-        raise limits.exceeded(f"The reply from {urldefrag(request.url).url}", limits.RESULT_BYTES, "bytes")
-    return answer
+    if "tooLarge" in answer:
+        raise limits.exceeded(f"The reply from {url}", limits.RESULT_BYTES, "bytes")
+    return Response(**answer) if "status" in answer else answer.get("error", "")
 
 
 def _is_foreign(tab: Tab, url: str) -> bool:

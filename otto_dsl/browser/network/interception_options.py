@@ -3,25 +3,14 @@
 from __future__ import annotations
 
 import re
+from dataclasses import asdict, dataclass, field
 from fnmatch import translate
 from typing import Any
 from urllib.parse import unquote_plus
 
-from otto_dsl.browser.bidi import cdp
-from otto_dsl.browser.process.connection import Json
-from otto_dsl.browser.tabs import network
 from otto_dsl.core.errors import CommandError, did_you_mean
 
 MODES = ("network", "fetch", "hybrid")
-_DEFAULTS: Json = {
-    "urlPatterns": [],
-    "requestHostAllowlist": [],
-    "mimeTypes": [],
-    "mode": "network",
-    "includeBody": True,
-    "includeHeaders": False,
-    "maxBodyBytes": 256_000,
-}
 _KINDS = {
     list: "a list of texts",
     bool: "true or false",
@@ -30,21 +19,34 @@ _KINDS = {
 }
 
 
-def checked(options: Any) -> Json:
-    """The options with their defaults. One text will do for a list of them."""
+@dataclass
+class Options:
+    """Under the names that a command gives them."""
+
+    urlPatterns: list[str] = field(default_factory=list)
+    requestHostAllowlist: list[str] = field(default_factory=list)
+    mimeTypes: list[str] = field(default_factory=list)
+    mode: str = "network"
+    includeBody: bool = True
+    includeHeaders: bool = False
+    maxBodyBytes: int = 256_000
+
+
+def checked(options: object) -> Options:
+    """One text will do for a list of them."""
     if not isinstance(options, dict):
         raise CommandError("invalid_payload", "An interception's options must be names with values.")
-    complete = dict(_DEFAULTS)
+    complete = asdict(Options())
     for name, value in options.items():
-        if name not in _DEFAULTS:
-            hint = did_you_mean(name, _DEFAULTS) or f"The options are {', '.join(_DEFAULTS)}."
+        if name not in complete:
+            hint = did_you_mean(name, complete) or f"The options are {', '.join(complete)}."
             raise CommandError("invalid_payload", f'An interception has no option "{name}".', hint=hint)
-        kind = type(_DEFAULTS[name])
+        kind = type(complete[name])
         if value is not None:
             complete[name] = [value] if kind is list and isinstance(value, str) else value
         if not _fits(complete[name], kind):
             raise CommandError("invalid_payload", f"An interception's `{name}` must be {_KINDS[kind]}.")
-    return complete
+    return Options(**complete)
 
 
 def _fits(value: Any, kind: type) -> bool:
@@ -60,14 +62,8 @@ def wildcards(patterns: list[str]) -> re.Pattern[str]:
     return re.compile("|".join(translate(re.sub(r"[\[?]", r"[\g<0>]", each)) for each in patterns or ["*"]))
 
 
-def carries(request: Json, text: str) -> bool:
-    """Whether a write holds the text. It goes by the words, since pages wrap text in JSON, forms and HTML."""
-    if request["method"] in network.READING_METHODS:
-        return False
-    return holds_words(request["url"] + (cdp.sent_text(request) or ""), text)
-
-
 def holds_words(sent: str, text: str) -> bool:
+    """Whether a request holds the text. It goes by words, since pages wrap text in JSON, forms and HTML."""
     readings = re.sub(
         r"\\+u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), f"{sent} {unquote_plus(sent)}"
     )

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
-from typing import TypedDict
+from functools import cached_property
+from typing import TypedDict, cast
 
-from otto_dsl.browser.bidi import url_kinds
+from otto_dsl.browser.bidi import urls
+from otto_dsl.browser.bidi.page_rpc import with_time_to_answer
 from otto_dsl.browser.bidi.traffic import Request
-from otto_dsl.browser.elements.frames import with_time_to_answer
 from otto_dsl.browser.elements.observer import Before, Message
 from otto_dsl.browser.tabs import navigation, replies
-from otto_dsl.browser.tabs.replies import Exchange, quoted
+from otto_dsl.browser.tabs.exchanges import Exchange
+from otto_dsl.browser.tabs.replies import quoted
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
@@ -34,28 +35,27 @@ class Evidence:
         self._before = before
         self._typed = typed
         self._deadline = with_time_to_answer(deadline)
-        self._shown: Shown | None = None
 
-    def fault_in(self, writes: list[Request]) -> CommandError | None:
-        """None if each write was taken, or was called off by the page."""
-        sent = [each for each in writes if not each.was_called_off and not _is_made_good(each, writes)]
+    def error_in(self, writes: list[Request]) -> CommandError | None:
+        """None if each write was taken, or was cancelled by the page."""
+        sent = [each for each in writes if not each.was_aborted and not _succeeded_later(each, writes)]
         # An application may load what it shows next by POST too.
-        sent = [each for each in sent if not _SEARCH.search(url_kinds.without_query(each.url))] or sent
-        faults = list(filter(None, map(self._fault_in, sent)))
-        if not faults:
+        sent = [each for each in sent if not _SEARCH.search(urls.without_query(each.url))] or sent
+        errors = list(filter(None, map(self._error_in, sent)))
+        if not errors:
             return self._refusal_on_page(sent) if sent else None
-        fault = faults[0]
-        if fault.code == "write_refused" and len(faults) < len(sent):
-            return _unconfirmed(f"The site took some of the step's requests, but not all. {fault.message}")
-        return fault
+        first = errors[0]
+        if first.code == "write_refused" and len(errors) < len(sent):
+            return _unconfirmed(f"The site took some of the step's requests, but not all. {first.message}")
+        return first
 
-    def fault_in_reads(self) -> CommandError | None:
+    def error_in_reads(self) -> CommandError | None:
         """For a commit that sent no write. A link can delete too."""
         reaction = self._tab.reaction
         if page := reaction.page_opened:
-            return self._fault_in(page) if not page.was_called_off else None
+            return self._error_in(page) if not page.was_aborted else None
         try:
-            reaction.raise_if_failed("", is_latest=True)
+            reaction.exchanges.raise_if_failed(only_latest=True)
         except CommandError as error:
             status = error.details.get("status")
             return _refused(error.message, status=status) if status else _unconfirmed(error.message)
@@ -66,14 +66,14 @@ class Evidence:
         reaction = self._tab.reaction
         if reaction.page_opened:
             return True
-        return reaction.has_answer_to(None) and not self._typed and not self.errors(only_new=False)
+        return reaction.exchanges.has_succeeded() and not self._typed and not self.errors(only_new=False)
 
     def is_form_refused(self) -> bool:
         """Whether the page has a new error, or still holds what was typed beside an older one."""
-        return bool(self.errors() or (self.errors(only_new=False) and self._page()["holdsTyped"]))
+        return bool(self.errors() or (self.errors(only_new=False) and self._shown["holdsTyped"]))
 
-    def why_not_sent(self, dismissed: str | None) -> CommandError | None:
-        if dismissed is not None:
+    def why_not_sent(self) -> CommandError | None:
+        if (dismissed := self._tab.dialogs.dismissed) is not None:
             message = f'The page asked "{dismissed}", and otto said no, so nothing was sent.'
             return CommandError("write_not_sent", message, details={"said": dismissed})
         if said := _joined(self.errors(only_new=False)):
@@ -82,50 +82,49 @@ class Evidence:
         return None
 
     def errors(self, *, only_new: bool = True) -> list[Message]:
-        """Without knowing what the page showed before, none can be put down to the action."""
+        """Without knowing what the page showed before, none can be blamed on the action."""
         if self._before is None:
             return []
         old = {each["text"] for each in self._before.errors if only_new or each["isNotice"]}
-        return [each for each in self._page()["errors"] if each["text"] not in old]
+        return [each for each in self._shown["errors"] if each["text"] not in old]
 
-    def _fault_in(self, write: Request) -> CommandError | None:
-        what = f"{write.method} {url_kinds.without_query(write.url)}"
+    def _error_in(self, write: Request) -> CommandError | None:
+        what = f"{write.method} {urls.without_query(write.url)}"
         exchange = self._exchange_for(write)
         status, text = write.status or (exchange and exchange["status"]), exchange["text"] if exchange else ""
         if self._led_to_sign_in(write):
             return replies.refused_for_sign_in(what)
         if not status:
-            cause = navigation.in_words(write.error) if write.error else "none came in time"
+            cause = navigation.in_words(write.error) if write.error else "time ran out"
             return _unconfirmed(f"{what} was sent, but got no answer: {cause}.")
         if status >= 400:
             words = _joined(self.errors()) or (
-                self._page()["text"] if write.kind == "Document" else replies.words_in(text)
+                self._shown["text"] if write.kind == "Document" else replies.words_in(text)
             )
             if write.redirected_to:
                 return _unconfirmed(
                     f"After {what}, the site led to a page with status {status}.{quoted(words)}"
                 )
-            details: dict[str, object] = {"status": status, "said": words}
-            if status in replies.BUSY_STATUSES and (pause := replies.pause_asked(write.headers)) is not None:
-                details["retryAfterMs"] = round(1000 * pause)
-            return _refused(f"The site refused {what} with status {status}.{quoted(words)}", **details)
+            pause = replies.retry_after(write.headers) if status in replies.BUSY_STATUSES else {}
+            message = f"The site refused {what} with status {status}.{quoted(words)}"
+            return _refused(message, status=status, said=words, **pause)
         if said := replies.refusal_in(text):
             return _refused(f"The site refused {what}.{quoted(said)}", status=status, said=said)
         return None
 
     def _led_to_sign_in(self, write: Request) -> bool:
-        if url_kinds.leads_to_sign_in(write.url):
+        if urls.leads_to_sign_in(write.url):
             return False
         if write.kind == "Document":
             return self._tab.reaction.shows_sign_in
-        return bool(write.redirected_to and url_kinds.is_sign_in(write.redirected_to))
+        return bool(write.redirected_to and urls.is_sign_in(write.redirected_to))
 
     def _refusal_on_page(self, writes: list[Request]) -> CommandError | None:
         errors = self.errors()
         if not errors or not self._before:
             return None
-        shown, url = self._page(), self._tab.window.top.url
-        is_same_page = url_kinds.without_query(url) == url_kinds.without_query(self._before.url)
+        shown, url = self._shown, self._tab.window.top.url
+        is_same_page = urls.without_query(url) == urls.without_query(self._before.url)
         pages = [each for each in writes if each.kind == "Document"]
         if pages:
             is_form_back = shown["hasForm"] and (is_same_page or not pages[-1].redirected_to)
@@ -143,23 +142,23 @@ class Evidence:
         """The page's copy of the reply. Of several to one address, one that refuses comes first."""
         same = [
             each
-            for each in self._tab.reaction.exchanges
+            for each in self._tab.reaction.exchanges.all
             if (each["method"], each["url"]) == (write.method, write.url)
             and write.status in (None, each["status"])
         ]
         return next((each for each in same if replies.refusal_in(each["text"])), same[-1] if same else None)
 
-    def _page(self) -> Shown:
-        if self._shown is None:
-            self._shown = Shown(errors=[], holdsTyped=False, hasForm=False, text="")
-            context = self._before.context if self._before else None
-            context = context if context in self._tab.window.frames else None
-            with suppress(CommandError):
-                self._shown = self._tab.call(
-                    "error_messages.afterWrite", self._typed, deadline=self._deadline, context=context
-                )
-        assert self._shown
-        return self._shown
+    @cached_property
+    def _shown(self) -> Shown:
+        context = self._before.context if self._before else None
+        context = context if context in self._tab.window.frames else None
+        try:
+            shown = self._tab.call(
+                "error_messages.afterWrite", self._typed, deadline=self._deadline, context=context
+            )
+        except CommandError:
+            return Shown(errors=[], holdsTyped=False, hasForm=False, text="")
+        return cast(Shown, shown)
 
 
 def nothing_answered() -> CommandError:
@@ -170,7 +169,7 @@ def nothing_answered() -> CommandError:
     )
 
 
-def _is_made_good(write: Request, writes: list[Request]) -> bool:
+def _succeeded_later(write: Request, writes: list[Request]) -> bool:
     """Whether the page sent it again, and the site then took it."""
     return (write.status or 400) >= 400 and any(
         (later.method, later.url) == (write.method, write.url)

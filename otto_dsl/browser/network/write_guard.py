@@ -9,16 +9,17 @@ from __future__ import annotations
 import json
 import re
 import threading
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from otto_dsl.browser.bidi import cdp, page_rpc, url_kinds
+from otto_dsl.browser.bidi import page_rpc, urls
+from otto_dsl.browser.bidi.events import READING_METHODS, NetworkEvent
 from otto_dsl.browser.bidi.traffic import Request
 from otto_dsl.browser.network.interception_options import holds_words
-from otto_dsl.browser.process.connection import Json
-from otto_dsl.browser.tabs import network
+from otto_dsl.browser.tabs import all_frames
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
@@ -27,7 +28,7 @@ _CLOSING_SECONDS = 30
 # A page that is making a synchronous request cannot answer.
 _ASKING_SECONDS = 2
 _LEAVING_SECONDS = 3
-_MIN_TELLING_CHARACTERS = 3
+_MIN_TYPED_CHARACTERS = 3
 _STATIC_FILE = re.compile(r"\.(m?js|css|map|woff2?|ttf|otf|svg|png|jpe?g|gif|webp|avif|ico)$", re.IGNORECASE)
 _SENDS = {
     "socket": "a message on a WebSocket",
@@ -42,17 +43,19 @@ _GRAPHQL_QUERY = re.compile(r"\s*(query\b|fragment\b|\{)")
 class Action:
     """One step's input, and what it has sent."""
 
-    # Called with a few words on a write, before it leaves where it can be held. False stops the write.
-    # None for a step that says that it changes nothing.
-    allow: Callable[[str], bool] | None
+    # False for a step that says that it changes nothing.
+    may_write: bool
     # Any request is taken for a write, since a link can delete too.
     counts_reads: bool = False
     writes: list[Request] = field(default_factory=list)
     # Those that may have another cause, such as a timer or a frame.
     side_writes: list[Request] = field(default_factory=list)
     has_sent: bool = False
-    # Anything but a script's reads, which may be no more than its checks of a form.
+    # It has sent more than a script's reads, which may only be the page's checks of a form.
     has_written: bool = False
+
+
+A = TypeVar("A", bound=Action)
 
 
 class _Cause(NamedTuple):
@@ -63,180 +66,184 @@ class _Cause(NamedTuple):
     had_input: bool = True
 
 
-class WriteGuard:
-    """From the first action in a tab until the tab closes, or `release`."""
+class WriteGuard(Generic[A]):
+    """From the first action in a tab until the tab closes, or `release`.
 
-    def __init__(self, tab: Tab, *, is_dry_run: bool) -> None:
-        self.action = Action(None)
-        # What steps that may write have typed, by which a write is known whatever sends it.
+    Each held request is decided on a thread of its own, since that means waiting for the page and the caller.
+    `allow` is given the action and a few words on the request. If it returns False, the request is stopped.
+    """
+
+    def __init__(self, tab: Tab, first: A, allow: Callable[[A, str], bool], *, is_dry_run: bool) -> None:
+        self.tab = tab
+        self.action = first
+        # What steps that may write have typed. A request that carries it is a write, whatever sends it.
         self.typed: list[str] = []
-        self._tab = tab
+        self._allow = allow
         self._is_dry_run = is_dry_run
-        self._last_writer: Action | None = None
+        self._last_writer: A | None = None
+        # For each frame, the document that it showed when the action began.
         self._documents: dict[str, int] = {}
-        self._seen: set[str] = set()
-        self._deciding: set[threading.Thread] = set()
+        self._seen = {request.id for request in tab.window.root.traffic.all()}
+        self._decisions: deque[threading.Event] = deque()
         self._stops_all = False
-        self._is_holding = False
+        self._holding: ExitStack | None = None
+        tab.reaction.sends.clear()
 
-    def begin(self, action: Action, deadline: Deadline) -> None:
-        tab = self._tab
-        self.notice_unheld(deadline)
-        if action.allow and not self._is_holding:
-            self._seen = {request.id for request in tab.window.root.traffic.all()}
-            tab.network.hold("beforeRequestSent", self._hold, deadline)
+    def begin(self, action: A, deadline: Deadline) -> None:
+        tab = self.tab
+        self.catch_up(deadline)
+        if not self._holding:
+            holding = ExitStack()
+            holding.enter_context(tab.network.holding("beforeRequestSent", self._hold, deadline))
+            self._holding = holding
             if self._is_dry_run:
-                tab.network.go_direct(deadline)
-            self._is_holding = True
-        elif action.allow:
-            tab.network.hold_here("beforeRequestSent", deadline)
-        self._documents = {context: frame.documents for context, frame in tab.window.frames.copy().items()}
-        self.action, self._last_writer = action, action if action.allow else self._last_writer
-        if self._is_dry_run and self._is_holding:
+                tab.network.bypass_service_workers(deadline)
+        elif action.may_write:
+            # The tab may have switched to a popup.
+            tab.network.intercept("beforeRequestSent", deadline)
+        self._documents = {context: frame.documents for context, frame in tab.window.frames.items()}
+        self.action, self._last_writer = action, action if action.may_write else self._last_writer
+        if self._is_dry_run:
             kinds = ["beacon", "form", "socket", *(["window", "worker"] if action.counts_reads else [])]
-            tab.call_in_every_frame("reaction.stop", kinds if action.allow else ["beacon"], deadline=deadline)
+            all_frames.call(
+                tab, "reaction.stop", kinds if action.may_write else ["beacon"], deadline=deadline
+            )
 
-    def notice_unheld(self, deadline: Deadline) -> None:
-        """Report what has left unheld: by a socket, a worker, a service worker or a new window."""
-        tab, action = self._tab, self.action
-        for thread in self._deciding.copy():
-            thread.join(deadline.remaining)
+    def catch_up(self, deadline: Deadline) -> None:
+        """Wait for the decisions under way. Then report what left in a way that cannot be held."""
+        tab, action = self.tab, self.action
+        while self._decisions:
+            self._decisions.popleft().wait(deadline.remaining)
         sends, tab.reaction.sends = tab.reaction.sends, []
-        if not action.allow:
+        if not action.may_write:
             return
         for send in sends:
             kind, url = send["kind"], send["url"]
-            is_report = self._is_report(Request("", "POST", url)) if url else False
+            is_report = url and self._is_report(Request("", "POST", url))
             if not is_report and (action.counts_reads or kind not in ("window", "worker")):
-                what = f"POST {url_kinds.without_query(url)}" if kind == "beacon" else _SENDS[kind]
-                self._allowed(action, what, is_scripted_read=kind == "worker")
+                what = f"POST {urls.without_query(url)}" if kind == "beacon" else _SENDS[kind]
+                self._ask(action, what, is_scripted_read=kind == "worker")
         for request in tab.window.root.traffic.all():
             if request.id not in self._seen and request.is_answered and self._may_matter(request):
                 self._seen.add(request.id)
-                self._decide(request, action)
+                self._may_go(request, action)
 
     def release(self, *, stops_late_writes: bool, keeps_page: bool) -> None:
         """With `stops_late_writes`, the page is left first: a timer or its unloading could still send."""
-        tab, deadline = self._tab, Deadline(_LEAVING_SECONDS)
-        if not self._is_holding:
-            return
+        tab, deadline = self.tab, Deadline(_LEAVING_SECONDS)
         self._stops_all = stops_late_writes
-        with suppress(CommandError):
+        with self._holding or ExitStack(), suppress(CommandError):
             if keeps_page and self._is_dry_run:
-                tab.call_in_every_frame("reaction.stop", [], deadline=deadline)
+                all_frames.call(tab, "reaction.stop", [], deadline=deadline)
             elif stops_late_writes and not keeps_page:
-                tab.call_in_every_frame("reaction.stop", ["beacon", "socket"], deadline=deadline)
+                all_frames.call(tab, "reaction.stop", ["beacon", "socket"], deadline=deadline)
                 for window in tab.window.root.family:
-                    documents = window.top.documents
+                    # A popup may have closed already.
                     with suppress(CommandError):
-                        page_rpc.call(window, window.context, "document.leave", (), deadline)
-                    window.wait_until(lambda: window.top.documents > documents, deadline)  # noqa: B023
-        tab.network.let_go("beforeRequestSent", self._hold)
+                        page_rpc.leave_page(window, deadline)
 
-    def _hold(self, event: Json) -> bool:
-        sent = event["request"]
-        known = Request(network.request_id(event), sent["method"], sent["url"].partition("#")[0])
-        request = self._tab.window.root.traffic.add(known)
+    def _hold(self, event: NetworkEvent) -> bool:
+        request = self.tab.window.root.traffic.add(Request(event.id, event.method, event.address))
         is_redirect = request.id in self._seen
         self._seen.add(request.id)
         if is_redirect or not self._may_matter(request):
             return False
-        request.frame = event["context"]
-        request.body = request.body or cdp.sent_text(sent) or ""
-        request.kind = "Document" if event.get("navigation") else request.kind
-        thread = threading.Thread(
-            target=self._send_or_stop, args=(event, request, self.action), name="otto-write"
-        )
-        self._deciding.add(thread)
-        thread.start()
+        request.frame, request.body = event.context, request.body or event.body or ""
+        request.kind = "Document" if event.is_navigation else request.kind
+        self._decisions.append(decided := threading.Event())
+        arguments = event, request, self.action, decided
+        threading.Thread(target=self._send_or_stop, args=arguments, name="otto-write").start()
         return True
 
     def _may_matter(self, request: Request) -> bool:
-        if request.method not in network.READING_METHODS:
+        if request.method not in READING_METHODS:
             return True
-        is_static = _STATIC_FILE.search(url_kinds.without_query(request.url)) and request.kind != "Document"
+        is_static = _STATIC_FILE.search(urls.without_query(request.url)) and request.kind != "Document"
         is_awaited = self.action.counts_reads and (request.kind == "Document" or not self.action.has_sent)
         return is_awaited and request.method != "OPTIONS" and not is_static
 
-    def _send_or_stop(self, event: Json, request: Request, action: Action) -> None:
-        tab, goes = self._tab, False
+    def _send_or_stop(
+        self, event: NetworkEvent, request: Request, action: A, decided: threading.Event
+    ) -> None:
+        tab, goes = self.tab, False
         try:
-            goes = self._decide(request, action)
-            if goes and (action.has_sent or request in action.side_writes):
+            goes = self._may_go(request, action)
+            writer = self._last_writer or action
+            if goes and (action.has_sent or request in writer.writes + writer.side_writes):
                 with suppress(CommandError):
                     tab.browser.close_idle_connections(Deadline(_CLOSING_SECONDS))
         finally:
             if goes:
-                tab.network.pass_on("beforeRequestSent", event, self._hold)
+                tab.network.offer(event, after=self._hold)
             elif request.kind == "Document":
                 # The page stays as it is, where a failure would show the browser's error page.
                 tab.network.answer(event, 204, [])
             else:
                 tab.network.fail(event)
-            self._deciding.discard(threading.current_thread())
+            decided.set()
 
-    def _decide(self, request: Request, action: Action) -> bool:
-        """Whether the request may go."""
-        is_read = request.method in network.READING_METHODS or _is_graphql_query(request)
+    def _may_go(self, request: Request, action: A) -> bool:
+        is_read = request.method in READING_METHODS or _is_graphql_query(request)
         if self._stops_all or (is_read and not action.counts_reads):
             return is_read
         cause = self._cause_of(request)
-        is_guarded = cause.follows_input and self._last_writer is not None
-        if self._is_report(request) or not is_guarded:
-            return is_read or not (self._is_dry_run and is_guarded)
-        is_of_action = cause.is_of_step and not cause.is_background
-        if is_of_action and not action.allow:
+        writer = action if action.may_write else self._last_writer
+        if not (writer and self._last_writer and cause.follows_input):
             return True
+        is_of_action = cause.is_of_step and not cause.is_background
         carries_typed = not is_read and self._carries_typed(request)
-        writer = action if action.allow else self._last_writer
-        if not writer or not (is_of_action or carries_typed or (cause.is_of_step and not self._is_dry_run)):
+        is_writers = is_of_action or carries_typed or (cause.is_of_step and not self._is_dry_run)
+        # A dry run also stops the writes that no step is known to have caused.
+        if self._is_report(request) or not is_writers:
             return is_read or not self._is_dry_run
+        if is_of_action and not action.may_write:
+            return True
         if not is_read:
             is_certain = carries_typed or (is_of_action and cause.had_input)
             (writer.writes if is_certain else writer.side_writes).append(request)
-        what = f"{request.method} {url_kinds.without_query(request.url)}"
-        return self._allowed(writer, what, is_scripted_read=is_read and request.kind != "Document")
+        what = f"{request.method} {urls.without_query(request.url)}"
+        return self._ask(writer, what, is_scripted_read=is_read and request.kind != "Document")
 
-    def _allowed(self, action: Action, what: str, *, is_scripted_read: bool = False) -> bool:
-        assert action.allow
-        is_allowed = action.allow(what)
-        action.has_sent |= is_allowed
-        action.has_written |= is_allowed and not is_scripted_read
+    def _ask(self, action: A, what: str, *, is_scripted_read: bool) -> bool:
+        if is_allowed := self._allow(action, what):
+            action.has_sent = True
+            if not is_scripted_read:
+                action.has_written = True
         return is_allowed
 
     def _cause_of(self, request: Request) -> _Cause:
-        window = self._tab.browser.window_of(request.frame) or self._tab.window
+        window = self.tab.browser.window_of(request.frame) or self.tab.window
         context = request.frame or window.context
-        frame = window.frames.get(context)
-        is_old = frame is not None and frame.documents == self._documents.get(context)
         if request.kind == "Document":
             # A page's own frames load with it.
             is_of_old_page = window.top.documents == self._documents.get(window.context)
-            is_of_action = self._tab.reaction.has_acted and (context == window.context or is_of_old_page)
+            is_of_action = self.tab.reaction.has_acted and (context == window.context or is_of_old_page)
             return _Cause(True, follows_input=is_of_action)
+        frame = window.frames.get(context)
+        is_old = frame is not None and frame.documents == self._documents.get(context)
         with suppress(CommandError):
-            arguments = request.method, request.url
-            if cause := page_rpc.call(
-                window, context, "reaction.causeOf", arguments, Deadline(_ASKING_SECONDS)
-            ):
-                if cause["hasHadInput"]:
-                    return _Cause(cause["isOfStep"], cause["isBackground"])
-                # A frame that was there before may have been asked to act.
-                return _Cause(True, cause["isBackground"], is_old, had_input=False)
+            arguments, deadline = (request.method, request.url), Deadline(_ASKING_SECONDS)
+            if known := page_rpc.call(window, context, "reaction.causeOf", arguments, deadline):
+                cause = _Cause(**known)
+                # A frame that had no input, but was there before, may have been asked to act.
+                return (
+                    cause if cause.had_input else _Cause(True, cause.is_background, is_old, had_input=False)
+                )
         return _Cause(True)
 
     def _is_report(self, request: Request) -> bool:
-        if url_kinds.is_tracker(request.url, self._tab.window.top.url):
+        if urls.is_tracker(request.url, self.tab.window.top.url):
             return True
-        return url_kinds.is_usage_report(request.url) and not self._carries_typed(request)
+        return urls.is_usage_report(request.url) and not self._carries_typed(request)
 
     def _carries_typed(self, request: Request) -> bool:
-        telling = (text for text in self.typed if len(text) >= _MIN_TELLING_CHARACTERS)
-        return any(holds_words(request.body, text) for text in telling)
+        return any(
+            holds_words(request.body, text) for text in self.typed if len(text) >= _MIN_TYPED_CHARACTERS
+        )
 
 
 def _is_graphql_query(request: Request) -> bool:
-    """GraphQL sends its reads by POST too, and names those that are not."""
+    """GraphQL sends its reads by POST too. Its writes are called mutations."""
     if not re.search("graphql|gql", request.url, re.IGNORECASE):
         return False
     with suppress(ValueError, RecursionError, TypeError, KeyError):

@@ -8,22 +8,23 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-Json = dict[str, Any]
+# What otto sends. bidi/events.py has the types of the events that it receives.
+Params = Mapping[str, object]
 # Handlers run on the one thread that reads the socket: they may post commands, but never wait for a reply.
-Handler = Callable[[Json], object]
+Handler = Callable[[Any], object]
 # A failure's code and message. Each waiter gets an error of its own, since callers add to what they catch.
 Reason = tuple[str, str]
 
 BROWSER_ENDED: Reason = ("browser_crashed", "The browser, or its driver, ended unexpectedly.")
 
-# The library logs a traceback when the socket ends under it, which is told as BROWSER_ENDED.
+# The library logs a traceback when the socket ends under it, which otto reports as BROWSER_ENDED.
 _SILENT_LOGGER = logging.Logger(__name__, logging.CRITICAL)
 
 
@@ -37,12 +38,12 @@ class Refused(CommandError):
 
 
 class Reply:
-    """The answer to one command, when it comes. `owner` is what the command dies with."""
+    """The answer to one command, when it comes. The command fails if its `owner` does."""
 
     def __init__(self, method: str, owner: object) -> None:
         self.method = method
         self.owner = owner
-        self._message: Json = {}
+        self._message: dict[str, Any] = {}
         self._arrived = threading.Event()
 
     @property
@@ -52,7 +53,7 @@ class Reply:
     def arrives_within(self, seconds: float) -> bool:
         return self._arrived.wait(seconds)
 
-    def settle(self, message: Json) -> None:
+    def settle(self, message: dict[str, Any]) -> None:
         self._message = message
         self._arrived.set()
 
@@ -101,7 +102,7 @@ class Connection:
             ) from error
         threading.Thread(target=self._read, name="otto-bidi", daemon=True).start()
 
-    def post(self, method: str, params: Json, owner: object = None) -> Reply:
+    def post(self, method: str, params: Params, owner: object = None) -> Reply:
         """Send a command without waiting, so that several can be under way at once."""
         number, reply = next(self._ids), Reply(method, owner)
         message = _encoded({"id": number, "method": method, "params": params})
@@ -114,12 +115,17 @@ class Connection:
             self._socket.send(message, text=True)
         return reply
 
-    def send(self, method: str, params: Json, deadline: Deadline) -> Any:
+    def send(self, method: str, params: Params, deadline: Deadline) -> Any:
         return self.post(method, params).result(deadline)
 
     def on(self, event: str, handler: Handler) -> None:
         with self._lock:
             self._handlers[event] = (*self._handlers.get(event, ()), handler)
+
+    def subscribe(self, handlers: Mapping[str, Handler]) -> Reply:
+        for event, handler in handlers.items():
+            self.on(event, handler)
+        return self.post("session.subscribe", {"events": list(handlers)})
 
     @contextmanager
     def handling(self, event: str, handler: Handler) -> Iterator[None]:
@@ -156,7 +162,7 @@ class Connection:
         finally:
             self.close(BROWSER_ENDED)
 
-    def _receive(self, message: Json) -> None:
+    def _receive(self, message: dict[str, Any]) -> None:
         if message.get("type") != "event":
             with self._lock:
                 reply = self._waiting.pop(message.get("id", 0), None)
@@ -167,11 +173,11 @@ class Connection:
             try:
                 handler(message["params"])
             except Exception:
-                # One tab's listener must not take the socket from every other tab.
+                # One tab's listener must not close the socket for every other tab.
                 logging.getLogger(__name__).exception("A handler of %s failed", message["method"])
 
 
-def _encoded(command: Json) -> bytes:
+def _encoded(command: Params) -> bytes:
     """The driver never answers a command that holds half of a surrogate pair, so that becomes U+FFFD."""
     text = json.dumps(command, ensure_ascii=False, separators=(",", ":"))
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()

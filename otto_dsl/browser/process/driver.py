@@ -15,7 +15,7 @@ from selenium.webdriver.remote.command import Command
 
 from otto_dsl.browser.process import discovery, processes
 from otto_dsl.browser.process import options as launch_options
-from otto_dsl.browser.process.connection import BROWSER_ENDED, Connection, Json, Refused
+from otto_dsl.browser.process.connection import BROWSER_ENDED, Connection, Params, Refused
 from otto_dsl.browser.process.driver_process import DriverProcess
 from otto_dsl.browser.process.grid_files import NodeFiles
 from otto_dsl.browser.process.options import LaunchOptions
@@ -34,7 +34,7 @@ class Driver:
 
     def __init__(self, options: LaunchOptions, announce: discovery.Announce) -> None:
         self.connection: Connection
-        self.capabilities: Json
+        self.capabilities: dict[str, Any]
         self.browser: psutil.Process | None = None
         self.downloads: Path | None = None
         self.node: NodeFiles | None = None
@@ -58,13 +58,13 @@ class Driver:
     def _start_on_grid(self, url: str) -> None:
         from otto_dsl.browser.process import webdriver_http
 
-        # Asking for downloads outright would rule out each node that does not manage them.
+        # Downloads are only preferred. To require them would exclude each node that does not manage them.
         wanted = _session_request(self._browser_options([]), [{_MANAGED_DOWNLOADS: True}, {}])
         session = webdriver_http.execute(url, Command.NEW_SESSION, wanted, _START_SECONDS)
         if not isinstance(session, dict) or "sessionId" not in session:
-            raise WebDriverException("what answers there is no WebDriver server.")
+            raise WebDriverException("the server at that address is not a WebDriver server.")
 
-        def ask(command: str, parameters: Json, seconds: int) -> Any:
+        def ask(command: str, parameters: Params, seconds: int) -> Any:
             return webdriver_http.execute(
                 url, command, {"sessionId": session["sessionId"], **parameters}, seconds
             )
@@ -84,7 +84,7 @@ class Driver:
         if not self._options.runs_headless and not launch_options.has_display():
             raise CommandError(
                 "browser_start_failed",
-                "The browser was asked for a window, but there is no display.",
+                "The browser cannot open a window, because this computer has no display.",
                 hint="Leave OTTO_HEADLESS unset, or set it to true.",
             )
         programs = discovery.find_programs(self._options.browser, announce)
@@ -115,14 +115,14 @@ class Driver:
         self.browser = driver.note_browser(self.capabilities["goog:processID"])
         profile.record(browser=self.browser.pid)
 
-    def _open_session(self, driver: DriverProcess, options: Options) -> Json:
+    def _open_session(self, driver: DriverProcess, options: Options) -> Any:
         deadline = Deadline(_START_SECONDS)
         with processes.ended_with_its_child(driver.process) as browser_ended:
             try:
                 self.connection = driver.connect(deadline)
                 self._ending.callback(self.connection.close, BROWSER_ENDED)
                 reply = self.connection.post("session.new", _session_request(options, [{}]))
-                return dict(reply.result(deadline, "starting the browser")["capabilities"])
+                return reply.result(deadline, "starting the browser")["capabilities"]
             except Refused as refusal:
                 raise WebDriverException(refusal.text) from None
             except CommandError as error:
@@ -143,7 +143,7 @@ class Driver:
         return options
 
 
-def _session_request(options: Options, choices: list[dict[str, bool]]) -> Json:
+def _session_request(options: Options, choices: list[dict[str, bool]]) -> Params:
     return {"capabilities": {"alwaysMatch": options.to_capabilities(), "firstMatch": choices}}
 
 
@@ -156,7 +156,7 @@ def _start_failed(options: LaunchOptions, error: BaseException) -> CommandError:
         host = urlsplit(options.remote).netloc.rpartition("@")[2] or options.remote
         return CommandError(
             "remote_unavailable",
-            f"The Selenium Grid at {host} gave no browser: {reason or 'it does not answer.'}",
+            f"The Selenium Grid at {host} did not start a browser: {reason or 'it does not answer.'}",
             hint="Check OTTO_REMOTE, and that the Grid has a Chrome or Chromium node.",
         )
     return CommandError(

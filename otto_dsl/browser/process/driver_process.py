@@ -10,7 +10,6 @@ import time
 from contextlib import ExitStack, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import psutil
 from selenium.common.exceptions import WebDriverException
@@ -35,7 +34,7 @@ class DriverProcess:
         self._output = ending.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self._guard = None
         # In a process group of its own, the terminal's Ctrl-C does not reach it.
-        popen: dict[str, Any] = {"start_new_session": True}
+        popen: dict[str, object] = {"start_new_session": True}
         if sys.platform == "linux":
             from otto_dsl.browser.process.driver_port import PortGuard
 

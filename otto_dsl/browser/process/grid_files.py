@@ -1,4 +1,4 @@
-"""Carrying files to and from the computer that a Grid's browser runs on. The Grid sends them zipped."""
+"""Copying files to and from the computer that a Grid's browser runs on. The Grid sends them zipped."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from typing import Any
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.remote.command import Command
 
+from otto_dsl.browser.process.connection import Params
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
@@ -22,7 +23,7 @@ from otto_dsl.core.errors import CommandError
 class NodeFiles:
     """`ask` sends one of the session's commands, with its parameters and the seconds that it may take."""
 
-    def __init__(self, ask: Callable[[str, dict[str, Any], int], Any]) -> None:
+    def __init__(self, ask: Callable[[str, Params, int], Any]) -> None:
         # A node keeps downloads under their own names, so two at once could overwrite each other.
         self.one_download = threading.Lock()
         self._ask = ask
@@ -33,17 +34,17 @@ class NodeFiles:
         with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
             archive.write(file, file.name)
         wanted = {"file": base64.b64encode(packed.getvalue()).decode()}
-        return str(self._carry("upload_failed", Command.UPLOAD_FILE, wanted, deadline))
+        return str(self._transfer("upload_failed", Command.UPLOAD_FILE, wanted, deadline))
 
     def fetch(self, on_node: str, folder: Path, deadline: Deadline) -> Path:
         wanted = {"name": PureWindowsPath(on_node).name}  # which takes either kind of slash
-        packed = self._carry("download_failed", Command.DOWNLOAD_FILE, wanted, deadline)["contents"]
+        packed = self._transfer("download_failed", Command.DOWNLOAD_FILE, wanted, deadline)["contents"]
         with zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))) as archive:
             return Path(archive.extract(archive.infolist()[0], tempfile.mkdtemp(dir=folder)))
 
-    def _carry(self, code: str, command: str, wanted: dict[str, Any], deadline: Deadline) -> Any:
-        deadline.check("passing a file through the Grid")
+    def _transfer(self, code: str, command: str, wanted: Params, deadline: Deadline) -> Any:
+        deadline.check("sending a file through the Grid")
         try:
             return self._ask(command, wanted, math.ceil(deadline.remaining))
         except (WebDriverException, ConnectionError) as error:
-            raise CommandError(code, "The Grid did not pass the file on.", retryable=True) from error
+            raise CommandError(code, "The Grid could not transfer the file.", retryable=True) from error

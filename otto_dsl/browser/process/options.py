@@ -29,7 +29,7 @@ _UNWANTED_FEATURES = (
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
     "WebUIReloadButton",
-    # A page that a run has left must end, and one that spins must not stop the site's other tabs.
+    # A page that a run has left must end, and one in an endless loop must not stop the site's other tabs.
     "BackForwardCache",
     "ProcessPerSiteUpToMainFrameThreshold",
     # A new frame for each document makes each navigation a quarter slower.
@@ -38,7 +38,7 @@ _UNWANTED_FEATURES = (
     "DeferRendererTasksAfterInput",
     # It drops input that comes just after a navigation.
     "PaintHolding",
-    # Services that call home, or that change the page.
+    # Services that contact Google, or that change the page.
     "AutofillServerCommunication",
     "GlobalMediaControls",
     "LensOverlay",

@@ -46,7 +46,7 @@ def with_descendants(processes: Iterable[psutil.Process | None]) -> list[psutil.
 
 
 def drivers_renderer(browser: psutil.Process | None) -> psutil.Process | None:
-    """Of a new browser: the busiest after that of its first tab, which can be about as busy."""
+    """The process of the driver's hidden page: in a new browser, the busiest renderer but the first."""
     renderers = []
     for each in with_descendants([browser]):
         with suppress(psutil.Error):
@@ -57,7 +57,7 @@ def drivers_renderer(browser: psutil.Process | None) -> psutil.Process | None:
 
 
 def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, grace: float) -> None:
-    """A browser whose driver has gone saves its cookies and leaves. What stays past `grace` is killed."""
+    """A browser whose driver has gone saves its cookies and exits. What is left after `grace` is killed."""
     family = with_descendants([driver, browser])
     drivers = [driver] if driver else []
     with suppress(psutil.Error):

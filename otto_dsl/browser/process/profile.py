@@ -9,7 +9,6 @@ import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 from filelock import FileLock, Timeout
@@ -78,9 +77,9 @@ class Profile:
         driver, browser = self._recorded("driver"), self._recorded("browser")
         if "driver" in self._read():
             processes.end_driver(driver, browser or self._browser_inside(), LEAVING_SECONDS)
-        if stranger := self._browser_inside():
+        if other_browser := self._browser_inside():
             self._lock.release()
-            raise self._locked(stranger)
+            raise self._locked(other_browser)
         # The browser takes its own stale lock for a live one if the computer's name has changed.
         for leftover in (self._record, *self.folder.glob("Singleton*")):
             leftover.unlink(missing_ok=True)
@@ -97,7 +96,7 @@ class Profile:
             with suppress(OSError):
                 sessions.touch(0o600)
 
-    def _read(self) -> dict[str, Any]:
+    def _read(self) -> dict[str, processes.Identity]:
         with suppress(OSError, ValueError, TypeError):
             return dict(json.loads(self._record.read_text("utf-8")))
         return {}
@@ -137,7 +136,7 @@ def _refuse_everyday_profile(wanted: Path) -> None:
         if wanted.resolve().is_relative_to(Path(os.path.expandvars(place)).expanduser().resolve()):
             raise CommandError(
                 "profile_refused",
-                f"{wanted} is your everyday browser profile, which Chrome lets no program drive.",
+                f"{wanted} is your everyday browser profile, which Chrome does not let programs control.",
                 hint="Leave OTTO_PROFILE unset, and sign in to otto's own profile with `otto login SITE`.",
             )
 

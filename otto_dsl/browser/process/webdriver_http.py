@@ -11,8 +11,10 @@ from selenium.webdriver.remote.errorhandler import ErrorHandler
 from selenium.webdriver.remote.remote_connection import RemoteConnection
 from urllib3.exceptions import HTTPError
 
+from otto_dsl.browser.process.connection import Params
 
-def execute(url: str, command: str, parameters: dict[str, Any], seconds: int) -> Any:
+
+def execute(url: str, command: str, parameters: Params, seconds: int) -> Any:
     """Raises WebDriverException for a refusal, and ConnectionError when there is no answer."""
     address = urlsplit(url.rstrip("/"))
     is_local = address.hostname in ("127.0.0.1", "localhost")
@@ -27,7 +29,7 @@ def execute(url: str, command: str, parameters: dict[str, Any], seconds: int) ->
     )
     connection: Any = RemoteConnection(client_config=config)
     try:
-        response = connection.execute(command, parameters)
+        response = connection.execute(command, dict(parameters))
     except HTTPError as error:
         raise ConnectionError from error
     ErrorHandler().check_response(response)

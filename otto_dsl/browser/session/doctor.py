@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from otto_dsl.browser.process import discovery
 from otto_dsl.browser.process.options import LaunchOptions
@@ -21,8 +21,15 @@ _START_SECONDS = 60
 _MIN_FREE_BYTES = 1_000_000
 
 
-def checks(options: LaunchOptions) -> list[dict[str, Any]]:
-    """Each has a `name`, `ok`, a `message` and a `hint`. They stop at the first that fails."""
+class CheckResult(TypedDict):
+    name: str
+    ok: bool
+    message: str
+    hint: str | None
+
+
+def checks(options: LaunchOptions) -> list[CheckResult]:
+    """They stop at the first that fails."""
     local = {"browser": _browser, "driver": _driver, "profile": _profile, "display": _display}
     results = []
     for name, check in {**({} if options.remote else local), "start": _start}.items():
@@ -32,7 +39,7 @@ def checks(options: LaunchOptions) -> list[dict[str, Any]]:
     return results
 
 
-def _result(name: str, check: Callable[[LaunchOptions], str], options: LaunchOptions) -> dict[str, Any]:
+def _result(name: str, check: Callable[[LaunchOptions], str], options: LaunchOptions) -> CheckResult:
     try:
         return {"name": name, "ok": True, "message": check(options), "hint": None}
     except CommandError as error:

@@ -1,4 +1,4 @@
-"""When a browser should make way for a new one. It and its driver keep a little of each run, for good."""
+"""When to restart the browser. It and its driver keep a little memory from each run, and never free it."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ _SHORT_USE_SECONDS = 10
 
 
 class RestartPolicy:
-    """Counts the uses of a browser, and calls `renew` at a moment when there is none."""
+    """Counts the uses of a browser, and calls `restart` at a moment when there is none."""
 
-    def __init__(self, renew: Callable[[Deadline], object]) -> None:
-        self._restart = renew
+    def __init__(self, restart: Callable[[Deadline], object]) -> None:
+        self._restart = restart
         self._uses = 0
         self._began: list[float] = []  # of the uses under way, oldest first
         self._changed = threading.Condition()
@@ -39,13 +39,13 @@ class RestartPolicy:
 
     def _restart_if_due(self, deadline: Deadline) -> None:
         # The wait must leave the run most of its own time.
-        giving_up = time.monotonic() + deadline.remaining / 4
+        waiting_ends = time.monotonic() + deadline.remaining / 4
         while self._uses >= MAX_USES:
             if not self._began:
                 self._uses = 0
                 self._restart(deadline)
                 return
-            seconds = min(giving_up, self._began[0] + _SHORT_USE_SECONDS) - time.monotonic()
+            seconds = min(waiting_ends, self._began[0] + _SHORT_USE_SECONDS) - time.monotonic()
             if seconds <= 0:
                 return
             self._changed.wait(seconds)

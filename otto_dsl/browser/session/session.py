@@ -16,9 +16,12 @@ from otto_dsl.browser.session.restart_policy import RestartPolicy
 from otto_dsl.browser.session.startup import Start
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.shared_dict import SharedDict
 
+# These are imported only when needed, so that the browser can start while they load.
 if TYPE_CHECKING:
     from otto_dsl.browser.session.window_pool import WindowPool
+    from otto_dsl.browser.tabs.browser import Browser
     from otto_dsl.browser.tabs.tab import Tab
 
 
@@ -33,7 +36,7 @@ class Session:
         self._start: Start | None = None
         self._offline: Session | None = None
         self._closing = ExitStack()
-        self._kept: dict[str, Tab] = {}
+        self._tab_sessions: SharedDict[str, Tab] = SharedDict()
         self._blank: Tab | None = None
         self._restart_policy = RestartPolicy(self._restart)
         self._lock = threading.Lock()
@@ -45,13 +48,17 @@ class Session:
 
     @property
     def running(self) -> bool:
-        return bool(self._start and self._start.is_running)
+        return self._browser is not None
 
     @property
     def browser_pid(self) -> int | None:
         """None while no browser runs, and for one on a Grid."""
-        pool = self._start.pool if self._start and self._start.is_running else None
-        return pool.browser.driver.browser.pid if pool and pool.browser.driver.browser else None
+        process = browser.driver.browser if (browser := self._browser) else None
+        return process.pid if process else None
+
+    @property
+    def _browser(self) -> Browser | None:
+        return start.running_browser if (start := self._start) else None
 
     def start(self, deadline: Deadline) -> None:
         self._pool(deadline)
@@ -67,7 +74,7 @@ class Session:
         """A caller that already has a tab says so, or it could wait for itself to finish."""
         with ExitStack() as use:
             # A new browser would close tab sessions, and on a Grid it would lose the logins.
-            may_restart = not (beside_another or self._kept or self.options.remote)
+            may_restart = not (beside_another or self._tab_sessions.copy() or self.options.remote)
             use.enter_context(self._restart_policy.use(deadline, may_restart=may_restart))
             pool = self._pool(deadline)
             from otto_dsl.browser.tabs.tab import Tab
@@ -98,18 +105,18 @@ class Session:
     def keep(self, tab: Tab) -> str:
         """Make a tab session of the tab. It lasts until the tab is closed."""
         tab_id = f"tab_{os.urandom(6).hex()}"
-        self._kept[tab_id] = tab
+        self._tab_sessions[tab_id] = tab
         tab.window.root.dirty = True
         if self._start and self._start.pool:
             self._start.pool.replenish()
         return tab_id
 
     def tabs(self) -> dict[str, Tab]:
-        for tab_id, tab in self._kept.copy().items():
+        for tab_id, tab in self._tab_sessions.copy().items():
             if not tab.is_open:
-                self._kept.pop(tab_id, None)
+                self._tab_sessions.pop(tab_id)
                 tab.close()
-        return self._kept.copy()
+        return self._tab_sessions.copy()
 
     def tab(self, tab_id: str) -> Tab:
         if tab := self.tabs().get(tab_id):
@@ -141,16 +148,15 @@ class Session:
             private.close()
 
     def _restart(self, deadline: Deadline) -> None:
-        """End the browser, so that the next use starts another. Logins outlast that."""
-        pool = self._start.pool if self._start and self._start.is_running else None
+        """End the browser, so that the next use starts another. Logins are kept."""
         with suppress(CommandError):
-            if pool and not pool.browser.shows_a_persons_page(deadline):
-                pool.browser.quit()
+            if (browser := self._browser) and not browser.shows_a_persons_page(deadline):
+                browser.quit()
 
     def _pool(self, deadline: Deadline) -> WindowPool:
         with self._lock:
-            if self._start and self._start.pool:
-                self._start.pool.browser.notice_if_dead()
+            if browser := self._browser:
+                browser.notice_if_dead()
             if not self._start or self._start.is_over:
                 self._start = Start(self.options, self._announce, self._start)
             start = self._start

@@ -1,4 +1,4 @@
-"""One start of the browser. It has a thread of its own, and so outlasts a caller whose time runs out."""
+"""One start of the browser. It has a thread of its own, so it goes on if a caller's time runs out."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from otto_dsl.core.errors import CommandError
 
 if TYPE_CHECKING:
     from otto_dsl.browser.session.window_pool import WindowPool
+    from otto_dsl.browser.tabs.browser import Browser
 
 _HEAD_START_SECONDS = 0.15
 
@@ -32,12 +33,12 @@ class Start:
         self._thread.start()
 
     @property
-    def is_running(self) -> bool:
-        return bool(self.pool and not self.pool.browser.connection.lost)
+    def running_browser(self) -> Browser | None:
+        return self.pool.browser if self.pool and not self.pool.browser.connection.lost else None
 
     @property
     def is_over(self) -> bool:
-        return self._done and not self.is_running
+        return self._done and not self.running_browser
 
     def wait(self, deadline: Deadline) -> WindowPool:
         if not self._done:
@@ -82,7 +83,7 @@ class Start:
         from otto_dsl.browser.tabs.browser import Browser
 
         pool = WindowPool(Browser(driver))
-        pool.browser.periodic_tasks.append(pool.tend)
+        pool.browser.periodic_tasks.append(pool.maintain)
         return pool
 
     def _tell(self, message: str) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from otto_dsl.browser.bidi import cdp, gc, page_rpc
-from otto_dsl.browser.bidi.page_rpc import DocumentChanged
 from otto_dsl.browser.bidi.window import Window
 from otto_dsl.browser.tabs.browser import Browser
 from otto_dsl.core.deadline import Deadline
@@ -43,18 +42,18 @@ class WindowPool:
         with deadline.on_cancel(self._notify), self._changed:
             self._waiting += 1
             try:
-                window = self._next_ready(deadline)
+                self._lent.add(window := self._next_ready(deadline))
+                return window
             finally:
                 self._waiting -= 1
-        self._lent.add(window)
-        return window
 
     def give_back(self, window: Window) -> None:
-        self._lent.discard(window)
+        with self._changed:
+            self._lent.discard(window)
         self._in_background(lambda: self._cleaned_or_replaced(window))
 
     def replenish(self) -> None:
-        """For when a window is taken for good."""
+        """For when a window becomes a tab session, and will not come back."""
         with self._changed:
             if not self._ready and not self._coming:
                 self._in_background(self._open)
@@ -63,17 +62,17 @@ class WindowPool:
         """Only for private windows: they go, and their cookies with them."""
         self.browser.connection.post("browser.removeUserContext", {"userContext": self.user_context})
 
-    def tend(self) -> None:
+    def maintain(self) -> None:
         """Close surplus windows, and save the cookies of a person who is signing in."""
         with self._changed:
             if len(self._ready) > 1 and time.monotonic() - self._last_taken > _SURPLUS_SECONDS:
                 self.browser.close_window(self._ready.pop(0))
-        for window in list(self._lent)[:1]:
-            self._save_cookies(window)
+            if self._lent:
+                self._save_cookies(next(iter(self._lent)))
 
     def _next_ready(self, deadline: Deadline) -> Window:
         failures: list[CommandError] = []
-        patience = Deadline(_CLEANUP_WAIT_SECONDS)
+        cleanup_wait = Deadline(_CLEANUP_WAIT_SECONDS)
         while True:
             while self._ready:
                 window = self._ready.pop()
@@ -83,10 +82,10 @@ class WindowPool:
             if failures:
                 raise failures[0]
             deadline.check("opening a window")
-            if self._coming < self._waiting or patience.expired:
+            if self._coming < self._waiting or cleanup_wait.expired:
                 self._in_background(self._open, failures.append)
-                patience = Deadline()
-            self._changed.wait(min(deadline.remaining, patience.remaining))
+                cleanup_wait = Deadline()
+            self._changed.wait(min(deadline.remaining, cleanup_wait.remaining))
 
     def _in_background(
         self,
@@ -117,7 +116,7 @@ class WindowPool:
         return self.browser.open_window(Deadline(_OPENING_SECONDS), self.user_context)
 
     def _cleaned_or_replaced(self, window: Window) -> Window | None:
-        # While runs follow one another, `tend` saves often enough.
+        # While runs follow one another, `maintain` saves often enough.
         if not self._lent:
             self._save_cookies(window)
         with suppress(CommandError):
@@ -128,22 +127,24 @@ class WindowPool:
         return self._open() if is_needed else None
 
     def _save_cookies(self, window: Window) -> None:
-        if window.cdp_session and self.user_context == "default":
-            cdp.save_cookies(window)
+        """The browser saves cookies twice a minute, but at once after a deletion, even of nothing."""
+        if self.user_context == "default":
+            nothing = {"origin": "https://otto.invalid", "storageTypes": "cookies"}
+            cdp.post(window, "Storage.clearDataForOrigin", nothing)
 
 
 def _clean(window: Window, deadline: Deadline) -> bool:
     """Session storage can be cleared only from inside its origin, so the window must have seen just one."""
-    if window.dirty or window.top.in_flight or len(window.origins) != 1 or not window.cdp_session:
+    if (
+        window.dirty
+        or window.top.in_flight
+        or len(window.origins) != 1
+        or window.navigations > _MAX_NAVIGATIONS
+    ):
         return False
-    if window.navigations > _MAX_NAVIGATIONS:
-        return False
-    documents = window.top.documents
-    with suppress(DocumentChanged):
-        page_rpc.call(window, window.context, "document.leave", (), deadline)
-    window.wait_until(lambda: window.top.documents > documents, deadline)
+    page_rpc.leave_page(window, deadline)
     origin = page_rpc.call(window, window.context, "document.forget", (), deadline)
-    cdp.forget_history(window, deadline)
+    cdp.send(window, "Page.resetNavigationHistory", {}, deadline)
     if window.dirty or window.top.url != "about:blank" or window.origins != {origin}:
         return False
     window.origins.clear()

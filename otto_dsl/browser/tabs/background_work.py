@@ -1,4 +1,4 @@
-"""What pages do after loading that has proved not worth waiting for, so that the next page is not held up."""
+"""Remembers the work that pages do after loading for no visible result, so that otto need not wait for it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from otto_dsl.browser.bidi.urls import origin_of
 
-# A server that was merely slow must not pass for a long poll for good.
+# A request that was only slow must not be taken for a long poll for ever.
 _REMEMBERED_SECONDS = 600
 _MAX_PLACES = 500
 _MAX_KEYS = 200

@@ -1,25 +1,30 @@
-"""One running browser: its driver, its socket, its windows, and the watch on its life."""
+"""One running browser: its driver, its socket, its windows, and the heartbeat that checks on it."""
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import psutil
 
-from otto_dsl.browser.bidi import bundler, cdp, url_kinds
+from otto_dsl.browser.bidi import bundler, cdp, traffic, urls
 from otto_dsl.browser.bidi.body_collector import Collector
+from otto_dsl.browser.bidi.events import CdpEvent, ContextEvent, DialogEvent
 from otto_dsl.browser.bidi.gc import DriverGarbageCollector
-from otto_dsl.browser.bidi.traffic import Traffic, TrafficRouter
+from otto_dsl.browser.bidi.traffic import Traffic
 from otto_dsl.browser.bidi.window import CLOSED, CRASHED, Window
 from otto_dsl.browser.process import processes
-from otto_dsl.browser.process.connection import BROWSER_ENDED, Json
+from otto_dsl.browser.process.connection import BROWSER_ENDED, Handler, Reply
 from otto_dsl.browser.process.driver import Driver
 from otto_dsl.browser.tabs import dialogs
 from otto_dsl.browser.tabs.background_work import BackgroundWork
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.shared_dict import SharedDict
 
 _HEARTBEAT_SECONDS = 0.5
 # A large reply holds up the socket, and with it the heartbeat.
@@ -29,18 +34,18 @@ _GRID_SILENCE_SECONDS = 12
 _SETUP_SECONDS = 60
 _BACKGROUND_TAB = {"type": "tab", "background": True}
 _TOP_LEVEL = ("browsingContext.getTree", {"maxDepth": 0})
+_SOCKETS_PAGE = "chrome://net-internals/"
 
 
 class Browser:
     def __init__(self, driver: Driver) -> None:
         self.driver = driver
-        self.has_cdp = cdp.is_chromium(driver.capabilities)
         self.background_work = BackgroundWork()
-        # Called with each heartbeat.
-        self.periodic_tasks: list[Callable[[], object]] = []
+        # Called with each heartbeat. They must not wait.
+        self.periodic_tasks = [DriverGarbageCollector(driver.connection).collect_if_due]
         # By the context of the window itself, and of each frame in it.
-        self._windows: dict[str, Window] = {}
-        self._last_completed: Json | None = None
+        self._windows = SharedDict[str, Window]()
+        self._last_completed: dict[str, Any] | None = None
         # The tab that the browser starts with is never lent or closed. When that tab closes, the driver
         # attaches to every other, and answers nothing more for as long as one of their pages is busy.
         self._anchor: Window
@@ -51,8 +56,6 @@ class Browser:
         self.connection = driver.connection
         self.connection.on_lost = self._on_lost
         self.collector = Collector(self.connection)
-        if self.has_cdp:
-            self.periodic_tasks.append(DriverGarbageCollector(self.connection).collect_if_due)
         threading.Thread(target=self._watch, name="otto-heartbeat", daemon=True).start()
         try:
             self.first_window = self._set_up(Deadline(_SETUP_SECONDS))
@@ -82,17 +85,22 @@ class Browser:
     def new_user_context(self, deadline: Deadline) -> str:
         """Cookies and storage that no other window shares, and that never reach the disk."""
         user_context: str = self.connection.send("browser.createUserContext", {}, deadline)["userContext"]
-        if self.driver.downloads and not self.driver.node:
-            cdp.download_into(self.connection, self.driver.downloads, user_context).result(deadline)
+        for reply in self._allow_downloads(browserContextId=user_context):
+            reply.result(deadline)
         return user_context
 
     def close_idle_connections(self, deadline: Deadline) -> None:
+        """Only the browser's own page for network problems can do this."""
         with self._opening_sockets_page:
             if self._anchor.failure:
                 created = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)
-                self._anchor = self._know(created["context"])
-            cdp.open_sockets_page(self._anchor, deadline)
-        cdp.close_idle_connections(self._anchor, deadline)
+                self._anchor = self._register(created["context"])
+            anchor = self._anchor
+            if anchor.top.in_flight or not anchor.top.url.startswith(_SOCKETS_PAGE):
+                wanted = {"context": anchor.context, "url": f"{_SOCKETS_PAGE}#sockets", "wait": "interactive"}
+                anchor.send("browsingContext.navigate", wanted, deadline)
+        script = {"expression": "chrome.send('closeIdleSockets')", "awaitPromise": False}
+        anchor.send("script.evaluate", {**script, "target": {"context": anchor.context}}, deadline)
 
     def catch_up(self, deadline: Deadline) -> None:
         """Return once every event that the driver has already sent has been handled."""
@@ -105,10 +113,6 @@ class Browser:
             for tab in tabs
         )
 
-    def prepare(self, window: Window, deadline: Deadline) -> None:
-        if self.has_cdp:
-            cdp.prepare(window, deadline)
-
     def close_window(self, window: Window) -> None:
         for member in reversed(window.family):
             member.fail(CLOSED)
@@ -120,93 +124,93 @@ class Browser:
         self._quit.wait()
 
     def _set_up(self, deadline: Deadline) -> Window:
-        handlers = {
+        handlers: dict[str, Handler] = {
             "browsingContext.contextCreated": self._on_created,
             "browsingContext.contextDestroyed": self._on_destroyed,
-            "browsingContext.navigationStarted": self._on_navigation(Window.navigation_started),
-            "browsingContext.navigationCommitted": self._on_navigation(Window.navigation_committed),
+            "browsingContext.navigationStarted": partial(self._on_navigation, Window.navigation_started),
+            "browsingContext.navigationCommitted": partial(self._on_navigation, Window.navigation_committed),
             "browsingContext.downloadWillBegin": self._on_download,
             "browsingContext.userPromptOpened": self._on_dialog,
+            # BiDi has no event for a crash, or for a navigation that brings no page.
+            "goog:cdp.Inspector.targetCrashed": self._on_crashed,
+            "goog:cdp.Page.frameStoppedLoading": self._on_stopped,
         }
-        for event, handler in handlers.items():
-            self.connection.on(event, handler)
         self.connection.on("network.responseCompleted", self._note_completed)
         self.connection.on("network.fetchError", self._complete_error)
-        replies = [self.connection.post("session.subscribe", {"events": list(handlers)})]
-        router = TrafficRouter(self._traffic_of, lambda: [window.traffic for window in self.windows])
-        tracker = {"functionDeclaration": bundler.starter("tracker.install", url_kinds.TRACKER)}
-        replies += [
-            router.subscribe(self.connection),
-            self.connection.post("script.addPreloadScript", tracker),
+        tracker = bundler.caller("tracker.install", in_page_world=True, more=bundler.literals(urls.TRACKER))
+        replies = [
+            self.connection.subscribe(handlers),
+            traffic.track(self.connection, self._traffic_of, lambda: [each.traffic for each in self.windows]),
+            self.connection.post("script.addPreloadScript", {"functionDeclaration": tracker}),
+            *self._allow_downloads(),
         ]
-        if self.has_cdp:
-            replies.append(cdp.watch(self.connection, self._on_crashed, self._on_stopped))
-        if self.driver.downloads and not self.driver.node:
-            replies.append(cdp.download_into(self.connection, self.driver.downloads))
         tree = self.connection.post(*_TOP_LEVEL)
         first = self.connection.send("browsingContext.create", {"type": "tab"}, deadline)["context"]
         for reply in replies:
             reply.result(deadline)
         contexts = (each["context"] for each in tree.result(deadline)["contexts"])
-        self._anchor = self._know(next(context for context in contexts if context != first))
+        self._anchor = self._register(next(context for context in contexts if context != first))
         return self._adopt(first, deadline)
 
-    def _traffic_of(self, context: str | None) -> tuple[Traffic, bool] | None:
+    def _allow_downloads(self, **where: str) -> list[Reply]:
+        """Each file gets a name of its own. With BiDi's command, two downloads could overwrite each other."""
+        if not self.driver.downloads or self.driver.node:
+            return []
+        how = {"behavior": "allowAndName", "downloadPath": str(self.driver.downloads), "eventsEnabled": True}
+        return [cdp.post_to_browser(self.connection, "Browser.setDownloadBehavior", how | where)]
+
+    def _traffic_of(self, context: str) -> tuple[Traffic, bool] | None:
         window = self.window_of(context)
         return (window.root.traffic, context == window.context) if window else None
 
-    def _know(self, context: str) -> Window:
+    def _register(self, context: str) -> Window:
         window = self._windows[context] = Window(self.connection, context)
         return window
 
     def _adopt(self, context: str, deadline: Deadline) -> Window:
-        window = self._know(context)
-        self.prepare(window, deadline)
+        window = self._register(context)
+        cdp.prepare(window, deadline)
         return window
 
-    def _on_created(self, event: Json) -> None:
+    def _on_created(self, event: ContextEvent) -> None:
         context = event["context"]
         if around := self.window_of(event.get("parent")):
+            around.add_frame(context, event["url"])
             self._windows[context] = around
-            around.frames[context].url = event["url"]
         elif opener := self.window_of(event.get("originalOpener")):
             self._windows[context] = popup = Window(self.connection, context, opener)
             opener.popups.append(popup)
             opener.dirty = True
             opener.notify()
 
-    def _on_destroyed(self, event: Json) -> None:
+    def _on_destroyed(self, event: ContextEvent) -> None:
         context = event["context"]
-        window = self._windows.pop(context, None)
+        window = self._windows.pop(context)
         if window and context == window.context:
             window.fail(CLOSED)
         elif window:
-            window.navigation_ended(context)
-            del window.frames[context]
+            window.remove_frame(context)
         for child in event.get("children") or ():
             self._on_destroyed(child)
 
-    def _on_navigation(self, note: Callable[[Window, str, str], None]) -> Callable[[Json], None]:
-        def handle(event: Json) -> None:
-            if window := self.window_of(event["context"]):
-                note(window, event["context"], event["url"])
+    def _on_navigation(self, note: Callable[[Window, str, str], None], event: ContextEvent) -> None:
+        if window := self.window_of(event["context"]):
+            note(window, event["context"], event["url"])
 
-        return handle
-
-    def _on_download(self, event: Json) -> None:
+    def _on_download(self, event: ContextEvent) -> None:
         if window := self.window_of(event["context"]):
             window.navigation_ended(event["context"])
 
-    def _on_stopped(self, context: str) -> None:
-        if window := self.window_of(context):
+    def _on_stopped(self, event: CdpEvent) -> None:
+        if window := self.window_of(context := event["params"]["frameId"]):
             window.loading_stopped(context)
 
-    def _on_crashed(self, cdp_session: str) -> None:
+    def _on_crashed(self, event: CdpEvent) -> None:
         for window in self.windows:
-            if window.cdp_session == cdp_session:
+            if window.cdp_session == event["session"]:
                 window.fail(CRASHED)
 
-    def _on_dialog(self, dialog: Json) -> None:
+    def _on_dialog(self, dialog: DialogEvent) -> None:
         """A window that otto does not know is the person's own, and so are its dialogs."""
         if window := self.window_of(dialog["context"]):
             if window.root.on_dialog:
@@ -214,11 +218,11 @@ class Browser:
             else:
                 dialogs.answer(self.connection, dialog)
 
-    def _note_completed(self, event: Json) -> None:
+    def _note_completed(self, event: Any) -> None:
         self._last_completed = event
 
-    def _complete_error(self, event: Json) -> None:
-        """A response that breaks off is first told as completed, and its error then lacks all but its id."""
+    def _complete_error(self, event: dict[str, Any]) -> None:
+        """A response that breaks off is first reported as completed. Its error event then has only its id."""
         completed = self._last_completed
         if completed and completed["request"]["request"] == event["request"]["request"]:
             event.update(context=completed["context"], request=completed["request"])
@@ -233,7 +237,8 @@ class Browser:
         try:
             # The driver answers BiDi from a hidden page, and says nothing if that crashes.
             self._driver_page = processes.drivers_renderer(self.driver.browser)
-            self._beat_until_ended()
+            while not self._ended.wait(_HEARTBEAT_SECONDS) and self._answers():
+                self._run_periodic_tasks()
         finally:
             self.connection.close(BROWSER_ENDED)
             try:
@@ -241,17 +246,20 @@ class Browser:
             finally:
                 self._quit.set()
 
-    def _beat_until_ended(self) -> None:
-        while not self._ended.wait(_HEARTBEAT_SECONDS) and self._answers():
-            for chore in self.periodic_tasks.copy():
-                chore()
+    def _run_periodic_tasks(self) -> None:
+        for task in self.periodic_tasks:
+            try:
+                task()
+            except Exception:
+                # A bug in a task must not end the browser for every run.
+                logging.getLogger(__name__).exception("A periodic task failed")
 
     def _answers(self) -> bool:
         beat, sent = self.connection.post(*_TOP_LEVEL), time.monotonic()
-        patience = _SILENCE_SECONDS if self.driver.browser else _GRID_SILENCE_SECONDS
+        max_silence = _SILENCE_SECONDS if self.driver.browser else _GRID_SILENCE_SECONDS
         while not beat.arrives_within(_HEARTBEAT_SECONDS):
             silence = time.monotonic() - max(sent, self.connection.last_received)
-            if silence > patience or self._has_lost_a_process():
+            if silence > max_silence or self._has_lost_a_process():
                 return False
         if beat.succeeded and self._driver_page and not processes.is_alive(self._driver_page):
             self._driver_page = None

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from otto_dsl.browser.process.connection import Connection, Json
+from otto_dsl.browser.bidi.events import DialogEvent
+from otto_dsl.browser.process.connection import Connection, Params
 
 _SHOWN_CHARACTERS = 200
 
@@ -16,10 +17,10 @@ class Dialogs:
     def __init__(self, connection: Connection, warn: Callable[[str], None]) -> None:
         self._connection = connection
         self._warn = warn
-        self._expected: Json | None = None
+        self._expected: Params | None = None
         # The latest question that was answered with no, since no step expected it.
         self.dismissed: str | None = None
-        self._left_to_person: list[Json] | None = None
+        self._left_to_person: list[DialogEvent] | None = None
 
     @contextmanager
     def answering(self, accept: bool, text: str | None = None) -> Iterator[None]:
@@ -37,7 +38,7 @@ class Dialogs:
         for dialog in left[-1:]:
             answer(self._connection, dialog)
 
-    def opened(self, dialog: Json) -> None:
+    def opened(self, dialog: DialogEvent) -> None:
         if self._left_to_person is not None:
             self._left_to_person.append(dialog)
             return
@@ -49,7 +50,7 @@ class Dialogs:
         answer(self._connection, dialog, self._expected)
 
 
-def answer(connection: Connection, dialog: Json, expected: Json | None = None) -> None:
+def answer(connection: Connection, dialog: DialogEvent, expected: Params | None = None) -> None:
     # "Leave this page?" is only ever asked because the run is leaving it.
     reply = expected or {"accept": dialog["type"] in ("alert", "beforeunload")}
     offered = {"userText": dialog["defaultValue"]} if dialog.get("defaultValue") else {}

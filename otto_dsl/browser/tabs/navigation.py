@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TypedDict
 from urllib.parse import urlsplit
 
 from otto_dsl.browser.bidi import cdp, page_rpc
 from otto_dsl.browser.bidi.page_rpc import DocumentChanged
 from otto_dsl.browser.bidi.urls import origin_of
 from otto_dsl.browser.bidi.window import Window
-from otto_dsl.browser.process.connection import Json, Refused
+from otto_dsl.browser.process.connection import Params, Refused
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-# How long the news of a navigation can trail the page's word that it is leaving.
+# The browser may report a navigation this long after the page says that it is leaving.
 _START_SECONDS = 1
 _PARSING_MS = 250
 _CAUSES = {
@@ -24,12 +25,18 @@ _CAUSES = {
     "CONNECTION_REFUSED": "the server refused the connection",
     "CONNECTION_(RESET|CLOSED)|EMPTY_RESPONSE": "the server dropped the connection",
     "TIMED_OUT": "the server did not answer",
-    "TOO_MANY_REDIRECTS": "it redirects in a circle",
+    "TOO_MANY_REDIRECTS": "it redirects too many times",
     "INVALID_AUTH": "the server asks for a name and password, which otto never types",
     "CERT_|SSL_": "its connection is not secure",
     "HTTP.RESPONSE_CODE|HTTP ERROR": "the server answered with an error",
     "ABORTED": "it is a download, or has no content",
 }
+
+
+class _Parsed(TypedDict):
+    status: int | None
+    error: str | None
+    isStatic: bool
 
 
 def require_web_address(url: str) -> None:
@@ -40,7 +47,7 @@ def require_web_address(url: str) -> None:
 def in_words(error: str) -> str:
     """One of the browser's network errors, for a person."""
     causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, error))
-    return f"{next(causes, 'the browser gave up')} ({error.removeprefix('net::') or 'no reason given'})"
+    return f"{next(causes, 'the request failed')} ({error.removeprefix('net::') or 'no reason given'})"
 
 
 def navigate(window: Window, url: str, deadline: Deadline) -> int | None:
@@ -64,24 +71,22 @@ def back(window: Window, deadline: Deadline) -> int | None:
     return status
 
 
-def follow(window: Window, context: str, mark: int, deadline: Deadline) -> int | None:
-    """See through the navigation, if any, that has begun since `window.navigations` was `mark`."""
-    frame = window.frames[context]
-    if not window.wait_until(lambda: frame.started > mark, deadline.within(_START_SECONDS)):
-        return None
-    with _stopped_if_late(window):
-        return arrive(window, context, deadline)
+def follow(window: Window, context: str, mark: int, deadline: Deadline) -> None:
+    """Wait for the navigation, if any, that has begun since `window.navigations` was `mark`."""
+    frame = window.frames.get(context)
+    if frame and window.wait_until(lambda: frame.started > mark, deadline.within(_START_SECONDS)):
+        with _stopped_if_late(window):
+            arrive(window, context, deadline)
 
 
 def arrive(window: Window, context: str, deadline: Deadline) -> int | None:
     """Wait for a parsed document, through any redirects that its scripts make while it loads."""
-    frame = window.frames[context]
-    while context in window.frames:
+    while frame := window.frames.get(context):
         window.wait_until(lambda: not frame.in_flight, deadline)
         deadline.check(f"loading {frame.destination}")
         started, had_stopped = frame.started, frame.stopped
         with suppress(DocumentChanged):
-            page = page_rpc.call(window, context, "document.parsed", (_PARSING_MS,), deadline)
+            page: _Parsed | None = page_rpc.call(window, context, "document.parsed", (_PARSING_MS,), deadline)
             if frame.started != started or not (page or had_stopped):
                 continue
             # A page whose connection breaks stays half parsed for ever.
@@ -90,11 +95,11 @@ def arrive(window: Window, context: str, deadline: Deadline) -> int | None:
             if page["error"] is not None:
                 raise _failed(frame.destination, page["error"])
             frame.static_document = frame.documents if page["isStatic"] else None
-            return int(page["status"]) if page["status"] else None
+            return page["status"]
     return None
 
 
-def _go(window: Window, command: str, params: Json, url: str, deadline: Deadline) -> int | None:
+def _go(window: Window, command: str, params: Params, url: str, deadline: Deadline) -> int | None:
     mark = window.navigations
     with _stopped_if_late(window):
         try:
@@ -109,7 +114,7 @@ def _go(window: Window, command: str, params: Json, url: str, deadline: Deadline
                 raise CommandError("invalid_url", f'"{url}" is not a web address.') from refusal
             if refusal.kind == "no such history entry":
                 raise
-            # The page itself has gone on to another, which is no failure.
+            # The page itself has gone on to another, which is not a failure.
             if "concurrent navigation" not in refusal.text or window.navigations == mark:
                 if "ABORTED" in refusal.text:
                     _raise_if_crashed(window, deadline)
@@ -130,7 +135,8 @@ def _stopped_if_late(window: Window) -> Iterator[None]:
         yield
     except CommandError as error:
         if error.code == "command_timed_out" and window.top.in_flight:
-            cdp.stop_loading(window)
+            # While a navigation waits for its server, the browser holds back every call to the page.
+            cdp.post(window, "Page.stopLoading")
         raise
 
 
@@ -139,7 +145,7 @@ def _failed(url: str, error: str) -> CommandError:
     return CommandError(
         "navigation_failed",
         f"Could not open {url}: {in_words(error)}.",
-        hint="Nothing is serving at that port. Is `otto demo`, or your server, running?"
+        hint="No server is running on that port. Is `otto demo`, or your server, running?"
         if is_unserved
         else None,
         details={"url": url, "error": error},

@@ -1,47 +1,46 @@
-"""Hearing a tab's requests, and holding them. Fetches, interceptions and recordings share a tab this way."""
+"""Watching a tab's requests, and holding them. Fetches, interceptions and recordings share a tab this way."""
 
 from __future__ import annotations
 
 import base64
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, Literal
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
 
 from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.bidi.events import CdpEvent, Headers, NetworkEvent, header_lines
 from otto_dsl.browser.bidi.window import Window
-from otto_dsl.browser.process.connection import Handler, Json, Reply
+from otto_dsl.browser.process.connection import Handler, Params, Reply
+from otto_dsl.browser.tabs.base_tab import BaseTab
 from otto_dsl.core.deadline import Deadline
 
-if TYPE_CHECKING:
-    from otto_dsl.browser.tabs.tab import Tab
-
 Phase = Literal["beforeRequestSent", "responseStarted"]
-Headers = list[tuple[str, str]]
-# Says whether it takes the held request. Whoever takes one must answer it, or let it go on.
-Holder = Callable[[Json], bool]
+# Says whether it takes the held request. Whoever takes one must answer it, or resume it.
+Holder = Callable[[NetworkEvent], bool]
 
-REDIRECTS = (301, 302, 303, 307, 308)
-READING_METHODS = ("GET", "HEAD", "OPTIONS")
-
-_GO_ON = {"beforeRequestSent": "network.continueRequest", "responseStarted": "network.continueResponse"}
+_PAUSED = "goog:cdp.Fetch.requestPaused"
+# Durable bodies can still be read after the page that asked for them has gone.
+_BUFFERS = {"enableDurableMessages": True, "maxTotalBufferSize": 200_000_000}
 
 
 class Network:
     """Handlers and holders run on the socket's thread, and must never wait."""
 
-    def __init__(self, tab: Tab, root: Window) -> None:
+    def __init__(self, tab: BaseTab, root: Window) -> None:
         self._tab = tab
         self._root = root
-        self._listeners = 0
-        self._holders: dict[Phase, list[Holder]] = {}
+        self._holders: dict[Phase, list[Holder]] = {"beforeRequestSent": [], "responseStarted": []}
         self._intercepted: set[tuple[Phase, str | None]] = set()
-        # The requests that have been held once, as BiDi and as the browser have told.
+        self._intercepting = threading.Lock()
+        # Only the socket's thread uses these: the requests that BiDi, and the browser, have reported as held.
         self._offered: set[str] = set()
         self._paused: set[str] = set()
-        self._held_responses: dict[str, Json] = {}
-        self._lock = threading.RLock()
-        # The socket's thread takes this one, so nobody waits for the browser while holding it.
+        self._held_responses: dict[str, NetworkEvent] = {}
+        self._listeners = 0
+        # The socket's thread takes this lock, so nobody may wait for the browser while holding it.
         self._counting = threading.Lock()
 
     @property
@@ -49,108 +48,111 @@ class Network:
         return ("beforeRequestSent", None) in self._intercepted
 
     @contextmanager
-    def watching(self, handlers: dict[str, Handler], deadline: Deadline) -> Iterator[None]:
-        """Hear events such as `network.responseCompleted`."""
-        with self.reporting(), self._tab.listening(handlers, deadline):
+    def watching(self, deadline: Deadline, **handlers: Callable[[NetworkEvent], object]) -> Iterator[None]:
+        """Handle network events by their names, such as `responseCompleted`."""
+        raw = {f"network.{name}": partial(_parsed_for, handler) for name, handler in handlers.items()}
+        with self.reporting(), self._tab.listening(raw, deadline):
             yield
 
     @contextmanager
     def holding(
         self, phase: Phase, holder: Holder, deadline: Deadline, *, last: bool = False, popups: bool = False
     ) -> Iterator[None]:
-        """Offer each request to `holder`: before the other holders, or only if none of them takes it.
+        """Offer each request to `holder`: before the other holders, or with `last` after them.
 
         To catch a popup's first request, every window of the browser is held, so each needs a holder.
         """
-        self.hold(phase, holder, deadline, last=last, popups=popups)
+        self.intercept(phase, deadline, popups=popups)
+        holders = self._holders[phase]
+        holders.insert(len(holders) if last else 0, holder)
         try:
             yield
         finally:
-            self.let_go(phase, holder)
+            holders.remove(holder)
 
-    def hold(
-        self, phase: Phase, holder: Holder, deadline: Deadline, *, last: bool = False, popups: bool = False
-    ) -> None:
-        """As `holding`, until `let_go`."""
-        with self._lock:
-            holders = self._holders_at(phase, deadline)
-            self._intercept(phase, None if popups else self._tab.context, deadline)
-            holders.insert(len(holders) if last else 0, holder)
+    def intercept(self, phase: Phase, deadline: Deadline, *, popups: bool = False) -> None:
+        """Hold the current window's requests until the tab closes.
 
-    def hold_here(self, phase: Phase, deadline: Deadline) -> None:
-        """Hold in the popup that the tab now drives, as well."""
-        with self._lock:
-            self._intercept(phase, self._tab.context, deadline)
+        The driver can lose an intercept that is added just after another was removed.
+        """
+        tab, context = self._tab, None if popups else self._tab.context
+        with self._intercepting:
+            if all(each != phase for each, _ in self._intercepted):
+                is_request = phase == "beforeRequestSent"
+                handlers: dict[str, Handler] = {
+                    f"network.{phase}": self._on_request if is_request else self._on_response,
+                    _PAUSED: self._on_paused_request if is_request else self._on_paused_response,
+                }
+                tab.closing.enter_context(self.reporting())
+                tab.closing.enter_context(tab.listening(handlers, deadline))
+            if (phase, context) not in self._intercepted:
+                wanted = {"phases": [phase]} | ({"contexts": [context]} if context else {})
+                intercept = self._root.send("network.addIntercept", wanted, deadline)
+                tab.closing.callback(self._root.connection.post, "network.removeIntercept", intercept)
+                self._intercepted.add((phase, context))
 
-    def let_go(self, phase: Phase, holder: Holder) -> None:
-        self._holders[phase].remove(holder)
+    def offer(self, event: NetworkEvent, after: Holder | None = None) -> None:
+        """Offer a held request to the holders, or to those that come `after` the one that took it."""
+        holders = self._holders["responseStarted" if event.has_response else "beforeRequestSent"].copy()
+        if not any(
+            holder(event) for holder in holders[holders.index(after) + 1 if after in holders else 0 :]
+        ):
+            self.resume(event)
 
-    def pass_on(self, phase: Phase, event: Json, holder: Holder) -> None:
-        """Offer a request that `holder` took to those that come after it."""
-        holders = self._holders[phase].copy()
-        later = holders[holders.index(holder) + 1 :] if holder in holders else holders
-        if not any(each(event) for each in later):
-            self.go_on(phase, event)
+    def resume(self, event: NetworkEvent, headers: Headers | None = None) -> None:
+        """`headers` replace those of a response."""
+        if event.has_response:
+            changes = {} if headers is None else {"headers": _header_list(headers)}
+            self._root.post("network.continueResponse", {"request": event.id, **changes})
+        elif event.paused:
+            self._answer_paused(event.paused, "continueRequest")
+        else:
+            self._root.post("network.continueRequest", {"request": event.id})
 
-    def go_on(self, phase: Phase, event: Json, headers: Headers | None = None) -> None:
-        if hop := event.get("hop"):
-            cdp.answer_paused(self._root, hop, "continueRequest", {})
-            return
-        changes = {} if headers is None else {"headers": _header_list(headers)}
-        self._root.post(_GO_ON[phase], {"request": request_id(event), **changes})
-
-    def answer(self, event: Json, status: int, headers: Headers, base64_body: str = "") -> None:
+    def answer(self, event: NetworkEvent, status: int, headers: Headers, body: bytes = b"") -> None:
         """Answer a held request in the server's place."""
-        if hop := event.get("hop"):
+        encoded = base64.b64encode(body).decode()
+        if event.paused:
             lines = [{"name": name, "value": value} for name, value in headers]
             reply = {"responseCode": status, "responsePhrase": "Answered", "responseHeaders": lines}
-            cdp.answer_paused(self._root, hop, "fulfillRequest", reply | {"body": base64_body})
+            self._answer_paused(event.paused, "fulfillRequest", **reply, body=encoded)
             return
         response = {
-            "request": request_id(event),
+            "request": event.id,
             "statusCode": status,
             "reasonPhrase": "Answered",
             "headers": _header_list(headers),
-            "body": {"type": "base64", "value": base64_body},
+            "body": {"type": "base64", "value": encoded},
         }
         self._root.post("network.provideResponse", response)
 
-    def fail(self, event: Json) -> None:
-        if hop := event.get("hop"):
-            cdp.answer_paused(self._root, hop, "failRequest", {"errorReason": "Failed"})
+    def fail(self, event: NetworkEvent) -> None:
+        if event.paused:
+            self._answer_paused(event.paused, "failRequest", errorReason="Failed")
         else:
-            self._root.post("network.failRequest", {"request": request_id(event)})
+            self._root.post("network.failRequest", {"request": event.id})
 
     @contextmanager
-    def keeping_bodies(self, deadline: Deadline) -> Iterator[Callable[[Json, str], Reply]]:
-        """Gives a function that asks for the "request" or "response" body of an event, as a Reply."""
+    def keeping_bodies(self, deadline: Deadline) -> Iterator[Callable[[NetworkEvent, str], Reply]]:
+        """Gives a function that asks for the "request" or "response" body of an event. See `body_in`."""
         with self.reporting():
             self._tab.browser.collector.add(deadline)
             yield lambda event, kind: self._root.connection.post(
-                "network.getData", {"request": request_id(event), "dataType": kind}
+                "network.getData", {"request": event.id, "dataType": kind}
             )
 
-    def go_direct(self, deadline: Deadline, *, past_cache: bool = False) -> None:
-        """From now on, pass by service workers: what they ask for can be neither heard nor held."""
+    def held_body(self, paused: CdpEvent, deadline: Deadline) -> bytes:
+        wanted = {"requestId": paused["params"]["requestId"]}
+        found = cdp.send(self._root, "Fetch.getResponseBody", wanted, deadline, paused["session"])
+        return base64.b64decode(found["body"]) if found["base64Encoded"] else str(found["body"]).encode()
+
+    def bypass_service_workers(self, deadline: Deadline, *, and_cache: bool = False) -> None:
+        """From now on. A service worker's own requests can be neither watched nor held."""
         self._root.dirty = True
         self._tab.closing.enter_context(self.reporting())
-        cdp.go_direct(self._root, deadline, past_cache=past_cache)
-
-    @contextmanager
-    def hearing_page(self) -> Iterator[None]:
-        """Report the request for a page, for its headers. Reporting what the page loads would slow it."""
-        reporting, once = ExitStack(), threading.Lock()
-
-        def stop() -> None:
-            if once.acquire(blocking=False):
-                reporting.close()
-
-        reporting.enter_context(self.reporting())
-        self._root.traffic.on_page_answered = stop
-        try:
-            yield
-        finally:
-            stop()
+        if and_cache:
+            cdp.post(self._root, "Network.setCacheDisabled", {"cacheDisabled": True})
+        cdp.send(self._root, "Network.setBypassServiceWorker", {"bypass": True}, deadline)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -160,38 +162,24 @@ class Network:
                 with self._counting:
                     self._listeners += 1
                     if self._listeners == 1:
-                        cdp.report_network(self._root, True)
+                        cdp.post(self._root, "Network.enable", _BUFFERS)
                 yield
             finally:
                 with self._counting:
                     self._listeners -= 1
                     if not self._listeners:
-                        cdp.report_network(self._root, False)
+                        cdp.post(self._root, "Network.disable")
 
-    def _holders_at(self, phase: Phase, deadline: Deadline) -> list[Holder]:
-        if phase not in self._holders:
-            handlers: dict[str, Handler] = (
-                {"network.beforeRequestSent": self._on_request, cdp.PAUSED: self._on_hop}
-                if phase == "beforeRequestSent"
-                else {"network.responseStarted": self._on_response, cdp.PAUSED: self._on_paused}
-            )
-            self._tab.closing.enter_context(self.watching(handlers, deadline))
-        return self._holders.setdefault(phase, [])
+    def _answer_paused(self, paused: CdpEvent, how: str, **params: object) -> None:
+        wanted = {"requestId": paused["params"]["requestId"], **params}
+        cdp.post(self._root, f"Fetch.{how}", wanted, paused["session"])
 
-    def _intercept(self, phase: Phase, context: str | None, deadline: Deadline) -> None:
-        """Until the tab closes: the driver can lose an intercept that is added just after a removal."""
-        if (phase, context) not in self._intercepted:
-            wanted = {"phases": [phase]} | ({"contexts": [context]} if context else {})
-            intercept = self._root.send("network.addIntercept", wanted, deadline)
-            self._tab.closing.callback(self._root.connection.post, "network.removeIntercept", intercept)
-            self._intercepted.add((phase, context))
+    def _on_request(self, raw: Any) -> None:
+        if raw["isBlocked"] and (event := NetworkEvent.of(raw)).id not in self._offered:
+            self._offered.add(event.id)
+            self.offer(event)
 
-    def _on_request(self, event: Json) -> None:
-        if event["isBlocked"] and request_id(event) not in self._offered:
-            self._offered.add(request_id(event))
-            self._offer("beforeRequestSent", event)
-
-    def _on_hop(self, paused: Json) -> None:
+    def _on_paused_request(self, paused: CdpEvent) -> None:
         """The driver can lose a held request that follows a redirect, so those are taken from the browser."""
         held = paused["params"]
         if "networkId" not in held or held.keys() & {"responseStatusCode", "responseErrorReason"}:
@@ -199,56 +187,27 @@ class Network:
         if held["networkId"] not in self._paused:
             self._paused.add(held["networkId"])
             return
-        sent, is_page = held["request"], held["resourceType"] == "Document"
-        request = {
-            "request": held["networkId"],
-            "url": sent["url"] + sent.get("urlFragment", ""),
-            "method": sent["method"],
-            "headers": _header_list(list(sent["headers"].items())),
-            "destination": held["resourceType"].lower(),
-            "goog:hasPostData": sent.get("hasPostData"),
-            "goog:postData": sent.get("postData"),
-        }
-        event = {"request": request, "context": held["frameId"], "navigation": is_page, "isBlocked": True}
-        self._offer("beforeRequestSent", event | {"hop": paused})
+        sent, kind = held["request"], held["resourceType"].lower()
+        url, headers = sent["url"] + sent.get("urlFragment", ""), header_lines(sent["headers"].items())
+        body = sent.get("postData") if sent.get("hasPostData") else ""
+        request = held["networkId"], sent["method"], url, headers, body, held["frameId"], kind == "document"
+        self.offer(NetworkEvent(*request, destination=kind, paused=paused))
 
-    def _on_response(self, event: Json) -> None:
-        if event["isBlocked"]:
-            self._held_responses[request_id(event)] = event
+    def _on_response(self, raw: Any) -> None:
+        if raw["isBlocked"]:
+            event = NetworkEvent.of(raw)
+            self._held_responses[event.id] = event
 
-    def _on_paused(self, paused: Json) -> None:
-        """BiDi's event for a held response lacks its headers. The browser's own follows it."""
-        if event := self._held_responses.pop(cdp.paused_request_id(paused), None):
-            event["response"]["headers"] = _header_list(cdp.paused_headers(paused))
-            self._offer("responseStarted", event | {"paused": paused})
-
-    def _offer(self, phase: Phase, event: Json) -> None:
-        if event["isBlocked"] and not any(holder(event) for holder in self._holders.get(phase, []).copy()):
-            self.go_on(phase, event)
+    def _on_paused_response(self, paused: CdpEvent) -> None:
+        """BiDi's event for a held response has no headers. The browser's own event follows it."""
+        if event := self._held_responses.pop(paused["params"].get("networkId", ""), None):
+            headers = paused["params"].get("responseHeaders", ())
+            event.response_headers = header_lines((each["name"], each["value"]) for each in headers)
+            self.offer(replace(event, paused=paused))
 
 
-def request_id(event: Json) -> str:
-    return str(event["request"]["request"])
-
-
-def headers_of(message: Json) -> Headers:
-    """Of an event's request or response: names in lower case, and each header once."""
-    pairs = (
-        (header["name"].lower(), line)
-        for header in message.get("headers", ())
-        for line in header["value"]["value"].split("\n")
-        if not header["name"].startswith(":")
-    )
-    return list(dict.fromkeys(pairs))
-
-
-def header(message: Json, name: str) -> str:
-    return dict(headers_of(message)).get(name, "")
-
-
-def bytes_of(collected: Json) -> bytes:
-    """A body that `keeping_bodies` asked for."""
-    body = collected["bytes"]
+def body_in(reply: Reply, deadline: Deadline) -> bytes:
+    body = reply.result(deadline, "reading a response")["bytes"]
     return base64.b64decode(body["value"]) if body["type"] == "base64" else str(body["value"]).encode()
 
 
@@ -258,34 +217,23 @@ def as_text(body: bytes) -> str | None:
     return None
 
 
-def is_redirect(response: Json) -> bool:
-    return response["status"] in REDIRECTS and bool(header(response, "location"))
-
-
-def ends_only_if_read(event: Json) -> bool:
-    """The browser never tells of the end of such a response, if the page looks only at its status."""
-    is_fetch = event["request"].get("initiatorType") in ("fetch", None) and not event.get("navigation")
-    response = event["response"]
-    return is_fetch and not is_redirect(response) and "no-store" in header(response, "cache-control").lower()
-
-
-def is_preflight(request: Json) -> bool:
-    return request["method"] == "OPTIONS" and bool(header(request, "access-control-request-method"))
-
-
-def open_to_page(request: Json, headers: Headers) -> Headers:
+def with_cors(request: NetworkEvent, headers: Headers) -> Headers:
     """The headers of a response, or of a preflight's, with all that lets the page's origin read it."""
     kept = [(name, value) for name, value in headers if not name.startswith("access-control-")]
     allowances = {
-        "allow-origin": header(request, "origin"),
+        "allow-origin": request.header("origin"),
         "allow-credentials": "true",
-        "allow-methods": header(request, "access-control-request-method"),
-        "allow-headers": header(request, "access-control-request-headers"),
+        "allow-methods": request.header("access-control-request-method"),
+        "allow-headers": request.header("access-control-request-headers"),
         "expose-headers": ", ".join(dict(kept)),
-        "max-age": "0" if is_preflight(request) else "",
+        "max-age": "0" if request.is_preflight else "",
     }
     return kept + [(f"access-control-{name}", value) for name, value in allowances.items() if value]
 
 
-def _header_list(headers: Headers) -> list[Json]:
+def _parsed_for(handler: Callable[[NetworkEvent], object], raw: Any) -> None:
+    handler(NetworkEvent.of(raw))
+
+
+def _header_list(headers: Headers) -> list[Params]:
     return [{"name": name, "value": {"type": "string", "value": value}} for name, value in headers]

@@ -1,25 +1,25 @@
 """Waiting until a page has finished reacting to an action, or to its own load.
 
-The page counts its requests, timers and animations (tracker.js). The browser tells of what the page
+The page counts its requests, timers and animations (tracker.js). The browser reports what the page
 cannot count: navigations, and the scripts and styles that an action makes it load.
 """
 
 from __future__ import annotations
 
+import math
+import threading
 import time
-from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple, TypedDict
 
-from otto_dsl.browser.bidi import url_kinds
-from otto_dsl.browser.bidi.page_rpc import DocumentChanged
+from otto_dsl.browser.bidi import urls
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged, with_time_to_answer
 from otto_dsl.browser.bidi.traffic import Request
-from otto_dsl.browser.tabs import replies
-from otto_dsl.browser.tabs.replies import Exchange
+from otto_dsl.browser.tabs.base_tab import BaseTab
+from otto_dsl.browser.tabs.exchanges import Exchange, Exchanges, request_failed, still_waiting
+from otto_dsl.browser.tabs.network import Network
 from otto_dsl.core.deadline import Deadline
-from otto_dsl.core.errors import CommandError
-
-if TYPE_CHECKING:
-    from otto_dsl.browser.tabs.tab import Tab
 
 
 class Scope(NamedTuple):
@@ -46,11 +46,10 @@ LATE_WRITE = Scope(10_000, is_extended=True, with_load=False)
 LOAD_POLL_SECONDS = 5
 ACTION_POLL_SECONDS = 10
 # For a page that keeps adding to itself.
-RESTLESS_SECONDS = 10
+MAX_CHANGING_SECONDS = 10
 
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 _TRAFFIC_SECONDS = 0.01
-_CALL_SECONDS = 3
 _LOADED_FOR_PAGE = ("Script", "Stylesheet", "Document")
 
 
@@ -73,36 +72,37 @@ class Report(TypedDict):
     isQuiet: bool  # in the usual scope, whatever scope was asked about
     exchanges: list[Exchange]
     sends: list[Send]
-    learnt: dict[str, bool]
+    didSomething: dict[str, bool]
     sendsUnseen: bool
     showsLoading: bool
     hasDrawn: bool
     showsSignIn: bool
-    url: str
 
 
 class Reaction:
-    """Of one tab. A context of None is the page itself."""
+    """Only the thread that is running a step in the tab uses it. A context of None is the page itself."""
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: BaseTab, network: Network) -> None:
         self._tab = tab
+        self._network = network
+        self._reporting = tab.closing.enter_context(ExitStack())
         # For each context: the document that is known to be quiet, and in what scope.
         self._quiet: dict[str, tuple[int, Scope]] = {}
-        self._frames_acted_in: set[str] = set()
-        self._watching: ExitStack | None = None
-        self._given_up: set[str] = set()
-        self._acted_at: float | None = None
-        self._busy_since: float | None = None
-        # Those of the latest action that made any, oldest first.
-        self.exchanges: list[Exchange] = []
-        self._are_exchanges_old = False
         self.sends: list[Send] = []
-        # The latest action's requests that were taken for long polls.
-        self.unanswered: list[str] = []
-        self.awaited: list[Pending] = []
+        self._reset("")
+
+    def _reset(self, url: str) -> None:
+        # The address that otto itself last opened.
+        self.opened_url = url
+        self.exchanges = Exchanges()
         # Whether a socket or a service worker could send something that the browser cannot hold.
         self.sends_unseen = False
         self.shows_sign_in = False
+        self._frames_acted_in: set[str] = set()
+        self._ignored: set[str] = set()
+        self._acted_at: float | None = None
+        self._busy_since: float | None = None
+        self.invalidate()
 
     @property
     def has_acted(self) -> bool:
@@ -116,132 +116,105 @@ class Reaction:
 
     def begin(self, contexts: list[str | None]) -> None:
         """Call this before input, with the documents that it reaches."""
-        if not self._watching:
-            self._watching = self._tab.closing.enter_context(ExitStack())
-            self._watching.enter_context(self._tab.network.reporting())
+        if not self.has_acted:
+            self._reporting.enter_context(self._network.reporting())
         self._frames_acted_in.update(filter(None, contexts))
         self._acted_at, self._busy_since = time.monotonic(), None
-        self._are_exchanges_old, self.unanswered = True, []
+        self.exchanges = Exchanges(self.exchanges.all, are_of_earlier_action=True)
         self.invalidate()
 
-    def start_page(self) -> None:
-        """otto itself is opening a page, so no action's work is left."""
-        if self._watching:
-            self._watching.close()
-        self._watching, self._acted_at, self._busy_since = None, None, None
-        self._frames_acted_in.clear()
-        self._given_up.clear()
-        self.exchanges, self.unanswered = [], []
-        self.shows_sign_in = self.sends_unseen = False
-        self.invalidate()
+    @contextmanager
+    def opening(self, url: str) -> Iterator[None]:
+        """otto itself is opening a page, so the work of earlier actions no longer counts.
+
+        The page's own request is reported, for its headers. To report what it loads would slow it down.
+        """
+        reporting = ExitStack()
+        reporting.enter_context(self._network.reporting())
+        self._reporting.close()
+        self._reset(url)
+        once = threading.Lock()
+
+        def stop_reporting() -> None:
+            if once.acquire(blocking=False):
+                reporting.close()
+
+        self._tab.window.root.traffic.on_page_answered = stop_reporting
+        try:
+            yield
+        finally:
+            stop_reporting()
 
     def invalidate(self) -> None:
         """The page may have started something since it was last quiet."""
         self._quiet.clear()
 
-    def note_quiet(self, context: str | None = None, scope: Scope = NORMAL) -> None:
-        """Saves asking the page, when another answer has told as much."""
+    def note_quiet(self, context: str | None) -> None:
+        """Saves asking the page, when another answer has said so."""
         context = context or self._tab.context
-        self._quiet[context] = self._document_in(context), scope
+        self._quiet[context] = self._document_in(context), NORMAL
 
     def settle(self, deadline: Deadline, scope: Scope = NORMAL, context: str | None = None) -> None:
         """Wait until nothing is pending. Fails if time runs out with a request of an action unanswered."""
-        while not self.is_settled(deadline, scope, context):
-            if not deadline.expired:
-                continue
-            for each in self.awaited:
-                if each["kind"] == "request" and not each["isOfLoad"]:
-                    raise still_waiting(each["key"])
-            self._give_up(self.awaited, deadline, context)
-            return
+        while (pending := self._pending(deadline, scope, context, _POLL_SECONDS)) is not None:
+            if deadline.expired:
+                for each in pending:
+                    if each["kind"] == "request" and not each["isOfLoad"]:
+                        raise still_waiting(each["key"])
+                self._ignore(pending, deadline, context)
+                return
 
     def is_settled(
-        self,
-        deadline: Deadline,
-        scope: Scope = NORMAL,
-        context: str | None = None,
-        seconds: float = _LOOK_SECONDS,
+        self, deadline: Deadline, scope: Scope, context: str | None = None, seconds: float = _POLL_SECONDS
     ) -> bool:
-        """Waits for `seconds` at most, unless a page is on its way."""
-        deadline.raise_if_cancelled()
-        if not scope.with_load and not self.has_acted:
-            return True
-        tab = self._tab
-        window = tab.window
-        loading_before = self._loading_for_page()
-        if window.top.in_flight:
-            tab.await_navigation(window.top.started - 1, deadline)
-            self.invalidate()
-            return False
-        frames = (self._frames_acted_in | {context or ""}) & window.frames.keys()
-        self.awaited = []
-        for each in sorted(frames | {window.context}, key=window.context.__ne__):
-            if not self.is_known_quiet(each, scope):
-                self.awaited += self._ask(each, scope, min(seconds, deadline.remaining), deadline)
-                if self.awaited:
-                    return False
-        self.awaited = self._loading_for_page()
-        if self.awaited and seconds:
-            time.sleep(_TRAFFIC_SECONDS)
-        # A script that came while the page was answering may not have run yet.
-        if self.awaited or loading_before or window.top.in_flight or tab.window is not window:
-            self.invalidate()
-            return False
-        self._busy_since = None
-        return True
-
-    def raise_if_failed(
-        self, consequence: str, allowed: tuple[int, ...] = (), *, is_latest: bool = False
-    ) -> None:
-        """Fail if one of the latest requests did. `consequence` is a sentence on what the page shows."""
-        for request in self.unanswered:
-            raise still_waiting(request)
-        if is_latest and self._are_exchanges_old:
-            return
-        # That something is not there says nothing about an action that came afterwards.
-        for exchange in replies.failures(
-            self.exchanges, (*allowed, 404) if self._are_exchanges_old else allowed
-        ):
-            raise replies.error_for(exchange, consequence)
-
-    def raise_if_skipped(self) -> None:
-        """Fail if the page went on to later parts of a list without one that it could not get."""
-        for failed in replies.failures(self.exchanges, (404,)):
-            address = url_kinds.without_query(failed["url"])
-            if any(
-                url_kinds.without_query(each["url"]) == address
-                for each in self.exchanges
-                if each is not failed
-            ):
-                raise replies.error_for(failed, "")
+        """Waits for `seconds` at most, unless a page is loading."""
+        return self._pending(deadline, scope, context, seconds) is None
 
     def raise_if_page_failed(self) -> None:
         """Fail if the latest action led to an error page."""
-        if (page := self.page_opened) and (page.status or 0) >= 400:
+        if (page := self.page_opened) and page.status and page.status >= 400:
             url, pause = page.redirected_to or page.url, page.headers.get("retry-after")
-            exchange = Exchange(
-                method=page.method, url=url, status=page.status or 0, retryAfter=pause, text=""
-            )
-            raise replies.error_for(exchange, "The page shows that error.")
+            exchange = Exchange(method=page.method, url=url, status=page.status, retryAfter=pause, text="")
+            raise request_failed(exchange, "The page shows that error.")
 
-    def has_answer_to(self, url: str | None) -> bool:
-        """Whether the latest action's request for this address, or any of its requests, succeeded."""
-        answered = (
-            each for each in self.exchanges if url in (None, each["url"]) and 0 < each["status"] < 400
-        )
-        return not self._are_exchanges_old and any(answered)
-
-    def is_known_quiet(self, context: str | None = None, scope: Scope = NORMAL) -> bool:
+    def is_known_quiet(self, context: str | None, scope: Scope = NORMAL) -> bool:
         context = context or self._tab.context
         frame = self._tab.window.frames.get(context)
         if frame is None:
             return True
-        if frame.static_document == frame.documents and not (
-            self.has_acted or url_kinds.is_sign_in(frame.url)
-        ):
+        if frame.static_document == frame.documents and not (self.has_acted or urls.is_sign_in(frame.url)):
             return True
         document, known = self._quiet.get(context, (None, scope))
-        return document == self._document_in(context) and known.covers(scope)
+        return document == frame.documents and known.covers(scope)
+
+    def _pending(
+        self, deadline: Deadline, scope: Scope, context: str | None, seconds: float
+    ) -> list[Pending] | None:
+        """None if the page is quiet. An empty list if it has changed, and must be asked again."""
+        deadline.raise_if_cancelled()
+        if not scope.with_load and not self.has_acted:
+            return None
+        tab, window = self._tab, self._tab.window
+        was_loading = self._files_loading()
+        if window.top.in_flight:
+            tab.await_navigation(window.top.started - 1, deadline)
+            self.invalidate()
+            return []
+        frames = (self._frames_acted_in | {context or ""}) & window.frames.keys()
+        for each in [window.context, *(frames - {window.context})]:
+            if not self.is_known_quiet(each, scope) and (
+                pending := self._ask(each, scope, seconds, deadline)
+            ):
+                return pending
+        loading = self._files_loading()
+        if loading and seconds:
+            time.sleep(_TRAFFIC_SECONDS)
+        # A script that arrived while the page was answering may not have run yet.
+        if loading or was_loading or window.top.in_flight or tab.window is not window:
+            self.invalidate()
+            return loading
+        self._busy_since = None
+        return None
 
     def _document_in(self, context: str) -> int:
         frame = self._tab.window.frames.get(context)
@@ -249,58 +222,47 @@ class Reaction:
 
     def _ask(self, context: str, scope: Scope, seconds: float, deadline: Deadline) -> list[Pending]:
         tab, document = self._tab, self._document_in(context)
-        memory = tab.browser.background_work
+        background_work = tab.browser.background_work
         wanted = {
             "timersMs": scope.timers_ms,
             "isExtended": scope.is_extended,
             "withLoad": scope.with_load,
-            "ignored": [*memory.of(tab.window.top.url), *self._given_up],
+            "ignored": [*background_work.of(tab.window.top.url), *self._ignored],
         }
+        arguments = wanted, 1000 * min(seconds, deadline.remaining), urls.SIGN_IN
         try:
             report: Report = tab.call(
-                "reaction.report",
-                wanted,
-                1000 * seconds,
-                url_kinds.SIGN_IN,
-                deadline=deadline.renewed(max(deadline.remaining, _CALL_SECONDS)),
-                context=context,
+                "reaction.report", *arguments, deadline=with_time_to_answer(deadline), context=context
             )
         except DocumentChanged:
             return [Pending(kind="document", key="the next page", ms=0, isOfLoad=True)]
-        if report["exchanges"]:
-            self.exchanges = ([] if self._are_exchanges_old else self.exchanges) + report["exchanges"]
-            self._are_exchanges_old = False
+        self.exchanges.add(report["exchanges"])
         self.sends += report["sends"]
         self.sends_unseen |= report["sendsUnseen"]
         if context == tab.context:
             self.shows_sign_in = report["showsSignIn"]
-        memory.learn(tab.window.top.url, report["learnt"])
+        background_work.learn(tab.window.top.url, report["didSomething"])
         if not report["pending"]:
             self._quiet[context] = document, NORMAL if report["isQuiet"] and NORMAL.covers(scope) else scope
-        self._give_up(self._in_vain(report), deadline, context)
+        self._ignore(self._overdue(report), deadline, context)
         return report["pending"]
 
-    def _in_vain(self, report: Report) -> list[Pending]:
-        """What has been waited for so long that it must be background activity."""
+    def _overdue(self, report: Report) -> list[Pending]:
+        """What has been pending for so long that it must be background activity."""
         pending = report["pending"]
         if not any(each["kind"] in ("request", "document") for each in pending):
             self._busy_since = self._busy_since or time.monotonic()
-            return pending if time.monotonic() - self._busy_since > RESTLESS_SECONDS else []
+            return pending if time.monotonic() - self._busy_since > MAX_CHANGING_SECONDS else []
         self._busy_since = None
+        of_load = LOAD_POLL_SECONDS * (2 if report["showsLoading"] else 1)
+        of_action = math.inf if report["showsLoading"] or not report["hasDrawn"] else ACTION_POLL_SECONDS
+        return [each for each in pending if each["ms"] / 1000 > (of_load if each["isOfLoad"] else of_action)]
 
-        def seconds_for(each: Pending) -> float:
-            if each["isOfLoad"]:
-                return LOAD_POLL_SECONDS * (2 if report["showsLoading"] else 1)
-            is_waiting = report["showsLoading"] or not report["hasDrawn"]
-            return float("inf") if is_waiting else ACTION_POLL_SECONDS
-
-        return [each for each in pending if each["ms"] > 1000 * seconds_for(each)]
-
-    def _give_up(self, jobs: list[Pending], deadline: Deadline, context: str | None) -> None:
+    def _ignore(self, jobs: list[Pending], deadline: Deadline, context: str | None) -> None:
         if not jobs:
             return
         tab, keys = self._tab, [each["key"] for each in jobs]
-        self._given_up.update(keys)
+        self._ignored.update(keys)
         for each in jobs:
             if each["kind"] != "request":
                 tab.warn("The page was still changing when otto stopped waiting for it.")
@@ -308,12 +270,12 @@ class Reaction:
                 tab.warn(f"The page's request {each['key']} was still open when otto stopped waiting for it.")
                 tab.browser.background_work.add_long_poll(tab.window.top.url, each["key"])
             else:
-                self.unanswered.append(each["key"])
+                self.exchanges.unanswered.append(each["key"])
         with suppress(DocumentChanged):
-            tab.call("reaction.giveUp", keys, deadline=deadline.renewed(_CALL_SECONDS), context=context)
+            tab.call("reaction.ignore", keys, deadline=with_time_to_answer(deadline), context=context)
 
-    def _loading_for_page(self) -> list[Pending]:
-        """What the latest action made this document load. A new document counts its own."""
+    def _files_loading(self) -> list[Pending]:
+        """What the latest action made this document load. A new document counts its own files."""
         window, page = self._tab.window, self.page_opened
         if self._acted_at is None or (page and page.status):
             return []
@@ -326,12 +288,5 @@ class Reaction:
             and request.kind in _LOADED_FOR_PAGE
             and request.frame in window.frames
             and (request.kind == "Document" or request.frame in (window.context, *self._frames_acted_in))
-            and not url_kinds.is_tracker(request.url, window.top.url)
+            and not urls.is_tracker(request.url, window.top.url)
         ]
-
-
-def still_waiting(request: str) -> CommandError:
-    return CommandError(
-        "command_timed_out",
-        f"The page was still waiting for an answer to {request} when time ran out.",
-    )

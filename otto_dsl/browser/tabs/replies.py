@@ -8,9 +8,8 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, TypedDict
+from typing import Any
 
-from otto_dsl.browser.bidi import url_kinds
 from otto_dsl.core.errors import CommandError
 
 BUSY_STATUSES = (429, 503)
@@ -21,45 +20,14 @@ _WORDS_AT = ("message", "error_description", "errorMessage", "detail", "errors",
 _EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12
 
 
-class Exchange(TypedDict):
-    """A request that an action's scripts made. A status of 0 is a connection that failed."""
-
-    method: str
-    url: str
-    status: int
-    retryAfter: str | None
-    text: str
+def is_temporary(status: int) -> bool:
+    return status in (408, 429) or status >= 500
 
 
-def failures(exchanges: list[Exchange], allowed: tuple[int, ...]) -> list[Exchange]:
-    """Those that failed, and did not succeed when the page tried again."""
-    failed: dict[tuple[str, str], Exchange] = {}
-    for each in exchanges:
-        if each["status"] in allowed or url_kinds.is_usage_report(each["url"]):
-            continue
-        request = each["method"], each["url"]
-        if not 0 < each["status"] < 400 or refusal_in(each["text"]):
-            failed[request] = each
-        else:
-            failed.pop(request, None)
-    return list(failed.values())
-
-
-def error_for(exchange: Exchange, consequence: str) -> CommandError:
-    status, url = exchange["status"], url_kinds.without_query(exchange["url"])
-    said = words_in(exchange["text"])
-    answer = (
-        "got no answer" if not status else f"was answered with status {status}" if status >= 400 else "failed"
-    )
-    details: dict[str, object] = {"url": url, "status": status or None, "request": exchange["url"]}
-    if (pause := pause_asked({"retry-after": exchange["retryAfter"] or ""}, exchange["text"])) is not None:
-        details["retryAfterMs"] = round(1000 * pause)
-    return CommandError(
-        "http_error" if status else "network_error",
-        f"The page's request for {url} {answer}.{quoted(said)} {consequence}".strip(),
-        retryable=not status or status in (408, 429) or status >= 500,
-        details=details,
-    )
+def retry_after(headers: Mapping[str, str], body: str = "") -> dict[str, int]:
+    """The pause that the site asks for, if any, as details of an error."""
+    pause = pause_asked(headers, body)
+    return {} if pause is None else {"retryAfterMs": round(1000 * pause)}
 
 
 def refused_for_sign_in(request: str) -> CommandError:
@@ -103,7 +71,7 @@ def words_in(text: str) -> str:
 
 def pause_asked(headers: Mapping[str, str], body: str = "") -> float | None:
     """Seconds. A rate limit's reset counts only when no requests remain."""
-    from email.utils import parsedate_to_datetime
+    from email.utils import parsedate_to_datetime  # slow to import, and seldom needed
 
     is_used_up = not re.search("[1-9]", headers.get("x-ratelimit-remaining", "").partition(".")[0])
     asked = (headers.get("retry-after") or (is_used_up and headers.get("x-ratelimit-reset")) or "").strip()

@@ -71,7 +71,7 @@ def article_in(page: Page) -> Element | None:
 
 
 def _has_more_elements(body: Element, limit: int) -> bool:
-    return bool(body.xpath(f"count(.//*) > {most}"))
+    return bool(body.xpath(f"count(.//*) > {limit}"))
 
 
 def _votes(body: Element, passages: list[Passage]) -> set[Passage]:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import ctypes
 import inspect
-import sys
-import threading
 import traceback
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,38 +13,35 @@ from typing import Any
 from otto_dsl.core.errors import CommandError, Source, did_you_mean
 from otto_dsl.language.compiler.hook_signatures import snake_case
 from otto_dsl.runtime.hooks.context import Context
-from otto_dsl.runtime.state import StoppedBeforeCommit
-from otto_dsl.runtime.step_context import Frame
-from otto_dsl.steps.protocol import Returned
-
-# When time runs out in one of the hook's steps, that step's own error says more, and needs a moment.
-_GRACE_SECONDS = 0.5
-
-
-class _Abandoned(BaseException):
-    """Raised inside a hook that has outlived its run."""
+from otto_dsl.runtime.hooks.thread import HookThread
+from otto_dsl.runtime.state import RunState
+from otto_dsl.runtime.writes.commit_state import StoppedBeforeCommit
+from otto_dsl.steps.run import Returned, Run
+from otto_dsl.steps.scope import Names
 
 
-def call_hook(
-    frame: Frame, name: str, arguments: Mapping[str, Any], before: Callable[[], None] = lambda: None
-) -> Any:
-    """`before` is called once the hook is known to be callable, just before it starts."""
-    file = frame.command.hooks_file
+def call_hook(run: Run, state: RunState, name: str, arguments: Names) -> Any:
+    file = run.command.hooks_file
     if file is None or not file.is_file():
         raise CommandError("hook_failed", f'The hook "{name}" needs a hooks.py beside the command.')
 
+    thread = HookThread(name, run.deadline)
+
     def call() -> Any:
-        function = _function(frame.state.hook_modules.load(file), name)
-        bound = _bound(function, Context(frame), arguments)
-        before()
+        function = _function(state.hook_modules.load(file), name)
+        bound = _bound(function, Context(run, state), arguments)
+        thread.ask(run.about_to_act)
         return function(*bound.args, **bound.kwargs)
 
     try:
-        return _in_own_thread(frame, call, file, name)
+        with closing(thread):
+            return thread.call(call)
     except (Returned, StoppedBeforeCommit, KeyboardInterrupt):
         raise
     except CommandError as error:
-        error.source = error.source or _last_line_in(file, traceback.extract_tb(error.__traceback__))
+        error.source = error.source or _last_line_in(
+            file, thread.stack or traceback.extract_tb(error.__traceback__)
+        )
         raise
     except BaseException as error:
         raise _hook_failed(file, name, error) from error
@@ -65,9 +59,7 @@ def _function(module: ModuleType, name: str) -> Callable[..., Any]:
     return function
 
 
-def _bound(
-    function: Callable[..., Any], context: Context, arguments: Mapping[str, Any]
-) -> inspect.BoundArguments:
+def _bound(function: Callable[..., Any], context: Context, arguments: Names) -> inspect.BoundArguments:
     """`roomId` in YAML fills the parameter `room_id`."""
     signature = inspect.signature(function)
     named = {
@@ -80,33 +72,6 @@ def _bound(
         raise CommandError(
             "hook_failed", f'`with` does not fit the parameters of the hook "{function.__name__}": {error}.'
         ) from error
-
-
-def _in_own_thread(frame: Frame, call: Callable[[], Any], file: Path, name: str) -> Any:
-    """A hook may sleep or spin, so the run watches the deadline from outside it."""
-    outcome: Future[Any] = Future()
-    finished = threading.Event()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-        finished.set()
-
-    thread = threading.Thread(target=work, name=f"hook {name}", daemon=True)
-    thread.start()
-    try:
-        frame.deadline.wait(finished, f'running the hook "{name}"')
-    except CommandError as error:
-        thread.join(_GRACE_SECONDS)
-        if stack := sys._current_frames().get(thread.ident or 0):
-            error.source = _last_line_in(file, traceback.extract_stack(stack))
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Abandoned)
-            )
-            raise
-    return outcome.result()
 
 
 def _hook_failed(file: Path, name: str, error: BaseException) -> CommandError:

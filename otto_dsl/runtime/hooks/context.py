@@ -4,24 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from otto_dsl.browser.bidi.page_rpc import call_in_page_world
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.language.compiler.hook_signatures import snake_case
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import COMMON_OPTIONS, Kind, Option, Verb
-from otto_dsl.runtime import interpreter
-from otto_dsl.runtime.step_context import Frame
+from otto_dsl.runtime.hooks.thread import on_run_thread, on_this_thread
+from otto_dsl.runtime.state import RunState
 from otto_dsl.steps.registry import VERBS
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.scope import Names
 
 if TYPE_CHECKING:
     from parsel import Selector
 
-    from otto_dsl.browser.network.interception import Interception
+    from otto_dsl.browser.network.interception import Update
 
 
 class StepMethod(Protocol):
     def __call__(self, main: Any = None, /, **options: Any) -> Any: ...
+
+
+class Listener(NamedTuple):
+    take_updates: Callable[[], list[Update]]
+    stop: Callable[[], None]
 
 
 class Context:
@@ -31,73 +39,82 @@ class Context:
     function of no arguments. Text is never read as an expression.
     """
 
-    def __init__(self, frame: Frame) -> None:
-        self._frame = frame
+    def __init__(self, run: Run, state: RunState) -> None:
+        self._run = run
+        self._state = state
 
     def __getattr__(self, name: str) -> StepMethod:
         verb = VERBS.get(name.removesuffix("_").replace("_", "-"))
         if verb is None:
             raise AttributeError(f"ctx has no {name}. {did_you_mean(name, dir(self)) or ''}".strip())
-        return lambda main=None, /, **options: self._run(verb, main, options)
+        return lambda main=None, /, **options: self._step(verb, main, options)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *map(snake_case, VERBS)]
 
     @property
     def auth_mode(self) -> str:
-        return self._frame.state.request.auth_mode
+        return self._state.request.auth_mode
 
     @property
     def url(self) -> str:
-        return self._frame.current_url
+        return on_run_thread(self._run.browser.url)
 
     @property
     def seconds_left(self) -> float:
-        return self._frame.deadline.remaining
+        return self._run.deadline.remaining
 
     def sleep(self, seconds: float) -> None:
         """Pause, but stop at once if the run is cancelled or out of time."""
-        self._frame.deadline.sleep(seconds)
+        on_run_thread(lambda: self._run.deadline.sleep(seconds))
 
     def emit(self, event: Any) -> None:
         """Send an event to the caller at once."""
-        self._run(VERBS["emit"], event, {})
+        self._step(VERBS["emit"], event, {})
 
     def keep_secret(self, token: str) -> None:
         """Keep a token out of errors, logs, reports and recordings."""
-        self._frame.keep_secret(token)
+        self._run.output.keep_secret(token)
 
     def execute_script(self, script: str, *arguments: Any) -> Any:
         """Run a function body in the page's own world. It sees `arguments`, and may `await`."""
         body = f"return (async function () {{\n{script}\n}}).apply(window, args)"
-        return self._run(VERBS["script"], body, {"with": list(arguments)})
+        return self._step(VERBS["script"], body, {"with": list(arguments)})
 
     def execute_script_with_dom_helpers(self, script: str, *arguments: Any) -> Any:
         """The same, with `window.__ottoDeepQuerySelector(root, selector)` and `...All` in the page."""
-        self._frame.tab.run_in_page_world("helpers.installDomHelpers", deadline=self._frame.patience())
+        tab, deadline = on_run_thread(self._run.browser.tab), self._run.wait_deadline()
+        on_run_thread(
+            lambda: call_in_page_world(tab.window, tab.context, "helpers.installDomHelpers", (), deadline)
+        )
         return self.execute_script(script, *arguments)
 
-    def start_network_interception(self, **options: Any) -> Interception:
+    def start_network_interception(self, **options: Any) -> Listener:
         """Watch the tab's responses, until `stop()` or the end of the run."""
         from otto_dsl.browser.network.interception import Interception
 
-        frame = self._frame
-        frame.deadline.check()
-        named = {
-            re.sub("_(.)", lambda letter: letter[1].upper(), name): value for name, value in options.items()
-        }
-        interception = Interception(frame.bare_tab(to_navigate=False), named, frame.patience())
-        frame.state.watching.callback(interception.stop)
-        return interception
+        named = {re.sub("_(.)", lambda letter: letter[1].upper(), name): options[name] for name in options}
+
+        def start() -> Listener:
+            started = Interception(
+                self._run.browser.bare_tab(to_navigate=False), named, self._run.wait_deadline()
+            )
+            self._state.watching.callback(started.stop)
+            return Listener(lambda: on_run_thread(started.take_updates), lambda: on_run_thread(started.stop))
+
+        return on_run_thread(start)
 
     def selector(self) -> Selector:
         """The page as it is now, open shadow roots included, to search with parsel."""
         from parsel import Selector
 
-        html = self._frame.tab.call("serialize.pageHtml", None, deadline=self._frame.patience())
+        run = self._run
+        html = on_run_thread(
+            lambda: run.browser.tab().call("serialize.pageHtml", None, deadline=run.wait_deadline())
+        )
         return Selector(html, type="html")
 
-    def _run(self, verb: Verb, main: Any, given: dict[str, Any]) -> Any:
+    def _step(self, verb: Verb, main: Any, given: Names) -> Any:
         declared = {**COMMON_OPTIONS, **verb.options}
         yaml_names = {spelling: name for name in declared for spelling in (name, snake_case(name))}
         options = {}
@@ -115,7 +132,8 @@ class Context:
             raise CommandError(
                 "hook_failed", f"`{verb.name}` needs {missing[0] if missing else 'its argument'}."
             )
-        return interpreter.run_step(self._frame, Step(verb, self._argument(verb.main, main), options))
+        step = Step(verb, self._argument(verb.main, main), options)
+        return on_run_thread(lambda: self._run.run_steps([step]))
 
     def _argument(self, option: Option, value: Any) -> Any:
         if option.kind is Kind.STEPS:
@@ -129,13 +147,14 @@ class Context:
     def _as_steps(self, function: Callable[[], Any]) -> list[Step]:
         if not callable(function):
             raise CommandError("hook_failed", "Where YAML has a list of steps, a hook gives a function.")
+        call = on_this_thread(function)
 
-        def run(frame: Frame, step: Step) -> Any:
-            outer, self._frame = self._frame, frame
+        def run(inner: Run, step: Step) -> Any:
+            outer, self._run = self._run, inner
             try:
-                return function()
+                return call()
             finally:
-                self._frame = outer
+                self._run = outer
 
-        # Its kind of page use is unknown, so it is declared as the most demanding: rows run it in turn.
+        # Nobody knows how it uses the page, so it is declared to need one, and rows run it in turn.
         return [Step(Verb("function", "", "", Option(Kind.DATA, ""), run), None, {})]

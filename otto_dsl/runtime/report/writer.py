@@ -6,37 +6,36 @@ import base64
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, Template
 
-from otto_dsl.browser.elements.actionability import show
+from otto_dsl.browser.elements.targets import show
 from otto_dsl.browser.network.redaction import Redactor
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.url_passwords import hide_passwords
 from otto_dsl.runtime.report.evidence import Evidence, gather
 from otto_dsl.runtime.report.store import save_report
-from otto_dsl.runtime.report.timeline import Entry
-from otto_dsl.runtime.step_context import Frame
+from otto_dsl.runtime.step_context import StepContext
+from otto_dsl.runtime.timeline import StepRecord
 
 _LINES_AROUND = 40
 
 
-def write_report(folder: Path, frame: Frame, error: CommandError | None) -> str | None:
+def write_report(folder: Path, run: StepContext, error: CommandError | None) -> str | None:
     """The report's path. A report that cannot be written must not hide the run's own outcome."""
-    state, command = frame.state, frame.command
-    timeline = state.timeline
-    page = gather(timeline.failed_in or frame.slot.tab, picture=not state.has_secret_inputs)
+    state, command = run.state, run.command
+    timeline, caller = state.timeline, state.output.caller
+    page = gather(timeline.failed_in or run.slot.tab, picture=not state.has_secret_inputs)
     source = error.source if error else None
     file = Path(source.file) if source else command.file
     details = error.details if error else {}
-    redactor = _redactor(state.caller.secrets, page, error)
+    redactor = _redactor(caller.secrets, page, error)
     try:
         html = _template().render(
             hidden=lambda text: redactor.apply(hide_passwords(text)),
             command=f"{command.site.name} {command.id}",
             when=datetime.now().astimezone().strftime("%d %B %Y, %H:%M"),
-            run_id=state.caller.run_id,
+            run_id=caller.run_id,
             error=error,
             file=str(file),
             failing_line=source and source.line,
@@ -50,9 +49,9 @@ def write_report(folder: Path, frame: Frame, error: CommandError | None) -> str 
             steps=[_step(entry) for entry in timeline.entries.copy()],
             steps_left_out=timeline.total - len(timeline.entries),
         )
-        return str(save_report(folder, state.caller.run_id, html))
+        return str(save_report(folder, caller.run_id, html))
     except OSError as problem:
-        frame.warn(f"The report could not be written: {problem.strerror}.")
+        run.output.warn(f"The report could not be written: {problem.strerror}.")
         return None
 
 
@@ -66,7 +65,7 @@ def _redactor(secrets: list[str], page: Evidence, error: CommandError | None) ->
         redactor.learn_from_request(text)
         redactor.learn_random_values(text)
     for cookie in page.cookies:
-        redactor.learn_credential(cookie["name"], cookie["value"])
+        redactor.learn_credential(*cookie)
     redactor.learn_from_page(page.html or "")
     redactor.learn_random_values(page.html or "")
     return redactor
@@ -84,7 +83,7 @@ def _lines_around(file: Path, line: int) -> list[tuple[int, str]]:
     return lines[max(0, line - _LINES_AROUND) : line + _LINES_AROUND]
 
 
-def _step(entry: Entry) -> dict[str, Any]:
+def _step(entry: StepRecord) -> dict[str, object]:
     source = entry.step.source
     return vars(entry) | {
         "text": source.step_text if source else entry.step.verb.name,

@@ -1,4 +1,4 @@
-"""What a command's file says about its commit. `writes.py` observes the rest."""
+"""What a command's file says about its commit. tracker.py observes the rest."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from otto_dsl.language.library.loader import AUTH_PAIR
 from otto_dsl.language.model.program import Command, Step, walk
-from otto_dsl.language.model.verb import Effect
+from otto_dsl.language.model.verb import Effect, Kind
 
 
 class Policy(NamedTuple):
@@ -43,7 +43,7 @@ def _has_mark(command: Command) -> bool:
 
 
 def _calls_private(step: Step) -> bool:
-    return step.verb.name == "call" and step.main.startswith("_")
+    return step.verb.main.kind is Kind.COMMAND and step.main.startswith("_")
 
 
 def may_commit(steps: list[Step], command: Command, policy: Policy) -> bool:
@@ -62,9 +62,9 @@ def saves_files(command: Command) -> bool:
 
 
 def has_own_codes(command: Command) -> bool:
-    """Whether the command may look at a refusal itself, to fail with a code of its own."""
+    """Whether the command may look at a refusal itself: it names an error code, or has a hook."""
     steps = _reached(command.steps, command, Policy())
-    return any(step.verb.name in ("fail", "hook") or "error" in step.options for step, _ in steps)
+    return any(step.verb.main.kind in (Kind.NAME, Kind.HOOK) or "error" in step.options for step, _ in steps)
 
 
 def _reached(steps: list[Step], command: Command, policy: Policy) -> Iterator[tuple[Step, Policy]]:
@@ -75,6 +75,6 @@ def _reached(steps: list[Step], command: Command, policy: Policy) -> Iterator[tu
     for step in walk(steps):
         own = READ_ONLY if step in read_only else policy
         yield step, own
-        if step.verb.name == "call":
+        if step.verb.main.kind is Kind.COMMAND:
             callee = command.callees.get(step.main, command)
             yield from _reached(callee.steps, callee, own.inside(callee))

@@ -1,4 +1,4 @@
-"""hook and script: the ways out of YAML."""
+"""hook and script: steps that run the command's own code."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Effect, Kind, Option, Verb, never
-from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.run import LOAD_SECONDS, Run
 
 _STATEMENTS = re.compile(r"[;\n]|^(return|throw|if|for|while|do|try|switch|const|let|var)\b")
 
@@ -15,11 +15,17 @@ _STATEMENTS = re.compile(r"[;\n]|^(return|throw|if|for|while|do|try|switch|const
 def _script(run: Run, step: Step) -> Any:
     code = step.main.strip().removesuffix(";")
     body = code if _STATEMENTS.search(code) else f"return (\n{code}\n)"
-    tab, arguments = run.tab, run.option(step, "with", {})
+    tab, arguments = run.browser.tab(), run.option(step, "with", {})
     run.about_to_act()
-    tab.call("reaction.begin", deadline=run.patience())
+    tab.call("reaction.begin", deadline=run.wait_deadline())
     tab.reaction.begin([])
-    return tab.run_script(body, arguments, run.patience(LOAD_SECONDS))
+    return _as_reply(run, tab.run_script(body, arguments, run.wait_deadline(LOAD_SECONDS)))
+
+
+def _as_reply(run: Run, value: Any) -> Any:
+    """Code that returns a value is taken to have read the site's reply itself."""
+    run.observer.reads_reply |= value is not None
+    return value
 
 
 VERBS = [
@@ -28,7 +34,7 @@ VERBS = [
         "Call a Python function in the site's hooks.py, and save what it returns.",
         "- hook: history\n  with: {limit: 10}",
         Option(Kind.HOOK, "The function's name.", required=True),
-        lambda run, step: run.call_hook(step.main, run.option(step, "with", {})),
+        lambda run, step: _as_reply(run, run.call_hook(step.main, run.option(step, "with", {}))),
         {"with": Option(Kind.DATA_MAP, "The function's arguments, after `ctx`.")},
         effect=lambda step: Effect.DIRECT,
         announces_action=True,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from otto_dsl.language.expressions.template import Template
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Effect, Kind, Option, Verb, always
 from otto_dsl.language.values import conversions
-from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.run import LOAD_SECONDS, Run
 from otto_dsl.steps.targets import resolve_target
 from otto_dsl.steps.values import listed
 
@@ -23,51 +24,58 @@ _ENDS = ("top", "bottom")
 
 
 def _deep_query(run: Run, step: Step) -> Any:
-    return run.page.query(resolve_target(run, step.main), run.patience(), all=run.option(step, "all", False))
+    page, target = run.browser.page(), resolve_target(run, step.main)
+    found = page.query(target, run.wait_deadline(), all=run.option(step, "all", False))
+    run.observer.found_nothing = not found
+    return found
 
 
 def _click(run: Run, step: Step) -> None:
-    page, target = run.page, resolve_target(run, step.main)
+    page, target = run.browser.page(), resolve_target(run, step.main)
     button, count = run.option(step, "button", "left"), 2 if run.option(step, "double", False) else 1
     with _windows(run, step):
         page.click(target, *_deadlines(run), button=button, count=count)
 
 
 def _hover(run: Run, step: Step) -> None:
-    page, target = run.page, resolve_target(run, step.main)
+    page, target = run.browser.page(), resolve_target(run, step.main)
     with _windows(run, step):
-        page.hover(target, run.patience())
+        page.hover(target, run.wait_deadline())
 
 
 def _press(run: Run, step: Step) -> None:
-    page = run.page
+    page = run.browser.page()
     on = resolve_target(run, step.options["on"]) if "on" in step.options else None
     with _windows(run, step):
         page.press(_text(run.evaluate(step.main)), on, *_deadlines(run))
 
 
 def _fill(run: Run, step: Step) -> None:
-    forms.fill(run.page, resolve_target(run, step.main), _text(run.option(step, "with")), *_deadlines(run))
+    forms.fill(
+        run.browser.page(), resolve_target(run, step.main), _text(run.option(step, "with")), *_deadlines(run)
+    )
 
 
 def _select(run: Run, step: Step) -> None:
-    forms.select(run.page, resolve_target(run, step.main), _texts(run.option(step, "with")), *_deadlines(run))
+    forms.select(
+        run.browser.page(), resolve_target(run, step.main), _texts(run.option(step, "with")), *_deadlines(run)
+    )
 
 
 def _check(run: Run, step: Step) -> None:
     wanted = run.option(step, "with") if "with" in step.options else True
     if wanted is None:
         raise _null()
-    forms.check(run.page, resolve_target(run, step.main), wanted, *_deadlines(run))
+    forms.check(run.browser.page(), resolve_target(run, step.main), wanted, *_deadlines(run))
 
 
 def _upload(run: Run, step: Step) -> None:
     files = [file for written in listed(step.options["with"]) for file in _files_named(run, written)]
     for file in files:
-        # The browser would take a missing file without a word.
+        # The browser would accept a missing file with no error.
         if not file.is_file():
             raise CommandError("upload_failed", f"There is no file at {file}.", source=step.source_of("with"))
-    forms.upload(run.page, resolve_target(run, step.main), files, *_deadlines(run))
+    forms.upload(run.browser.page(), resolve_target(run, step.main), files, *_deadlines(run))
 
 
 def _files_named(run: Run, written: Any) -> Iterator[Path]:
@@ -87,14 +95,14 @@ def _files_named(run: Run, written: Any) -> Iterator[Path]:
 
 def _scroll(run: Run, step: Step) -> None:
     if step.main in _ENDS:
-        run.page.scroll_to_end(step.main, run.patience())
+        run.browser.page().scroll_to_end(step.main, run.wait_deadline())
     else:
-        run.page.scroll_to(resolve_target(run, step.main), run.patience())
+        run.browser.page().scroll_to(resolve_target(run, step.main), run.wait_deadline())
 
 
 def _deadlines(run: Run) -> tuple[Deadline, Deadline]:
     """For the target, and for a page that the action opens."""
-    return run.patience(), run.patience(LOAD_SECONDS)
+    return run.wait_deadline(), run.wait_deadline(LOAD_SECONDS)
 
 
 @contextmanager
@@ -102,14 +110,14 @@ def _windows(run: Run, step: Step) -> Iterator[None]:
     """Answer the dialog, or follow the popup, that the step says it opens."""
     with ExitStack() as stack:
         if run.option(step, "popup", False):
-            stack.enter_context(run.tab.following_popup(run.patience(LOAD_SECONDS)))
+            stack.enter_context(run.browser.tab().following_popup(run.wait_deadline(LOAD_SECONDS)))
         if "dialog" in step.options:
             accept = run.option(step, "dialog") == "accept"
-            stack.enter_context(run.tab.answering_dialogs(accept, run.option(step, "answer")))
+            stack.enter_context(run.browser.tab().dialogs.answering(accept, run.option(step, "answer")))
         yield
         # The page may ask only once its server has answered.
         if "dialog" in step.options:
-            run.tab.reaction.settle(run.patience(LOAD_SECONDS))
+            run.browser.tab().reaction.settle(run.wait_deadline(LOAD_SECONDS))
 
 
 def _text(value: Any) -> str:
@@ -140,8 +148,8 @@ _WINDOWS = {
     "popup": Option(Kind.BOOLEAN, "A new window or tab opens, and the next steps work in it."),
 }
 
-_INPUT: dict[str, Any] = {"effect": lambda step: Effect.INPUT, "awaits": Awaits.ALL, "announces_action": True}
-_PRESS: dict[str, Any] = _INPUT | {"effect": lambda step: Effect.PRESS}
+_input_verb = partial(Verb, effect=lambda step: Effect.INPUT, awaits=Awaits.ALL, announces_action=True)
+_press_verb = partial(_input_verb, effect=lambda step: Effect.PRESS)
 
 VERBS = [
     Verb(
@@ -155,7 +163,7 @@ VERBS = [
         awaits=Awaits.DRAWING,
         checks_page=always,
     ),
-    Verb(
+    _press_verb(
         "click",
         "Click something. If that opens another page, wait for it.",
         "- click: {role: button, name: Add to basket}",
@@ -166,7 +174,6 @@ VERBS = [
             "button": Option(Kind.TEXT, "The mouse button. The default is left.", words=input_events.BUTTONS),
             **_WINDOWS,
         },
-        **_PRESS,
     ),
     Verb(
         "hover",
@@ -178,7 +185,7 @@ VERBS = [
         awaits=Awaits.ALL,
         announces_action=True,
     ),
-    Verb(
+    _input_verb(
         "fill",
         "Replace the text in a field or rich editor, and read it back. It never presses Enter, and never "
         "fills a password.",
@@ -190,27 +197,24 @@ VERBS = [
                 Kind.FILL, "The text. Dates are written 2026-01-31, and times 14:30.", required=True
             )
         },
-        **_INPUT,
     ),
-    Verb(
+    _input_verb(
         "select",
         "Choose from a drop-down list, a box that suggests as you type, or a group of radio buttons.",
         "- select: {label: Country}\n  with: France",
         _target("The list."),
         _select,
         {"with": Option(Kind.TEXTS, "The option's text or value; a list, to choose several.", required=True)},
-        **_INPUT,
     ),
-    Verb(
+    _input_verb(
         "check",
         "Tick a checkbox, radio button or switch, unless it is ticked already.",
         "- check: {label: Gift wrap}",
         _target("The box, or its label."),
         _check,
         {"with": Option(Kind.BOOLEAN, "False clears the box.")},
-        **_INPUT,
     ),
-    Verb(
+    _press_verb(
         "upload",
         "Give files to the page.",
         "- upload: {label: Photo}\n  with: teapot.jpg",
@@ -221,9 +225,8 @@ VERBS = [
                 Kind.TEXTS, "A path or a list of them, from the folder otto was run in.", required=True
             )
         },
-        **_PRESS,
     ),
-    Verb(
+    _press_verb(
         "press",
         "Press a key. If that opens another page, wait for it.",
         "- press: Enter\n  on: {label: Search}",
@@ -238,7 +241,6 @@ VERBS = [
             "on": Option(Kind.TARGET, "Where to press it. The default is whatever has the keyboard."),
             **_WINDOWS,
         },
-        **_PRESS,
     ),
     Verb(
         "scroll",

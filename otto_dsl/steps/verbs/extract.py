@@ -18,8 +18,8 @@ from otto_dsl.language.model.verb import Awaits, Kind, Option, Verb, always
 from otto_dsl.steps import http_status
 from otto_dsl.steps.conditions import for_page, holds, is_expression
 from otto_dsl.steps.extract_plan import plan_of, source_of_field
-from otto_dsl.steps.protocol import Run
 from otto_dsl.steps.row_pipeline import DEFAULT_MAX_PAGES, ROW_NAMES, ROW_OPTIONS, Rows
+from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
 from otto_dsl.steps.urls import site_url
 
@@ -40,7 +40,9 @@ def _extract(run: Run, step: Step) -> Any:
             name = error.details["field"]
             error.source = error.source or source_of_field(step.options["fields"], name)
             if name in step.verb.options:
-                error.hint = f"If you meant the option `{name}`, move it left, to stand under `extract`."
+                error.hint = (
+                    f"If you meant the option `{name}`, move it left, so that it lines up with `extract`."
+                )
         elif error.details.get("option") == "next":
             error.source = error.source or step.source_of("next")
         raise
@@ -65,33 +67,34 @@ class _Extraction:
         except CommandError as error:
             if error.details.get("reason") != "xml" or self._scrolls or "next" in self._step.options:
                 raise
-            self.from_html(self._run.tab.call("xml.openedXml", deadline=self._run.deadline))
+            self.from_html(self._run.browser.tab().call("xml.openedXml", deadline=self._run.deadline))
 
     def from_html(self, html: Any) -> None:
         run, step = self._run, self._step
         if not isinstance(html, str):
             message = f"`from` needs HTML as text, and it is {'null' if html is None else 'data'}."
             raise CommandError("invalid_step_value", message, source=step.source_of("from"))
-        url = getattr(html, "url", None) or run.current_url
-        reading = reader.read_html(run.session, html, url, self._plan, run.deadline)
-        fault = reader.fault_in(reading, self._plan)
-        if fault is None:
+        url = getattr(html, "url", None) or run.browser.url()
+        reading = reader.read_html(run.browser.session, html, url, self._plan, run.deadline)
+        problem = reader.error_in(reading, self._plan)
+        if problem is None:
             self._take_page(reading)
         elif "empty" not in step.options or not self._holds_in_html(step.options["empty"], html):
-            raise fault
+            raise problem
 
     def from_page(self) -> None:
         run, empty = self._run, self._step.options.get("empty", False)
+        run.browser.raise_if_signed_out()
         listing = Listing(
-            run.page,
+            run.browser.page(),
             self._plan,
-            run.patience,
-            run.warn,
+            run.wait_deadline,
+            run.output.warn,
             lambda error, tries: http_status.wait_out(run, error, tries),
             is_empty=lambda: holds(run, empty),
             scrolls=self._scrolls,
         )
-        run.tab.reaction.raise_if_page_failed()
+        run.browser.tab().reaction.raise_if_page_failed()
         with self._rows.paging():
             if "next" in self._step.options:
                 self._read_pages(listing)
@@ -104,7 +107,7 @@ class _Extraction:
     def _read_pages(self, listing: Listing) -> None:
         run = self._run
         target = resolve_target(run, self._step.options["next"])
-        pager = Pager(listing, target, lambda url: site_url(run, url), run.visit)
+        pager = Pager(listing, target, lambda url: site_url(run, url), run.browser.visit)
         # Steps and scrolling take time and may change the page, so it needs another look before it is left.
         disturbs = self._scrolls or any(walk(self._step.options.get("fields")))
         reading: Reading | None = pager.first()
@@ -139,7 +142,7 @@ class _Extraction:
                 break
             values += batch.values
             self._take(batch)
-            self._run.progress(f"{len(self._rows)} rows")
+            self._run.output.progress(f"{len(self._rows)} rows")
             if self._stopped:
                 break
         # When the step stops early, the rows that were drawn but not reached are evidence too.
@@ -156,7 +159,7 @@ class _Extraction:
 
     def _take_page(self, reading: Reading) -> None:
         if reading.matches_per_row > 1 and not self._one and self._rows.pages == 1:
-            self._run.warn(
+            self._run.output.warn(
                 f"`extract` matched one row, in which every field matches {reading.matches_per_row} times."
                 " If that is the whole list, name its rows instead. For just the first, add `one: true`."
             )
@@ -199,12 +202,12 @@ class _Extraction:
         target = None if is_expression(condition) else for_page(self._run, condition).get("target")
         if target is None:
             return holds(self._run, condition)
-        return reader.html_matches(self._run.session, html, [target], self._run.deadline)
+        return reader.html_matches(self._run.browser.session, html, [target], self._run.deadline)
 
 
-def _as_record(pairs: list[Row]) -> dict[str, Any]:
+def _as_record(pairs: list[Row]) -> dict[str, object]:
     """A label that comes again is numbered, as a column's header is."""
-    record: dict[str, Any] = {}
+    record: dict[str, object] = {}
     for label, value in pairs:
         name = (label or "row").removesuffix(":").strip()
         numbered = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
@@ -237,7 +240,7 @@ VERBS = [
                 Kind.TEXT, "HTML or XML to read instead of the page.", excludes=("next", "scroll")
             ),
             "empty": Option(
-                Kind.CONDITION, "What shows that the list is rightly empty. Else no rows is an error."
+                Kind.CONDITION, "What shows that the list is really empty. Else no rows is an error."
             ),
             "next": Option(
                 Kind.TARGET, "The link or button that brings more. It is followed to the last page."

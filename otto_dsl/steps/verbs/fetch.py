@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Any
 from urllib.parse import urljoin
 
-from otto_dsl.browser.tabs.network import READING_METHODS
+from otto_dsl.browser.bidi.events import READING_METHODS
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Effect, Kind, Option, Verb
 from otto_dsl.steps import http_status
 from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.http import known_method, raise_if_refused, request
-from otto_dsl.steps.protocol import Run
 from otto_dsl.steps.row_pipeline import DATA_ROW_OPTIONS, DEFAULT_MAX_PAGES, Rows, required_list
+from otto_dsl.steps.run import Run
+from otto_dsl.steps.scope import Names
 from otto_dsl.steps.urls import site_url, with_query
 
 _REPLY_NAMES = ("body", "response")
@@ -58,10 +59,10 @@ def _end_at_repeated_page(run: Run, step: Step, still_offers_it: bool) -> None:
     hint = "Check that `next` uses the names that the site expects."
     if still_offers_it and "uniqueBy" not in step.options:  # which says that repeats are expected
         raise CommandError("invalid_response", problem, hint=hint, source=step.source_of("next"))
-    run.warn(f"{problem} otto took that for the end. {hint}")
+    run.output.warn(f"{problem} otto took that for the end. {hint}")
 
 
-def _items(run: Run, step: Step, names: dict[str, Any]) -> list[Any]:
+def _items(run: Run, step: Step, names: Names) -> list[Any]:
     items = run.evaluate(step.options["items"], names) if "items" in step.options else names["body"]
     try:
         return required_list(items, "items")
@@ -74,7 +75,7 @@ def _items(run: Run, step: Step, names: dict[str, Any]) -> list[Any]:
         ) from error
 
 
-def _next_url(run: Run, step: Step, names: dict[str, Any], url: str) -> str | None:
+def _next_url(run: Run, step: Step, names: Names, url: str) -> str | None:
     following = run.evaluate(step.options.get("next"), names)
     if isinstance(following, dict):
         ended = any(value is None or value is False or value == "" for value in following.values())

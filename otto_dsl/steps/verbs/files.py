@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import mimetypes
 import re
 import shutil
 from collections.abc import Iterator
@@ -10,11 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from otto_dsl.browser.network import downloads
+from otto_dsl.browser.tabs import capture
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.expressions.template import Template
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Effect, Kind, Option, Verb, never
-from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.run import LOAD_SECONDS, Run
 from otto_dsl.steps.targets import resolve_target
 from otto_dsl.steps.urls import site_url
 
@@ -23,18 +26,16 @@ _FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp", ".p
 
 
 def _download(run: Run, step: Step) -> str:
-    from otto_dsl.browser.network import downloads
-
     destination = _destination(run, step)
     url = _url(run, step.main)
 
     def click() -> None:
-        run.page.click(resolve_target(run, step.main), run.patience())
+        run.browser.page().click(resolve_target(run, step.main), run.wait_deadline())
 
-    tab = run.tab
+    tab = run.browser.tab()
     if url and "commit" in step.options:
         run.about_to_act()
-    fetched = downloads.download(tab, url or click, run.patience(_DOWNLOAD_SECONDS))
+    fetched = downloads.download(tab, url or click, run.wait_deadline(_DOWNLOAD_SECONDS))
     with fetched.open("rb") as content, _new_file(run, destination, fetched.name) as file:
         shutil.copyfileobj(content, file)
     fetched.unlink()
@@ -47,16 +48,20 @@ def _screenshot(run: Run, step: Step) -> str:
     is_of_element = not url and step.main not in (None, "page")
     format = _format(step, destination, is_of_element)
     if url:
-        run.visit(url)
-        run.settle()
+        run.browser.visit(url)
+        run.browser.settle()
     if format == "pdf":
-        from otto_dsl.browser.tabs.printing import pdf_of
-
-        content = pdf_of(run.tab, run.patience(LOAD_SECONDS))
+        content = capture.pdf(run.browser.tab(), run.wait_deadline(LOAD_SECONDS))
     else:
-        clip = run.page.box(resolve_target(run, step.main), run.patience()) if is_of_element else None
+        clip = (
+            run.browser.page().box(resolve_target(run, step.main), run.wait_deadline())
+            if is_of_element
+            else None
+        )
         full_page = run.option(step, "fullPage", False)
-        content = run.tab.screenshot(run.patience(), full_page=full_page, format=format, clip=clip)
+        content = capture.screenshot(
+            run.browser.tab(), run.wait_deadline(), format, full_page=full_page, clip=clip
+        )
     with _new_file(run, destination, "screenshot.png") as file:
         file.write(content)
     return file.name
@@ -69,8 +74,6 @@ def _is_address(main: Any) -> bool:
 
 def _format(step: Step, destination: str, is_of_element: bool) -> str:
     """What the file's name says that it is. A folder, or a name with no known ending, gets PNG."""
-    import mimetypes
-
     suffix = "" if destination.endswith(("/", "\\")) else Path(destination).suffix.lower()
     format = _FORMATS.get(suffix)
     if format == "pdf" and is_of_element:

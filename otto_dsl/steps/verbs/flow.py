@@ -8,39 +8,44 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Kind, Option, Verb, always, never
 from otto_dsl.steps import conditions
-from otto_dsl.steps.protocol import Returned, Run
+from otto_dsl.steps.run import Returned, Run
+from otto_dsl.steps.scope import Names
 
 # With `otherwise`, absence is an answer, so the wait for the branches is short.
 _OTHERWISE_SECONDS = 2
 
 
-def _set(run: Run, step: Step) -> dict[str, Any]:
+def _set(run: Run, step: Step) -> Names:
     values = {}
     for name, value in step.main.items():
         values[name] = run.evaluate(value)
-        run.save(name, values[name])
+        run.scope.save(name, values[name])
     return values
 
 
 def _choose(run: Run, step: Step) -> Any:
     whens = [branch["when"] for branch in step.main]
-    has_otherwise = "otherwise" in step.options
+    index = None
     if not any(map(conditions.can_change, whens)):
         index = conditions.first_holding(run, whens)
-    elif not has_otherwise:
-        index = conditions.wait_for_any(run, whens, run.patience())
+    elif "otherwise" not in step.options:
+        index = conditions.wait_for_any(run, whens, run.wait_deadline())
     else:
-        index = conditions.wait_for_any_or_none(run, whens, run.patience(_OTHERWISE_SECONDS))
+        try:
+            index = conditions.wait_for_any(run, whens, run.wait_deadline(_OTHERWISE_SECONDS))
+        except CommandError as error:
+            if error.code not in conditions.NOT_THERE:
+                raise
     return run.run_steps(step.options.get("otherwise", []) if index is None else step.main[index]["do"])
 
 
 def _assert(run: Run, step: Step) -> None:
     if conditions.is_expression(step.main):
         if not conditions.holds(run, step.main):
-            _raise(run, step, "assertion_failed", "This check does not hold.")
+            _raise(run, step, "assertion_failed", "The condition of `assert` is false.")
         return
     try:
-        conditions.wait_for_any(run, [step.main], run.patience())
+        conditions.wait_for_any(run, [step.main], run.wait_deadline())
     except CommandError as error:
         if error.code not in conditions.NOT_THERE:
             raise
@@ -133,7 +138,7 @@ VERBS = [
         "Add a warning to the result, and go on.",
         "- warn: Some prices are estimates.",
         Option(Kind.TEXT, "The warning.", required=True),
-        lambda run, step: run.warn(run.option(step, "warn", "")),
+        lambda run, step: run.output.warn(run.option(step, "warn", "")),
         needs_page=never,
     ),
     Verb(
@@ -141,7 +146,7 @@ VERBS = [
         "Send an event to the caller at once, while the command goes on.",
         "- emit: {kind: started}",
         Option(Kind.DATA, "The event.", required=True),
-        lambda run, step: run.emit(run.evaluate(step.main)),
+        lambda run, step: run.output.emit(run.evaluate(step.main)),
         needs_page=never,
     ),
     Verb(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from otto_dsl.browser.network.interception_options import MODES
@@ -11,11 +12,10 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step, walk
 from otto_dsl.language.model.verb import Kind, Option, Verb, never
 from otto_dsl.steps.conditions import holds
-from otto_dsl.steps.protocol import Run
-from otto_dsl.steps.verbs.navigation import opens_address
+from otto_dsl.steps.run import Run, opens_page
 
 if TYPE_CHECKING:
-    from otto_dsl.browser.network.interception import Interception
+    from otto_dsl.browser.network.interception import Interception, Update
 
 _LOOK_AGAIN_SECONDS = 0.1
 _INTERCEPTION_OPTIONS = {
@@ -34,13 +34,16 @@ _INTERCEPTION_OPTIONS = {
 }
 
 
-def _intercept(run: Run, step: Step) -> list[dict[str, Any]]:
-    from otto_dsl.browser.network.interception import Interception
+def _intercept(run: Run, step: Step) -> list[Any]:
+    from otto_dsl.browser.network.interception import (
+        Interception,  # slow to import, and lint does not need it
+    )
 
+    run = replace(run, is_intercepting=True)
     options = {name: run.option(step, name) for name in _INTERCEPTION_OPTIONS}
     options["urlPatterns"] = run.evaluate(step.main)
     body = step.options.get("do", [])
-    tab = run.bare_tab(to_navigate=True) if any(map(opens_address, walk(body))) else run.tab
+    tab = run.browser.bare_tab(to_navigate=True) if any(map(opens_page, walk(body))) else run.browser.tab()
     interception = Interception(tab, options, run.deadline, run.option(step, "sending"))
     try:
         run.run_steps(body)
@@ -48,12 +51,12 @@ def _intercept(run: Run, step: Step) -> list[dict[str, Any]]:
     finally:
         interception.stop()
     if any(response.get("truncated") for response in responses):
-        run.warn("An intercepted body was cut short. Raise `maxBodyBytes` to get all of it.")
+        run.output.warn("An intercepted body was cut short. Raise `maxBodyBytes` to get all of it.")
     return responses
 
 
-def _awaited(run: Run, step: Step, interception: Interception) -> list[dict[str, Any]]:
-    deadline, count, until = run.patience(), run.option(step, "count", 1), step.options.get("until")
+def _awaited(run: Run, step: Step, interception: Interception) -> list[Any]:
+    deadline, count, until = run.wait_deadline(), run.option(step, "count", 1), step.options.get("until")
     responses = _responses(interception.take_updates())
     while len(responses) < count and (until is None or not holds(run, until)):
         if deadline.expired:
@@ -65,7 +68,7 @@ def _awaited(run: Run, step: Step, interception: Interception) -> list[dict[str,
     return responses + _responses(interception.take_updates())
 
 
-def _not_seen(run: Run, step: Step, responses: list[dict[str, Any]], count: int) -> CommandError:
+def _not_seen(run: Run, step: Step, responses: list[Any], count: int) -> CommandError:
     message = f"Saw {len(responses)} of the {count} expected responses from {run.evaluate(step.main)}."
     hint = None
     if "sending" in step.options:
@@ -74,7 +77,7 @@ def _not_seen(run: Run, step: Step, responses: list[dict[str, Any]], count: int)
     return CommandError("response_not_seen", message, hint=hint, details={"partial": responses})
 
 
-def _responses(updates: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _responses(updates: list[Update]) -> list[Any]:
     responses = [update["data"] for update in updates if update["updateType"] != "network.detached"]
     for response in responses:
         response["ok"] = not response.get("error") and (response["status"] or 400) < 400

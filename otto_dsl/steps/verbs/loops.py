@@ -9,8 +9,8 @@ from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Kind, Option, Verb, never
 from otto_dsl.steps.conditions import holds
 from otto_dsl.steps.parallel import in_order, workers_for
-from otto_dsl.steps.protocol import Run
 from otto_dsl.steps.row_pipeline import DATA_ROW_OPTIONS, ROW_NAMES, Rows, required_list
+from otto_dsl.steps.run import Run
 
 
 def _each(run: Run, step: Step) -> list[Any]:
@@ -31,7 +31,7 @@ def _do_for_each(run: Run, step: Step, items: list[Any]) -> list[Any]:
     try:
         for value in in_order(turn, range(len(items)), workers):
             values.append(value)
-            run.progress(f"{len(values)} of {len(items)}")
+            run.output.progress(f"{len(values)} of {len(items)}")
     except CommandError as error:
         if values:
             error.details["partial"] = values
@@ -50,7 +50,7 @@ def _repeat(run: Run, step: Step) -> Any:
     if until is not None:
         raise CommandError(
             "repeat_exhausted",
-            f"`until` still does not hold after {turns} turns.",
+            f"`until` is still false after {turns} turns.",
             source=step.source_of("until"),
         )
     return value

@@ -6,23 +6,19 @@ from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Kind, Option, Verb
 from otto_dsl.language.values import durations
 from otto_dsl.steps import conditions, http_status
-from otto_dsl.steps.protocol import LOAD_SECONDS, Run
+from otto_dsl.steps.run import LOAD_SECONDS, Run, opens_page
 from otto_dsl.steps.urls import site_url
 
 _HISTORY_WORDS = ("back", "reload")
 
 
-def opens_address(step: Step) -> bool:
-    return step.verb.name == "navigate" and step.main not in _HISTORY_WORDS
-
-
 def _navigate(run: Run, step: Step) -> None:
-    if opens_address(step):
-        run.visit(site_url(run, run.evaluate(step.main), run.option(step, "query")), step)
+    if opens_page(step):
+        run.browser.visit(site_url(run, run.evaluate(step.main), run.option(step, "query")), step)
         return
-    go = run.tab.back if step.main == "back" else run.tab.reload
-    go(run.patience(LOAD_SECONDS))
-    run.raise_if_blocked()
+    go = run.browser.tab().back if step.main == "back" else run.browser.tab().reload
+    go(run.wait_deadline(LOAD_SECONDS))
+    run.browser.raise_if_blocked()
 
 
 def _wait(run: Run, step: Step) -> None:
@@ -30,10 +26,10 @@ def _wait(run: Run, step: Step) -> None:
     if durations.is_duration(value):
         run.deadline.sleep(durations.seconds(value))
     elif conditions.is_expression(step.main) and not hasattr(value, "ref"):
-        conditions.wait_for_any(run, [step.main], run.patience())
+        conditions.wait_for_any(run, [step.main], run.wait_deadline())
     else:
         condition = conditions.for_page(run, step.main, state=run.option(step, "state", "visible"))
-        run.page.wait_for_any([condition], run.patience())
+        run.browser.page().wait_for_any([condition], run.wait_deadline())
 
 
 VERBS = [
@@ -50,7 +46,7 @@ VERBS = [
             **http_status.OPTIONS,
         },
         awaits=Awaits.ACTIONS,
-        needs_page=lambda step: not opens_address(step),
+        needs_page=lambda step: step.main in _HISTORY_WORDS,
     ),
     Verb(
         "wait",

@@ -1,7 +1,8 @@
 import pytest
 
-from otto_dsl.browser.tabs.tab import DocumentChanged
+from otto_dsl.browser.bidi.page_rpc import DocumentChanged
 from otto_dsl.core.deadline import Deadline
+from otto_dsl.steps.verbs.browser_data import read_cookie, read_storage, read_variable
 
 STRICT = {"content-security-policy": "default-src 'none'; require-trusted-types-for 'script'"}
 
@@ -15,7 +16,7 @@ def test_the_runtime_and_scripts_work_under_the_strictest_policy(tab, show, scri
 def test_the_page_sees_nothing_of_the_runtime(tab, show, script, deadline):
     show()
     tab.location(deadline)
-    tab.read_window("name", deadline)
+    read_variable(tab, "name", deadline)
     assert (
         script("return Reflect.ownKeys(window).map(String).filter((name) => /\\botto|^\\$/.test(name))") == []
     )
@@ -80,10 +81,10 @@ def test_the_runtime_works_in_a_frame_of_another_site(tab, web, show, script, de
 def test_cookies_storage_and_variables_are_read(tab, show, deadline):
     page = "<script>localStorage.mine = 'kept'; app = {users: [{'first name': 'Ada'}]}</script>"
     show(page, {"set-cookie": "id=7; HttpOnly"})
-    assert [tab.cookie(name, deadline) for name in ("id", "other")] == ["7", None]
-    assert [tab.read_storage(key, deadline) for key in ("mine", "other")] == ["kept", None]
-    assert tab.read_window("app.users[0]['first name']", deadline) == "Ada"
-    assert tab.read_window("app.none.at.all", deadline) is None
+    assert [read_cookie(tab, name, deadline) for name in ("id", "other")] == ["7", None]
+    assert [read_storage(tab, key, deadline) for key in ("mine", "other")] == ["kept", None]
+    assert read_variable(tab, "app.users[0]['first name']", deadline) == "Ada"
+    assert read_variable(tab, "app.none.at.all", deadline) is None
 
 
 def test_a_closed_tab_refuses_calls(tab, fails, deadline):

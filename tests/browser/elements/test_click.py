@@ -1,5 +1,6 @@
 import pytest
 
+from otto_dsl.browser.bidi import cdp
 from otto_dsl.core.errors import CommandError
 from tests.support.web import Reply, redirect
 
@@ -185,9 +186,13 @@ def test_the_buttons_of_a_banner_in_the_way_are_offered_as_steps(browser):
 def test_a_click_that_is_lost_while_the_button_is_down_is_known_to_be(browser, change):
     browser.show('<button id="b">Go</button><div id="veil" hidden style="position: fixed; inset: 0"></div>')
     mouse = browser.call("pointer.aimClick", "#b")["point"] | {"button": "left", "clickCount": 1}
-    browser.tab.cdp("Input.dispatchMouseEvent", mouse | {"type": "mousePressed"}, browser.deadline)
+    cdp.send(
+        browser.tab.window, "Input.dispatchMouseEvent", mouse | {"type": "mousePressed"}, browser.deadline
+    )
     browser.script(change)
-    browser.tab.cdp("Input.dispatchMouseEvent", mouse | {"type": "mouseReleased"}, browser.deadline)
+    cdp.send(
+        browser.tab.window, "Input.dispatchMouseEvent", mouse | {"type": "mouseReleased"}, browser.deadline
+    )
     assert browser.call("guard.outcome")["verdict"] == "stopped"
     assert "click:b" not in browser.heard
 

@@ -7,6 +7,7 @@ import pytest
 from otto_dsl.browser.har.recorder import Recorder
 from otto_dsl.browser.har.replayer import Replayer
 from otto_dsl.browser.network import fetch as page_fetch
+from otto_dsl.steps.verbs.browser_data import read_storage
 from tests.support.web import Reply, redirect
 
 THEN = datetime(2024, 5, 6, 7, 8, tzinfo=UTC)
@@ -76,7 +77,7 @@ def test_a_recording_holds_no_secret_and_still_replays(recording, replaying, sho
     def use(tab, password):
         tab.navigate("https://shop.test/start", deadline)
         return tab.run_script("return act(args)", password, deadline), list(
-            json.loads(tab.read_storage("chat", deadline))
+            json.loads(read_storage(tab, "chat", deadline))
         )
 
     with recording([SECRET_INPUT]) as tab:

@@ -172,5 +172,5 @@ def test_an_interception_that_stops_does_not_lose_a_held_request(
         script("window.answer = fetch('/held').then((reply) => reply.json())")
         tab.window.wait_until(lambda: held, deadline)
         interception.stop()
-        tab.network.go_on("beforeRequestSent", held[0])
+        tab.network.resume(held[0])
         assert tab.run_script("return answer", None, deadline.within(10)) == "answered"

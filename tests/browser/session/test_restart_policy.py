@@ -25,7 +25,7 @@ def test_a_worn_browser_is_replaced_between_uses_and_keeps_its_login(
             tab.navigate(url, deadline)
             assert session.browser_pid != first
             assert web.requests_to(url)[-1].cookies == {"login": "ada"}
-            assert tab.read_storage("basket", deadline) == "teapot"
+            assert tab.call("document.stored", "basket", deadline=deadline) == "teapot"
 
 
 def test_the_drivers_garbage_is_collected_while_it_runs(tab, deadline, monkeypatch):

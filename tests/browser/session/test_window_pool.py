@@ -18,7 +18,7 @@ def test_a_run_finds_nothing_of_the_run_before(session, web, deadline, hosts):
         tab = session.open_tab(deadline)
         for visited, host in enumerate(hosts):
             tab.navigate(f"https://{host}/", deadline)
-            stored, name, history = tab.read_window("found", deadline)
+            stored, name, history = tab.run_script("return found", None, deadline)
             assert stored == 0
             assert visited or (name == "" and history <= 2)
         tab.close()
@@ -28,7 +28,7 @@ def test_windows_at_once_are_all_focused_and_draw_frames(session, web, deadline)
     tabs = [session.open_tab(deadline) for _ in range(2)]
     for tab in tabs:
         tab.navigate("https://shop.test/", deadline)
-        tab.emulate_focus(deadline)
+        cdp.emulate_focus(tab.window, deadline)
     for tab in tabs:
         look = "await new Promise(requestAnimationFrame); return [document.hasFocus(), document.hidden]"
         assert tab.run_script(look, None, deadline) == [True, False]
@@ -52,7 +52,7 @@ def test_each_refusal_of_focus_has_its_code(refusal, cause):
 def test_a_debugger_session_that_has_gone_is_an_attach_failure(tab, fails, deadline):
     tab.window.cdp_session, tab.window.dirty = "gone", True
     with fails("debugger_focus_attach_failed"):
-        tab.emulate_focus(deadline)
+        cdp.emulate_focus(tab.window, deadline)
 
 
 def test_a_tab_session_lasts_until_its_tab_closes(session, tab, fails):
@@ -67,7 +67,7 @@ def test_dialogs_never_hang_a_run(tab, show, script, deadline):
     show("<script>alert('Hello')</script>")
     assert script("return [confirm('Sure?'), prompt('Name?')]") == [False, None]
     assert ['"Hello"' in warning for warning in tab.take_warnings()] == [True, False, False]
-    with tab.answering_dialogs(True, "Ada"):
+    with tab.dialogs.answering(True, "Ada"):
         assert script("return [confirm('Sure?'), prompt('Name?')]") == [True, "Ada"]
     assert tab.take_warnings() == []
 

@@ -2,6 +2,7 @@ import struct
 
 import pytest
 
+from otto_dsl.browser.tabs import capture
 from otto_dsl.core.deadline import Deadline
 from tests.support.web import Reply, drop, redirect
 
@@ -9,14 +10,14 @@ from tests.support.web import Reply, drop, redirect
 def test_navigate_waits_for_deferred_scripts_but_not_for_pictures(tab, web, show, script):
     web.script("*/late.js", "document.title = 'Ready'")
     web.route("*/never.png", lambda request: web.pause())
-    show("<script defer src=late.js></script><img src=never.png>")
-    assert (script("return document.title"), tab.status) == ("Ready", 200)
+    status = show("<script defer  src=late.js></script><img src=never.png>")
+    assert (script("return document.title"), status) == ("Ready", 200)
 
 
 def test_a_page_that_redirects_while_it_loads_is_followed(tab, web, show, deadline):
     web.page("*/end", "<title>End</title>", status=404)
-    show("<script>location.replace('/end')</script>")
-    assert (tab.location(deadline)["title"], tab.status) == ("End", 404)
+    status = show("<script>location.replace('/end')</script>")
+    assert (tab.location(deadline)["title"], status) == ("End", 404)
 
 
 def test_going_back_passes_through_a_fragment_and_fails_at_the_first_page(tab, web, show, fails, deadline):
@@ -38,7 +39,7 @@ def test_going_back_passes_through_a_fragment_and_fails_at_the_first_page(tab, w
     [
         ("https://nowhere.invalid/", None, "no server of that name"),
         ("https://shop.test/x", drop, "dropped the connection"),
-        ("https://shop.test/x", lambda request: redirect("/x"), "in a circle"),
+        ("https://shop.test/x", lambda request: redirect("/x"), "too many times"),
         ("https://shop.test/x", lambda request: Reply("", 204), "no content"),
     ],
 )
@@ -73,7 +74,7 @@ def test_a_navigation_that_the_page_starts_is_seen_through(tab, web, show, scrip
     show("<title>Start</title>")
 
     def leave_for(url):
-        mark = tab.navigation_mark()
+        mark = tab.window.navigations
         script("setTimeout(() => (location = args), 50)", url)
         tab.await_navigation(mark, deadline)
         return tab.location(deadline)["title"]
@@ -90,17 +91,21 @@ def test_failed_requests_are_known_afterwards(tab, show, script, deadline):
     script(
         "await (await fetch('/')).text(); await (await fetch('/gone')).text(); await new Promise(setTimeout)"
     )
-    failed = [each for each in tab.failed_requests(deadline) if "favicon" not in each["url"]]
+    failed = [
+        each
+        for each in tab.call("document.failedRequests", deadline=deadline)
+        if "favicon" not in each["url"]
+    ]
     assert failed == [{"url": "https://shop.test/gone", "status": 404}]
 
 
 def test_screenshots_take_the_window_the_page_or_a_box(tab, show, deadline):
     def height(**how):
-        return struct.unpack(">I", tab.screenshot(deadline, **how)[20:24])[0]
+        return struct.unpack(">I", capture.screenshot(tab, deadline, **how)[20:24])[0]
 
     show("<body style='margin: 0; height: 3000px'>")
     assert height() < 1000
     assert height(full_page=True) == 3000
     assert height(full_page=True, scale=0.5) == 1500
     assert height(clip={"x": 0, "y": 2000, "width": 50, "height": 40}) == 40
-    assert tab.screenshot(deadline, format="jpeg").startswith(b"\xff\xd8")
+    assert capture.screenshot(tab, deadline, format="jpeg").startswith(b"\xff\xd8")

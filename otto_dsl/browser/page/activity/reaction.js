@@ -6,7 +6,7 @@ import { isEmptyShell, showsLoading } from "../core/loading.js";
 import { showsSignIn } from "./sign_in.js";
 import { sourceText } from "../core/text.js";
 import { lineage, shownChildren } from "../core/tree.js";
-import { ANSWER, QUESTION } from "./tracker_events.js";
+import { ask } from "./tracker_events.js";
 
 /** @typedef {import("./tracker.js").Scope} Scope */
 /** @typedef {{kind: string, key: string, ms: number, isOfLoad: boolean}} Pending */
@@ -33,8 +33,8 @@ export function begin(isTyping = false) {
   askAll("begin", isTyping);
 }
 
-export function goOn() {
-  askAll("goOn");
+export function continueStep() {
+  askAll("continueStep");
 }
 
 /** Just after input: whether it has started nothing, so that there is no need to ask again. */
@@ -72,18 +72,17 @@ export async function report(scope, maxMs, signInAddress) {
     left = pending(scope);
   }
   const news = askAll("takeNews");
-  const isInDoubt = left.length > 0 || scope.isExtended;
+  const needsDetail = left.length > 0 || scope.isExtended;
   return {
     pending: left,
     isQuiet: !left.length && !pending({ ...OF_STEPS, withLoad: true, ignored: scope.ignored }).length,
     exchanges: news.flatMap(({ exchanges }) => exchanges),
     sends: news.flatMap(({ sends }) => sends),
-    learnt: Object.assign({}, ...news.map(({ learnt }) => learnt)),
+    didSomething: Object.fromEntries(news.flatMap(({ didSomething }) => didSomething)),
     sendsUnseen: askAll("sendsUnseen").some(Boolean),
-    showsLoading: isInDoubt && document.scripts.length > 0 && showsLoading(),
-    hasDrawn: isInDoubt && pageSize() !== before.size,
+    showsLoading: needsDetail && document.scripts.length > 0 && showsLoading(),
+    hasDrawn: needsDetail && pageSize() !== before.size,
     showsSignIn: showsSignIn(signInAddress),
-    url: location.href,
   };
 }
 
@@ -103,8 +102,8 @@ export function wasOnPage(text) {
 }
 
 /** @param {string[]} keys */
-export function giveUp(keys) {
-  askAll("giveUp", keys);
+export function ignore(keys) {
+  askAll("ignore", keys);
 }
 
 /** @param {string[]} kinds */
@@ -118,8 +117,7 @@ export function stop(kinds) {
  * @param {string} url
  */
 export function causeOf(method, url) {
-  const cause = ask(window, "causeOf", method, url);
-  return cause && { ...cause, hasHadInput: ask(window, "step") > 0 };
+  return ask(window, "causeOf", method, url);
 }
 
 /**
@@ -190,25 +188,9 @@ function pageSize() {
  * @param {unknown[]} args
  */
 function askAll(name, ...args) {
-  return windows().flatMap((each) => {
-    const answer = ask(each, name, ...args);
-    return answer === undefined ? [] : [answer];
-  });
-}
-
-/**
- * @param {Window} target
- * @param {string} name
- * @param {unknown[]} args
- * @returns {any} undefined if no tracker is there
- */
-function ask({ performance }, name, ...args) {
-  let answer;
-  const hear = (/** @type {Event} */ event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
-  performance.addEventListener(ANSWER, hear);
-  performance.dispatchEvent(new CustomEvent(QUESTION, { detail: JSON.stringify([name, ...args]) }));
-  performance.removeEventListener(ANSWER, hear);
-  return answer;
+  return windows()
+    .map((each) => ask(each, name, ...args))
+    .filter((answer) => answer !== undefined);
 }
 
 /**

@@ -1,12 +1,10 @@
 // In the page's own world, before its scripts: tracks what the page is doing, and answers reaction.js.
-//
-// The two worlds share no objects, so they talk by events on `performance`, which the page has no use for.
 
 import { currentCause, finish, jobs, now, start, state, wrap } from "./jobs.js";
 import { hasOpenSocket, trackMessages } from "./messages.js";
 import { ended, recent, trackRequests } from "./requests.js";
 import { didSomething, later, learnAbout, trackTimers } from "./timers.js";
-import { ANSWER, QUESTION } from "./tracker_events.js";
+import { ANSWER, QUESTION, ask } from "./tracker_events.js";
 
 /** @typedef {import("./jobs.js").Job} Job */
 
@@ -26,8 +24,8 @@ const QUICK_INTERVAL_MS = 250;
 const POLLING_MS = 1000;
 const LOAD_EVENT_MS = 2000;
 // Timers that lead to nothing new for this long, past the longest that counts, never will.
-const FRUITLESS_MS = 3500;
-// The browser tells of a navigation a moment after the page asks for it.
+const NO_PROGRESS_MS = 3500;
+// The browser reports a navigation a moment after the page asks for it.
 const LEAVING_MS = 200;
 const RUNS = /^(module|(text|application)\/(java|ecma)script)?$/i;
 
@@ -44,12 +42,7 @@ let hasServiceWorker = false;
 
 /** @param {string} pattern of the addresses of trackers */
 export function install(pattern) {
-  let isInstalled = false;
-  const heard = () => (isInstalled = true);
-  performance.addEventListener(ANSWER, heard);
-  performance.dispatchEvent(new CustomEvent(QUESTION, { detail: '["step"]' }));
-  performance.removeEventListener(ANSWER, heard);
-  if (isInstalled) return;
+  if (ask(window, "step") !== undefined) return;
   const [parse, stringify, Event] = [JSON.parse, JSON.stringify, CustomEvent];
   performance.addEventListener(QUESTION, (event) => {
     const [name, ...args] = parse(/** @type {CustomEvent} */ (event).detail);
@@ -71,11 +64,11 @@ const ANSWERS = {
   /** @param {boolean} isTyping */
   begin(isTyping) {
     Object.assign(state, { latest: { step: state.latest.step + 1, isBackground: false, chain: [] }, isTyping });
-    ANSWERS.goOn();
+    ANSWERS.continueStep();
   },
 
   /** More input of the same step, as when it scrolls on. */
-  goOn() {
+  continueStep() {
     state.inputAt = state.progressAt = state.activeAt = now();
   },
 
@@ -91,9 +84,9 @@ const ANSWERS = {
   hasNews: () => ended.length > 0 || sends.length > 0,
 
   takeNews() {
-    const learnt = Object.fromEntries(didSomething);
+    const news = { exchanges: ended.splice(0), sends: sends.splice(0), didSomething: [...didSomething] };
     didSomething.clear();
-    return { exchanges: ended.splice(0), sends: sends.splice(0), learnt };
+    return news;
   },
 
   sendsUnseen: () => hasOpenSocket() || hasServiceWorker || Boolean(controller()),
@@ -103,7 +96,7 @@ const ANSWERS = {
   sinceActive: () => now() - state.activeAt,
 
   /** @param {string[]} keys of the jobs that are background activity after all */
-  giveUp(keys) {
+  ignore(keys) {
     for (const job of jobs) if (keys.includes(job.key)) job.cause.isBackground = true;
   },
 
@@ -118,7 +111,8 @@ const ANSWERS = {
    */
   causeOf(method, url) {
     const cause = recent.findLast((each) => each.method === method && each.url === url)?.cause;
-    return { isOfStep: (cause ?? state.latest).step > 0, isBackground: cause?.isBackground ?? false };
+    const { step, isBackground } = cause ?? state.latest;
+    return { is_of_step: step > 0, is_background: isBackground, had_input: state.latest.step > 0 };
   },
 };
 
@@ -130,7 +124,7 @@ const ANSWERS = {
 function counts({ kind, key, ms, at, cause }, { timersMs, isExtended, withLoad }, ignored) {
   const { step } = state.latest;
   if (kind !== "request" || cause.isBackground) {
-    if (now() - state.progressAt > timersMs + FRUITLESS_MS) return false;
+    if (now() - state.progressAt > timersMs + NO_PROGRESS_MS) return false;
   }
   // A page may notice input only when it next looks.
   if (isExtended && step && ms && ms <= POLLING_MS && at < state.inputAt) return true;

@@ -6,7 +6,7 @@
 
 import { nextChange, nextFrame } from "../core/mutations.js";
 import { Failure } from "../core/failure.js";
-import { begin, goOn, isRequesting } from "../activity/reaction.js";
+import { begin, continueStep, isRequesting } from "../activity/reaction.js";
 import { refOf } from "../core/refs.js";
 import { asColumns, findList } from "./rows.js";
 import { Scroller } from "./scroller.js";
@@ -313,7 +313,7 @@ class Harvest {
       scroller.moveTo(top);
       await frames();
     }
-    goOn();
+    continueStep();
   }
 
   /** We outran the list: go back, and give it longer from now on. */
@@ -329,7 +329,7 @@ class Harvest {
   #moveTo(top) {
     const moved = this.#scroller?.moveTo(top) ?? false;
     if (moved || !this.#movedAt) this.#movedAt = performance.now();
-    if (moved) goOn();
+    if (moved) continueStep();
     return moved;
   }
 }
@@ -349,7 +349,7 @@ function isMissing(value) {
 function lost(cause) {
   return new Failure(
     "target_not_found",
-    `${cause} while otto scrolled, and it lost its place among the rows.`,
+    `${cause} while otto was scrolling, so otto cannot tell which rows it has read.`,
     {},
   );
 }

@@ -34,11 +34,11 @@ import { refuseOpenedXml } from "./xml.js";
 /**
  * @param {Target} target
  * @param {Field[]} fields
- * @param {{paged?: boolean, next?: Target, from?: string}} paging `from` is a row; those before it are known
+ * @param {{next?: Target, firstKnown?: string}} paging the rows before `firstKnown` are left out
  */
-export function read(target, fields, { paged, next, from } = {}) {
+export function read(target, fields, { next, firstKnown } = {}) {
   const { elements, matched, headers, values } = findList(target, fields);
-  const known = from ? elementOf(from) : null;
+  const known = firstKnown ? elementOf(firstKnown) : null;
   const start = known ? Math.max(elements.indexOf(known), 0) : 0;
   const rows = elements.slice(start);
   return {
@@ -49,7 +49,7 @@ export function read(target, fields, { paged, next, from } = {}) {
     refs: rows.map(refOf),
     matches_per_row: elements.length === 1 && !headers ? matchesPerRow(elements[0], fields) : 0,
     is_keyed: headers?.[1] === "column 2" && elements.every(isLabelAndValue),
-    words: paged ? rows.map(wordsOf) : [],
+    words: next ? rows.map(wordsOf) : [],
     start,
     matched: matched.length,
     held: matched.length === elements.length ? 0 : matched.filter(isHeldBack).length,

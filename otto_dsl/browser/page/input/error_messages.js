@@ -34,7 +34,7 @@ export function errorsShown() {
     text: abridge(visibleText(element), MAX_CHARACTERS),
     isNotice: isNotice(element) && !closest(element, "form"),
   }));
-  const fields = select("[aria-invalid=true]", document).filter(isVisible).map(complaintAbout);
+  const fields = select("[aria-invalid=true]", document).filter(isVisible).map(messageAbout);
   const said = messages.map(({ text }) => text).join("\n");
   const unsaid = fields.filter(({ text, isOwnWords }) => (isOwnWords ? !said.includes(text) : !said));
   return [...messages, ...unsaid.map(({ text }) => ({ text, isNotice: false }))];
@@ -58,7 +58,7 @@ export function afterWrite(typed) {
  * New words outside a list's rows that say that it could not be loaded.
  * @param {import("../locate/targets.js").Target} target
  */
-export function complaintBeside(target) {
+export function loadErrorBeside(target) {
   const rows = new Set(findAll(target));
   const texts = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
   for (let node = texts.nextNode(); node; node = texts.nextNode()) {
@@ -100,7 +100,7 @@ function isRed(element) {
 }
 
 /** @param {Element} field */
-function complaintAbout(field) {
+function messageAbout(field) {
   const ids = field.getAttribute("aria-errormessage") ?? field.getAttribute("aria-describedby") ?? "";
   const root = /** @type {Document} */ (field.getRootNode());
   const parts = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);

@@ -5,25 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+# The command's own data, by name.
+Names = Mapping[str, Any]
+
 
 class Scope:
     """Saved values. Saving under a name that an outer scope has changes it there, so a loop can count."""
 
-    def __init__(
-        self, fixed: Mapping[str, Any], outer: Scope | None = None, saved: dict[str, Any] | None = None
-    ) -> None:
+    def __init__(self, fixed: Names, outer: Scope | None = None, saved: dict[str, Any] | None = None) -> None:
         self._fixed = fixed
         self._outer = outer
         self._saved = {} if saved is None else saved
         self._private = False
 
-    def inner(self, names: Mapping[str, Any], *, private: bool) -> Scope:
+    def inner(self, names: Names, *, private: bool) -> Scope:
         """A row's scope. A private one changes nothing outside, so rows can run at once."""
         scope = Scope(names, self)
         scope._private = private
         return scope
 
-    def beside(self, names: Mapping[str, Any]) -> Scope:
+    def beside(self, names: Names) -> Scope:
         """The same saved values, with more names in view."""
         scope = Scope({**self._fixed, **names}, self._outer, self._saved)
         scope._private = self._private
@@ -46,10 +47,10 @@ class Scope:
         raise KeyError(name)
 
 
-class Names(Mapping[str, Any]):
-    """One evaluation's view: a row's names, then the scope's, then `page`, which costs a round trip."""
+class VisibleNames(Names):
+    """What one expression sees: a row's names, then the scope's, then `page`, which costs a round trip."""
 
-    def __init__(self, row: Mapping[str, Any], scope: Scope, page: Callable[[], Any]) -> None:
+    def __init__(self, row: Names, scope: Scope, page: Callable[[], Any]) -> None:
         self._row = row
         self._scope = scope
         self._page = page

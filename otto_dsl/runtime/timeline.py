@@ -5,18 +5,15 @@ from __future__ import annotations
 import time
 from collections import deque
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.language.model.program import Step
-
-if TYPE_CHECKING:
-    from otto_dsl.browser.tabs.tab import Tab
 
 _MAX_STEPS = 300
 
 
 @dataclass
-class Entry:
+class StepRecord:
     step: Step
     depth: int
     started: float = field(default_factory=time.monotonic)
@@ -27,12 +24,12 @@ class Entry:
 
 class Timeline:
     def __init__(self) -> None:
-        self.entries: deque[Entry] = deque(maxlen=_MAX_STEPS)
+        self.entries: deque[StepRecord] = deque(maxlen=_MAX_STEPS)
         self.total = 0
         self.failed_in: Tab | None = None
 
-    def begin(self, step: Step, depth: int) -> Entry:
-        entry = Entry(step, depth)
+    def begin(self, step: Step, depth: int) -> StepRecord:
+        entry = StepRecord(step, depth)
         self.entries.append(entry)
         self.total += 1
         return entry
