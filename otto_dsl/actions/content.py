@@ -24,11 +24,11 @@ _FIELDS = {
 
 def read(tab: Tab, format: str, selector: str | None, deadline: Deadline) -> str:
     """Markdown of a whole page is its main content. That of a selector's element is complete."""
-    from otto_dsl.content import convert  # slow to import, and a list of the actions does not need it
+    from otto_dsl.content import clean_html, convert  # slow to import, and not always needed
 
     if format in ("raw_html", "clean_html"):
         written: str = tab.call("serialize.pageHtml", selector, deadline=deadline)
-        return written if format == "raw_html" else convert.clean_html(written)
+        return written if format == "raw_html" else clean_html.without_code(written)
     shown = tab.call("serialize.shownHtml", selector, deadline=deadline)
     if format == "text":
         return convert.to_text(shown)

@@ -11,7 +11,7 @@ from lxml import etree
 
 from otto_dsl.content.tree import Element, length_of, parse, remove, select, text_of
 
-_UNREAD = re.split(
+_NEVER_SHOWN = re.split(
     r"\s+",
     "script style template noscript svg canvas object embed select datalist textarea title rp noframes",
 )
@@ -61,8 +61,7 @@ def read(html: str, url: str | None = None) -> Page:
     title = " ".join(root.findtext("head/title", "").split())
     canonical = [link.get("href", "") for link in root.findall("head/link[@rel='canonical']")[:1]]
     page = Page(body, [url or "", *canonical], title, _kind_of(root))
-    _fill_slots(body)
-    etree.strip_elements(body, *_UNREAD, with_tail=False)
+    etree.strip_elements(body, *_NEVER_SHOWN, with_tail=False)
     remove(filter(_is_hidden, select(body, ".//*[@hidden or @style or @aria-hidden='true']")))
     _name_by_role(body)
     base = root.find("head/base[@href]")
@@ -81,33 +80,6 @@ def _kind_of(root: Element) -> Literal["article", "other"] | None:
     return "article" if select(root, "//meta[@property='og:type' and @content='article']") else None
 
 
-def _fill_slots(body: Element) -> None:
-    """Show each declarative shadow root in its host, with the host's children in their slots."""
-    for shadow in reversed(select(body, ".//template[@shadowrootmode]")):
-        host = shadow.getparent()
-        assert host is not None
-        slots: dict[str, Element] = {}
-        for slot in list(shadow.iter("slot")):
-            slots.setdefault(slot.get("name", ""), slot)
-            slot.tag = "span"  # no slot of an outer root, which comes later
-        remove([shadow])
-        given: dict[str, Element] = {}
-        if (host.text or "").strip():
-            given[""] = etree.Element("span")
-            given[""].text = host.text
-        for child in list(host):
-            name, tail = child.get("slot", ""), child.tail
-            child.tail = None
-            given.setdefault(name, etree.Element("span")).append(child)
-            if tail and (tail.strip() or not name):
-                etree.SubElement(given.setdefault("", etree.Element("span")), "span").text = tail
-        for name in given.keys() & slots.keys():
-            slots[name].text = None
-            slots[name][:] = [given[name]]
-        shadow.tag, shadow.tail, host.text = "span", None, None
-        host.append(shadow)
-
-
 def _is_hidden(element: Element) -> bool:
     if element.get("role") == "tabpanel" or element.find("math") is not None:
         return False
@@ -117,7 +89,7 @@ def _is_hidden(element: Element) -> bool:
         return True
     if element.get("aria-hidden") != "true" or (length := length_of(element)) > _DECORATION_LENGTH:
         return False
-    # It is said another way close by, or it is all that is said there.
+    # It is left out only if a neighbour has text, which probably says the same.
     neighbours = (element.getprevious(), element.getnext())
     return not length or any(each is not None and _is_read_out(each) for each in neighbours)
 

@@ -18,7 +18,7 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.language.library.library import Library
 from otto_dsl.language.model.program import Command
 from otto_dsl.language.values import zones
-from otto_dsl.runtime import interpreter, results, sign_in, stages, timeouts
+from otto_dsl.runtime import interpreter, results, sign_in, stages
 from otto_dsl.runtime.har_mode import explain_unrecorded, recorded_or_replayed
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.login import Logins
@@ -122,9 +122,7 @@ class Runner:
 
 
 def _first_context(state: RunState, command: Command, inputs: Names, slot: TabSlot) -> StepContext:
-    state.deadline = state.deadline.within(
-        timeouts.seconds_allowed(command, inputs, state.request.timeout_ms)
-    )
+    state.deadline = state.deadline.within(stages.seconds_allowed(command, inputs, state.request.timeout_ms))
     return StepContext(
         command=command,
         scope=Scope({}),

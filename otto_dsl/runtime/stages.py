@@ -11,11 +11,14 @@ from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.language.library.library import Library
 from otto_dsl.language.model.program import Command, Step
 from otto_dsl.language.values.conversions import kind_of
-from otto_dsl.runtime import timeouts
 from otto_dsl.runtime.request import AUTH_MODES, RunRequest
 from otto_dsl.runtime.state import RunState
 from otto_dsl.runtime.step_context import StepContext
 from otto_dsl.runtime.tabs import TabSlot
+from otto_dsl.steps.scope import Names
+
+# Each wait has its own, much shorter, limit; this one only has to end a command that loops.
+_DEFAULT_TIMEOUT_MS = 600_000
 
 
 def check_request(request: RunRequest) -> None:
@@ -47,7 +50,7 @@ def check_tab_session(state: RunState, command: Command, turn: ExitStack) -> Tab
     if not request.tab_session:
         raise CommandError("missing_tab_session", "The tab session's id is empty.")
     tab = state.tabs.session.tab(request.tab_session)
-    deadline = state.deadline.within(timeouts.seconds_allowed(command, {}, request.timeout_ms))
+    deadline = state.deadline.within(seconds_allowed(command, {}, request.timeout_ms))
     turn.enter_context(tab.in_turn(deadline))
     url = tab.location(deadline)["url"]
     slot.tab, slot.loaded = tab, url != "about:blank"
@@ -60,6 +63,21 @@ def check_tab_session(state: RunState, command: Command, turn: ExitStack) -> Tab
         )
     state.tabs.prepare(tab, deadline)
     return slot
+
+
+def seconds_allowed(command: Command, inputs: Names, override_ms: float | None) -> float:
+    """For the whole command."""
+    if override_ms is not None:
+        return override_ms / 1000
+    policy = command.metadata.get("timeoutPolicy") or {}
+    scaling = policy.get("scaling") or {}
+    units = inputs.get(scaling.get("inputField", ""))
+    if isinstance(units, list):
+        units = len(units)
+    if not isinstance(units, int | float):
+        return float(policy.get("defaultMs", _DEFAULT_TIMEOUT_MS)) / 1000
+    scaled = scaling.get("baseMs", 0) + units * scaling.get("perUnitMs", 0)
+    return float(min(max(scaled, scaling.get("minMs", 0)), scaling.get("maxMs", float("inf")))) / 1000
 
 
 def open_preload_host(run: StepContext) -> None:

@@ -64,7 +64,7 @@ class StepContext(Run):
             return returned.value
 
     def run_for_row(self, steps: list[Step], names: Names, *, own_tab: bool) -> Any:
-        row = self._nested(scope=self.scope.inner(names, private=own_tab))
+        row = self._nested(scope=Scope(names, self.scope, is_private=own_tab))
         try:
             return row._run_in_own_tab(steps) if own_tab else row._run_in_shared_tab(steps)
         except CommandError as error:
@@ -110,6 +110,6 @@ class StepContext(Run):
     def _run_in_own_tab(self, steps: list[Step]) -> Any:
         slot = TabSlot(self.state.tabs, self.slot)
         value = replace(self, slot=slot).run_to_return(steps)
-        self.state.writes.finish([slot.tab] if slot.tab else [], self.deadline)
-        slot.release()
+        self.state.writes.finish(own := [slot.tab] if slot.tab else [], self.deadline)
+        self.state.tabs.idle.extend(own)
         return value

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
 from otto_dsl.browser.session.session import Session
 from otto_dsl.browser.tabs.tab import Tab
@@ -18,8 +20,8 @@ class Tabs:
         self.preparations: list[Callable[[Tab, Deadline], object]] = []
         self.all: list[Tab] = []
         self._opened: list[Tab] = []
-        self._idle: list[Tab] = []
-        self._lock = threading.Lock()
+        # Those that rows have finished with.
+        self.idle: deque[Tab] = deque()
 
     def prepare(self, tab: Tab, deadline: Deadline) -> None:
         self.all.append(tab)
@@ -27,16 +29,12 @@ class Tabs:
             preparation(tab, deadline)
 
     def take(self, deadline: Deadline) -> Tab:
-        with self._lock:
-            if self._idle:
-                return self._idle.pop()
+        with suppress(IndexError):
+            return self.idle.pop()
         tab = self.session.open_tab(deadline, beside_another=bool(self.all))
         self._opened.append(tab)
         self.prepare(tab, deadline)
         return tab
-
-    def give_back(self, tab: Tab) -> None:
-        self._idle.append(tab)
 
     def leave_open(self, tab: Tab) -> None:
         self._opened.remove(tab)
@@ -72,7 +70,3 @@ class TabSlot:
         with self.lock:
             self.tab = self.tab or self._tabs.take(deadline)
             return self.tab
-
-    def release(self) -> None:
-        if self.tab:
-            self._tabs.give_back(self.tab)

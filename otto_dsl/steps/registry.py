@@ -1,19 +1,15 @@
-"""Every verb, by name. A module joins the language by exporting `VERBS`."""
+"""Every verb, by name. Each module in verbs/ lists its own as `VERBS`."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 from otto_dsl.language.model.verb import Verbs
-from otto_dsl.steps.verbs import (
-    browser_data,
-    code,
-    elements,
-    extract,
-    fetch,
-    files,
-    flow,
-    intercept,
-    loops,
-    navigation,
-)
+from otto_dsl.steps import verbs
 
-_FAMILIES = (navigation, elements, extract, fetch, loops, intercept, browser_data, files, flow, code)
+# The order in the reference. Any other module comes after these.
+_FIRST = ("navigation", "elements", "extract", "fetch", "loops", "intercept", "browser_data", "files", "flow")
+_MODULES = dict.fromkeys([*_FIRST, *(module.name for module in iter_modules(verbs.__path__))])
 
-VERBS: Verbs = {verb.name: verb for family in _FAMILIES for verb in family.VERBS}
+VERBS: Verbs = {
+    verb.name: verb for name in _MODULES for verb in import_module(f"{verbs.__name__}.{name}").VERBS
+}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -135,7 +136,7 @@ class Run(ABC):
             locale=self.command.site.locale,
             now=self.now,
             base_url=lambda: self.browser.url(),
-            extra_filters={"text": _text, "markdown": self._markdown},
+            extra_filters={"text": self._text, "markdown": self._markdown},
             timezone=self.command.site.timezone,
         )
 
@@ -143,21 +144,23 @@ class Run(ABC):
         return VisibleNames(row, self.scope, lambda: self.browser.settled_location())
 
     def _markdown(self, html: str) -> str:
-        from otto_dsl.content.convert import markdown_of_source
+        from otto_dsl.content.convert import to_markdown  # slow to import, and seldom needed
 
-        def lay_out(source: str) -> str:
-            with self.browser.session.blank_tab(self.deadline) as tab:
-                return str(tab.call("static_html.shown", source, self.browser.url(), deadline=self.deadline))
+        return to_markdown(self._laid_out(html, r"\b(rowspan|colspan|shadowrootmode)\s*="))
 
-        return markdown_of_source(html, lay_out)
+    def _text(self, html: str) -> str:
+        from otto_dsl.content.convert import to_text
+
+        return to_text(self._laid_out(html, r"\bshadowrootmode\s*="))
+
+    def _laid_out(self, html: str, needs_browser: str) -> str:
+        """Only the page runtime places cells that span, and fills slots."""
+        if not re.search(needs_browser, html, re.IGNORECASE):
+            return html
+        with self.browser.session.blank_tab(self.deadline) as tab:
+            return str(tab.call("static_html.shown", html, self.browser.url(), deadline=self.deadline))
 
 
 def opens_page(step: Step) -> bool:
     """Whether the step goes to an address, and so needs no page before it."""
     return step.verb.main.kind is Kind.URL and not step.verb.needs_page(step)
-
-
-def _text(html: str) -> str:
-    from otto_dsl.content.convert import to_text  # slow to import, and seldom needed
-
-    return to_text(html)

@@ -3,47 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 # The command's own data, by name.
 Names = Mapping[str, Any]
 
 
+@dataclass
 class Scope:
     """Saved values. Saving under a name that an outer scope has changes it there, so a loop can count."""
 
-    def __init__(self, fixed: Names, outer: Scope | None = None, saved: dict[str, Any] | None = None) -> None:
-        self._fixed = fixed
-        self._outer = outer
-        self._saved = {} if saved is None else saved
-        self._private = False
-
-    def inner(self, names: Names, *, private: bool) -> Scope:
-        """A row's scope. A private one changes nothing outside, so rows can run at once."""
-        scope = Scope(names, self)
-        scope._private = private
-        return scope
+    fixed: Names
+    outer: Scope | None = None
+    # A private scope changes nothing outside it, so rows can run at once.
+    is_private: bool = False
+    saved: dict[str, object] = field(default_factory=dict)
 
     def beside(self, names: Names) -> Scope:
         """The same saved values, with more names in view."""
-        scope = Scope({**self._fixed, **names}, self._outer, self._saved)
-        scope._private = self._private
-        return scope
+        return replace(self, fixed={**self.fixed, **names})
 
     def save(self, name: str, value: Any) -> None:
         scope: Scope | None = self
-        while scope and name not in scope._saved and name not in scope._fixed:
-            scope = None if scope._private else scope._outer
-        (scope or self)._saved[name] = value
+        while scope and name not in scope.saved and name not in scope.fixed:
+            scope = None if scope.is_private else scope.outer
+        (scope or self).saved[name] = value
 
     def lookup(self, name: str) -> Any:
         scope: Scope | None = self
         while scope:
-            if name in scope._saved:
-                return scope._saved[name]
-            if name in scope._fixed:
-                return scope._fixed[name]
-            scope = scope._outer
+            if name in scope.saved:
+                return scope.saved[name]
+            if name in scope.fixed:
+                return scope.fixed[name]
+            scope = scope.outer
         raise KeyError(name)
 
 

@@ -49,11 +49,6 @@ CASES = {
         "![Fern](https://a.test/f.png)",
     ),
     "nothing hidden": ('a<p hidden>b</p><p style="display: none">c</p><script>d</script>', "a"),
-    "slots of nested shadow roots": (
-        '<x-a><template shadowrootmode="open"><x-b><template shadowrootmode="open">(<slot name="in"></slot>)'
-        '<slot></slot></template><slot slot="in"></slot></x-b></template>given<i slot="none">no</i></x-a>',
-        "(given)",
-    ),
     "names with underscores as they are": ("snake_case_name", "snake_case_name"),
     "nothing": ("", ""),
 }

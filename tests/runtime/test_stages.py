@@ -4,7 +4,7 @@ import pytest
 
 from otto_dsl import CommandError
 from otto_dsl.browser.session.session import Session
-from otto_dsl.runtime.timeouts import seconds_allowed
+from otto_dsl.runtime.stages import seconds_allowed
 from tests.support.failing import failure_of
 from tests.support.running import CommandRunner
 from tests.support.web import redirect

@@ -21,7 +21,7 @@ def site_of(draft: Mapping[str, Any]) -> str:
 
 def command_of(draft: Mapping[str, Any]) -> dict[str, object]:
     site, script = site_of(draft), _Script()
-    steps = list(map(RecordedStep.from_json, draft["steps"]))
+    steps = [RecordedStep(**step) for step in draft["steps"]]
     for step in steps:
         script.add(step)
     hosts = _other_hosts(site, [step.main for step in steps if step.verb == "navigate"])
@@ -121,12 +121,12 @@ class _Script:
     def _reading(self, recorded: RecordedStep) -> dict[str, object]:
         columns = recorded.columns
         locale = locale_for(
-            recorded.gesture["language"], [value for column in columns for value in column.values]
+            recorded.gesture["language"], [value for column in columns for value in column["values"]]
         )
         fields: dict[str, object] = {}
         for column in columns:
-            name = as_name(column.name, "text", [*fields, *_RESERVED])
-            field = typed_field(column.plan | {"name": name}, column.values, locale=locale)
+            name = as_name(column["name"], "text", [*fields, *_RESERVED])
+            field = typed_field(column["plan"] | {"name": name}, column["values"], locale=locale)
             self.locale = self.locale or (locale if "type" in field else None)
             fields[name] = yaml_writer.target(field or {"css": ":scope"})
         if not recorded.whole_list:

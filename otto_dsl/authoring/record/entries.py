@@ -7,20 +7,48 @@ import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass, field
-from typing import Any
-
-from otto_dsl.authoring.record.gestures import Gesture
+from typing import Any, TypedDict
 
 _ids = itertools.count(1)
 
 
-@dataclass
-class Column:
+class Column(TypedDict):
     name: str
     document: str
     pick: str
-    plan: dict[str, Any]
-    values: list[Any]
+    plan: dict[str, Any]  # how the page reads it, as a command would write that
+    values: list[Any]  # in the first rows
+
+
+class Gesture(TypedDict, total=False):
+    """What the page says that a person did. A target is CSS or a mapping, as in a command."""
+
+    verb: str
+    document: str
+    url: str
+    framed: bool
+    target: Any
+    ref: str
+    name: str  # what a person would call the element
+    bySignIn: bool  # it is part of a sign-in form
+    # Of a click or a key.
+    key: str
+    double: bool
+    onField: bool
+    inPager: bool
+    mayBeText: bool
+    leadsTo: str | None
+    hover: Gesture | None
+    # Of a field that has changed.
+    value: Any
+    secret: bool
+    hidden: bool
+    # Of a list in which columns were picked.
+    fields: list[Column]
+    count: int
+    language: str
+    next: Any
+    nextName: str | None
 
 
 @dataclass(eq=False)
@@ -37,10 +65,6 @@ class RecordedStep:
     # For extract: follow the next link or, without one, scroll.
     whole_list: bool = False
     id: int = field(default_factory=lambda: next(_ids))
-
-    @classmethod
-    def from_json(cls, data: Any) -> RecordedStep:
-        return cls(**data | {"columns": [Column(**each) for each in data["columns"]]})
 
     @property
     def words(self) -> str:
@@ -76,7 +100,7 @@ class RecordedStep:
             case "press":
                 return f"Press {self.main}"
             case "extract":
-                return f"Read {', '.join(column.name for column in self.columns)}"
+                return f"Read {', '.join(column['name'] for column in self.columns)}"
         return f"{self.verb.capitalize()} {words}"
 
 

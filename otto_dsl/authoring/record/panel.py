@@ -36,7 +36,7 @@ class Panel:
         """Presses can name a step or a column that has gone since the panel was drawn."""
         transcript = self.transcript
         entry = transcript.find(message.get("id", 0))
-        column = next((each for each in transcript.last.columns if each.pick == message.get("pick")), None)
+        column = next((each for each in transcript.last.columns if each["pick"] == message.get("pick")), None)
         match message["type"]:
             case "finish":
                 self.finished = True
@@ -57,7 +57,7 @@ class Panel:
             case "remove step" if entry:
                 transcript.entries.remove(entry)
             case "name column" if column:
-                column.name = message["name"] or column.name
+                column["name"] = message["name"] or column["name"]
             case "remove column" if column:
                 transcript.remove_column(column)
 
@@ -86,9 +86,9 @@ def _line(entry: RecordedStep, *, fixed: bool) -> dict[str, object]:
 
 def _table(entry: RecordedStep) -> dict[str, object]:
     count = entry.gesture["count"]
-    rows = zip(*(column.values[:_PREVIEW_ROWS] for column in entry.columns), strict=False)
+    rows = zip(*(column["values"][:_PREVIEW_ROWS] for column in entry.columns), strict=False)
     return {
-        "columns": [{"pick": column.pick, "name": column.name} for column in entry.columns],
+        "columns": [{"pick": column["pick"], "name": column["name"]} for column in entry.columns],
         "preview": [[value or "" for value in row] for row in rows],
         "count": count,
         "more": "All pages" if entry.gesture["next"] else "Scroll for more" if count > 1 else None,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from otto_dsl.authoring.record.gestures import Gesture
+from otto_dsl.authoring.record.entries import Gesture
 from otto_dsl.authoring.record.panel import Panel
 from otto_dsl.authoring.record.transcript import Transcript
 from otto_dsl.browser.bidi import cdp, page_rpc

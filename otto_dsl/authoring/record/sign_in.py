@@ -6,8 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from otto_dsl.authoring.record.entries import RecordedStep
-from otto_dsl.authoring.record.gestures import Gesture
+from otto_dsl.authoring.record.entries import Gesture, RecordedStep
 from otto_dsl.browser.bidi.urls import without_query
 
 _OPENS_SIGN_IN = re.compile(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from otto_dsl.authoring.record.entries import Column, RecordedStep, as_name
-from otto_dsl.authoring.record.gestures import Gesture
+from otto_dsl.authoring.record.entries import Column, Gesture, RecordedStep, as_name
 from otto_dsl.authoring.record.sign_in import SignIn
 
 
@@ -77,13 +76,13 @@ class Transcript:
             self.entries.append(RecordedStep("extract", None, gesture=table))
         entry = self.last
         # Columns picked on an earlier page of the list stay.
-        earlier = [column for column in entry.columns if column.document != table["document"]]
-        names = {column.pick: column.name for column in entry.columns}
+        earlier = [column for column in entry.columns if column["document"] != table["document"]]
+        names = {column["pick"]: column["name"] for column in entry.columns}
         entry.main, entry.gesture, entry.columns = table["target"], table, earlier
         for field in table["fields"]:
-            taken = {*names.values(), *(column.name for column in entry.columns)}
+            taken = {*names.values(), *(column["name"] for column in entry.columns)}
             name = names.get(field["pick"]) or as_name(field["plan"]["name"], "text", taken)
-            entry.columns.append(Column(name, table["document"], **field))
+            entry.columns.append(field | {"name": name, "document": table["document"]})
         # Someone who pages on and then picks still means the whole list.
         while self.entries[-2].verb == "click" and self.entries[-2].words == table["nextName"]:
             del self.entries[-2]

@@ -44,13 +44,13 @@ def literals(*arguments: object) -> str:
 
 def caller(
     function: str,
-    entry: str = "answer",
     *,
+    is_raw: bool = False,
     with_modules: bool = True,
     in_page_world: bool = False,
     more: str = "",
 ) -> str:
-    """A function that calls `function` through `entry` of rpc.js, with `more` as its last arguments.
+    """A function that calls `function` through rpc.js, with `more` as its last arguments.
 
     Without `with_modules`, it gives undefined if a module is missing. It leaves nothing in the
     page's own world.
@@ -60,7 +60,7 @@ def caller(
 const $modules = {"{}" if in_page_world else _STORE};
 {_definitions(needed) if with_modules else f"if (!{needed}.every((name) => $modules[name])) return;"}
 {_LOADER}
-return $load("rpc").{entry}($load, {json.dumps(function)}, [...$given, {more}]);
+return $load("rpc").answer($load, {json.dumps(function)}, [...$given, {more}], {json.dumps(is_raw)});
 }}"""
 
 

@@ -63,13 +63,13 @@ class RemoteValue(TypedDict):
 
 
 def call(window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline) -> Any:
-    return _decoded(_in_sandbox(window, context, "answer", function, arguments, deadline)["value"])
+    return _decoded(_in_sandbox(window, context, False, function, arguments, deadline)["value"])
 
 
 def call_for_handle(
     window: Window, context: str, function: str, arguments: Sequence[Any], deadline: Deadline
 ) -> RemoteValue:
-    answer = _in_sandbox(window, context, "answerRaw", function, arguments, deadline)
+    answer = _in_sandbox(window, context, True, function, arguments, deadline)
     if answer["type"] == "string":
         _decoded(answer["value"])  # raises the failure that it holds
     return cast(RemoteValue, answer["value"][0])
@@ -106,16 +106,18 @@ def leave_page(window: Window, deadline: Deadline) -> None:
 
 
 def _in_sandbox(
-    window: Window, context: str, entry: str, function: str, arguments: Sequence[Any], deadline: Deadline
+    window: Window, context: str, is_raw: bool, function: str, arguments: Sequence[Any], deadline: Deadline
 ) -> RemoteValue:
     # A popup has no session until a tab switches to it.
     if window.cdp_session:
         cdp.preload(window, bundler.needed_by(function))
     target = {"context": context, "sandbox": bundler.SANDBOX}
-    answer = _run(window, target, bundler.caller(function, entry, with_modules=False), arguments, deadline)
+    answer = _run(
+        window, target, bundler.caller(function, is_raw=is_raw, with_modules=False), arguments, deadline
+    )
     if answer["type"] != "undefined":
         return answer
-    return _run(window, target, bundler.caller(function, entry), arguments, deadline)
+    return _run(window, target, bundler.caller(function, is_raw=is_raw), arguments, deadline)
 
 
 def _run(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import asdict, dataclass, field
 from fnmatch import translate
@@ -11,12 +12,6 @@ from urllib.parse import unquote_plus
 from otto_dsl.core.errors import CommandError, did_you_mean
 
 MODES = ("network", "fetch", "hybrid")
-_KINDS = {
-    list: "a list of texts",
-    bool: "true or false",
-    int: "a number from 0",
-    str: "network, fetch or hybrid",
-}
 
 
 @dataclass
@@ -41,20 +36,27 @@ def checked(options: object) -> Options:
         if name not in complete:
             hint = did_you_mean(name, complete) or f"The options are {', '.join(complete)}."
             raise CommandError("invalid_payload", f'An interception has no option "{name}".', hint=hint)
-        kind = type(complete[name])
         if value is not None:
-            complete[name] = [value] if kind is list and isinstance(value, str) else value
-        if not _fits(complete[name], kind):
-            raise CommandError("invalid_payload", f"An interception's `{name}` must be {_KINDS[kind]}.")
+            complete[name] = _of_same_kind(name, value, complete[name])
     return Options(**complete)
 
 
-def _fits(value: Any, kind: type) -> bool:
-    if kind is list:
-        return isinstance(value, list) and all(isinstance(each, str) for each in value)
-    if kind is int:
-        return type(value) in (int, float) and 0 <= value < float("inf")
-    return value in MODES if kind is str else isinstance(value, bool)
+def _of_same_kind(name: str, value: Any, default: object) -> object:
+    if isinstance(default, list):
+        value = [value] if isinstance(value, str) else value
+        fits, wanted = (
+            isinstance(value, list) and all(isinstance(each, str) for each in value),
+            "a list of texts",
+        )
+    elif isinstance(default, bool):
+        fits, wanted = isinstance(value, bool), "true or false"
+    elif isinstance(default, int):
+        fits, wanted = type(value) in (int, float) and 0 <= value < math.inf, "a number from 0"
+    else:
+        fits, wanted = value in MODES, "network, fetch or hybrid"
+    if not fits:
+        raise CommandError("invalid_payload", f"An interception's `{name}` must be {wanted}.")
+    return value
 
 
 def wildcards(patterns: list[str]) -> re.Pattern[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -33,17 +32,11 @@ def checks(options: LaunchOptions) -> list[CheckResult]:
     local = {"browser": _browser, "driver": _driver, "profile": _profile, "display": _display}
     results = []
     for name, check in {**({} if options.remote else local), "start": _start}.items():
-        results.append(_result(name, check, options))
-        if not results[-1]["ok"]:
-            break
+        try:
+            results.append(CheckResult(name=name, ok=True, message=check(options), hint=None))
+        except CommandError as error:
+            return [*results, CheckResult(name=name, ok=False, message=error.message, hint=error.hint)]
     return results
-
-
-def _result(name: str, check: Callable[[LaunchOptions], str], options: LaunchOptions) -> CheckResult:
-    try:
-        return {"name": name, "ok": True, "message": check(options), "hint": None}
-    except CommandError as error:
-        return {"name": name, "ok": False, "message": error.message, "hint": error.hint}
 
 
 def _browser(options: LaunchOptions) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -24,9 +25,8 @@ class Start:
         self.pool: WindowPool | None = None
         self._notices: list[str] = []
         self._announce = announce
-        self._error: CommandError | None = None
-        self._done = False
-        self._waiters: list[threading.Event] = []
+        self._error = CommandError("browser_start_failed", "The browser did not start.")
+        self._ended: Future[None] = Future()
         self._thread = threading.Thread(
             target=self._run, args=(options, last), name="otto-start", daemon=True
         )
@@ -38,21 +38,21 @@ class Start:
 
     @property
     def is_over(self) -> bool:
-        return self._done and not self.running_browser
+        return self._ended.done() and not self.running_browser
 
     def wait(self, deadline: Deadline) -> WindowPool:
-        if not self._done:
-            self._waiters.append(done := threading.Event())
-            # These load while the browser starts. Any sooner, they would hold up the thread that starts it.
-            if not self._done and not done.wait(min(_HEAD_START_SECONDS, deadline.remaining)):
+        if not self._ended.done():
+            # Each caller has an event of its own, since cancelling a wait sets the event.
+            done = threading.Event()
+            self._ended.add_done_callback(lambda _: done.set())
+            # These load while the browser starts. Any sooner, they would slow the thread that starts it.
+            if not done.wait(min(_HEAD_START_SECONDS, deadline.remaining)):
                 for module in ("websockets.sync.client", "otto_dsl.browser.session.window_pool"):
                     import_module(module)
-            if not self._done:
-                deadline.wait(done, "downloading a browser" if self._notices else "starting the browser")
+            deadline.wait(done, "downloading a browser" if self._notices else "starting the browser")
         if self.pool:
             return self.pool
-        error = self._error or CommandError("browser_start_failed", "The browser did not start.")
-        raise CommandError.from_json(error.to_json())
+        raise CommandError.from_json(self._error.to_json())
 
     def take_notices(self) -> list[str]:
         news, self._notices = self._notices, []
@@ -71,9 +71,7 @@ class Start:
         except CommandError as error:
             self._error = error
         finally:
-            self._done = True
-            for waiter in self._waiters:
-                waiter.set()
+            self._ended.set_result(None)
 
     def _launch(self, options: LaunchOptions) -> WindowPool:
         from otto_dsl.browser.process.driver import Driver

@@ -1,4 +1,4 @@
-"""The frame that every page of a site has: menus, banners, footers and buttons for sharing."""
+"""What every page of a site has: menus, banners, footers and buttons for sharing."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _MAX_BOILERPLATE_SHARE = 0.6
 
 
 def tag_menus(body: Element) -> None:
-    """Make a `nav` of each menu that only its name and its short links give away."""
+    """Make a `nav` of each menu that is known only by its name and its short links."""
     names = {part: names_of(part) for part in body.iter("div", "ul")}
     # Each entry of a list may have a "header" and a "footer" too.
     rare = {
@@ -68,5 +68,5 @@ def _is_short_links(part: Element) -> bool:
 
 def _leads_to_more_pages(part: Element) -> bool:
     labels = (f"{each.get('class')} {each.get('aria-label')}" for each in part.iter("nav", "ul", "div"))
-    is_onward = (each.get("rel") == "next" or "data-next" in each.attrib for each in part.iter("a"))
-    return any(map(_PAGING.search, labels)) or any(is_onward)
+    is_next = (each.get("rel") == "next" or "data-next" in each.attrib for each in part.iter("a"))
+    return any(map(_PAGING.search, labels)) or any(is_next)

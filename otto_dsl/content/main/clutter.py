@@ -1,4 +1,4 @@
-"""What a page's tags and names give away as no part of its article."""
+"""The parts inside or beside an article that are not part of it, known by their tags and names."""
 
 from __future__ import annotations
 

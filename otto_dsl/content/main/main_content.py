@@ -1,4 +1,4 @@
-"""A page's main content: its article, or else all of it but the frame that every page of the site has."""
+"""A page's main content: its article, or else all of it but the boilerplate."""
 
 from __future__ import annotations
 

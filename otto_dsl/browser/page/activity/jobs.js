@@ -1,6 +1,6 @@
 // In the page's own world: the work that the page has under way, and what caused each piece of it.
 //
-// A task that otto knows nothing of is put down to the latest step. So a gap in what is tracked makes otto
+// A task that otto knows nothing of counts for the latest step. So a gap in what is tracked makes otto
 // wait longer, and never makes it take a step's work for background activity.
 
 /**
@@ -25,7 +25,7 @@
 const REPEAT_MS = { request: 3000, timer: 500, task: 500, interval: 0 };
 const BRIEF_MS = 100;
 const MAX_CHAIN = 8;
-// A task's promises are taken to have run their course after this many turns.
+// A task's promises are assumed to have settled after this many turns.
 const MICROTASKS = 40;
 
 export const now = performance.now.bind(performance);

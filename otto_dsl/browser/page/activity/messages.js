@@ -10,7 +10,7 @@ import { later } from "./timers.js";
 const ANSWER_MS = 1000;
 const NEXT_PART_MS = 150;
 const WHOLE_ANSWER_MS = 3000;
-// A message to one that has never answered counts as a timer this long, for which only a patient wait stays.
+// A message to one that has never answered counts as a timer this long, for which only an extended wait stays.
 const SILENT_MS = 4000;
 
 /** @type {Set<WebSocket>} */
@@ -18,7 +18,7 @@ const sockets = new Set();
 /** @type {WeakMap<object, {job: Job, until: number}>} */
 const awaited = new WeakMap();
 /** Those that have answered a message, and those that have only ever taken them, as a logger does. */
-const [talkative, silent] = [new WeakSet(), new WeakSet()];
+const [answering, silent] = [new WeakSet(), new WeakSet()];
 
 export function hasOpenSocket() {
   return sockets.size > 0;
@@ -88,7 +88,7 @@ function listenForAnswers(source) {
     const answer = awaited.get(source);
     causeOfEvents.set(source, answer?.job.cause ?? BACKGROUND);
     if (!answer) return;
-    talkative.add(source);
+    answering.add(source);
     silent.delete(source);
     answer.until = Math.min(now() + NEXT_PART_MS, answer.job.at + WHOLE_ANSWER_MS);
     later(() => endIfDue(source), NEXT_PART_MS + 1);
@@ -110,6 +110,6 @@ function endIfDue(sender) {
   const answer = awaited.get(sender);
   if (!answer || now() < answer.until) return;
   awaited.delete(sender);
-  if (!talkative.has(sender)) silent.add(sender);
+  if (!answering.has(sender)) silent.add(sender);
   finish(answer.job);
 }

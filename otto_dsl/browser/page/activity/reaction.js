@@ -24,7 +24,7 @@ const OF_STEPS = { timersMs: 1500, isExtended: false, withLoad: false, ignored: 
 let before = { text: "", size: Infinity, url: "", animations: new Set() };
 
 /**
- * From now on, what the page does is put down to a new step.
+ * From now on, what the page does counts for a new step.
  * @param {boolean} [isTyping]
  */
 export function begin(isTyping = false) {

@@ -17,7 +17,7 @@ import { start, state, wrap } from "./jobs.js";
 const MAX_KEPT = 200;
 // What a site says when it refuses is short.
 const MAX_TEXT = 20_000;
-const MAX_DRAINED = 20_000_000;
+const MAX_BODY_BYTES = 20_000_000;
 const TEXT = /^$|json|text\/(?!event-stream)|xml/;
 
 /** The latest requests of any cause. @type {{method: string, url: string, cause: Cause}[]} */
@@ -25,8 +25,8 @@ export const recent = [];
 /** The requests of steps that have ended since otto last asked. @type {Exchange[]} */
 export const ended = [];
 /** The requests that the page is known to make by itself. @type {Set<string>} */
-const habits = new Set();
-/** Addresses that were put down to a step, though background activity asked for them. @type {Set<string>} */
+const routine = new Set();
+/** Addresses that were counted for a step, though background activity asked for them. @type {Set<string>} */
 const adopted = new Set();
 
 /**
@@ -49,13 +49,13 @@ export function trackRequests(trackers, mayOutlivePage) {
         causeOfBodies.set(response, cause);
         const answer = { status: response.status || 200, retryAfter: response.headers.get("retry-after") };
         const isAwaited = !cause.isBackground && TEXT.test(response.headers.get("content-type") ?? "");
-        if (isAwaited) drained(response.clone()).then((text) => request.end({ ...answer, text }));
+        if (isAwaited) startOfBody(response.clone()).then((text) => request.end({ ...answer, text }));
         else request.end({ ...answer, text: "" });
         return runUnder(cause, () => response);
       },
       (/** @type {any} */ error) => {
-        const wasCalledOff = (options?.signal ?? input?.signal)?.aborted && error?.name !== "TimeoutError";
-        request.end(wasCalledOff ? null : { status: 0, retryAfter: null, text: "" });
+        const wasAborted = (options?.signal ?? input?.signal)?.aborted && error?.name !== "TimeoutError";
+        request.end(wasAborted ? null : { status: 0, retryAfter: null, text: "" });
         return runUnder(request.job.cause, () => Promise.reject(error));
       },
     );
@@ -116,14 +116,14 @@ function begin(givenMethod, address, trackers) {
   recent.push({ method, url, cause });
   recent.splice(0, recent.length - MAX_KEPT);
   // A page may notice input by looking every so often, so a request that it has never made before is the step's.
-  const isNew = cause.isBackground && state.latest.step > 0 && !habits.has(key) && !adopted.has(url);
+  const isNew = cause.isBackground && state.latest.step > 0 && !routine.has(key) && !adopted.has(url);
   if (isNew) adopted.add(url);
-  else if (cause.isBackground) habits.add(key);
+  else if (cause.isBackground) routine.add(key);
   const job = start("request", key, 0, isNew ? state.latest : cause);
   const isTracker = parsed && siteOf(parsed.hostname) !== siteOf(location.hostname) && trackers.test(url);
   if (isTracker) job.cause.isBackground = true;
   let hasEnded = false;
-  /** @param {Omit<Exchange, "method" | "url"> | null} answer null if there is none to tell of */
+  /** @param {Omit<Exchange, "method" | "url"> | null} answer null if there is none to report */
   function end(answer) {
     if (hasEnded) return;
     hasEnded = true;
@@ -152,11 +152,11 @@ function answerOf(xhr) {
  * The start of a body, once all of it has come. The page may read its own copy in any way, or not at all.
  * @param {Response} copy
  */
-async function drained(copy) {
+async function startOfBody(copy) {
   const [reader, decoder] = [copy.body?.getReader(), new TextDecoder()];
   let text = "";
   try {
-    for (let size = 0; size < MAX_DRAINED; ) {
+    for (let size = 0; size < MAX_BODY_BYTES; ) {
       const chunk = (await reader?.read())?.value;
       if (!chunk) return text;
       if (size < MAX_TEXT) text += decoder.decode(chunk.subarray(0, MAX_TEXT - size), { stream: true });

@@ -1,4 +1,4 @@
-// In the page's own world: tracking timers, frames and the other ways in which a page puts work off.
+// In the page's own world: tracking timers, frames and the other ways in which a page delays work.
 
 import { causeOfEvents, endingWith, finish, now, runUnder, start, state, wrap } from "./jobs.js";
 
@@ -23,7 +23,7 @@ export function trackTimers() {
   trackCallbacks("setInterval", "clearInterval", "interval", timers, (ms) => Number(ms) || 0);
   trackCallbacks("requestAnimationFrame", "cancelAnimationFrame", "task", new Map(), () => 0);
   trackCallbacks("requestIdleCallback", "cancelIdleCallback", "timer", new Map(), () => IDLE_MS);
-  // An observer first hears of its element after the next frame.
+  // An observer is first called for its element after the next frame.
   for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
     wrap(prototype, "observe", (call) => (awaitFrame(), call()));
   }

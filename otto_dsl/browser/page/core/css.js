@@ -10,6 +10,7 @@ import { builtIn, inOrder, ownerOf, shadowRootOf, shadowRootsIn } from "./tree.j
  * One compound selector, and how it is reached from the one before.
  * @typedef {object} Hop
  * @property {string} combinator " ", ">", "+" or "~"; "" for the root itself (`:scope`)
+ * @property {string} source the compound as it is written
  * @property {string} compound without its `:has()` parts
  * @property {string[]} has the arguments of its `:has()` parts
  * @property {string} rest this hop and those after it, as CSS relative to the element before
@@ -37,7 +38,7 @@ const throughDocument = remembered((/** @type {Selector} */ selector) => through
  * @returns {Element[]}
  */
 export function select(css, root) {
-  const selector = parsed.get(css) ?? parse(css);
+  const selector = parse(css);
   const native = root.nodeType === Node.DOCUMENT_NODE ? selector.inDocument : selector.inElement;
   if (native && !shadowRootsIn(root).length) return toArray(root.querySelectorAll(native));
   return root === document ? [...throughDocument(selector)] : throughShadows(selector, root);
@@ -65,23 +66,16 @@ function follow(chain, index, from) {
   if (from.length === 1 && goesDown(hop) && only instanceof Element && !shadowRootsIn(only).length) {
     return toArray(only.querySelectorAll(`:scope ${hop.rest}`));
   }
-  const reached = (hop.combinator === " " ? outermost(from) : from).flatMap((root) => reach(hop, root));
+  const reached =
+    hop.combinator === " "
+      ? outermost(from)
+          .flatMap((root) => [root, ...shadowRootsIn(root)])
+          .flatMap((scope) => toArray(scope.querySelectorAll(hop.compound)))
+      : from.flatMap((root) => neighbours(hop.combinator, root)).filter((each) => each.matches(hop.compound));
   const ordered =
     from.length > 1 || (goesDown(hop) && shadowRootsIn(only).length) ? inOrder(reached) : reached;
   const kept = ordered.filter((element) => hop.has.every((inner) => select(inner, element).length));
   return follow(chain, index + 1, kept);
-}
-
-/**
- * @param {Hop} hop
- * @param {Root} root
- * @returns {Element[]}
- */
-function reach({ combinator, compound }, root) {
-  if (combinator === " ") {
-    return [root, ...shadowRootsIn(root)].flatMap((scope) => toArray(scope.querySelectorAll(compound)));
-  }
-  return neighbours(combinator, root).filter((element) => element.matches(compound));
 }
 
 /**
@@ -116,7 +110,7 @@ function outermost(roots) {
 }
 
 /** @param {Hop} hop */
-function goesDown(hop) {
+export function goesDown(hop) {
   return hop.combinator === " " || hop.combinator === ">";
 }
 
@@ -131,8 +125,10 @@ function toArray(list) {
 }
 
 /** @param {string} css */
-function parse(css) {
-  const chains = split(css);
+export function parse(css) {
+  const known = parsed.get(css);
+  if (known) return known;
+  const chains = chainsOf(css);
   const relative = chains.map(([first]) => (first ? `:scope ${first.rest}` : "")).join(",");
   try {
     document.createDocumentFragment().querySelector(relative);
@@ -150,8 +146,11 @@ function parse(css) {
   return selector;
 }
 
-/** @param {string} css */
-function split(css) {
+/**
+ * One chain for each part of a comma-separated list.
+ * @param {string} css
+ */
+export function chainsOf(css) {
   /** @type {Hop[][]} */
   const chains = [[]];
   let combinator = " ";
@@ -169,9 +168,10 @@ function split(css) {
       combinator = token.trim() || combinator || " ";
       continue;
     }
-    if (combinator) chain.push({ combinator, compound: "", has: [], rest: `${combinator} ${token}` });
+    if (combinator) chain.push({ combinator, source: "", compound: "", has: [], rest: `${combinator} ${token}` });
     combinator = "";
     const hop = chain[chain.length - 1];
+    hop.source += token;
     const opensHas = !depth && token === ":has(";
     if (token === "(" || token === "[" || token === ":has(") depth++;
     if (token === ")" || token === "]") depth--;

@@ -3,10 +3,10 @@
 import { within } from "./mutations.js";
 import { select } from "./css.js";
 import { visibleText } from "./text.js";
-import { closest, lineage } from "./tree.js";
+import { lineage } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
-const BUSY = "[aria-busy=true]";
+export const BUSY = "[aria-busy=true]";
 const SPINNER = `${BUSY}, progress:indeterminate, [role=progressbar]:not([aria-valuenow])`;
 const NAMED_FOR_LOADING = ["loading", "loader", "spinner", "skeleton"]
   .map((word) => `[class*=${word} i], [id*=${word} i]`)
@@ -15,11 +15,6 @@ const MOUNT_POINTS = "body, main, [role=main], #app, #root, #content, #__next, #
 const NOT_TEXT = "img, svg, canvas, video, iframe, embed, object, input, textarea";
 const FEW_ELEMENTS = 300;
 const PICTURES_MS = 5000;
-
-/** @param {Element | undefined} row */
-export function isMarkedBusy(row) {
-  return closest(row ?? null, BUSY) !== null;
-}
 
 /**
  * Whether the window shows a spinner, or says "Loading".

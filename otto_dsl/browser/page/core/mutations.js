@@ -31,16 +31,16 @@ export async function changeSinceLastAsked(maxMs) {
   return true;
 }
 
-/** How many times the page has asked for a frame to draw in: the browser numbers all requests in one row. */
+/** How many times the page has asked for a frame to draw in: the browser numbers all requests in order. */
 export function framesAskedFor() {
   const request = requestAnimationFrame(() => {});
   cancelAnimationFrame(request);
   return request - ++ownRequests;
 }
 
-/** @returns {Promise<unknown>} */
-export function nextFrame() {
-  return within(FRAME_MS, new Promise(requestAnimationFrame));
+/** Observers are told of a frame only after it, so it takes two frames for a page to notice a scroll. */
+export async function nextFrame(count = 1) {
+  while (count--) await within(FRAME_MS, new Promise(requestAnimationFrame));
 }
 
 /**

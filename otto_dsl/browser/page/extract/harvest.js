@@ -148,7 +148,7 @@ class Harvest {
     this.#look();
     this.#firstLength = this.#scroller?.length ?? 0;
     if (!this.#moveTo(-this.#firstLength)) return;
-    await frames();
+    await nextFrame(2);
     // Until it has redrawn, a list that draws only what is in view still shows its middle.
     const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
     while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
@@ -158,7 +158,7 @@ class Harvest {
   async step(waitMs) {
     const started = performance.now();
     // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
-    if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await frames();
+    if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await nextFrame(2);
     if (this.#hasTakenHere) this.#moveToBookmark();
     this.#hasTakenHere = false;
     for (;;) {
@@ -258,7 +258,7 @@ class Harvest {
         return { ready: fresh.slice(0, count), waiting: true };
       }
       if (flaw === "partial" && isExtended) this.#uselessWaits++;
-      // Blanks at the end are room kept for rows, and no rows.
+      // Blanks at the end are room kept for rows, and are not rows.
       if (flaw !== "blank") count = at + 1;
     }
     return { ready: fresh.slice(0, count), waiting: false };
@@ -311,12 +311,12 @@ class Harvest {
     const [end, last] = [scroller.top, this.#bookmarks[0].place.bottom];
     for (const top of [last - 3 * scroller.height, last - scroller.height / 2, end]) {
       scroller.moveTo(top);
-      await frames();
+      await nextFrame(2);
     }
     continueStep();
   }
 
-  /** We outran the list: go back, and give it longer from now on. */
+  /** The scroll was faster than the list: go back, and give it longer from now on. */
   #moveBack() {
     if (this.#pauseMs >= MAX_PAUSE_MS) throw lost("The list changed");
     this.#pauseMs = Math.min(this.#pauseMs * 3, MAX_PAUSE_MS);
@@ -334,12 +334,6 @@ class Harvest {
   }
 }
 
-/** Observers hear of a frame only after it, so the second frame is when the page knows of the first. */
-async function frames() {
-  await nextFrame();
-  await nextFrame();
-}
-
 /** @param {unknown} value */
 function isMissing(value) {
   return value === null || (Array.isArray(value) && !value.length);
@@ -347,9 +341,5 @@ function isMissing(value) {
 
 /** @param {string} cause */
 function lost(cause) {
-  return new Failure(
-    "target_not_found",
-    `${cause} while otto was scrolling, so otto cannot tell which rows it has read.`,
-    {},
-  );
+  return new Failure("target_not_found", `${cause} while otto was scrolling, so it cannot tell which rows are new.`);
 }

@@ -42,16 +42,16 @@ export function offerClick(ref, inFrame) {
   const link = elementOf(ref);
   let taken = link !== null;
   begin();
-  const heard = new AbortController();
+  const listening = new AbortController();
   const last = (/** @type {Event} */ event) => {
     taken = event.defaultPrevented;
     event.preventDefault();
   };
-  if (!inFrame) addEventListener("click", last, { signal: heard.signal });
+  if (!inFrame) addEventListener("click", last, { signal: listening.signal });
   link?.dispatchEvent(
     new MouseEvent("click", { bubbles: true, cancelable: true, composed: true, view: window }),
   );
-  heard.abort();
+  listening.abort();
   return taken;
 }
 
@@ -67,8 +67,7 @@ export async function showEnd(rows) {
   for (const top of [scroller.placesOf([last])[0].bottom - scroller.height / 2, scroller.length]) {
     if (top <= scroller.top || !scroller.moveTo(top)) continue;
     hasMoved = true;
-    await nextFrame();
-    await nextFrame();
+    await nextFrame(2);
   }
   return hasMoved;
 }

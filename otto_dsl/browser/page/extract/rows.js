@@ -1,9 +1,8 @@
 // A whole list, read in one call.
 
 import { Failure } from "../core/failure.js";
-import { isMarkedBusy, showsLoading } from "../core/loading.js";
+import { BUSY, showsLoading } from "../core/loading.js";
 import { inspectNext } from "./next_page.js";
-import { readerOf } from "./plain_rows.js";
 import { areUnchanged } from "../activity/reaction.js";
 import { elementOf, refOf } from "../core/refs.js";
 import {
@@ -16,8 +15,9 @@ import {
   valueLabelled,
 } from "./tables.js";
 import { findAll } from "../locate/targets.js";
+import { closest } from "../core/tree.js";
 import { sourceText, visibleText } from "../core/text.js";
-import { isShown, valueOf } from "./values.js";
+import { isShown, readerOf } from "./values.js";
 import { refuseOpenedXml } from "./xml.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
@@ -52,8 +52,8 @@ export function read(target, fields, { next, firstKnown } = {}) {
     words: next ? rows.map(wordsOf) : [],
     start,
     matched: matched.length,
-    held: matched.length === elements.length ? 0 : matched.filter(isHeldBack).length,
-    busy: isMarkedBusy(elements[0]),
+    held: matched.length === elements.length ? 0 : matched.filter(isKeptInvisible).length,
+    busy: closest(elements[0] ?? null, BUSY) !== null,
     scripted: document.querySelector("script, [onload], [onclick]") !== null,
     unchanged: areUnchanged(elements),
     next: next ? inspectNext(next) : null,
@@ -83,12 +83,7 @@ export function findList(target, fields) {
     : shown.length > 0 && shown.every((each) => tables.around(each) && (isTable(each) || isTableRow(each)));
   if (!byColumns) {
     const textAlone = (/** @type {Element} */ row) => [visibleText(row) || null];
-    return {
-      elements: shown,
-      matched,
-      headers: null,
-      values: fields.length ? readerOf(fields, tables) : textAlone,
-    };
+    return { elements: shown, matched, headers: null, values: fields.length ? readerOf(fields, tables) : textAlone };
   }
   const elements = [...new Set(shown.flatMap((element) => rowsOfData(element, fields, tables)))].filter(
     isShown,
@@ -96,7 +91,7 @@ export function findList(target, fields) {
   const headers = elements.length ? headersOf(elements[0], tables) : [];
   const columns = fields.length ? fields : headers.map((name) => ({ name, column: name }));
   if (!fields.length) refuseUnlikeTables(elements, tables);
-  return { elements, matched, headers, values: (row) => columns.map((field) => valueOf(field, row, tables)) };
+  return { elements, matched, headers, values: readerOf(columns, tables) };
 }
 
 /**
@@ -177,6 +172,6 @@ function refuseUnlikeTables(rows, tables) {
  * Laid out but invisible, as pages keep what they are about to show.
  * @param {Element} element
  */
-function isHeldBack(element) {
+function isKeptInvisible(element) {
   return element.checkVisibility() && !element.checkVisibility({ visibilityProperty: true });
 }

@@ -13,7 +13,7 @@ import { openedXml } from "./xml.js";
 const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
 const NEVER_SHOWN = new Set("script style template noscript link meta svg canvas object source".split(" "));
 // What says what an element is; the rest would only make the answer longer.
-const TELLING =
+const MEANINGFUL =
   /^(id|class|role|alt|title|lang|rel|type|start|reversed|colspan|rowspan|width|height|alttext|display|encoding|itemprop|itemtype|aria-(hidden|label|level|modal)|data-(lang|language))$/;
 // Out of sight until asked for, but content all the same.
 const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(> math)";
@@ -83,13 +83,13 @@ class Reading {
    */
   element(element, outer) {
     const name = element.localName;
-    const saying = sayingOf(element);
-    if (!saying && NEVER_SHOWN.has(name)) return "";
+    const label = labelOf(element);
+    if (!label && NEVER_SHOWN.has(name)) return "";
     const look = lookOf(element);
     if (this.skipsHidden && isHidden(element, look, outer)) {
       return element.matches(ON_REQUEST) ? this.withHidden(element, outer) : "";
     }
-    if (saying) return tag("span", attribute("data-flow", "apart"), escape(saying));
+    if (label) return tag("span", attribute("data-flow", "apart"), escape(label));
     const framed = /** @type {HTMLIFrameElement} */ (element).contentDocument?.body;
     if (framed) return this.children(framed, null);
     const flow = flowOf(name, look, outer);
@@ -134,7 +134,7 @@ class Reading {
  * What an element shows that is not text inside it: a choice, a button's label, a rating drawn as stars.
  * @param {Element} element
  */
-function sayingOf(element) {
+function labelOf(element) {
   const { localName, type, value, selectedOptions } = /** @type {HTMLSelectElement} */ (element);
   if (localName === "select") return [...selectedOptions].map(({ label }) => label).join(", ");
   if (localName === "input") return /submit|button/.test(type) ? value : "";
@@ -195,7 +195,7 @@ function attributesOf(element) {
   const source = element.localName === "img" && attributeOf(element, "src");
   if (source && !source.startsWith("data:")) text += attribute("src", source);
   for (const name of element.getAttributeNames()) {
-    if (name !== "href" && !TELLING.test(name)) continue;
+    if (name !== "href" && !MEANINGFUL.test(name)) continue;
     const value = element.getAttribute(name) ?? "";
     if (name !== "href" || value.startsWith("#")) text += attribute(name, value);
     else if (!value.startsWith("data:")) text += attribute(name, attributeOf(element, name) ?? "");

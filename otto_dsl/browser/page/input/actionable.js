@@ -107,8 +107,7 @@ export async function actionable(find, counts, { aimed, evenIfDisabled }) {
   const controls = [before.element, ...select(CLICKED_OFTEN, document).slice(0, MAX_REMEMBERED)];
   const centres = new WeakMap(controls.map((control) => [control, centreOf(control)]));
   // An animation that has only just begun stands still for its first frame.
-  if (animated) await nextFrame();
-  await nextFrame();
+  await nextFrame(animated ? 2 : 1);
   earlier = centres;
   const after = look(find());
   if ("problem" in after) return after;

@@ -27,7 +27,7 @@ const PICKED = new Map([
 const SELECTION_MS = 50;
 const READ_BACK_MS = 1000;
 
-/** @type {{field: Element, find: () => unknown, old: string, heardText: string | null} | null} */
+/** @type {{field: Element, find: () => unknown, old: string, textAtInput: string | null} | null} */
 let filling = null;
 
 /** @type {WeakSet<Element>} */
@@ -57,10 +57,10 @@ export async function aimFill(target, text, atOnce) {
     field,
     find,
     old: textOf(field),
-    heardText: /** @type {string | null} */ (null),
+    textAtInput: /** @type {string | null} */ (null),
   });
   const signal = guard(["beforeinput"], () => contains(field, focused()));
-  addEventListener("input", () => void (state.heardText = textOf(field)), { capture: true, signal });
+  addEventListener("input", () => void (state.textAtInput = textOf(field)), { capture: true, signal });
   if (!atOnce || !field.matches("input, textarea")) return { point: ready.point, typed: !hasPicker(field) };
   insert(text);
   return readBack(text);
@@ -89,19 +89,19 @@ export function insert(text) {
  */
 export async function readBack(text) {
   // Boxes that filter a list as one types often listen for nothing else.
-  if (filling && filling.heardText !== null)
+  if (filling && filling.textAtInput !== null)
     filling.field.dispatchEvent(
       new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }),
     );
   const seen = await outcome();
   const { verdict } = seen;
   if (!filling || verdict === "stopped") return seen;
-  const { find, heardText } = filling;
-  const arrived = verdict === "delivered" || heardText !== null;
+  const { find, textAtInput } = filling;
+  const arrived = verdict === "delivered" || textAtInput !== null;
   const ends = performance.now() + (arrived ? READ_BACK_MS : 0);
   for (;;) {
     const field = filling.field.isConnected ? filling.field : find();
-    const holds = field instanceof Element ? textOf(field) : (heardText ?? "");
+    const holds = field instanceof Element ? textOf(field) : (textAtInput ?? "");
     if (isSame(holds, text, filling.field)) return { ...seen, verdict: "delivered" };
     const wasReplaced = field instanceof Element && field !== filling.field;
     if (wasReplaced || (!arrived && !contains(filling.field, focused())))

@@ -1,5 +1,5 @@
 // The page can change between our last look and the input's arrival. A guard stops input that would
-// land on the wrong element, before the page hears of it, and reports what happened.
+// land on the wrong element, before the page gets it, and reports what happened.
 
 import { framesAskedFor, nextFrame, nextTask } from "../core/mutations.js";
 import { isQuiet } from "../activity/reaction.js";

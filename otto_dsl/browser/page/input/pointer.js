@@ -85,7 +85,7 @@ export function throughFrame(ref, inside, guarded) {
     scrollBy({ top: point.y - box.top - box.height / 2, behavior: "instant" });
     return { problem: hit ? "covered" : "outside", what: describe(frame), by: hit ? describe(hit) : "" };
   }
-  // A press that this document hears has missed the frame.
+  // A press that this document gets has missed the frame.
   if (guarded) guard(PRESS_EVENTS, () => false);
   // A frame of another origin may ask this document to act for it.
   if (!(/** @type {HTMLIFrameElement} */ (frame).contentDocument)) begin();
@@ -99,7 +99,7 @@ async function aimPress(find) {
   let { element } = ready;
   /** @param {MouseEvent} event */
   function isOnTarget(event) {
-    // A page that draws itself again replaces the element with its twin.
+    // A page that draws itself again replaces the element with a copy.
     const now = element.isConnected ? element : find();
     if (!(now instanceof Element)) return false;
     element = now;
@@ -130,7 +130,7 @@ function noticeLostClick(pressed, find, signal, isOnTarget) {
   function afterPress(press) {
     survivedPress = isStillThere(press);
     pressedAt = performance.now();
-    // The press also gives the focus, which may open a calendar. Its twin taking the focus is another matter.
+    // The press also gives the focus, which may open a calendar. A copy that takes the focus does not count.
     addEventListener("focusin", () => pressed().isConnected && (survivedPress &&= isOnTarget(press)), {
       signal,
     });

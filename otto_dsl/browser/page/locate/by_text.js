@@ -8,7 +8,7 @@ import { inOrder, isPlain, shownChildren } from "../core/tree.js";
 import { isDisplayed } from "../core/visibility.js";
 
 /**
- * @typedef {object} Wording
+ * @typedef {object} TextMatcher
  * @property {(shown: string, element: Element) => boolean} fits
  * @property {string[][]} words a match holds every word of one of these lists
  * @property {number} longest no match is longer
@@ -20,11 +20,11 @@ const NOT_PROSE = new Set(["head", "script", "style", "template", "noscript", "t
 const foldedSource = remembered((/** @type {Element} */ element) => fold(sourceText(element)));
 
 /**
- * What a query says about an element's text, the most telling part first.
- * @param {import("./targets.js").Query} query
- * @returns {Wording[]}
+ * What a query says about an element's text, the most exact part first.
+ * @param {{text?: string | string[], contains?: string | string[], matches?: string}} query
+ * @returns {TextMatcher[]}
  */
-export function wordings({ text, contains, matches }) {
+export function textMatchers({ text, contains, matches }) {
   return [
     ...(text === undefined ? [] : [literal(text, true)]),
     ...(contains === undefined ? [] : [literal(contains, false)]),
@@ -34,7 +34,7 @@ export function wordings({ text, contains, matches }) {
 
 /**
  * @param {Element} element
- * @param {Wording} wanted
+ * @param {TextMatcher} wanted
  */
 export function says(element, wanted) {
   const mayFit = element.matches("input, select, textarea") || hasWords(element, wanted);
@@ -44,7 +44,7 @@ export function says(element, wanted) {
 /**
  * Reading visible text needs layout, so it is read only where the source has the words.
  * @param {Element} element
- * @param {Wording} wanted
+ * @param {TextMatcher} wanted
  */
 function hasWords(element, wanted) {
   const source = wanted.words[0].length ? foldedSource(element) : "";
@@ -53,7 +53,7 @@ function hasWords(element, wanted) {
 
 /**
  * The smallest elements that say it and are accepted: a button's label, and not the form around it.
- * @param {Wording} wanted
+ * @param {TextMatcher} wanted
  * @param {import("../core/tree.js").Root} root
  * @param {(element: Element) => boolean} accepts
  */
@@ -100,9 +100,9 @@ export function smallestSaying(wanted, root, accepts) {
 /**
  * @param {string | string[]} alternatives
  * @param {boolean} whole
- * @returns {Wording}
+ * @returns {TextMatcher}
  */
-export function literal(alternatives, whole) {
+function literal(alternatives, whole) {
   const texts = [alternatives].flat().map((text) => asTyped(normalise(text)));
   /** @type {(text: string, part: string) => boolean} */
   const has = (text, part) => (whole ? text === part : text.includes(part));
@@ -121,7 +121,7 @@ export function literal(alternatives, whole) {
 
 /**
  * @param {string} source a regular expression
- * @returns {Wording}
+ * @returns {TextMatcher}
  */
 function patterned(source) {
   try {
@@ -133,7 +133,7 @@ function patterned(source) {
 }
 
 /**
- * With the marks of a keyboard in place of a printer's.
+ * With plain quotes and dots in place of typographic ones.
  * @param {string} text
  */
 export function asTyped(text) {

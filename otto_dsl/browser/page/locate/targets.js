@@ -8,7 +8,7 @@ import { bareLabel, cssForRole, hasRole, labelsOf, namesOf } from "./roles.js";
 import { normalise } from "../core/text.js";
 import { inOrder, innermost, mayHideClosedRoot } from "../core/tree.js";
 import { isDisplayed, isVisible } from "../core/visibility.js";
-import { asTyped, says, smallestSaying, wordings } from "./by_text.js";
+import { asTyped, says, smallestSaying, textMatchers } from "./by_text.js";
 
 /** @typedef {import("../core/tree.js").Root} Root */
 /** @typedef {string | string[]} Texts alternatives */
@@ -127,7 +127,7 @@ function match(query, root) {
   // A custom element often repeats these on the field inside it.
   if (query.label) return innermost(preferringRealLabels(select(LABELLED, root).filter(accepts)));
   if (query.placeholder) return innermost(select(withAny(PLACEHOLDER_ATTRIBUTES), root).filter(accepts));
-  const [wanted] = wordings(query);
+  const [wanted] = textMatchers(query);
   return wanted ? smallestSaying(wanted, root, accepts) : innermost(select("*", root).filter(accepts));
 }
 
@@ -153,7 +153,7 @@ function filterFor(query) {
   if (name !== undefined) tests.push(isCalled(namesOf, name));
   if (has) tests.push((element) => findAll(has, element).length > 0);
   if (hasNot) tests.push((element) => findAll(hasNot, element).length === 0);
-  for (const wanted of wordings(query)) tests.push((element) => says(element, wanted));
+  for (const wanted of textMatchers(query)) tests.push((element) => says(element, wanted));
   return (element) => tests.every((test) => test(element));
 }
 

@@ -13,87 +13,66 @@ import { layer, make } from "../core/layer.js";
  */
 
 /** @typedef {{columns: {pick: string, name: string}[], preview: string[][], count: number, more: string | null, all: boolean}} Table */
-/** @typedef {(message: Record<string, unknown>) => void} Send */
+/** @typedef {Record<string, unknown>} Message */
 
 /** @type {HTMLElement | null} */
 let panel = null;
+/** @type {(message: Message) => void} */
+let send;
 
 /**
  * @param {View} view
- * @param {Send} send
+ * @param {typeof send} onPress
  */
-export function draw(view, send) {
+export function draw(view, onPress) {
+  send = onPress;
   const root = layer();
   panel ??= root.appendChild(make("section", { ariaLabel: "otto recorder" }));
   panel.className = view.left ? "panel left" : "panel";
-  const steps = make("ol", { hidden: !view.steps.length }, ...view.steps.map((step) => stepLine(step, send)));
+  const steps = make("ol", { hidden: !view.steps.length }, ...view.steps.map(stepLine));
   const editing = root.activeElement?.ariaLabel;
+  const move = button(view.left ? "Move right" : "Move left", { type: "move" }, { className: "bare" });
+  const label = view.picking ? "Stop picking" : "Pick columns";
+  const pick = button(label, { type: "picking", on: !view.picking }, { ariaPressed: view.picking });
   panel.replaceChildren(
-    make(
-      "header",
-      {},
-      make("b", {}, "otto is recording"),
-      button(view.left ? "Move right" : "Move left", () => send({ type: "move" }), { className: "bare" }),
-    ),
+    make("header", {}, make("b", {}, "otto is recording"), move),
     steps,
-    ...(view.table ? tableParts(view.table, send) : []),
+    ...(view.table ? tableParts(view.table) : []),
     make("p", {}, view.advice),
-    make(
-      "footer",
-      {},
-      button(
-        view.picking ? "Stop picking" : "Pick columns",
-        () => send({ type: "picking", on: !view.picking }),
-        {
-          ariaPressed: view.picking,
-        },
-      ),
-      button("Finish", () => send({ type: "finish" }), { className: "finish" }),
-    ),
+    make("footer", {}, pick, button("Finish", { type: "finish" }, { className: "finish" })),
   );
   steps.scrollTop = steps.scrollHeight;
   [...panel.querySelectorAll("input")].find((field) => editing && field.ariaLabel === editing)?.focus();
 }
 
-/**
- * @param {View["steps"][number]} step
- * @param {Send} send
- */
-function stepLine({ id, text, fixed, input, commit }, send) {
+/** @param {View["steps"][number]} step */
+function stepLine({ id, text, fixed, input, commit }) {
   const line = make("li", {}, make("span", { title: text }, text));
-  if (input)
-    line.append(nameField(input, `Input of step ${id}`, (name) => send({ type: "name input", id, name })));
+  if (input) line.append(nameField(input, `Input of step ${id}`, { type: "name input", id }));
   if (input !== undefined) {
     const title = "Ask for this text each time the command runs";
-    line.append(
-      button("Input", () => send({ type: "toggle input", id }), { title, ariaPressed: Boolean(input) }),
-    );
+    line.append(button("Input", { type: "toggle input", id }, { title, ariaPressed: Boolean(input) }));
   }
   if (commit !== undefined) {
     const title = "This step posts, sends or buys: never repeat it, and stop before it in a dry run";
-    line.append(button("Commit", () => send({ type: "toggle commit", id }), { title, ariaPressed: commit }));
+    line.append(button("Commit", { type: "toggle commit", id }, { title, ariaPressed: commit }));
   }
-  if (!fixed) line.append(remover("Remove this step", () => send({ type: "remove step", id })));
+  if (!fixed) line.append(remover("Remove this step", { type: "remove step", id }));
   return line;
 }
 
-/**
- * @param {Table} table
- * @param {Send} send
- */
-function tableParts({ columns, preview, count, more, all }, send) {
-  const headers = columns.map(({ pick, name: current }, index) => {
-    const field = nameField(current, `Column ${index + 1}`, (name) =>
-      send({ type: "name column", pick, name }),
-    );
-    const remove = remover("Remove this column", () => send({ type: "remove column", pick }));
+/** @param {Table} table */
+function tableParts({ columns, preview, count, more, all }) {
+  const headers = columns.map(({ pick, name }, index) => {
+    const field = nameField(name, `Column ${index + 1}`, { type: "name column", pick });
+    const remove = remover("Remove this column", { type: "remove column", pick });
     return make("th", {}, make("div", { className: "name" }, field, remove));
   });
   const rows = preview.map((cells) =>
     make("tr", {}, ...cells.map((cell) => make("td", { title: cell }, cell))),
   );
   const summary = make("footer", {}, make("b", {}, `${count} ${count === 1 ? "row" : "rows"} on this page`));
-  if (more) summary.append(button(more, () => send({ type: "toggle paging" }), { ariaPressed: all }));
+  if (more) summary.append(button(more, { type: "toggle paging" }, { ariaPressed: all }));
   return [
     make("div", { className: "preview" }, make("table", {}, make("tr", {}, ...headers), ...rows)),
     summary,
@@ -103,32 +82,32 @@ function tableParts({ columns, preview, count, more, all }, send) {
 /**
  * @param {string} value
  * @param {string} ariaLabel
- * @param {(name: string) => void} rename
+ * @param {Message} message sent with the new `name`
  */
-function nameField(value, ariaLabel, rename) {
+function nameField(value, ariaLabel, message) {
   const field = /** @type {HTMLInputElement} */ (
     make("input", { type: "text", value, ariaLabel, spellcheck: false })
   );
-  field.addEventListener("input", () => rename(field.value));
+  field.addEventListener("input", () => send({ ...message, name: field.value }));
   return field;
 }
 
 /**
  * @param {string} title
- * @param {() => void} press
+ * @param {Message} message
  */
-function remover(title, press) {
-  return button("×", press, { title, ariaLabel: title, className: "bare" });
+function remover(title, message) {
+  return button("×", message, { title, ariaLabel: title, className: "bare" });
 }
 
 /**
  * @param {string} label
- * @param {() => void} press
+ * @param {Message} message
  * @param {Record<string, unknown>} properties
  */
-function button(label, press, properties) {
+function button(label, message, properties) {
   const element = make("button", { type: "button", ...properties }, label);
   // A page must not be able to press these.
-  element.addEventListener("click", (event) => event.isTrusted && press());
+  element.addEventListener("click", (event) => event.isTrusted && send(message));
   return element;
 }

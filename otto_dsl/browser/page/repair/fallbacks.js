@@ -1,5 +1,6 @@
 // Other targets that find the same in a recording. A redesign that breaks one seldom breaks them all.
 
+import { chainsOf, goesDown } from "../core/css.js";
 import { wayTo } from "../learn/column_fields.js";
 import { sayingTheSame } from "../learn/counterparts.js";
 import { ancestry } from "../suggest/element_similarity.js";
@@ -7,31 +8,33 @@ import { mapSelectors } from "./renames.js";
 import { namesOf } from "../learn/row_targets.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
+/** @typedef {(chain: import("../core/css.js").Hop[]) => import("../core/css.js").Hop[]} Change */
 
-const BRACKETED = /(\[[^\]]*\]|\([^)]*\))/;
 const NAMES_TRIED = 6;
 
 /**
- * The target with less demanded of the page: at any depth, and then with any tag too.
+ * Less strict forms of the target: at any depth, with any tag, and by its last part alone.
  * @template {Target} T
  * @param {T} target
  * @returns {T[]}
  */
 export function loosened(target) {
-  /** @type {(change: (css: string) => string) => (css: string) => string} */
-  const outsideBrackets = (change) => (css) =>
-    css
-      .split(BRACKETED)
-      .map((part, at) => (at % 2 ? part : change(part)))
-      .join("");
-  const anyDepth = outsideBrackets((css) => css.replace(/(?<=\S)\s*>\s*|^\s+>\s*/g, " "));
-  const anyTag = (/** @type {string} */ css) =>
-    css.replace(/(?<=^|[\s>+~,])[a-z]\w*(?=\.[a-z_]|\[[\w-]+[=\]^*])/gi, "");
-  const lastPart = (/** @type {string} */ css) =>
-    css.replace(/^[\w\s.>-]*\s(?=[.[][^\s,]*(\s[^[\]]*\])?$)/, "");
-  /** @type {((css: string) => string)[]} */
-  const changes = [anyDepth, anyTag, (css) => anyTag(anyDepth(css)), (css) => lastPart(anyTag(css))];
-  return changes.map((change) => mapSelectors(target, change));
+  /** @type {Change} */
+  const anyDepth = (chain) => chain.map((hop, at) => (at && hop.combinator === ">" ? { ...hop, combinator: "" } : hop));
+  /** @type {Change} */
+  const anyTag = (chain) => chain.map((hop) => ({ ...hop, source: hop.source.replace(/^[a-z]\w*(?=[.[])/i, "") }));
+  /** @type {Change} */
+  const lastPart = (chain) => {
+    const [last, ...outer] = chain.toReversed();
+    const isSimple = outer.every((hop) => /^[\w.-]+$/.test(hop.source)) && chain.every(goesDown);
+    return outer.length && isSimple && /^[.[]/.test(last.source) ? [{ ...last, combinator: "" }] : chain;
+  };
+  return [[anyDepth], [anyTag], [anyDepth, anyTag], [anyTag, lastPart]].map((changes) =>
+    mapSelectors(target, (css) => {
+      const chains = chainsOf(css).map((chain) => changes.reduce((changed, change) => change(changed), chain));
+      return chains.map((chain) => chain.map((hop) => `${hop.combinator} ${hop.source}`.trim()).join(" ")).join(", ");
+    }),
+  );
 }
 
 /**

@@ -13,7 +13,7 @@ import { contains, innermost } from "../core/tree.js";
 import { isVisible } from "../core/visibility.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
-/** @typedef {ReturnType<typeof portraitOf>} Portrait */
+/** @typedef {ReturnType<typeof traitsOf>} Traits */
 /** @typedef {NonNullable<ReturnType<typeof rememberElement>>} ElementMemory */
 
 // What each thing that two elements have in common is worth as evidence.
@@ -40,9 +40,9 @@ export function rememberElement(target) {
   const visible = found.filter(isVisible);
   const [element] = visible.length ? visible : found;
   if (!element) return null;
-  const portrait = portraitOf(element);
-  const rival = ranked(portrait).find((each) => !found.some((own) => isSameThing(own, each.element)));
-  return { portrait, count: visible.length, rivalScore: rival?.score ?? 0, names: rememberNames(target) };
+  const traits = traitsOf(element);
+  const rival = ranked(traits).find((each) => !found.some((own) => isSameThing(own, each.element)));
+  return { traits, count: visible.length, rivalScore: rival?.score ?? 0, names: rememberNames(target) };
 }
 
 /**
@@ -67,10 +67,10 @@ export function fixElement(target, memory) {
  */
 function successorOf(translated, memory) {
   const found = findAll(translated).filter(isVisible);
-  if (found.length && (memory.count > 1 || (found.length === 1 && !memory.portrait.role))) {
-    return { target: translated, evidence: `is renamed: it finds ${describe(found[0])} where that stood` };
+  if (found.length && (memory.count > 1 || (found.length === 1 && !memory.traits.role))) {
+    return { target: translated, evidence: `is renamed: it finds ${describe(found[0])} in the same place` };
   }
-  const [best, ...rest] = ranked(memory.portrait);
+  const [best, ...rest] = ranked(memory.traits);
   const isRenamed = found.length === 1 && found[0] === best?.element;
   const needed = isRenamed ? WORTH.words : Math.max(CONFIDENT, memory.rivalScore + LEAD);
   if (!best || memory.count > 1 || best.score < needed) return null;
@@ -84,7 +84,7 @@ function successorOf(translated, memory) {
 }
 
 /** @param {Element} element */
-function portraitOf(element) {
+function traitsOf(element) {
   const attribute = (/** @type {string} */ name) => element.getAttribute(name) ?? "";
   const own = abridge(sourceText(element), 100);
   const around = ancestry(element, 8).find((each) => abridge(sourceText(each), 200).length > own.length + 2);
@@ -104,27 +104,27 @@ function portraitOf(element) {
 }
 
 /**
- * The visible elements that have something in common with the portrait, the likest first.
- * @param {Portrait} portrait
+ * The visible elements that have something in common with these traits, the most similar first.
+ * @param {Traits} traits
  */
-function ranked(portrait) {
+function ranked(traits) {
   const mayBeIt = (/** @type {Element} */ element) =>
-    (element.textContent?.length ?? 0) < 2000 || element.id === portrait.id;
+    (element.textContent?.length ?? 0) < 2000 || element.id === traits.id;
   return select("body *", document)
     .filter((element) => mayBeIt(element) && isVisible(element))
-    .map((element) => ({ element, ...compared(portrait, portraitOf(element)) }))
+    .map((element) => ({ element, ...compared(traits, traitsOf(element)) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
 }
 
 /**
- * @param {Portrait} old
- * @param {Portrait} now
+ * @param {Traits} old
+ * @param {Traits} now
  */
 function compared(old, now) {
   if (old.isField !== now.isField) return { score: 0, shared: [] };
-  const traits = /** @type {(keyof typeof WORTH)[]} */ (Object.keys(WORTH));
-  const shared = traits.filter(
+  const names = /** @type {(keyof typeof WORTH)[]} */ (Object.keys(WORTH));
+  const shared = names.filter(
     (trait) => old[trait] && old[trait].toLowerCase() === now[trait].toLowerCase(),
   );
   // A button that now says something quite different may do something different.
@@ -133,7 +133,7 @@ function compared(old, now) {
 }
 
 /**
- * A button and the text inside it are no rivals.
+ * A button and the text inside it count as one element.
  * @param {Element} a
  * @param {Element} b
  */

@@ -32,7 +32,7 @@ const ROWS_COMPARED = 30;
 const MAX_ALTERNATIVES = 3;
 const SAME_FORM = 0.6;
 // Enough for a target that has other evidence on its side.
-const NOT_UNLIKE = 0.3;
+const SIMILAR_FORM = 0.3;
 const ELEMENTS_COMPARED = 30;
 
 /**
@@ -101,22 +101,22 @@ export function fixField(field, memory, live) {
   // A field that found nothing in the recording left nothing to go by, unless its names have changed.
   if (!memory.values.some(isFilled)) return { state: "unchanged", field };
 
-  const isTelling =
+  const isDistinctive =
     new Set(wanted.filter(isFilled).map(String)).size > 1 || !memory.hasLookalike || field.exists;
   const fallbacks = renamed(memory.fallbacks, live.renames);
   const exact =
-    [translated, ...fallbacks].find(isExact) ?? (isTelling && bySameValues(translated, memory, live, wanted));
+    [translated, ...fallbacks].find(isExact) ?? (isDistinctive && bySameValues(translated, memory, live, wanted));
   if (exact) {
     const evidence = `gives the recorded value in ${known.length === 1 ? "the row" : `all ${known.length} rows`} that both pages have`;
     return { state: "fixed", field: exact, evidence, exact: true };
   }
   const keepsForm = (/** @type {Field} */ each) =>
-    hasForm(columnOf(each, live.rows), memory.values, field.attr === undefined ? NOT_UNLIKE : 0);
+    hasForm(columnOf(each, live.rows), memory.values, field.attr === undefined ? SIMILAR_FORM : 0);
   if (isRenamed && keepsForm(translated) && !contradicts(translated, known, wanted)) {
     return {
       state: "fixed",
       field: translated,
-      evidence: "is renamed: it stands where it stood, with values of the same form",
+      evidence: "is renamed: it is in the same place, with values of the same form",
     };
   }
   if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted)) return { state: "unchanged", field };
@@ -267,15 +267,15 @@ function columnsOfForm(field, allRows, values) {
  * Whether two columns are filled about as often, vary about as much, and have values of the same forms.
  * @param {unknown[]} found
  * @param {unknown[]} recorded
- * @param {number} least the share of forms that they must have in common
+ * @param {number} minimum the share of forms that they must have in common
  */
-function hasForm(found, recorded, least = SAME_FORM) {
+function hasForm(found, recorded, minimum = SAME_FORM) {
   const filled = (/** @type {unknown[]} */ values) => values.filter(isFilled).length / values.length;
   const varies = (/** @type {unknown[]} */ values) =>
     new Set(values.filter(isFilled).map((value) => JSON.stringify(value))).size > 1;
   if (!found.some(isFilled) || filled(found) < filled(recorded) / 2) return false;
   if (!formsOf(recorded).length) return true;
-  return (varies(found) || !varies(recorded) || found.length < 3) && formOverlap(found, recorded) >= least;
+  return (varies(found) || !varies(recorded) || found.length < 3) && formOverlap(found, recorded) >= minimum;
 }
 
 /**

@@ -90,7 +90,7 @@ export function fixList(target, fields, next, memory) {
   });
   if (next && memory.hadNext && !inspectNext(next)) {
     const now = inspectNext(renamed(next, renames)) ? renamed(next, renames) : nextFor(best.rows);
-    // A list may rightly have become too short for a pager.
+    // A list may really have become too short for a pager.
     if (now)
       findings.push({
         path: ["next"],
@@ -131,7 +131,7 @@ function bestReading(target, fields, renames, memory) {
       (choice.known.size > 0 && worth > 0) ||
       (isWhole && (fields.length > 0 || choice.known.size > 0));
     if (isProven && (!best || worth > best.worth)) best = { ...choice, verdicts, worth };
-    // Where the old target still finds the rows, other rows that suit a lost field better are no fix.
+    // Where the old target still finds the rows, other rows that suit a lost field better are not a fix.
     const standsAsItIs = choice.target === target && worth * 2 > fields.length;
     if ((isProven && isWhole) || standsAsItIs) break;
   }
