@@ -146,7 +146,7 @@ def own_otto(server, web, tmp_path, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def corpus():
-    """The folder of real captures, which is no part of the repository."""
+    """The folder of real captures, which is not part of the repository."""
     if not CORPUS.is_dir():
         pytest.skip(f"the captures of real sites are not at {CORPUS}")
     return CORPUS

@@ -1,4 +1,4 @@
-"""The service's half of each authoring tool. These actions are no contract, and so are not listed."""
+"""The service's half of each authoring tool. These actions are internal, and so are not listed."""
 
 from otto_dsl.actions.registry import ActionTable
 

@@ -43,7 +43,7 @@ _OTHER_TYPES = {
     "SearchResultsPage",
     "CollectionPage",
 }
-# More than this under aria-hidden is no decoration: pages put it on everything behind a dialog.
+# More than this under aria-hidden is not decoration: pages put it on everything behind a dialog.
 _DECORATION_LENGTH = 200
 
 

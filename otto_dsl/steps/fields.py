@@ -42,7 +42,7 @@ def parse_fields(fields: Mapping[str, Any], *, from_page: bool) -> list[Field]:
     return parsed
 
 
-def fill_in(run: Run, fields: list[Field], read: Any, names: dict[str, Any]) -> dict[str, Any]:
+def fill_in(run: Run, fields: list[Field], read: Any, names: dict[str, object]) -> dict[str, object]:
     """The values of `fields`. Each joins `names`, so that later ones can use it."""
     row = {}
     for each in fields:
@@ -52,12 +52,12 @@ def fill_in(run: Run, fields: list[Field], read: Any, names: dict[str, Any]) -> 
     return row
 
 
-def remember(names: dict[str, Any], name: str, value: Any) -> None:
+def remember(names: dict[str, object], name: str, value: Any) -> None:
     if name not in ("item", "input"):
         names[name] = value
 
 
-def finish(run: Run, field: Field, value: Any, names: dict[str, Any]) -> Any:
+def finish(run: Run, field: Field, value: Any, names: dict[str, object]) -> Any:
     """Apply nested `fields`, `match`, `type` and `default`, in that order."""
     options = field.options
     try:
@@ -73,7 +73,7 @@ def finish(run: Run, field: Field, value: Any, names: dict[str, Any]) -> Any:
     return run.evaluate(options.get("default"), names) if value is None else value
 
 
-def _nested(run: Run, field: Field, value: Any, names: dict[str, Any]) -> Any:
+def _nested(run: Run, field: Field, value: Any, names: dict[str, object]) -> Any:
     def record(item: Any, **position: int) -> Any:
         return without_private(fill_in(run, field.children, item, {**names, "item": item, **position}))
 
@@ -84,7 +84,7 @@ def _nested(run: Run, field: Field, value: Any, names: dict[str, Any]) -> Any:
     return None if value is None else record(value)
 
 
-def _converted(run: Run, options: Mapping[str, Any], value: Any, names: dict[str, Any]) -> Any:
+def _converted(run: Run, options: Mapping[str, Any], value: Any, names: dict[str, object]) -> Any:
     if "match" in options:
         value = conversions.match(value, run.evaluate(options["match"], names))
     match options.get("type"):
@@ -98,7 +98,7 @@ def _converted(run: Run, options: Mapping[str, Any], value: Any, names: dict[str
     return value
 
 
-def without_private(row: dict[str, Any]) -> dict[str, Any]:
+def without_private(row: dict[str, object]) -> dict[str, object]:
     return {name: value for name, value in row.items() if not name.startswith("_")}
 
 

@@ -16,11 +16,13 @@ def site_url(run: Run, address: Any, query: Mapping[str, Any] | None = None) -> 
     """`address` made absolute and given `query`. Anything off the command's site is refused."""
     site = run.command.site
     if not isinstance(address, str) or not address.strip():
-        raise CommandError("invalid_url", f"The address is {to_text(address) or 'empty'}, which is no URL.")
+        raise CommandError(
+            "invalid_url", f"The address is {to_text(address) or 'empty'}, which is not a URL."
+        )
     address = address.strip()
     try:
         parts = _absolute(run, address)
-        _ = parts.port  # raises when the port is no number
+        _ = parts.port  # raises when the port is not a number
     except ValueError as error:
         raise CommandError("invalid_url", f'"{shown_address(address)}" is not a valid address.') from error
     # A browser reads "\" as "/", so it could see another host here than we do.

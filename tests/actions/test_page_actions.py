@@ -66,7 +66,7 @@ def test_a_screenshot_is_scaled_to_fit_and_never_cropped(api, web):
     assert caught.value.code == "screenshot_too_large"
 
 
-def test_a_listener_hears_its_own_tab_until_it_is_unsubscribed(otto, api, web):
+def test_a_listener_receives_its_own_tab_until_it_is_unsubscribed(otto, api, web):
     web.json("https://shop.test/api/*", {"n": 1})
     web.page(
         "https://shop.test/asks", "<script>fetch('/other'); fetch('/api/count').then(r => r.json())</script>"

@@ -32,11 +32,11 @@ def test_a_failure_is_an_exception_with_the_code_and_the_line(api, otto):
     assert (caught.value.code, caught.value.source.line) == ("sold_out", 3)
 
 
-def test_execute_takes_options_and_hears_events(api, otto, web):
+def test_execute_takes_options_and_receives_events(api, otto, web):
     otto.write("buy.yaml", "description: A.\nsteps:\n  - emit: hello\n  - fetch: /buy\n    method: POST")
-    heard = []
-    assert api.execute("shop.test", "buy", dry_run=True, on_event=heard.append)["dryRun"] is True
-    assert heard == ["hello"]
+    received = []
+    assert api.execute("shop.test", "buy", dry_run=True, on_event=received.append)["dryRun"] is True
+    assert received == ["hello"]
     assert not web.requests_to("shop.test/buy")
 
 

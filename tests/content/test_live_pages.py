@@ -2,6 +2,7 @@ import parsel
 import pytest
 
 from otto_dsl.actions.content import read
+from otto_dsl.content.convert import to_markdown, to_text
 from otto_dsl.core.errors import CommandError
 
 COMPONENT = """<x-card id="card"><b slot="name">Fern</b><i slot="nowhere">unshown</i></x-card><script>
@@ -112,6 +113,33 @@ GRID = """| Plant | Price S | Price L |
 )
 def test_cells_with_spans_stand_under_their_headers(content_of, around):
     assert content_of(f"<p>Prices</p>{around.format(SPANS)}", selector="body") == f"Prices\n\n{GRID}"
+
+
+@pytest.mark.parametrize("name", ["markdown", "text"])
+def test_the_filters_fill_the_slots_of_nested_shadow_roots(run, name):
+    html = (
+        '<x-a><template shadowrootmode="open"><x-b><template shadowrootmode="open">(<slot name="in"></slot>)'
+        '<slot></slot></template><slot slot="in"></slot></x-b></template>given<i slot="none">no</i></x-a>'
+    )
+    assert run(f"- return: ${{{{ input.html | {name} }}}}", html=html) == "(given)"
+
+
+@pytest.mark.parametrize(
+    "head",
+    ["<thead><tr><td>A<td>B<tbody>", "<tr><th>A<th>B", "<tr><td><th>B", "<tr><th>A<th>B<tr><th>C<th>D"],
+)
+def test_python_finds_the_same_header_rows_as_the_page(run, head):
+    html = f"<table>{head}<tr><th>1<td>2<tr><th>3<td>4</table>"
+    rows = run("- extract: table\n  from: ${{ input.html }}", html=html)
+    header, _, *body = to_markdown(html).split("\n")
+    assert header.split("|")[2].strip() == list(rows[0])[1]
+    assert len(body) == len(rows) == 2
+
+
+def test_python_gives_the_same_text_as_the_page(run):
+    html = "<main><p>One  <b>two</b><br>three</p><ul><li>a<li hidden>b<li>c</ul><pre>x  y</pre></main>"
+    (shown,) = run("- extract: main\n  from: ${{ input.html }}", html=html)
+    assert list(filter(None, to_text(html).split("\n"))) == list(filter(None, shown.split("\n")))
 
 
 def test_the_markdown_filter_places_such_cells_too(run):

@@ -63,7 +63,7 @@ def test_popups_that_no_step_expects_end_with_the_run(person, web):
 )
 @pytest.mark.parametrize(
     ("handler", "cause"),
-    [(lambda request: redirect("/bad"), "redirects in a circle"), (drop, "dropped the connection")],
+    [(lambda request: redirect("/bad"), "redirects too many times"), (drop, "dropped the connection")],
     ids=["redirect loop", "reset"],
 )
 def test_a_server_that_never_gives_the_page_is_named(person, web, step, code, handler, cause):

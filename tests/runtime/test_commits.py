@@ -31,7 +31,7 @@ def test_a_dry_run_does_everything_up_to_the_marked_step(run, orders):
     assert orders() == []
 
 
-def test_the_caller_hears_of_the_commit_before_it_happens(run, orders):
+def test_the_caller_is_told_of_the_commit_before_it_happens(run, orders):
     at_commit = []
     run.on_event = lambda event: event["type"] == "commit" and at_commit.append(orders())
     run(ORDER)

@@ -66,6 +66,51 @@ def test_a_hook_that_spins_is_ended_at_the_deadline(hook):
             assert not thread.is_alive()
 
 
+def test_a_hooks_steps_run_on_the_runs_thread_and_its_functions_on_its_own(hook, run):
+    threads = []
+    run.on_event = lambda event: threads.append(threading.current_thread())
+    body = """
+        import threading
+        def work(ctx, room_id):
+            def turn():
+                ctx.emit(1)
+                return threading.current_thread()
+            return ctx.repeat(2, do=turn) is threading.current_thread()
+    """
+    assert hook(body) is True
+    assert (run.streamed, set(threads)) == ([1, 1], {threading.current_thread()})
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ctx.repeat(1, do=lambda: time.sleep(5))",
+        "while True:\n        with suppress(Exception): ctx.warn('a')",
+    ],
+)
+def test_a_late_hook_is_ended_whatever_it_asks_of_otto(hook, line):
+    body = f"from contextlib import suppress\ndef work(ctx, room_id):\n    {line}"
+    assert failure_of(hook, body, timeout_ms=200).code == "command_timed_out"
+
+
+def test_an_interception_that_one_hook_starts_serves_the_next(run, web):
+    web.page("shop.test/", "<p>Hello")
+    run.write(
+        "hooks.py",
+        """
+        kept = []
+        def start(ctx):
+            kept.append(ctx.start_network_interception(url_patterns="https://shop.test/"))
+        def take(ctx):
+            while not (updates := kept[0].take_updates()):
+                ctx.sleep(0.01)
+            kept[0].stop()
+            return updates[0]["data"]["status"]
+        """,
+    )
+    assert run("readOnly: true\nsteps:\n- hook: start\n- navigate: /\n- hook: take") == 200
+
+
 def test_a_dry_run_does_not_enter_an_unmarked_hook(hook):
     assert hook("def work(ctx, room_id):\n    raise SystemExit", dry_run=True)["dryRun"]
 

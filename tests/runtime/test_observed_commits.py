@@ -58,7 +58,7 @@ def test_a_dry_run_stops_a_write_however_it_is_sent(autosaving, run, way):
 
 
 @pytest.mark.parametrize("way", ["fetch", "beacon", "form", "synchronous", "worker", "service worker"])
-def test_a_write_waits_until_the_caller_has_heard_of_it(autosaving, web, run, fails, way):
+def test_a_write_waits_until_the_caller_is_told_of_it(autosaving, web, run, fails, way):
     count, at_commit = autosaving(way), []
     run.on_event = lambda event: event["type"] == "commit" and (web.pause(0.2) or at_commit.append(count()))
     with fails("stop") as caught:
@@ -94,7 +94,7 @@ def test_a_step_that_says_read_only_may_search_by_post(autosaving, run):
     assert (stopped["step"], count()) == ("click", 1)
 
 
-def test_what_a_page_loads_by_post_and_a_graphql_query_are_no_writes(web, run):
+def test_what_a_page_loads_by_post_and_a_graphql_query_are_not_writes(web, run):
     query = "fetch('/graphql', {method: 'POST', body: JSON.stringify({query: '{ plants { name } }'})})"
     web.json("shop.test/*", {})
     web.page("shop.test/", f'<input oninput="{query}"><button>Done</button><script>{POST}</script>')
@@ -115,7 +115,7 @@ def test_without_a_mark_a_link_is_the_commit(web, run, fails, link):
     assert caught.value.committed
 
 
-def test_a_click_that_opens_a_menu_is_no_commit(web, run, fails):
+def test_a_click_that_opens_a_menu_is_not_a_commit(web, run, fails):
     web.page(
         "shop.test/",
         "<button onclick=\"this.after(Object.assign(new Image, {src: '/tick.svg'}))\">Menu</button>",
@@ -126,11 +126,11 @@ def test_a_click_that_opens_a_menu_is_no_commit(web, run, fails):
 
 
 def test_a_message_on_a_socket_is_a_write_and_its_answer_is_waited_for(web, server, run):
-    heard = []
+    received = []
 
     def echo(socket):
         for message in socket:
-            heard.append(message)
+            received.append(message)
             web.pause(0.3)
             socket.send("New")
 
@@ -145,5 +145,5 @@ def test_a_message_on_a_socket_is_a_write_and_its_answer_is_waited_for(web, serv
         )
         run.write("site.yaml", "hosts: [127.0.0.1]")
         steps = f"- navigate: http://127.0.0.1:{server.port}/live\n- click: button\n- extract: p"
-        assert (run.options(dry_run=True)(steps)["dryRun"], heard) == (True, [])
-        assert (run(steps), heard) == (["New"], ["go"])
+        assert (run.options(dry_run=True)(steps)["dryRun"], received) == (True, [])
+        assert (run(steps), received) == (["New"], ["go"])

@@ -119,7 +119,7 @@ def test_the_timeout_policy_scales_with_an_input(run, inputs, override, seconds)
     assert seconds_allowed(run.library.command("shop.test", "example"), inputs, override) == seconds
 
 
-def test_a_command_that_outlasts_its_time_points_at_the_step_even_if_optional(run):
+def test_a_command_that_runs_out_of_time_points_at_the_step_even_if_optional(run):
     with pytest.raises(CommandError) as caught:
         run.options(timeout_ms=100)("- set: {a: 1}\n- wait: 1m\n  optional: true")
     assert (caught.value.code, caught.value.source.line) == ("command_timed_out", 3)

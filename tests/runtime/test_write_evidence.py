@@ -43,6 +43,12 @@ def test_a_write_that_the_site_takes_arrives_once(site, run, page):
     assert count() == 1
 
 
+def test_a_query_that_finds_nothing_does_not_confirm_a_commit(site, run, fails):
+    site(app(""))
+    with fails("write_unconfirmed"):
+        run(f"{SEND}- deep-query: .receipt\n  all: true")
+
+
 @pytest.mark.parametrize(
     ("page", "reply"),
     [

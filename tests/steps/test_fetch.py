@@ -33,7 +33,7 @@ def test_paging_follows_next_until_it_is_null_or_the_limit_is_reached(run, web):
     assert run(steps) == [1, 2, 3, 4, 5, 6]
 
 
-def test_a_reply_without_its_list_is_no_empty_result(run, web):
+def test_a_reply_without_its_list_is_not_an_empty_result(run, web):
     web.json("shop.test/api", {"renamed": []})
     with pytest.raises(CommandError) as caught:
         run("- fetch: /api\n  items: ${{ body.items }}")

@@ -7,6 +7,7 @@ from typing import Any
 
 from otto_dsl.authoring.importers.flow import Flow, NotImported, best_of, frame_at, list_at, text_at, within
 from otto_dsl.browser.elements import keyboard
+from otto_dsl.browser.elements.targets import Target
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.aria_roles import ROLES
 
@@ -19,7 +20,7 @@ _UNSUPPORTED = {
     "close": "otto closes its tab by itself.",
 }
 _MAX_CHAINED = 10
-_UNUSABLE = {"name": ""}
+_UNUSABLE: Target = {"name": ""}
 
 
 def convert(recording: dict[str, Any], file_name: str) -> Flow:
@@ -64,7 +65,7 @@ class _Converter:
             case "waitForExpression":
                 self._wait_for_script(text_at(step, "expression"))
             case _:
-                raise NotImported("otto has no such step.")
+                raise NotImported("otto has no step like this.")
         for event in list_at(step, "assertedEvents"):
             flow.visits(text_at(event, "url"))
         timeout, written = text_at(step, "timeout"), flow.steps[-1:]
@@ -81,7 +82,7 @@ class _Converter:
             if opener := self._flow.last("click", "press"):
                 opener["popup"] = True
 
-    def _click(self, step: Any, options: dict[str, Any]) -> None:
+    def _click(self, step: Any, options: dict[str, bool]) -> None:
         button = text_at(step, "button") or "primary"
         if button != "primary" and button not in _BUTTONS:
             raise NotImported(f"otto has no {button} mouse button.")
@@ -146,32 +147,32 @@ def _target(step: Any) -> Any:
     for index in list_at(step, "frame")[:_MAX_CHAINED]:
         if type(index) is not int or not 0 <= index < 1000:
             raise NotImported("The recording does not say which frame it is in.")
-        frame = frame_at(index) | ({"frame": frame} if frame else {})
+        frame = frame_at(index, frame)
     return within(target, frame=frame) if frame else target
 
 
-def _chain(parts: list[str]) -> dict[str, Any]:
+def _chain(parts: list[str]) -> Target:
     """Each part is looked for inside the one before it."""
-    target: dict[str, Any] = {}
+    target: Target = {}
     for part in map(_selector, parts):
         if part.keys() == {"css"} == target.keys() and "," not in part["css"] + target["css"]:
             target = {"css": f"{target['css']} {part['css']}"}
         elif "name" in target and part in ({"role": "img"}, {"role": "paragraph"}, _UNUSABLE):
             continue  # the pointer happened to be over an icon or a span of the named control
         else:
-            target = part | ({"in": target} if target else {})
+            target = part | {"in": target} if target else part
     return target
 
 
-def _selector(selector: str) -> dict[str, Any]:
+def _selector(selector: str) -> Target:
     kind, _, rest = selector.partition("/")
     if kind == "aria":
         name, *attributes = re.split(r"""\[(role|name)=["'](.*?)["']\]""", rest)
         stated = dict(zip(attributes[::3], attributes[1::3], strict=True))
         role, name = stated.get("role", "").replace("image", "img"), stated.get("name", name).strip()
         # Chrome has roles of its own, such as StaticText, and otto's `generic` is only what says so.
-        known = {"role": role} if role in ROLES and role != "generic" else {}
-        return known | ({"name": name} if name else {}) or _UNUSABLE
+        known: Target = {"role": role} if role in ROLES and role != "generic" else {}
+        return known | {"name": name} if name else known or _UNUSABLE
     if kind == "text":
         return {"contains": rest.strip()}  # the Recorder cuts a long text short
     return {"xpath": rest} if kind == "xpath" else {"css": rest if kind == "pierce" else selector}

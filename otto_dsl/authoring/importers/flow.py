@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from otto_dsl.authoring.codegen import yaml_writer
 from otto_dsl.authoring.codegen.yaml_writer import Comment
+from otto_dsl.browser.elements.targets import Target, in_frame
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.url_passwords import hide_passwords
@@ -92,7 +93,7 @@ class Flow:
                 f"A command cannot hold a password, and {url} has one. Sign in with `otto login`."
             )
         if not self.visits(url):
-            raise NotImported(f"otto opens web pages only, and {url or 'an empty address'} is none.")
+            raise NotImported(f"otto opens web pages only, and {url or 'an empty address'} is not one.")
         self.steps.append({"navigate": address or url})
 
     def click(self, target: Any, **options: Any) -> None:
@@ -104,7 +105,7 @@ class Flow:
 
     def fill(self, target: Any, text: str, locators: Any) -> None:
         """`locators` is all that the recording says of the field."""
-        if chosen := re.fullmatch(r"C:\\fakepath\\(.+)", text):  # all that a browser tells of a chosen file
+        if chosen := re.fullmatch(r"C:\\fakepath\\(.+)", text):  # all that a browser says about a chosen file
             self._remove_last({"click": target})
             self.steps += [
                 Comment("Put this file in the folder that you run otto in."),
@@ -125,8 +126,11 @@ class Flow:
 
     def last(self, *verbs: str) -> Step | None:
         """The step just before, if it is one of these."""
-        step = next((each for each in reversed(self.steps) if isinstance(each, dict)), None)
+        step = next(self.latest_first(), None)
         return step if step and next(iter(step)) in verbs else None
+
+    def latest_first(self) -> Iterator[Step]:
+        return (each for each in reversed(self.steps) if isinstance(each, dict))
 
     def _fold_into(self, target: Any, has_lines: bool) -> None:
         """`fill` focuses the field and replaces its text, so what did either before it is noise."""
@@ -148,7 +152,7 @@ class Flow:
 
     def _is_focused(self, target: Any) -> bool:
         """Whether the keys just before went to this field, and not to another that was filled before it."""
-        steps = (each for each in reversed(self.steps) if isinstance(each, dict))
+        steps = self.latest_first()
         focused = next((each for each in steps if not _EDITING_KEY.fullmatch(each.get("press", ""))), {})
         return target in (self._typing_in, focused.get("fill", focused.get("click", target))) and (
             focused.get("press") not in _LINE_BREAKS or self._typing_in == target
@@ -214,7 +218,7 @@ def list_at(data: Any, key: str) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def best_of(alternatives: list[dict[str, Any]]) -> Any:
+def best_of(alternatives: list[Target]) -> Any:
     """One target from a recording's alternatives: words first, then CSS, and positions and XPath last."""
     usable = [
         each
@@ -232,31 +236,33 @@ def best_of(alternatives: list[dict[str, Any]]) -> Any:
     )
 
 
-def within(target: Any, **narrowing: Any) -> dict[str, Any]:
+def within(target: Any, **narrowing: Any) -> Any:
     """The target with further keys, such as `frame` or `text`."""
     keys = target if isinstance(target, dict) else {"css": target}
     return ({"anyOf": [target]} if keys.keys() & narrowing.keys() else keys) | narrowing
 
 
-def frame_at(index: int) -> dict[str, Any]:
+def frame_at(index: int, outer: Target | None) -> Target:
     """Recorders count hidden frames too, which `nth` does not."""
-    return {"xpath": f"(//iframe | //frame)[{index + 1}]"}
+    return in_frame({"xpath": f"(//iframe | //frame)[{index + 1}]"}, outer)
 
 
-def _is_valid(target: dict[str, Any]) -> bool:
-    def written(key: str) -> str:
-        text = target[key]
+def _is_valid(target: Target) -> bool:
+    def written(text: str) -> str:
         return re.sub(r"\$\{\{ .*? \}\}", "x", text) if isinstance(text, yaml_writer.Written) else text
 
     return (
         all(value for value in target.values())
-        and not ("css" in target and css.fault_in(re.sub(r"(?<=child\()x|(?<=type\()x", "1", written("css"))))
-        and not ("xpath" in target and xpath_fault(written("xpath")))
+        and not (
+            "css" in target
+            and css.fault_in(re.sub(r"(?<=child\()x|(?<=type\()x", "1", written(target["css"])))
+        )
+        and not ("xpath" in target and xpath_fault(written(target["xpath"])))
         and ("in" not in target or _is_valid(target["in"]))
     )
 
 
-def _rank(target: dict[str, Any]) -> int:
+def _rank(target: Target) -> int:
     if "css" in target:
         return 3 if ":nth-" in target["css"] else 1
     return 4 if "xpath" in target else 0 if "name" in target else 2

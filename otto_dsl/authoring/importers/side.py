@@ -158,7 +158,7 @@ class _Converter:
     def _select_window(self, locator: str) -> None:
         """The IDE stays where it is until this command, while otto follows a window as it opens."""
         if locator != self._window:
-            steps = (each for each in reversed(self._flow.steps) if isinstance(each, dict))
+            steps = self._flow.latest_first()
             opener = next((each for each in steps if not is_duration(each.get("wait"))), None)
             if opener is None or opener is not self._openers.get(locator):
                 raise NotImported("otto changes window only as one opens, so check the steps after this.")
@@ -171,11 +171,8 @@ class _Converter:
             return
         if len(self._frames) >= limits.NESTING_DEPTH:
             raise limits.exceeded("The nesting", limits.NESTING_DEPTH, "levels")
-        index = re.fullmatch(r"index=([0-9]{1,3})", locator)
-        if index:
-            self._frames.append(
-                frame_at(int(index[1])) | ({"frame": self._frames[-1]} if self._frames else {})
-            )
+        if index := re.fullmatch(r"index=([0-9]{1,3})", locator):
+            self._frames.append(frame_at(int(index[1]), self._frames[-1] if self._frames else None))
         else:
             self._frames.append(within(self._values.target({"target": locator})))
 

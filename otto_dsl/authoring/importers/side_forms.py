@@ -83,7 +83,7 @@ class Forms:
             ]
 
     def _has_moved_in(self, target: Any) -> bool:
-        for step in (each for each in reversed(self._flow.steps) if isinstance(each, dict)):
+        for step in self._flow.latest_first():
             if step.get("on") != target or step.get("press") in ("End", "Tab"):
                 return False
             if step.get("press") in _MOVES:

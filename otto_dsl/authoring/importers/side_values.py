@@ -6,7 +6,8 @@ import re
 from typing import Any
 
 from otto_dsl.authoring.codegen import yaml_writer
-from otto_dsl.authoring.importers.flow import Flow, NotImported, best_of, list_at, text_at, within
+from otto_dsl.authoring.importers.flow import Flow, NotImported, Step, best_of, list_at, text_at, within
+from otto_dsl.browser.elements.targets import Target
 from otto_dsl.language.compiler.context import GLOBAL_NAMES
 from otto_dsl.language.compiler.scalars import KEYWORDS
 from otto_dsl.language.expressions.escaping import escape_css
@@ -23,7 +24,7 @@ class Values:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self.stored: list[str] = []
-        self.frames: list[dict[str, Any]] = []  # those that `selectFrame` has entered
+        self.frames: list[Target] = []  # those that `selectFrame` has entered
 
     def store(self, variable: str) -> str:
         name = _name(variable)
@@ -53,7 +54,7 @@ class Values:
         parts[1::2] = [f"{self.reference(variable)} | string" for variable in parts[1::2]]
         return " ~ ".join(filter(None, parts)) or "''"
 
-    def script(self, code: str) -> dict[str, Any]:
+    def script(self, code: str) -> Step:
         """A `script` step. Variables reach it as data, through `args`."""
         given: dict[str, str] = {}
 
@@ -100,7 +101,7 @@ class Values:
         others = [each for each in noted if isinstance(each, str)] if locator in noted else []
         return best_of([self._locator(unescaped(each)) for each in (locator, *others)])
 
-    def _locator(self, locator: str) -> dict[str, Any]:
+    def _locator(self, locator: str) -> Target:
         strategy, _, value = locator.partition("=")
         match strategy:
             case "id" if re.fullmatch(r"[A-Za-z_][\w-]*", value):
@@ -114,7 +115,7 @@ class Values:
                 quote = "" if re.fullmatch(r"[A-Za-z_][\w-]*", value) else '"'
                 return {"css": self.text(f"[{strategy}={quote}{''.join(parts)}{quote}]")}
             case "css" | "xpath":
-                return {strategy: self.text(value)}
+                return {"css": self.text(value)} if strategy == "css" else {"xpath": self.text(value)}
             case "link" | "linkText":
                 return {"role": "link", "text": self.text(value.strip())}
             case "partialLinkText":

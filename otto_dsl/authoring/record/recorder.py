@@ -39,7 +39,7 @@ class Recorder:
         self._deadline = deadline
         self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
         # The `frame` of each document that is in one.
-        self._frames: dict[str, Any] = {}
+        self._frames: dict[str, object] = {}
         self._last_gesture = 0.0
 
     def run(self) -> Transcript:

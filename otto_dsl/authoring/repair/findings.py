@@ -12,7 +12,7 @@ class Finding(TypedDict, total=False):
     evidence: str
     preview: list[Any]  # the first rows, as the fixed step reads them
     renames: dict[str, str]  # to make in that value
-    parts: dict[str, Any]  # the YAML that replaces its target
+    parts: dict[str, object]  # the YAML that replaces its target
 
 
 class Report(TypedDict):

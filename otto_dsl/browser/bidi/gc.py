@@ -21,10 +21,14 @@ _COLLECT = "HeapProfiler.collectGarbage"
 _DRIVERS_PAGE = "BiDi-CDP Mapper"
 
 
+def heap_bytes(window: Window, deadline: Deadline) -> float:
+    usage = cdp.send(window, "Runtime.getHeapUsage", {}, deadline)
+    return float(usage["usedSize"] + usage.get("embedderHeapUsedSize", 0))
+
+
 def collect_in_window(window: Window, deadline: Deadline) -> None:
     """The garbage of earlier pages can double the time that the next one takes to load."""
-    usage = cdp.send(window, "Runtime.getHeapUsage", {}, deadline)
-    if usage["usedSize"] + usage.get("embedderHeapUsedSize", 0) > _WINDOW_HEAP_BYTES:
+    if heap_bytes(window, deadline) > _WINDOW_HEAP_BYTES:
         cdp.post(window, _COLLECT)
 
 
@@ -43,12 +47,12 @@ class DriverGarbageCollector:
 
     def _collect(self) -> None:
         with suppress(CommandError):
-            self._session = self._session or self._attach(Deadline(_ATTACHING_SECONDS))
+            self._session = self._session or self.attach(Deadline(_ATTACHING_SECONDS))
             if self._session:
                 message = json.dumps({"id": 1, "method": _COLLECT})
                 self._post("Target.sendMessageToTarget", {"sessionId": self._session, "message": message})
 
-    def _attach(self, deadline: Deadline) -> str | None:
+    def attach(self, deadline: Deadline) -> str | None:
         """A session of the old, nested kind. The driver would detach any other from its own page."""
         listed = self._post("Target.getTargets", {"filter": [{"type": "other"}]})
         for target in listed.result(deadline)["result"]["targetInfos"]:

@@ -116,7 +116,7 @@ class Window:
             return found
 
     def add_frame(self, context: str, url: str) -> None:
-        self.frames = self.frames | {context: FrameState(url)}
+        self.frames = {context: FrameState(url)} | self.frames
 
     def remove_frame(self, context: str) -> None:
         self.navigation_ended(context)

@@ -100,7 +100,7 @@ class Pager:
         return self._listing.page.wait(attempt, wait.deadline)
 
     def refuse_wrong_target(self) -> None:
-        """For a first page with no `next`: the list must not end here if the page plainly goes on."""
+        """For a first page with no `next`: the list must not end here if the page clearly goes on."""
         listing = self._listing
         found = listing.page.call_with(
             listing.plan.target,
@@ -131,7 +131,9 @@ class Pager:
             return None
         if now.fingerprints != before.fingerprints:
             if before.next and before.next["href"]:
-                raise incomplete(f"The link to {before.next['href']} led to a page that was read before.")
+                raise incomplete(
+                    f"The link to {before.next['href']} led to a page that otto had already read."
+                )
             return None
         return self._unless_past_the_end(before, now)
 
@@ -247,7 +249,7 @@ class Pager:
 
 
 def _leads_back(page: Reading, addresses_seen: set[str]) -> bool:
-    """Whether `next` plainly links to an earlier page, as it does on the last page of some lists."""
+    """Whether `next` clearly links to an earlier page, as it does on the last page of some lists."""
     href = page.next["href"] if page.next else None
     if href is None:
         return False

@@ -1,4 +1,4 @@
-"""Whether the site took an action's writes: from its replies, and from what the page shows afterwards."""
+"""Whether the site accepted an action's writes: from its replies, and from what the page shows afterwards."""
 
 from __future__ import annotations
 
@@ -46,7 +46,9 @@ class Evidence:
             return self._refusal_on_page(sent) if sent else None
         first = errors[0]
         if first.code == "write_refused" and len(errors) < len(sent):
-            return _unconfirmed(f"The site took some of the step's requests, but not all. {first.message}")
+            return _unconfirmed(
+                f"The site accepted some of the step's requests, but not all. {first.message}"
+            )
         return first
 
     def error_in_reads(self) -> CommandError | None:
@@ -164,7 +166,7 @@ class Evidence:
 def nothing_answered() -> CommandError:
     return CommandError(
         "write_unconfirmed",
-        "The step is the commit, but otto saw it send nothing that the site answered.",
+        "This step should change the site, but otto saw no request from it that the site answered.",
         hint="Check the step's target. If the site needs no request, `assert` what shows that it worked.",
     )
 

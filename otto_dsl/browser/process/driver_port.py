@@ -1,7 +1,7 @@
 """Keeps every other program out of chromedriver's port, on Linux.
 
 chromedriver has no password, and starts any program that a client names as the browser. But each connection
-costs it a file descriptor, and it stops accepting for good once it runs out of them. A user may set that
+costs it a file descriptor, and it stops accepting for ever once it runs out of them. A user may set that
 limit on their own processes, with no ptrace and no privilege.
 """
 

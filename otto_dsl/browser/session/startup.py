@@ -55,8 +55,8 @@ class Start:
         raise CommandError.from_json(self._error.to_json())
 
     def take_notices(self) -> list[str]:
-        news, self._notices = self._notices, []
-        return news
+        notices, self._notices = self._notices, []
+        return notices
 
     def undo(self) -> None:
         self._thread.join()

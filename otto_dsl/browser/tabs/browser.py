@@ -45,7 +45,7 @@ class Browser:
         self.periodic_tasks = [DriverGarbageCollector(driver.connection).collect_if_due]
         # By the context of the window itself, and of each frame in it.
         self._windows = SharedDict[str, Window]()
-        self._last_completed: dict[str, Any] | None = None
+        self._last_completed: Any = None
         # The tab that the browser starts with is never lent or closed. When that tab closes, the driver
         # attaches to every other, and answers nothing more for as long as one of their pages is busy.
         self._anchor: Window

@@ -109,7 +109,7 @@ def _can_stand_alone(element: Element) -> bool:
 
 
 def _is_most_of_the_page(core: Element, passages: list[Passage]) -> bool:
-    """A list of products with a paragraph about them is no article."""
+    """A list of products with a paragraph about them is not an article."""
     inside = set(core.iter())
     content = [each for each in passages if not each.is_in_frame]
     own = (each for each in content if each.element in inside and not each.is_in_listing)

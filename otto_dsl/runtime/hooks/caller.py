@@ -70,7 +70,7 @@ def _bound(function: Callable[..., Any], context: Context, arguments: Names) -> 
         return signature.bind(context, **named)
     except TypeError as error:
         raise CommandError(
-            "hook_failed", f'`with` does not fit the parameters of the hook "{function.__name__}": {error}.'
+            "hook_failed", f'`with` does not match the parameters of the hook "{function.__name__}": {error}.'
         ) from error
 
 

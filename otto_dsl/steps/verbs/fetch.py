@@ -59,7 +59,7 @@ def _end_at_repeated_page(run: Run, step: Step, still_offers_it: bool) -> None:
     hint = "Check that `next` uses the names that the site expects."
     if still_offers_it and "uniqueBy" not in step.options:  # which says that repeats are expected
         raise CommandError("invalid_response", problem, hint=hint, source=step.source_of("next"))
-    run.output.warn(f"{problem} otto took that for the end. {hint}")
+    run.output.warn(f"{problem} otto assumed that the list has ended. {hint}")
 
 
 def _items(run: Run, step: Step, names: Names) -> list[Any]:

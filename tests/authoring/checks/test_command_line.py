@@ -105,5 +105,5 @@ def test_live_applies_the_rules_to_the_site_and_never_commits(otto, web, checks)
     assert not web.requests_to("*", "POST")
 
 
-def test_having_no_checks_is_no_success(otto):
+def test_having_no_checks_is_not_a_success(otto):
     assert otto("check").error["code"] == "no_checks"

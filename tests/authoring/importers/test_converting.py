@@ -92,7 +92,7 @@ def test_a_checkbox_is_one_click_a_file_one_upload_and_a_held_key_is_left_out():
     assert [each.place for each in flow.left_out] == ["step 3", "step 7"]
 
 
-def test_frames_popups_and_other_hosts_are_carried_over():
+def test_frames_popups_and_other_hosts_are_imported():
     steps, flow = recorded(on("click", ".a", frame=[0, 1]), on("hover", ".b", target="https://pay.test/x"))
     frame = {"xpath": "(//iframe | //frame)[2]", "frame": {"xpath": "(//iframe | //frame)[1]"}}
     assert steps == [{"click": {"css": ".a", "frame": frame}, "popup": True}, {"hover": ".b"}]
@@ -140,7 +140,7 @@ def test_broken_control_flow_stops_the_import(commands):
     ],
     ids=range(8),
 )
-def test_a_file_that_is_no_recording_is_refused(content, code):
+def test_a_file_that_is_not_a_recording_is_refused(content, code):
     with pytest.raises(CommandError) as failure:
         flows_in(content, Path("flow.json"))[0].to_yaml()
     assert failure.value.code == code

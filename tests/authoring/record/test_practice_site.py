@@ -39,7 +39,7 @@ def test_a_search_with_paging_and_three_columns_runs_with_another_term(person, p
     expected = [
         {"name": each.name, "species": each.species, "price": each.price} for each in shop.search("er")
     ]
-    assert len(expected) > person.draft["steps"][-1]["count"]
+    assert len(expected) > person.draft["steps"][-1]["gesture"]["count"]
     assert run_file(run, person, searchPlants="er") == {"rows": expected}
 
 

@@ -94,13 +94,13 @@ class Trial:
         self._web.page(self._url, html)
         proposal = self._repairer.propose()
         self.proposed = proposal.targets
-        mended = {each["key"] for each in proposal.targets if each["new"]}
+        fixed = {each["key"] for each in proposal.targets if each["new"]}
         unmended = {each["key"] for each in proposal.unmended}
         if removed:
-            return "wrong" if mended else "refused" if unmended == {removed} else "missed"
+            return "wrong" if fixed else "refused" if unmended == {removed} else "missed"
         if self._rows() == truth:
-            return "unharmed" if not mended or self._rows(proposal) == truth else "wrong"
-        if not mended:
+            return "unharmed" if not fixed or self._rows(proposal) == truth else "wrong"
+        if not fixed:
             return "missed"
         if not unmended:
             return "restored" if self._rows(proposal) == truth else "wrong"

@@ -12,7 +12,7 @@ from tests.support.running import CommandRunner, whole_file
 
 
 class Repairer:
-    """Records a command on the site as it is now, to mend it once the site has changed."""
+    """Records a command on the site as it is now, to fix it once the site has changed."""
 
     def __init__(self, run: CommandRunner, text: str, site: str = "shop.test") -> None:
         self._run = run

@@ -13,7 +13,7 @@ from tests.authoring.repair.drift_table import SUBJECTS, Trial
         ("LinkedIn", "later", "tags swapped"),
     ],
 )
-def test_a_redesign_is_mended_and_a_lost_field_is_not_guessed(run, web, corpus, site, rows, drift):
+def test_a_redesign_is_fixed_and_a_lost_field_is_not_guessed(run, web, corpus, site, rows, drift):
     trial, capture = Trial(run, web, corpus, SUBJECTS[site]), getattr(SUBJECTS[site], rows)
     assert trial.outcome(capture, drift, 0) == "restored"
     assert trial.outcome(capture, "a field removed", 0) == "refused"

@@ -38,7 +38,7 @@ def test_the_program_proposes_and_then_writes_only_the_targets(otto, web):
     assert file.read_bytes() == before.replace(b".card", b".tile").replace(b".price", b".cost")
 
 
-def test_a_list_with_other_rows_is_sound_and_is_mended_after_a_redesign(run, web):
+def test_a_list_with_other_rows_is_unchanged_and_is_fixed_after_a_redesign(run, web):
     web.page(LIST, each(CARD, [0, 1, 2]))
     repairer = Repairer(run, COMMAND)
     web.page(LIST, each(CARD, [3, 4, 5, 6]))
@@ -49,7 +49,7 @@ def test_a_list_with_other_rows_is_sound_and_is_mended_after_a_redesign(run, web
     assert [row["name"] for row in repairer.result(repairer.propose())] == NAMES[3:]
 
 
-def test_a_form_is_mended_up_to_its_commit_and_never_sent(run, web):
+def test_a_form_is_fixed_up_to_its_commit_and_never_sent(run, web):
     form = (
         "<form method=post action=/sent><label>Words <input id={}></label>"
         "<button class={}>Send</button></form>"

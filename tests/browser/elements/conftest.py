@@ -6,11 +6,11 @@ from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 from otto_dsl.steps.targets import normalise
 
-# Every event that a page hears is kept in `heard`, as "click:id".
+# Every event that a page gets is kept in `received`, as "click:id".
 LISTENER = """<script>
-  heard = [];
+  received = [];
   for (const type of ["click", "dblclick", "contextmenu", "change", "submit"])
-    addEventListener(type, (e) => heard.push(`${type}:${e.composedPath().find((n) => n.id)?.id}`), true);
+    addEventListener(type, (e) => received.push(`${type}:${e.composedPath().find((n) => n.id)?.id}`), true);
 </script>"""
 
 
@@ -42,8 +42,8 @@ class Browser:
         return self.tab.call(function, *arguments, deadline=Deadline(30))
 
     @property
-    def heard(self):
-        return self.script("return heard")
+    def received(self):
+        return self.script("return received")
 
     def all(self, target):
         return self.page.query(normalise(target), self.deadline, all=True)

@@ -6,40 +6,40 @@ from tests.support.web import Reply, redirect
 
 
 def test_clicks_are_real_events(browser):
-    browser.show('<button id="b" onclick="heard.push(event.isTrusted)">Go</button>')
+    browser.show('<button id="b" onclick="received.push(event.isTrusted)">Go</button>')
     browser.click("button")
-    assert browser.heard == ["click:b", True]
+    assert browser.received == ["click:b", True]
 
 
 def test_two_clicks_are_no_double_click_unless_asked(browser):
     browser.show('<p id="b" oncontextmenu="return false">Go</p>')
     browser.click("p")
     browser.click("p")
-    assert browser.heard == ["click:b", "click:b"]
+    assert browser.received == ["click:b", "click:b"]
     browser.click("p", count=2)
     browser.click("p", button="right")
-    assert browser.heard[2:] == ["click:b", "click:b", "dblclick:b", "contextmenu:b"]
+    assert browser.received[2:] == ["click:b", "click:b", "dblclick:b", "contextmenu:b"]
 
 
 def test_a_click_waits_for_an_overlay_to_go_and_the_button_to_be_enabled(browser):
     browser.show("""<button id="b" disabled>Go</button><div id="veil" style="position: fixed; inset: 0"></div>
       <script>setTimeout(() => veil.remove(), 80); setTimeout(() => b.disabled = false, 160)</script>""")
     browser.click("button")
-    assert browser.heard == ["click:b"]
+    assert browser.received == ["click:b"]
 
 
 def test_a_sticky_bar_does_not_take_the_click(browser):
     browser.show("""<div id="bar" style="position: fixed; inset: 0 0 30% 0; background: red"></div>
       <div style="height: 3000px"></div><button id="b">Go</button><div style="height: 3000px"></div>""")
     browser.click("button")
-    assert browser.heard == ["click:b"]
+    assert browser.received == ["click:b"]
 
 
 def test_an_element_is_scrolled_to_inside_its_own_box(browser):
     browser.show("""<div style="height: 50px; overflow: auto; scroll-behavior: smooth">
       <div style="height: 200px"></div><button id="b">Go</button></div><p style="height: 400px">Below</p>""")
     browser.click("button")
-    assert browser.heard == ["click:b"]
+    assert browser.received == ["click:b"]
 
 
 def test_an_element_that_has_no_size_until_scrolled_to_is_clicked(browser):
@@ -47,14 +47,14 @@ def test_an_element_that_has_no_size_until_scrolled_to_is_clicked(browser):
       new IntersectionObserver(([seen]) => { if (seen.isIntersecting) b.textContent = "Go" }).observe(b)
       </script>""")
     browser.click("#b")
-    assert browser.heard == ["click:b"]
+    assert browser.received == ["click:b"]
 
 
 def test_a_button_that_pulses_is_still_enough(browser):
     browser.show("""<style>@keyframes pulse { to { scale: 1.2 } }</style>
       <button id="b" style="animation: pulse 1s infinite">Go</button>""")
     browser.click("button")
-    assert browser.heard == ["click:b"]
+    assert browser.received == ["click:b"]
 
 
 def test_a_page_that_keeps_drawing_itself_gets_each_click_once(browser):
@@ -93,7 +93,7 @@ def test_nothing_is_announced_for_a_missing_target_and_a_dry_run_leaves_the_page
     assert browser.failure(browser.click, "#absent").code == "target_not_found"
     assert browser.failure(browser.click, "#a").code == "stopped"
     assert browser.call("guard.release")["verdict"] == "unseen"
-    assert browser.heard == []
+    assert browser.received == []
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_link_that_leaves_the_page_in_place_is_not_waited_for(browser, web, hr
     web.page("https://shop.test/nothing", "", status=204)
     browser.show(f'<a id="a" href="{href}">Go</a>')
     browser.click("a")
-    assert browser.heard == ["click:a"]
+    assert browser.received == ["click:a"]
 
 
 def test_strict_content_security_policy_and_trusted_types_do_not_get_in_the_way(browser):
@@ -143,16 +143,16 @@ def test_a_click_on_a_row_avoids_its_button_and_one_on_a_card_follows_its_link(b
       <div style="position: relative"><h2>Teapot</h2><a id="link" href="#teapot">More</a></div>""")
     browser.click("#row")
     browser.click({"text": "Teapot"})
-    assert browser.heard == ["click:row", "click:link"]
+    assert browser.received == ["click:row", "click:link"]
 
 
-def test_twins_in_a_closed_drawer_or_behind_a_modal_dialog_are_no_rivals(browser):
+def test_copies_in_a_closed_drawer_or_behind_a_modal_dialog_are_ignored(browser):
     browser.show("""<nav style="position: fixed; left: -300px"><button>Delete</button></nav>
       <button id="ask" onclick="sure.showModal()">Delete</button>
       <dialog id="sure"><button id="yes">Delete</button></dialog>""")
     browser.click({"text": "Delete"})
     browser.click({"text": "Delete"})
-    assert browser.heard == ["click:ask", "click:yes"]
+    assert browser.received == ["click:ask", "click:yes"]
 
 
 def test_the_next_step_sees_what_the_page_draws_a_frame_later(browser):
@@ -194,12 +194,12 @@ def test_a_click_that_is_lost_while_the_button_is_down_is_known_to_be(browser, c
         browser.tab.window, "Input.dispatchMouseEvent", mouse | {"type": "mouseReleased"}, browser.deadline
     )
     assert browser.call("guard.outcome")["verdict"] == "stopped"
-    assert "click:b" not in browser.heard
+    assert "click:b" not in browser.received
 
 
 @pytest.mark.parametrize("event", ["mousedown", "focus"])
 def test_a_press_that_covers_its_own_target_is_not_made_again(browser, event):
-    browser.show(f"""<button id="b" on{event}="menu.hidden = false; heard.push('opened')">Go</button>
+    browser.show(f"""<button id="b" on{event}="menu.hidden = false; received.push('opened')">Go</button>
       <div id="menu" hidden style="position: fixed; inset: 0"></div>""")
     browser.click("#b")
-    assert browser.heard.count("opened") == 1
+    assert browser.received.count("opened") == 1

@@ -16,12 +16,13 @@ def test_real_editors_hold_exactly_the_text_and_none_of_the_old(browser, editors
 
 def test_line_breaks_are_text_and_never_the_enter_key(browser):
     browser.show(
-        """<form id="f"><textarea onkeydown="heard.push(event.key)"></textarea><input value="kept"></form>"""
+        """<form id="f"><textarea onkeydown="received.push(event.key)"></textarea>"""
+        """<input value="kept"></form>"""
     )
     browser.fill("textarea", "one\r\ntwo\n")
     assert browser.all("textarea")[0]["value"] == "one\ntwo\n"
     assert "takes one line" in browser.failure(browser.fill, "input", "one\ntwo").message
-    assert (browser.text("input"), browser.heard) == ("kept", [])
+    assert (browser.text("input"), browser.received) == ("kept", [])
 
 
 @pytest.mark.parametrize(
@@ -29,9 +30,9 @@ def test_line_breaks_are_text_and_never_the_enter_key(browser):
     [("date", "2026-01-31"), ("time", "14:30"), ("number", "-12.5"), ("range", "70"), ("email", "a@b.c")],
 )
 def test_typed_inputs_take_their_values_and_tell_the_page(browser, kind, text):
-    browser.show(f'<input type="{kind}" oninput="heard.push(this.value)">')
+    browser.show(f'<input type="{kind}" oninput="received.push(this.value)">')
     browser.fill("input", text)
-    assert text in browser.heard
+    assert text in browser.received
 
 
 def test_values_that_a_field_cannot_take_are_refused_with_the_reason(browser):
@@ -95,10 +96,10 @@ def test_a_field_behind_a_dialog_is_covered_but_not_one_behind_its_own_placehold
     assert browser.failure(browser.fill, "input", "Bob").details["reason"] == "covered"
 
 
-def test_a_box_that_filters_on_keyup_hears_of_the_text(browser):
-    browser.show('<input onkeyup="heard.push(value)">')
+def test_a_box_that_filters_on_keyup_gets_the_text(browser):
+    browser.show('<input onkeyup="received.push(value)">')
     browser.fill("input", "tea")
-    assert browser.heard == ["tea"]
+    assert browser.received == ["tea"]
 
 
 def test_thousands_marks_and_encoded_domains_are_the_same_text(browser):

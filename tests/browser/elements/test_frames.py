@@ -13,7 +13,7 @@ def test_steps_reach_into_a_frame_below_the_fold_and_leave_the_parent_alone(brow
     browser.click({"text": "Pay", "frame": "iframe"})
     assert browser.text({"css": "button", "frame": "iframe"}) == "Paid"
     assert browser.text({"css": "input", "frame": "iframe"}) == "4242"
-    assert browser.heard == []
+    assert browser.received == []
 
 
 def test_an_element_saved_from_a_nested_frame_keeps_its_frame(browser, web):

@@ -11,7 +11,7 @@ def test_options_are_chosen_by_text_or_value(browser):
     browser.select("#one", "France")
     browser.select("#many", "de", "fr")
     assert (browser.text("#one"), browser.text("#many")) == ("France", "Germany\nFrance")
-    assert browser.heard == ["change:one", "change:many"]
+    assert browser.received == ["change:one", "change:many"]
     browser.fill("#one", "de")
     assert browser.text("#one") == "Germany"
     error = browser.failure(browser.select, "#one", "Atlantis")
@@ -30,14 +30,14 @@ def test_a_list_that_the_page_draws_is_opened_and_clicked(browser):
     browser.show("""<div id="box" role="combobox" aria-label="Size" onclick="list.hidden = false">Choose</div>
       <ul id="list" hidden><li role="option" id="s">Small<li role="option" id="l">Large</ul>""")
     browser.select({"label": "Size"}, "Large")
-    assert browser.heard == ["click:box", "click:l"]
+    assert browser.received == ["click:box", "click:l"]
 
 
 def test_a_box_is_clicked_only_if_it_must_change(browser):
     browser.show('<label><input id="c" type="checkbox"> Gift</label>')
     browser.check({"label": "Gift"})
     browser.check({"text": "Gift"})
-    assert browser.heard == ["click:c", "change:c"]
+    assert browser.received == ["click:c", "change:c"]
     browser.check("#c", False)
     assert browser.all("#c")[0]["checked"] is False
 
@@ -67,7 +67,7 @@ def test_keys_go_to_the_target_and_enter_waits_for_the_next_page(browser, web):
 
 
 @pytest.mark.parametrize(("chord", "hint"), [("Entre", "Enter"), ("hello", "fill"), ("a+b", "fill")])
-def test_what_is_no_key_is_refused_with_a_hint(chord, hint):
+def test_what_is_not_a_key_is_refused_with_a_hint(chord, hint):
     with pytest.raises(CommandError) as caught:
         keyboard.codes(chord)
     assert hint in caught.value.hint
@@ -82,7 +82,7 @@ DRAWN_LIST = """<label for="s">Country</label>
 def test_a_hidden_list_is_worked_through_the_one_drawn_in_its_place(browser):
     browser.show(DRAWN_LIST)
     browser.select({"label": "Country"}, "de")
-    assert browser.heard == ["click:drawn", "click:germany"]
+    assert browser.received == ["click:drawn", "click:germany"]
     assert 'It offers "Germany"' in browser.failure(browser.select, "#drawn", "Spain").message
 
 
@@ -94,14 +94,14 @@ def test_suggestions_and_radio_buttons_are_chosen_from(browser):
     browser.select({"label": "City"}, "Paris")
     browser.select({"label": "Tea"}, "Assam")
     browser.select({"label": "Size"}, "L")
-    assert "click:Paris" in browser.heard
+    assert "click:Paris" in browser.received
     assert browser.script("return [tea.value, l.checked]") == ["Assam", True]
 
 
-def test_what_is_no_list_is_not_clicked_to_find_out(browser):
+def test_what_is_not_a_list_is_not_clicked_to_find_out(browser):
     browser.show('<button id="buy">Buy</button>')
     assert browser.failure(browser.select, "#buy", "Large").details["reason"] == "unsuitable"
-    assert browser.heard == []
+    assert browser.received == []
 
 
 def test_a_form_that_the_browser_refuses_to_send_is_an_error(browser):
@@ -109,9 +109,9 @@ def test_a_form_that_the_browser_refuses_to_send_is_an_error(browser):
       <button type="button" onclick="form.checkValidity()">Check</button><button>Send</button></form>""")
     browser.click({"text": "Check"})
     for action, arguments in ((browser.click, [{"text": "Send"}]), (browser.press, ["Enter", "#town"])):
-        with pytest.raises(CommandError, match='Of "Name" it says') as caught:
+        with pytest.raises(CommandError, match='About "Name" it says') as caught:
             action(*arguments)
         assert caught.value.code == "form_invalid"
     browser.fill({"label": "Name"}, "Ada")
     browser.click({"text": "Send"})
-    assert browser.heard[-1] == "submit:f"
+    assert browser.received[-1] == "submit:f"

@@ -47,11 +47,11 @@ def test_css_inside_an_element_stays_inside_unless_it_starts_with_a_sibling(brow
 
 def test_a_closed_root_is_entered_when_in_names_its_host(browser):
     browser.show("""<x-outer><template shadowrootmode="closed"><x-safe><template shadowrootmode="closed">
-      <button id="secret" onclick="heard.push('opened')">Open</button>
+      <button id="secret" onclick="received.push('opened')">Open</button>
       </template></x-safe></template></x-outer>""")
     assert browser.ids("button") == []
     browser.click({"text": "Open", "in": {"css": "x-safe", "in": "x-outer"}})
-    assert "opened" in browser.heard
+    assert "opened" in browser.received
 
 
 def test_text_is_the_whole_text_of_the_smallest_element(browser):
@@ -77,7 +77,7 @@ def test_text_is_found_through_slots(browser):
       <button id="real">Pay <slot></slot></button></template>12 euros</x-button>""")
     assert browser.ids({"text": "Pay 12 euros"}) == ["real"]
     browser.click({"role": "button", "name": "Pay 12 euros"})
-    assert browser.heard == ["click:real"]
+    assert browser.received == ["click:real"]
 
 
 def test_a_control_is_found_by_its_role_name_label_placeholder_or_test_id(browser):

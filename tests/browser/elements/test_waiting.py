@@ -68,7 +68,7 @@ def test_a_timeout_says_what_it_last_saw(browser, html, reason, words):
     error = browser.failure(browser.click, {"text": "Pay"})
     assert (error.code, error.details["reason"]) == ("target_not_found", reason)
     assert words in error.message
-    assert browser.heard == []
+    assert browser.received == []
 
 
 def test_a_timeout_with_no_match_offers_the_nearest(browser):
@@ -90,7 +90,7 @@ def test_several_visible_matches_are_listed_and_none_is_clicked(browser):
     browser.show("""<button hidden>Delete</button><table>
       <tr><td>Alice<td><button>Delete</button><tr><td>Bob<td><button id="bob">Delete</button></table>""")
     error = browser.failure(browser.click, {"text": "Delete"})
-    assert (error.code, error.details["count"], browser.heard) == ("ambiguous_target", 2, [])
+    assert (error.code, error.details["count"], browser.received) == ("ambiguous_target", 2, [])
     second = error.details["matches"][1]
     assert browser.ids(second["target"]) == browser.ids({"text": "Delete", "nth": second["nth"]}) == ["bob"]
 

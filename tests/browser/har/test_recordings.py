@@ -162,7 +162,7 @@ def test_recordings_of_other_tools_replay(replaying, corpus, deadline, name, url
     "content",
     ["", "[]", '{"log": {}}', '{"log": {"entries": [7]}}', '{"log": {"_otto": {"version": 2}}}', None],
 )
-def test_a_file_that_is_no_recording_is_refused(tmp_path, fails, content):
+def test_a_file_that_is_not_a_recording_is_refused(tmp_path, fails, content):
     if content is not None:
         (tmp_path / "run.har").write_text(content)
     with fails("invalid_recording") as error:

@@ -132,13 +132,13 @@ MORE = "if (!(await fetch('/more?page=' + page)).ok) return page--; list.innerHT
 
 
 @pytest.mark.parametrize("reply", [Reply("", 500), Reply("", 400), Reply({"errors": [{"message": "Busy"}]})])
-def test_a_failed_request_for_more_is_no_end_of_the_list(failure, web, reply):
+def test_a_failed_request_for_more_is_not_the_end_of_the_list(failure, web, reply):
     web.route("https://shop.test/more", lambda request: reply)
     error = failure(STEP, in_place("await fetch('/more')"), timeout="20s")
     assert (error.code, error.details["partial"]) == ("incomplete_list", NINE[:3])
 
 
-def test_a_page_that_says_that_it_could_not_load_is_no_end_of_the_list(failure, web):
+def test_a_page_that_says_that_it_could_not_load_is_not_the_end_of_the_list(failure, web):
     error = failure(STEP, in_place("document.body.append('Could not load more.')"), timeout="20s")
     assert (error.code, "Could not load more." in error.message) == ("incomplete_list", True)
 
@@ -254,7 +254,7 @@ fields:
     assert [row["shouted"] for row in rows] == [f"{item}!" for item in NINE]
 
 
-def test_a_wrong_next_is_no_end_of_a_list_that_plainly_goes_on(failure):
+def test_a_wrong_next_is_not_the_end_of_a_list_that_clearly_goes_on(failure):
     error = failure(
         "extract: .row\nnext: {text: Next}", f"{rows_of(1)}<a href=?page=2>Next »</a>", timeout="20s"
     )

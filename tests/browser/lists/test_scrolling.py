@@ -8,7 +8,7 @@ STEP = "extract: .row\nscroll: true"
 DRAW = {
     "rewritten in order": "pool.forEach((row, at) => put(row, first + at))",
     "moved round": "for (let n = first; n < first + 25; n++) put(pool[n % 25], n)",
-    "made anew": "room.replaceChildren(...pool.map((row, at) => put(row.cloneNode(), first + at)))",
+    "made again": "room.replaceChildren(...pool.map((row, at) => put(row.cloneNode(), first + at)))",
 }
 
 
@@ -57,7 +57,7 @@ def test_rows_that_look_alike_are_each_kept(extract, draw):
 
 def test_a_list_that_redraws_only_once_scrolling_stops_loses_nothing(extract):
     listen = "let timer; box.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 90) }"
-    assert extract(STEP, recycling(DRAW["made anew"], 120, listen=listen)) == items(120)
+    assert extract(STEP, recycling(DRAW["made again"], 120, listen=listen)) == items(120)
 
 
 def test_a_list_scrolled_half_way_is_read_from_its_start(extract):
@@ -151,5 +151,5 @@ def test_a_recycling_list_that_grows_once_scrolling_has_stopped_for_300_ms_is_re
         if (seen === box.scrollTop) return
         seen = box.scrollTop; draw(); clearTimeout(timer); timer = setTimeout(grow, 320)
       }"""
-    html = recycling(DRAW["made anew"], 120, listen=listen).replace("120 - 25", "rows - 25")
+    html = recycling(DRAW["made again"], 120, listen=listen).replace("120 - 25", "rows - 25")
     assert extract(STEP, html) == items(150)

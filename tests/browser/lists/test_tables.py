@@ -70,12 +70,12 @@ def test_tables_with_different_columns_are_not_mixed(failure):
     assert failure("extract: table", PEOPLE + "<table><tr><th>X<tr><td>1</table>").code == "ambiguous_target"
 
 
-def test_a_banner_in_place_of_rows_is_no_row(failure):
+def test_a_banner_in_place_of_rows_is_not_a_row(failure):
     error = failure("extract: table", "<table><tr><th>A<th>B<tr><td colspan=2>No data</table>")
     assert "no rows of data" in error.message
 
 
-def test_a_subheading_across_the_table_is_no_row(extract):
+def test_a_subheading_across_the_table_is_not_a_row(extract):
     html = "<table><tr><th>A<th>B<tr><td>1<td>2<tr><td colspan=2>Older<tr><td>3<td>4</table>"
     assert extract("extract: table", html) == [{"A": "1", "B": "2"}, {"A": "3", "B": "4"}]
 

@@ -107,7 +107,7 @@ def test_hosts_and_types_narrow_the_responses(intercept, web):
     assert [update["data"]["url"] for update in updates] == urls[-1:]
 
 
-def test_it_hears_only_its_own_tab_and_says_when_that_has_gone(session, tab, web, deadline):
+def test_it_receives_only_its_own_tab_and_says_when_that_has_gone(session, tab, web, deadline):
     other = session.open_tab(deadline)
     ours, theirs = (Interception(each, {"urlPatterns": "*/page"}, deadline) for each in (tab, other))
     other.navigate(web.page("https://shop.test/page", "Theirs"), deadline)

@@ -60,7 +60,7 @@ def test_a_secret_has_one_stand_in_however_it_is_spelt():
     assert Redactor(["a/b &é"]).apply(spelt).split() == ["REDACTED0001"] * 5
 
 
-def test_a_short_number_stays_a_number_and_spares_longer_ones():
+def test_a_short_number_stays_a_number_and_leaves_longer_ones_alone():
     assert Redactor(["1234"]).apply('{"pin": 1234, "id": 51234}') == '{"pin": 909090900001, "id": 51234}'
 
 

@@ -131,7 +131,7 @@ def test_what_a_killed_owner_left_is_ended_by_its_recorded_pid(tmp_path, request
 @pytest.mark.parametrize(
     ("body", "status"), [("Nothing", 404), ("Who?", 401), ("<p>Hi", 200), ({"a": 1}, 200)]
 )
-def test_what_is_no_grid_is_named_without_its_password(launch_options, web, fails, deadline, body, status):
+def test_what_is_not_a_grid_is_named_without_its_password(launch_options, web, fails, deadline, body, status):
     web.page("*/grid/session", body, status)
     options = replace(launch_options, remote=f"http://me:hush@127.0.0.1:{web.port}/grid")
     with fails("remote_unavailable") as error:

@@ -1,14 +1,22 @@
 import json
+import threading
 import time
 from contextlib import closing
 from dataclasses import replace
 
-from otto_dsl.browser.bidi import cdp, gc
+from otto_dsl.browser.bidi import gc
 from otto_dsl.browser.session import restart_policy
 from otto_dsl.browser.session.session import Session
 
 
-def test_a_worn_browser_is_replaced_between_uses_and_keeps_its_login(
+def test_a_periodic_task_that_fails_does_not_end_the_browser(tab, deadline, monkeypatch):
+    next_one_ran = threading.Event()
+    monkeypatch.setattr(tab.browser, "periodic_tasks", [lambda: 1 / 0, next_one_ran.set])
+    assert next_one_ran.wait(deadline.remaining)
+    assert tab.location(deadline)["url"] == "about:blank"
+
+
+def test_a_much_used_browser_is_replaced_between_uses_and_keeps_its_login(
     launch_options, tmp_path, web, deadline, monkeypatch
 ):
     monkeypatch.setattr(restart_policy, "MAX_USES", 1)
@@ -38,14 +46,14 @@ def test_the_drivers_garbage_is_collected_while_it_runs(tab, deadline, monkeypat
 
     # An idle page collects its garbage by itself, but not five times over.
     litter = """const litter = new FinalizationRegistry(
-        (count) => (count < 5 ? litter.register({}, count + 1) : (location.hash = "swept")));
+        (count) => (count < 5 ? litter.register({}, count + 1) : (location.hash = "collected")));
       litter.register({}, 1)"""
     message = json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": litter}})
-    nested = cdp.attach_to_drivers_page(connection, deadline)
+    nested = gc.DriverGarbageCollector(connection).attach(deadline)
     to_browser("Target.sendMessageToTarget", sessionId=nested, message=message)
     monkeypatch.setattr(gc, "MESSAGES_BETWEEN_COLLECTIONS", 1)
     soon = deadline.within(20)
-    while "#swept" not in str(to_browser("Target.getTargets", filter=[{"type": "other"}])):
+    while "#collected" not in str(to_browser("Target.getTargets", filter=[{"type": "other"}])):
         assert not soon.expired
         time.sleep(0.1)
 
@@ -55,7 +63,7 @@ def test_a_reused_window_is_rid_of_the_last_pages_garbage(launch_options, web, d
     with closing(Session(launch_options)) as session:
         with closing(session.open_tab(deadline)) as tab:
             tab.navigate(url, deadline)
-            full = cdp.heap_bytes(tab.window, deadline)
+            full = gc.heap_bytes(tab.window, deadline)
         with closing(session.open_tab(deadline)) as tab:
             tab.navigate(web.page("https://shop.test/empty", "Empty"), deadline)
-            assert cdp.heap_bytes(tab.window, deadline) < full / 2
+            assert gc.heap_bytes(tab.window, deadline) < full / 2

@@ -63,7 +63,7 @@ def test_login_without_a_display_says_so(launch_options, monkeypatch, fails):
         login.require_display(launch_options)
 
 
-def test_a_login_outlasts_its_window_and_no_page_is_loaded_again(own_otto, web, display):
+def test_a_login_survives_its_window_and_no_page_is_loaded_again(own_otto, web, display):
     web.page("*/login", WELCOME, headers=COOKIES)
     web.route("*/account", lambda request: f"<p>{request.cookies.get('visit', 'nobody')}</p>")
     own_otto.write("checkLogin.yaml", CHECK_LOGIN)
@@ -86,7 +86,7 @@ def test_a_login_outlasts_its_window_and_no_page_is_loaded_again(own_otto, web, 
     assert len(web.requests_to("*/login")) == 1
 
 
-def test_a_login_in_a_window_of_a_run_outlasts_closing_it(launch_options, web, display, deadline):
+def test_a_login_in_a_window_of_a_run_survives_closing_it(launch_options, web, display, deadline):
     web.page("*/login", WELCOME, headers=COOKIES)
     web.page("*/account", "Hello")
     with closing(Session(replace(launch_options, headless=False))) as session:

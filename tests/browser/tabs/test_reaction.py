@@ -88,7 +88,7 @@ def test_old_rows_after_a_failed_request_are_a_failure(page, web, run, fails, re
     assert "rows from before" in caught.value.message
 
 
-def test_a_failed_request_beside_the_one_that_drew_the_rows_is_no_failure(page, run):
+def test_a_failed_request_beside_the_one_that_drew_the_rows_is_not_a_failure(page, run):
     page(f"fetch('/missing'); {FIND}")
     assert run(SEARCH) == ["New"]
 
@@ -126,6 +126,6 @@ def test_rows_that_the_page_adds_after_loading_are_waited_for(page, run, when):
 
 
 def test_the_page_sees_the_browser_as_it_was(page, run):
-    page("", "onunhandledrejection = () => window.heard = true; fetch('https://nowhere.invalid/')")
-    code = "[/native/.test(fetch), fetch.name, new MessageChannel instanceof MessageChannel, heard]"
+    page("", "onunhandledrejection = () => window.received = true; fetch('https://nowhere.invalid/')")
+    code = "[/native/.test(fetch), fetch.name, new MessageChannel instanceof MessageChannel, received]"
     assert run(f'- script: "{code}"') == [True, "fetch", True, True]

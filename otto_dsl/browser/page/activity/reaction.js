@@ -39,12 +39,12 @@ export function continueStep() {
 
 /** Just after input: whether it has started nothing, so that there is no need to ask again. */
 export function isQuiet() {
-  const hasNews = askAll("hasNews").some(Boolean);
-  return !hasNews && location.href === before.url && !pending(OF_STEPS).length;
+  const hasUpdates = askAll("hasUpdates").some(Boolean);
+  return !hasUpdates && location.href === before.url && !pending(OF_STEPS).length;
 }
 
 /**
- * Whether a timer or request that is no background activity has ended since then.
+ * Whether a timer or request that is not background activity has ended since then.
  * @param {number} time
  */
 export function hasWorkedSince(time) {
@@ -71,14 +71,14 @@ export async function report(scope, maxMs, signInAddress) {
     else await (scope.isExtended ? nextFrame().then(nextTask) : nextTask());
     left = pending(scope);
   }
-  const news = askAll("takeNews");
+  const updates = askAll("takeUpdates");
   const needsDetail = left.length > 0 || scope.isExtended;
   return {
     pending: left,
     isQuiet: !left.length && !pending({ ...OF_STEPS, withLoad: true, ignored: scope.ignored }).length,
-    exchanges: news.flatMap(({ exchanges }) => exchanges),
-    sends: news.flatMap(({ sends }) => sends),
-    didSomething: Object.fromEntries(news.flatMap(({ didSomething }) => didSomething)),
+    exchanges: updates.flatMap(({ exchanges }) => exchanges),
+    sends: updates.flatMap(({ sends }) => sends),
+    didSomething: Object.fromEntries(updates.flatMap(({ didSomething }) => didSomething)),
     sendsUnseen: askAll("sendsUnseen").some(Boolean),
     showsLoading: needsDetail && document.scripts.length > 0 && showsLoading(),
     hasDrawn: needsDetail && pageSize() !== before.size,

@@ -81,12 +81,12 @@ const ANSWERS = {
       .map(({ kind, key, at, cause }) => ({ kind, key, ms: now() - at, isOfLoad: !cause.step }));
   },
 
-  hasNews: () => ended.length > 0 || sends.length > 0,
+  hasUpdates: () => ended.length > 0 || sends.length > 0,
 
-  takeNews() {
-    const news = { exchanges: ended.splice(0), sends: sends.splice(0), didSomething: [...didSomething] };
+  takeUpdates() {
+    const updates = { exchanges: ended.splice(0), sends: sends.splice(0), didSomething: [...didSomething] };
     didSomething.clear();
-    return news;
+    return updates;
   },
 
   sendsUnseen: () => hasOpenSocket() || hasServiceWorker || Boolean(controller()),

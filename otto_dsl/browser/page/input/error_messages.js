@@ -73,7 +73,7 @@ export function loadErrorBeside(target) {
 function isErrorMessage(element) {
   if (element.matches("html, body, form") || closest(element, CONTROLS) || !isVisible(element)) return false;
   const text = visibleText(element);
-  // A wrapper of a field, or a cell that gives some record's state, is no message.
+  // A wrapper of a field, or a cell that gives some record's state, is not a message.
   if (text.length < 3 || select("input, select, textarea", element).some(isVisible)) return false;
   const names = namesOf(element);
   if (NAMED_GOOD.test(names)) return false;

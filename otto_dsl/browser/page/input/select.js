@@ -68,7 +68,7 @@ export function lackOf(option, labels = findAll("[role=option]").filter(isVisibl
 }
 
 /**
- * How a person would choose from what is no list of the browser's. Anything else is never clicked to see.
+ * How a person would choose from a list that the page draws itself. Other elements are never clicked to find out.
  * @param {Element} element
  */
 function wayToChoose(element) {
