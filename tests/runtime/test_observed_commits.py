@@ -66,6 +66,17 @@ def test_a_write_waits_until_the_caller_is_told_of_it(autosaving, web, run, fail
     assert (at_commit, count(), caught.value.committed) == ([0], 1, True)
 
 
+def test_none_of_a_workers_writes_is_lost(web, run):
+    web.json("*/save", {})
+    web.script(
+        "*/worker.js", f"onmessage = async () => {{ for (let n = 30; n--; ) await {POST}; postMessage(0) }}"
+    )
+    script = "worker = new Worker('/worker.js'); worker.onmessage = () => document.body.append('Saved')"
+    web.page("shop.test/", f"<input oninput='worker.postMessage(0)'><script>{script}</script>")
+    run("- fill: input\n  with: Hello\n- wait: {text: Saved}\n  timeout: 30s")
+    assert len(web.requests_to("*/save")) == 30
+
+
 def test_a_write_is_dropped_if_the_caller_cannot_note_it(autosaving, run):
     def refuse(event):
         if event["type"] == "commit":

@@ -108,7 +108,7 @@ def test_no_request_is_lost_in_a_long_chain_of_redirects(site, web, run):
     web.route(
         "shop.test/on/*", lambda request: "Saved" if len(request.path) > 20 else redirect(request.path + "x")
     )
-    count = site(app("for (const _ of 'abcdefgh') await fetch('/on/'); post('/save')"))
+    count = site(app("for (const each of 'abcdefgh') await fetch('/on/' + each); post('/save')"))
     run(SEND)
     assert count() == 1
 

@@ -22,7 +22,7 @@ from otto_dsl.core.deadline import Deadline
 
 _EXPIRES = re.compile(r";\s*expires=([^;]*)", re.IGNORECASE)
 # What a page can do without: a miss of one of these is not why a run fails.
-_OPTIONAL_FILES = ("image", "font", "audio", "video")
+_OPTIONAL_FILES = ("image", "font", "audio", "video", "media")
 
 
 class Replayer:

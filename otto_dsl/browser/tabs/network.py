@@ -22,6 +22,7 @@ Phase = Literal["beforeRequestSent", "responseStarted"]
 Holder = Callable[[NetworkEvent], bool]
 
 _PAUSED = "goog:cdp.Fetch.requestPaused"
+_WILL_BE_SENT = "goog:cdp.Network.requestWillBeSent"
 # Durable bodies can still be read after the page that asked for them has gone.
 _BUFFERS = {"enableDurableMessages": True, "maxTotalBufferSize": 200_000_000}
 
@@ -38,6 +39,7 @@ class Network:
         # Only the socket's thread uses these: the requests that BiDi, and the browser, have reported as held.
         self._offered: set[str] = set()
         self._paused: set[str] = set()
+        self._awaiting_bidi: dict[str, CdpEvent] = {}
         self._held_responses: dict[str, NetworkEvent] = {}
         self._listeners = 0
         # The socket's thread takes this lock, so nobody may wait for the browser while holding it.
@@ -85,6 +87,10 @@ class Network:
                 }
                 tab.closing.enter_context(self.reporting())
                 tab.closing.enter_context(tab.listening(handlers, deadline))
+                if is_request:
+                    tab.closing.enter_context(
+                        self._root.connection.handling(_WILL_BE_SENT, self._on_any_request)
+                    )
             if (phase, context) not in self._intercepted:
                 wanted = {"phases": [phase]} | ({"contexts": [context]} if context else {})
                 intercept = self._root.send("network.addIntercept", wanted, deadline)
@@ -177,21 +183,26 @@ class Network:
     def _on_request(self, raw: Any) -> None:
         if raw["isBlocked"] and (event := NetworkEvent.of(raw)).id not in self._offered:
             self._offered.add(event.id)
+            self._awaiting_bidi.pop(event.id, None)
             self.offer(event)
+
+    def _on_any_request(self, event: CdpEvent) -> None:
+        """The driver loses a request of a worker (which has no frame) if it is held before it is reported."""
+        request_id = event["params"]["requestId"]
+        if not event["params"].get("frameId") and (paused := self._awaiting_bidi.pop(request_id, None)):
+            self._offered.add(request_id)
+            self.offer(_event_of(paused))
 
     def _on_paused_request(self, paused: CdpEvent) -> None:
         """The driver can lose a held request that follows a redirect, so those are taken from the browser."""
         held = paused["params"]
         if "networkId" not in held or held.keys() & {"responseStatusCode", "responseErrorReason"}:
             return
-        if held["networkId"] not in self._paused:
-            self._paused.add(held["networkId"])
-            return
-        sent, kind = held["request"], held["resourceType"].lower()
-        url, headers = sent["url"] + sent.get("urlFragment", ""), header_lines(sent["headers"].items())
-        body = sent.get("postData") if sent.get("hasPostData") else ""
-        request = held["networkId"], sent["method"], url, headers, body, held["frameId"], kind == "document"
-        self.offer(NetworkEvent(*request, destination=kind, paused=paused))
+        if held["networkId"] in self._paused:
+            self.offer(_event_of(paused))
+        elif held["networkId"] not in self._offered:
+            self._awaiting_bidi[held["networkId"]] = paused
+        self._paused.add(held["networkId"])
 
     def _on_response(self, raw: Any) -> None:
         if raw["isBlocked"]:
@@ -229,6 +240,15 @@ def with_cors(request: NetworkEvent, headers: Headers) -> Headers:
         "max-age": "0" if request.is_preflight else "",
     }
     return kept + [(f"access-control-{name}", value) for name, value in allowances.items() if value]
+
+
+def _event_of(paused: CdpEvent) -> NetworkEvent:
+    held = paused["params"]
+    sent, kind = held["request"], held["resourceType"].lower()
+    url, headers = sent["url"] + sent.get("urlFragment", ""), header_lines(sent["headers"].items())
+    body = sent.get("postData") if sent.get("hasPostData") else ""
+    request = held["networkId"], sent["method"], url, headers, body, held["frameId"], kind == "document"
+    return NetworkEvent(*request, destination=kind, paused=paused)
 
 
 def _parsed_for(handler: Callable[[NetworkEvent], object], raw: Any) -> None:
