@@ -17,13 +17,16 @@ from typing import Any, Literal, Self
 
 from otto_dsl.core import envelope, settings
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.messages import Event, Payload
+from otto_dsl.core.run_options import RunOptions
+from otto_dsl.language.model.descriptor import Descriptor
 from otto_dsl.service import client
 
 PathLike = str | os.PathLike[str]
 
 
 class OttoWarning(UserWarning):
-    """A run succeeded, but has something to say: it stopped at a limit, say."""
+    """A run succeeded with a warning, for example because it stopped at a limit."""
 
 
 class Otto:
@@ -41,18 +44,8 @@ class Otto:
         remote: str | None = None,
         service: bool | None = None,
     ) -> None:
-        self._settings = settings.load(
-            {
-                "home": home,
-                "commands": commands,
-                "profile": profile,
-                "browser": browser,
-                "browser_args": browser_args,
-                "headless": headless,
-                "remote": remote,
-                "service": service,
-            }
-        )
+        arguments = locals()
+        self._settings = settings.load({each.key: arguments.get(each.key) for each in settings.SETTINGS})
 
     def __enter__(self) -> Self:
         return self
@@ -61,7 +54,7 @@ class Otto:
         self.close()
 
     def close(self) -> None:
-        """With `service=False`, ends the browser. The shared service stays warm, and leaves when idle."""
+        """With `service=False`, ends the browser. The shared service keeps running until it is idle."""
         if not self._settings.service:
             from otto_dsl.service import in_process
 
@@ -89,19 +82,19 @@ class Otto:
         on_event: Callable[[Any], object] | None = None,
     ) -> Any:
         """`on_event` gets what the command emits, and the events of a stream that `follow_ms` follows."""
-        payload = {
-            "site": site,
-            "command": command,
-            "input": dict(inputs or {}),
-            "dryRun": dry_run,
-            "authMode": auth_mode,
-            "timeoutMs": timeout_ms,
-            "tabSessionId": tab and tab.id,
-            "streamFollowMs": follow_ms,
-        }
-        return self._perform("command.test" if test else "command.run", payload, on_event)
+        options = RunOptions(
+            site=site,
+            command=command,
+            input=dict(inputs or {}),
+            dry_run=dry_run,
+            auth_mode=auth_mode,
+            timeout_ms=timeout_ms,
+            tab_session=tab.id if tab else None,
+            stream_follow_ms=follow_ms,
+        )
+        return self._perform("command.test" if test else "command.run", options.payload(), on_event)
 
-    def commands(self, site: str | None = None) -> list[dict[str, Any]]:
+    def commands(self, site: str | None = None) -> list[Descriptor]:
         return list(self._perform("command.list", {"site": site})["commands"])
 
     def action(self, name: str, /, **payload: Any) -> Any:
@@ -117,20 +110,18 @@ class Otto:
         finally:
             client.call("primitive.tab.close", {"tabSessionId": tab.id}, self._settings, starts=False)
 
-    def _perform(
-        self, action: str, payload: dict[str, Any], on_event: Callable[[Any], object] | None = None
-    ) -> Any:
-        def hear(event: dict[str, Any]) -> None:
+    def _perform(self, action: str, payload: Payload, on_event: Callable[[Any], object] | None = None) -> Any:
+        def forward(event: Event) -> None:
             if on_event and event["type"] == "stream":
                 on_event(event["event"])
 
-        answer = client.call(action, _as_json(payload), self._settings, hear)
+        answer = client.call(action, _as_json(payload), self._settings, forward)
         for warning in answer["warnings"]:
             warnings.warn(warning, OttoWarning, stacklevel=3)
         return envelope.value_of(answer)
 
 
-def _as_json(payload: dict[str, Any]) -> Any:
+def _as_json(payload: Payload) -> Any:
     def as_text(value: object) -> str:
         if isinstance(value, date):
             return value.isoformat()

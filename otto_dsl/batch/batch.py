@@ -1,4 +1,4 @@
-"""The batch in hand: its rows, and their entries in the ledger."""
+"""The current batch: its rows, and their entries in the ledger."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from otto_dsl.language.model.program import Command
 
 
 class Batch:
-    """`entries` is filled by `resuming.begin`."""
+    """`entries` is filled by `resume.begin`."""
 
     def __init__(self, ledger: Ledger, command: Command, read: Rows) -> None:
         self.ledger = ledger
@@ -51,7 +51,8 @@ class Batch:
     def without_secrets(self, row: Row, outcome: Outcome) -> Outcome:
         result, error = outcome
         if error:
-            error = error | self.secrets.hide(row, {key: error.get(key) for key in ("message", "details")})
+            message, details = self.secrets.hide(row, [error["message"], error.get("details")])
+            error = error | {"message": message, "details": details}
         return Outcome(self.secrets.hide(row, result), error)
 
 

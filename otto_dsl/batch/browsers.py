@@ -3,34 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from typing import Any
+from contextlib import closing, contextmanager
 
 from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.messages import Envelope, OnEvent, Payload
 from otto_dsl.core.settings import Settings
 from otto_dsl.service import client
 
-Json = dict[str, Any]
-# Given the payload of command.run, a listener and a way to cancel, gives the envelope.
-Run = Callable[[Json, Callable[[Json], None], Deadline], Json]
+# Runs one row. It takes the payload of command.run, a listener for events, and a deadline that can cancel it.
+RunRow = Callable[[Payload, OnEvent, Deadline], Envelope]
 
 
 @contextmanager
-def browsers_for(settings: Settings, parallel: int) -> Iterator[Run]:
+def browsers_for(settings: Settings, parallel: int) -> Iterator[RunRow]:
     if settings.remote:
         from otto_dsl.batch.grid import GridSessions, free_slots
 
         # With no slot free, the service may be holding the only one.
         if sessions := min(parallel, free_slots(settings.remote)):
-            grid = GridSessions(settings, sessions)
-            try:
+            with closing(GridSessions(settings, sessions)) as grid:
                 yield grid.run
-            finally:
-                grid.close()
             return
-    yield partial(_in_service, settings)
-
-
-def _in_service(settings: Settings, payload: Json, hear: Callable[[Json], None], deadline: Deadline) -> Json:
-    return client.call("command.run", payload, settings, hear, deadline)
+    yield lambda payload, on_event, deadline: client.call(
+        "command.run", payload, settings, on_event, deadline
+    )

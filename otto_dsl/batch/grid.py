@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import unquote
@@ -13,7 +12,8 @@ import urllib3
 
 from otto_dsl.actions.workspace import Workspace
 from otto_dsl.core.deadline import Deadline
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, ErrorJson
+from otto_dsl.core.messages import Envelope, OnEvent, Payload
 from otto_dsl.core.settings import Settings
 from otto_dsl.runtime.request import Caller
 
@@ -34,15 +34,15 @@ def free_slots(url: str) -> int:
         return 0
 
 
-def _free_on(node: dict[str, Any]) -> int:
+def _free_on(node: Any) -> int:
     free = [slot for slot in node["slots"] if not slot["session"]]
     for_chrome = sum(slot["stereotype"].get("browserName") == "chrome" for slot in free)
     room: int = node["maxSessions"] - (len(node["slots"]) - len(free))
     return max(0, min(for_chrome, room)) if node["availability"] == "UP" else 0
 
 
-def _is_silent(workspace: Workspace) -> bool:
-    """A row can run out of time before the heartbeat misses its node, for the hub keeps the socket open."""
+def _is_unresponsive(workspace: Workspace) -> bool:
+    """The hub keeps a dead node's socket open, so a row can time out before the heartbeat notices."""
     deadline = Deadline(_STATUS_SECONDS)
     try:
         with workspace.session.blank_tab(deadline) as tab:
@@ -60,17 +60,15 @@ class GridSessions:
         self._lost: set[Workspace] = set()
         self._lock = threading.Lock()
 
-    def run(
-        self, payload: dict[str, Any], hear: Callable[[dict[str, Any]], None], deadline: Deadline
-    ) -> dict[str, Any]:
+    def run(self, payload: Payload, on_event: OnEvent, deadline: Deadline) -> Envelope:
         with self._lock:
             workspace = min(
                 (each for each in self._all if each not in self._lost), key=self._rows_in.__getitem__
             )
             self._rows_in[workspace] += 1
-        caller = Caller(hear, deadline)
+        caller = Caller(on_event, deadline)
         answer = workspace.perform("command.run", payload, caller, os.getcwd(), self._settings.commands)
-        if answer["error"] and answer["error"]["code"] == "command_timed_out" and _is_silent(workspace):
+        if answer["error"] and answer["error"]["code"] == "command_timed_out" and _is_unresponsive(workspace):
             answer["error"] |= {"code": "browser_crashed", "message": "The Grid's node stopped answering."}
         with self._lock:
             self._rows_in[workspace] -= 1
@@ -82,7 +80,7 @@ class GridSessions:
         with ThreadPoolExecutor(len(self._all)) as pool:
             pool.map(Workspace.close, self._all)
 
-    def _retire(self, workspace: Workspace, error: dict[str, Any]) -> None:
+    def _retire(self, workspace: Workspace, error: ErrorJson) -> None:
         """A Grid that has lost a node may have no slot to give, so only the last session asks for another."""
         if len(self._lost | {workspace}) < len(self._all):
             self._lost.add(workspace)

@@ -1,4 +1,4 @@
-"""How the ledger knows a command and a row again. It keeps hashes, and never the inputs themselves."""
+"""How the ledger recognises a command and a row. It keeps hashes, and never the inputs themselves."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from otto_dsl.batch.inputs.rows import Row, Rows
+from otto_dsl.formats.flatten import Record
 from otto_dsl.language.model.program import Command, Step
 from otto_dsl.language.values.conversions import to_text
 
@@ -28,10 +29,10 @@ _YEAR_LAST = re.compile(rf"0?(\d\d?)[-/.]0?(\d\d?)[-/.](?:\d\d)?(\d\d){_TIME}")
 class Identity(NamedTuple):
     # The inputs after defaults, and how many rows of the file have had them so far.
     key: str
-    # The same for rows that differ only as a spreadsheet respells values, in a default, or in a credential.
-    likeness: str
-    # The likenesses under which an earlier spelling of the row may be in the ledger.
-    lookalikes: tuple[str, ...]
+    # Equal for rows that differ only in a default, a credential, or how a spreadsheet formats a value.
+    fuzzy_key: str
+    # The fuzzy keys that an earlier version of the row may have in the ledger.
+    fuzzy_keys: tuple[str, ...]
 
 
 def content_of(command: Command) -> str:
@@ -44,15 +45,12 @@ def content_of(command: Command) -> str:
 
 
 def identify(read: Rows, command: Command, salt: bytes) -> dict[Row, Identity]:
-    fields = command.input_fields or []
-    defaults = {field["name"]: field["default"] for field in fields if "default" in field}
-    secret = [field["name"] for field in fields if field.get("secret")]
+    defaults, secret = command.defaults, command.secret_inputs
     # A token that has been renewed, or that a file of results leaves out, does not make a row new.
     credentials = {
-        field["name"]
-        for field in fields
-        if field.get("secret")
-        and (field["name"] in read.for_all or field.get("optional") or "default" in field)
+        name
+        for name in secret
+        if name in read.for_all or name in defaults or command.inputs[name].get("optional")
     }
     values = {json.dumps(row.with_defaults.get(name)) for row in read.rows for name in secret}
     slow_hashes = _slow_hashes(list(values), salt)
@@ -60,7 +58,7 @@ def identify(read: Rows, command: Command, salt: bytes) -> dict[Row, Identity]:
     identities = {}
     for row in read.rows:
         inputs = {
-            name: slow_hashes[json.dumps(value)] if name in secret else _whole(value)
+            name: slow_hashes[json.dumps(value)] if name in secret else _normalised_number(value)
             for name, value in row.with_defaults.items()
         }
         seen[key := digest(inputs)] += 1
@@ -69,16 +67,16 @@ def identify(read: Rows, command: Command, salt: bytes) -> dict[Row, Identity]:
             for name, value in sorted(row.inputs.items())
             if name not in credentials and (name not in defaults or value != defaults[name])
         }
-        lookalikes = _likenesses(spellings.values())
+        fuzzy_keys = _fuzzy_keys(spellings.values())
         if read.from_results:
-            lookalikes += _likenesses(
+            fuzzy_keys += _fuzzy_keys(
                 each for name, each in spellings.items() if name not in read.from_results
             )
-        identities[row] = Identity(f"{key}-{seen[key]}", lookalikes[0], lookalikes)
+        identities[row] = Identity(f"{key}-{seen[key]}", fuzzy_keys[0], fuzzy_keys)
     return identities
 
 
-def digest(inputs: dict[str, Any]) -> str:
+def digest(inputs: Record) -> str:
     return _hash(_CANONICAL.encode(inputs))
 
 
@@ -87,7 +85,7 @@ def _hash(text: str) -> str:
 
 
 def _slow_hashes(secrets: list[str], salt: bytes) -> dict[str, str]:
-    """A quick hash of a card number or a password could be found by trying candidates."""
+    """A fast hash of a card number or a password could be found by trying candidates."""
 
     def slow_hash(secret: str) -> str:
         return hashlib.scrypt(secret.encode(), salt=salt, **_SCRYPT_COST).hex()
@@ -96,11 +94,11 @@ def _slow_hashes(secrets: list[str], salt: bytes) -> dict[str, str]:
         return dict(zip(secrets, pool.map(slow_hash, secrets), strict=True))
 
 
-def _whole(value: Any) -> Any:
+def _normalised_number(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _likenesses(inputs: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+def _fuzzy_keys(inputs: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
     """A file's dates are all written in one style, so each style is tried on the whole row."""
     texts = dict.fromkeys(map("\0".join, zip(*inputs, strict=True)))
     return tuple(map(_hash, texts or [""]))

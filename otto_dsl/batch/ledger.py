@@ -1,7 +1,7 @@
-"""The ledger: what became of every row of every batch of a profile, in SQLite.
+"""The ledger: the status of every row of every batch of a profile, in SQLite.
 
 A row has one entry, which belongs to the last batch that had the row in its file. The entry is on disk as
-unconfirmed before the row's write may leave, so a crash leaves it so.
+unconfirmed before the row's write may leave, so it stays unconfirmed after a crash.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from typing import Any, Literal, NamedTuple
 from filelock import FileLock, Timeout
 
 from otto_dsl.core import private_files
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, ErrorJson
 
 VERSION = 1
 DONE, FAILED, REFUSED, UNCONFIRMED = "done", "failed", "refused", "unconfirmed"
@@ -35,11 +35,11 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, command INTEGER NOT NULL REFERENCES commands, source TEXT)""",
     """CREATE TABLE entries (
         id INTEGER PRIMARY KEY, batch INTEGER NOT NULL REFERENCES batches, key TEXT NOT NULL,
-        likeness TEXT NOT NULL, status TEXT NOT NULL, sent_at REAL, sent_from TEXT,
+        fuzzy_key TEXT NOT NULL, status TEXT NOT NULL, sent_at REAL, sent_from TEXT,
         is_appended INTEGER NOT NULL DEFAULT 0)""",
     "CREATE INDEX entries_by_batch ON entries (batch, status, sent_at)",
     "CREATE INDEX entries_by_key ON entries (key)",
-    "CREATE INDEX entries_by_likeness ON entries (likeness)",
+    "CREATE INDEX entries_by_fuzzy_key ON entries (fuzzy_key)",
     # Apart from the entries, so that moving one to another batch does not write its result again.
     "CREATE TABLE outcomes (entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE, json TEXT)",
     f"PRAGMA user_version = {VERSION}",
@@ -51,7 +51,7 @@ class Entry(NamedTuple):
     id: int
     batch: int
     key: str
-    likeness: str
+    fuzzy_key: str
     status: str = PENDING
     sent_at: float | None = None  # None unless something may have reached the site
     sent_from: str | None = None  # the name of the file
@@ -60,7 +60,7 @@ class Entry(NamedTuple):
 
 class Outcome(NamedTuple):
     result: Any = None
-    error: dict[str, Any] | None = None
+    error: ErrorJson | None = None
 
 
 class Progress(NamedTuple):
@@ -83,18 +83,18 @@ def opened(state: Path) -> Iterator[Ledger]:
     path = state / "ledger.sqlite"
     private_files.make_folder(state / "running")
     os.close(private_files.opener(str(path), os.O_CREAT | os.O_RDWR))
-    with _explained(path), ExitStack() as ending:
+    with _with_clear_errors(path), ExitStack() as cleanup:
         connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        yield Ledger(path, ending.enter_context(closing(connection)), ending)
+        yield Ledger(path, cleanup.enter_context(closing(connection)), cleanup)
 
 
 class Ledger:
     """Any thread may use it. Methods that change it are called inside `transaction`."""
 
-    def __init__(self, path: Path, connection: sqlite3.Connection, ending: ExitStack) -> None:
+    def __init__(self, path: Path, connection: sqlite3.Connection, cleanup: ExitStack) -> None:
         self.path = path
         self._db = connection
-        self._ending = ending
+        self._cleanup = cleanup
         self._lock = threading.Lock()
         # Two processes that turn a new database to WAL at once do not wait for each other, but fail.
         with FileLock(path.with_suffix(".lock"), mode=0o600):
@@ -114,8 +114,8 @@ class Ledger:
 
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator[None]:
-        """Once it ends, its changes outlive the process; if it is `durable`, a power cut too."""
-        with self._lock, _explained(self.path):
+        """Once it ends, its changes survive a crash. If it is `durable`, they survive a power cut too."""
+        with self._lock, _with_clear_errors(self.path):
             self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
@@ -126,7 +126,9 @@ class Ledger:
         """It changes when another process changes the ledger."""
         return int(self._value("PRAGMA data_version"))
 
-    def find(self, command: CommandKey, by: Literal["key", "likeness"], values: Iterable[str]) -> list[Entry]:
+    def find(
+        self, command: CommandKey, by: Literal["key", "fuzzy_key"], values: Iterable[str]
+    ) -> list[Entry]:
         """The command's entries that have one of the values, oldest first."""
         found = self._db.execute(
             f"""SELECT entries.* FROM json_each(?) CROSS JOIN entries ON entries.{by} = value
@@ -180,7 +182,7 @@ class Ledger:
     def remove(self, entries: Collection[Entry]) -> None:
         self._db.execute(f"DELETE FROM entries WHERE id IN {_LISTED}", [_ids(entries)])
 
-    def tidy(self, command: CommandKey, source: str) -> None:
+    def remove_old_results(self, command: CommandKey, source: str) -> None:
         """Drop the file's earlier results that changed nothing, and batches that have no entry left."""
         batches = self._db.execute(
             f"SELECT id FROM batches WHERE source = ? AND command IN {_LISTED}",
@@ -195,8 +197,8 @@ class Ledger:
     def hold(self, batch: int) -> None:
         """Mark the batch as running until the ledger is closed or this process ends."""
         path = self._lock_file(batch)
-        self._ending.callback(_remove, path)
-        self._ending.enter_context(FileLock(path, mode=0o600))
+        self._cleanup.callback(_remove, path)
+        self._cleanup.enter_context(FileLock(path, mode=0o600))
 
     def is_running(self, batch: int) -> bool:
         if (path := self._lock_file(batch)).exists():
@@ -236,7 +238,7 @@ def _remove(lock_file: Path) -> None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _with_clear_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:

@@ -100,17 +100,14 @@ def _read(path: Path, command_commits: bool) -> tuple[bytes, str, dict[str, _Old
         raise CommandError(
             "invalid_journal",
             f"The journal of an earlier batch of this command, {path}, is damaged.",
-            hint="See on the site which rows were sent, take them out of your file, and delete the journal.",
+            hint="Check on the site which rows were sent, remove them from your file, and delete the journal.",
         ) from None
     return header, inputs_file, entries
 
 
 def _digests(row: Row, batch: Batch) -> Iterator[str]:
     """A journal hashed inputs without defaults, and read no cell's format but leading zeros."""
-    defaults = {
-        each["name"]: each["default"] for each in batch.command.input_fields or () if "default" in each
-    }
-    choices = []
+    defaults, choices = batch.command.defaults, []
     for name, value in row.with_defaults.items():
         spellings = [value]
         if plain := row.unformatted.get(name):

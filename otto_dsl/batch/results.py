@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from otto_dsl.batch.batch import Batch
 from otto_dsl.batch.inputs.rows import INPUT_PREFIX, RESULT_COLUMNS, Row
@@ -13,7 +12,7 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.formats.flatten import Record, records_of
 
 _NESTED_FORMATS = ("json", "ndjson", "yaml")
-_CUT_OFF = CommandError(
+_INTERRUPTED = CommandError(
     "cancelled",
     "The batch was stopped while this row was being sent.",
     hint="Look at the site to see whether it arrived.",
@@ -31,7 +30,7 @@ class Results:
     def __iter__(self) -> Iterator[Record]:
         for row in self._rows:
             status, (result, error) = self._batch.status(row), self._batch.outcome(row)
-            error = error or (_CUT_OFF.to_json() if status == UNCONFIRMED else None)
+            error = error or (_INTERRUPTED.to_json() if status == UNCONFIRMED else None)
             shown = self._batch.secrets.hide(row, row.shown)
             if self._format in _NESTED_FORMATS:
                 yield {"row": row.number, "input": shown, "status": status, "result": result, "error": error}
@@ -42,7 +41,7 @@ class Results:
                 yield known | {f"result.{key}" if key in known else key: cell for key, cell in record.items()}
 
 
-def _as_columns(inputs: dict[str, Any]) -> Record:
+def _as_columns(inputs: Record) -> Record:
     """As a batch would read them back: an object stays in one cell."""
     return {
         INPUT_PREFIX + name if name in RESULT_COLUMNS else name: (

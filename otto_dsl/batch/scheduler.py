@@ -7,20 +7,21 @@ import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from otto_dsl.batch.backoff import Pace, pace_of_writes
 from otto_dsl.batch.batch import Batch
-from otto_dsl.batch.browsers import Json, Run
+from otto_dsl.batch.browsers import RunRow
 from otto_dsl.batch.inputs.rows import Row
 from otto_dsl.batch.ledger import DONE, DRY_RUN, FAILED, PENDING, REFUSED, UNCONFIRMED, Outcome
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.envelope import as_command_error
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, ErrorJson
+from otto_dsl.core.messages import Envelope, Event, Payload
 from otto_dsl.runtime.writes.commits import commits
+from otto_dsl.runtime.writes.pacer import Pace, pace_of_writes
 
-NEEDS_THE_PERSON = ("manual_login_required", "site_blocked")
-# No fault of the row's: every other would meet it too.
+NEEDS_THE_USER = ("manual_login_required", "site_blocked")
+# These errors are not caused by the row: every other row would get them too.
 _STOPS_ALL = (
-    *NEEDS_THE_PERSON,
+    *NEEDS_THE_USER,
     "browser_not_found",
     "browser_start_failed",
     "cancelled",
@@ -35,9 +36,9 @@ _STOPS_ALL = (
     "unknown_command",
     "unknown_site",
 )
-_LOST_ITS_BROWSER = ("browser_crashed", "service_crashed", "tab_crashed", "tab_closed")
-# These can arise outside the run, so their `committed: false` is not its word that nothing was sent.
-_CANNOT_TELL = (*_LOST_ITS_BROWSER, "internal_error", "system_error", "remote_unavailable")
+_BROWSER_LOST = ("browser_crashed", "service_crashed", "tab_crashed", "tab_closed")
+# These can come from outside the run, so their `committed: false` does not prove that nothing was sent.
+_COMMIT_UNKNOWN = (*_BROWSER_LOST, "internal_error", "system_error", "remote_unavailable")
 MAX_ATTEMPTS = 5
 
 
@@ -52,11 +53,11 @@ class _Attempt:
 
 
 class Schedule:
-    """`start` sets threads going, which end when the rows run out or something stops them."""
+    """`start` starts threads, which end when the rows run out or something stops them."""
 
-    def __init__(self, batch: Batch, rows: list[Row], request: Json, pause_after: int) -> None:
+    def __init__(self, batch: Batch, rows: list[Row], request: Payload, pause_after: int) -> None:
         self.pace = Pace(batch.command.site.pace or 0)
-        self.width = 1  # how many rows may run at once, while none has written
+        self.parallel_rows = 1  # how many rows may run at once, while none has written
         self.total = len(rows)
         self.ended: Counter[str] = Counter()  # rows by status
         self.warnings: dict[str, list[int]] = {}  # with the numbers of their rows
@@ -67,7 +68,7 @@ class Schedule:
         self._commits = commits(batch.command) and not request.get("dryRun")
         self._waiting = deque(rows)
         self._request = request
-        self._under_way: set[_Attempt] = set()
+        self._running: set[_Attempt] = set()
         self._attempts: Counter[Row] = Counter()
         self._pause_after = pause_after
         self._failure_streak: list[object] = []
@@ -82,7 +83,7 @@ class Schedule:
     def waiting(self) -> list[Row]:
         return list(self._waiting)
 
-    def start(self, run: Run, parallel: int) -> None:
+    def start(self, run: RunRow, parallel: int) -> None:
         self.stopped_by, self._workers, self._failure_streak = None, parallel, []
         for _ in range(parallel):
             threading.Thread(target=self._work, args=(run,), name="otto-batch", daemon=True).start()
@@ -92,15 +93,15 @@ class Schedule:
             return self._changed.wait_for(lambda: not self._workers, seconds)
 
     def interrupt(self, *, even_commits: bool) -> bool:
-        """Cancel the rows under way. Says whether one goes on, to learn how its commit ends."""
+        """Cancel the running rows. True if one keeps running, to learn whether its commit succeeded."""
         with self._changed:
             self._stop(CommandError("cancelled", "The batch was interrupted."))
-            going_on = {each for each in self._under_way if each.has_committed and not even_commits}
-            for attempt in self._under_way - going_on:
+            sending = {each for each in self._running if each.has_committed and not even_commits}
+            for attempt in self._running - sending:
                 attempt.deadline.cancel()
-        return bool(going_on)
+        return bool(sending)
 
-    def _work(self, run: Run) -> None:
+    def _work(self, run: RunRow) -> None:
         try:
             while attempt := self._next():
                 self._perform(run, attempt)
@@ -114,38 +115,37 @@ class Schedule:
 
     def _next(self) -> _Attempt | None:
         with self._changed:
-            while not self.stopped_by and (self._waiting or self._under_way):
+            while not self.stopped_by and (self._waiting or self._running):
                 # Rows that waited together for the browser to start would reach the site together.
-                first_goes_alone = self.pace.seconds and self._under_way and not self.ended
-                is_full = len(self._under_way) >= (1 if self.wants_to_write else self.width)
+                first_goes_alone = self.pace.seconds and self._running and not self.ended
+                is_full = len(self._running) >= (1 if self.wants_to_write else self.parallel_rows)
                 if not self._waiting or first_goes_alone or is_full:
                     self._changed.wait()
-                elif self.pace.wait:
-                    self._changed.wait(min(self.pace.wait, threading.TIMEOUT_MAX))
+                elif pause := self.pace.take_turn():
+                    self._changed.wait(min(pause, threading.TIMEOUT_MAX))
                 else:
-                    self.pace.row_started()
-                    self._under_way.add(attempt := _Attempt(self._waiting.popleft()))
+                    self._running.add(attempt := _Attempt(self._waiting.popleft()))
                     return attempt
         return None
 
-    def _perform(self, run: Run, attempt: _Attempt) -> None:
-        payload = self._request | {"input": attempt.row.inputs}
+    def _perform(self, run: RunRow, attempt: _Attempt) -> None:
+        payload = {**self._request, "input": attempt.row.inputs}
         try:
-            answer = run(payload, lambda event: self._hear(attempt, event), attempt.deadline)
+            answer = run(payload, lambda event: self._on_event(attempt, event), attempt.deadline)
         except CommandError:
             if not attempt.was_held_back:
                 raise
         with self._changed:
-            self._under_way.remove(attempt)
-            self.pace.row_ended(attempt.was_slowed)
+            self._running.remove(attempt)
+            self.pace.end_turn(attempt.was_slowed)
             self._changed.notify_all()
             if attempt.was_held_back:
                 return self._waiting.appendleft(attempt.row)
             for warning in answer["warnings"]:
                 self.warnings.setdefault(warning, []).append(attempt.row.number)
-            return self._settle(attempt, answer)
+            return self._record_answer(attempt, answer)
 
-    def _hear(self, attempt: _Attempt, event: Json) -> None:
+    def _on_event(self, attempt: _Attempt, event: Event) -> None:
         """From any thread. A write leaves only if this returns."""
         with self._changed:
             if event["type"] == "slowDown":
@@ -158,7 +158,7 @@ class Schedule:
                 if not self.may_write:
                     attempt.was_held_back = True
                     self._stop(CommandError("confirmation_required", "A row was about to change the site."))
-                if attempt.was_held_back or attempt not in self._under_way:
+                if attempt.was_held_back or attempt not in self._running:
                     attempt.deadline.cancel()
                     attempt.deadline.raise_if_cancelled()
                 self._batch.record(attempt.row, UNCONFIRMED, Outcome(), is_sent=True)
@@ -168,22 +168,22 @@ class Schedule:
         self.wants_to_write = True
         self.pace.seconds = pace_of_writes(self._batch.command.site)
 
-    def _settle(self, attempt: _Attempt, answer: Json) -> None:
+    def _record_answer(self, attempt: _Attempt, answer: Envelope) -> None:
         row, error = attempt.row, answer["error"]
         if not error:
             status = DRY_RUN if answer["status"] == "dry_run" else DONE
             return self._end(row, status, Outcome(answer["value"]), attempt.has_committed or self._commits)
         if error["code"] in _STOPS_ALL:
             self._stop(CommandError.from_json(error))
-        if error["committed"] or (attempt.has_committed and error["code"] in _CANNOT_TELL):
+        if error["committed"] or (attempt.has_committed and error["code"] in _COMMIT_UNKNOWN):
             error |= {"committed": True, "retryable": False}
             # A step's `error` option renames a refusal, and keeps the first code as the cause.
             is_refused = "write_refused" in (error["code"], error["details"].get("cause"))
             return self._end(row, REFUSED if is_refused else UNCONFIRMED, Outcome(error=error), is_sent=True)
         if error["code"] not in _STOPS_ALL:
             self._attempts[row] += 1
-            deserves_another = attempt.was_slowed or error["code"] in _LOST_ITS_BROWSER
-            if not deserves_another or self._attempts[row] >= MAX_ATTEMPTS:
+            may_retry = attempt.was_slowed or error["code"] in _BROWSER_LOST
+            if not may_retry or self._attempts[row] >= MAX_ATTEMPTS:
                 return self._end(row, FAILED, Outcome(error=error), is_sent=False)
         if attempt.has_committed:
             self._batch.record(row, PENDING, Outcome(), is_sent=False)
@@ -197,7 +197,7 @@ class Schedule:
         elif row not in self._failed_before:
             self._count_failure(outcome.error)
 
-    def _count_failure(self, error: Json) -> None:
+    def _count_failure(self, error: ErrorJson) -> None:
         """Messages differ with the inputs, so failures are the same if their code and step are."""
         kind = (error["code"], error["source"])
         self._failure_streak = [*self._failure_streak, kind] if kind in self._failure_streak else [kind]

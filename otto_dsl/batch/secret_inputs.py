@@ -11,7 +11,7 @@ from otto_dsl.core.url_passwords import REDACTED
 from otto_dsl.language.model.program import Command
 from otto_dsl.runtime import secrets
 
-# A shorter secret, such as 123, turns up by chance inside other values, so only a whole word of it is hidden.
+# A shorter secret, such as 123, appears by chance inside other values, so only a whole word of it is hidden.
 MIN_DISTINCTIVE_LENGTH = 6
 
 

@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote_plus, urlsplit
 
-from otto_dsl.batch.browsers import Json, Run
+from otto_dsl.batch.browsers import RunRow
 from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.messages import Envelope, Event, OnEvent, Payload
 from otto_dsl.language.model.program import Command, Site, walk
 
 if TYPE_CHECKING:
     from otto_dsl.browser.har.format import Exchange
 
-ROWS_ON_TRIAL = 2
+TRIAL_ROWS = 2
 _LOADING_VERBS = ("navigate", "fetch")
 _READING_VERBS = (
     *("extract", "deep-query", "wait", "intercept", "read", "screenshot"),
@@ -35,7 +36,7 @@ class _Sample(NamedTuple):
 
 
 def reads_one_address(command: Command) -> bool:
-    """Whatever else a command does may depend on the session in some rows and not in those on trial."""
+    """Whatever else a command does may depend on the session in some rows and not in the trial rows."""
     steps = list(walk(command.steps))
     return sum(step.verb.name in _LOADING_VERBS for step in steps) == 1 and all(
         step.verb.name in (*_LOADING_VERBS, *_READING_VERBS) and not step.options.keys() & {"next", "scroll"}
@@ -44,49 +45,51 @@ def reads_one_address(command: Command) -> bool:
 
 
 class Trial:
-    """Records the traffic of the first rows that succeed, which run alone, and then gives its `verdict`."""
+    """Records the traffic of the first rows that succeed, which run alone, and then calls `decide`."""
 
-    def __init__(self, run: Run, site: Site, verdict: Callable[[bool], None]) -> None:
-        self._run, self._site, self._verdict = run, site, verdict
+    def __init__(self, run: RunRow, site: Site, decide: Callable[[bool], None]) -> None:
+        self._run, self._site, self._decide = run, site, decide
         self._samples: list[_Sample] | None = []
         self._has_passed = False
 
-    def run(self, payload: Json, hear: Callable[[Json], None], deadline: Deadline) -> Json:
+    def run(self, payload: Payload, on_event: OnEvent, deadline: Deadline) -> Envelope:
         if self._samples is None:
-            return self._run(payload, self._watching(payload, hear) if self._has_passed else hear, deadline)
+            return self._run(
+                payload, self._watching(payload, on_event) if self._has_passed else on_event, deadline
+            )
         from otto_dsl.browser.har import format as har_format
 
         with tempfile.TemporaryDirectory(prefix="otto-") as folder:
             path = Path(folder, "row.har")
-            answer = self._run(payload | {"record": str(path)}, hear, deadline)
+            answer = self._run({**payload, "record": str(path)}, on_event, deadline)
             words = _words(payload["input"])
             if answer["ok"] and path.exists() and all(words != each.words for each in self._samples):
                 exchanges = har_format.read(path).exchanges
                 own = [each for each in exchanges if self._site.has_host(urlsplit(each.url).hostname)]
                 self._samples.append(_Sample(words, own))
-        if len(self._samples) == ROWS_ON_TRIAL:
+        if len(self._samples) == TRIAL_ROWS:
             (one, other), self._samples = self._samples, None
             self._has_passed = _are_independent(one, other)
-            self._verdict(self._has_passed)
+            self._decide(self._has_passed)
         return answer
 
-    def _watching(self, payload: Json, hear: Callable[[Json], None]) -> Callable[[Json], None]:
+    def _watching(self, payload: Payload, on_event: OnEvent) -> OnEvent:
         """A site may send only some rows on to a page that they share. Such a row runs again, alone."""
 
-        def watch(event: Json) -> None:
+        def watch(event: Event) -> object:
             if event["type"] != "redirected":
-                return hear(event)
+                return on_event(event)
             lost = _words(payload["input"]) & (_words({"": event["from"]}) - _words({"": event["to"]}))
             if lost and self._has_passed:
                 self._has_passed = False
-                self._verdict(False)
-            return hear({"type": "runAgain"}) if lost else None
+                self._decide(False)
+            return on_event({"type": "runAgain"}) if lost else None
 
         return watch
 
 
 def _are_independent(one: _Sample, other: _Sample) -> bool:
-    """After a request that names the row, one that does not is no page, and gives both rows the same data."""
+    """After a request that names the row, any other must load no page and give both rows the same data."""
     answers: list[dict[str, bytes | None]] = []
     for sample, words in ((one, one.words - other.words), (other, other.words - one.words)):
         names_row = [_mentions(exchange, words or sample.words) for exchange in sample.exchanges]
@@ -100,7 +103,7 @@ def _are_independent(one: _Sample, other: _Sample) -> bool:
     return all(answers[0][path] == answers[1][path] for path in answers[0].keys() & answers[1].keys())
 
 
-def _words(inputs: dict[str, Any]) -> set[str]:
+def _words(inputs: Any) -> set[str]:
     return set(re.findall(r"[^\W_]+", unquote_plus(" ".join(map(str, inputs.values()))).casefold()))
 
 

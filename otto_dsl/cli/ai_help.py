@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from otto_dsl import __version__
 from otto_dsl.authoring.create.templates import TEMPLATES
@@ -14,6 +13,7 @@ from otto_dsl.cli.invocation import Invocation
 from otto_dsl.core import settings
 from otto_dsl.core.error_codes import CATALOGUE
 from otto_dsl.core.errors import CommandError
+from otto_dsl.formats.yaml import to_yaml
 from otto_dsl.language.expressions.filters import all_filters
 from otto_dsl.language.model.bundled import SCHEMAS
 from otto_dsl.language.model.verb import COMMON_OPTIONS, Option
@@ -44,7 +44,7 @@ def show(otto: Invocation) -> None:
     otto.finish(_description(usable), _readable)
 
 
-def _description(usable: settings.Settings) -> dict[str, Any]:
+def _description(usable: settings.Settings) -> Mapping[str, object]:
     ready_fields = json.loads((SCHEMAS / "ready.schema.json").read_bytes())["properties"]
     return {
         "version": __version__,
@@ -99,17 +99,15 @@ def _description(usable: settings.Settings) -> dict[str, Any]:
     }
 
 
-def _options(options: Mapping[str, Option]) -> dict[str, Any]:
+def _options(options: Mapping[str, Option]) -> Mapping[str, object]:
     return {name: _option(option) for name, option in options.items()}
 
 
-def _option(option: Option) -> dict[str, Any]:
+def _option(option: Option) -> Mapping[str, object]:
     more = {"required": option.required, "words": option.words}
     described = {"kind": option.kind.name.lower(), "description": option.description}
     return described | {key: value for key, value in more.items() if value}
 
 
-def _readable(value: dict[str, Any]) -> str:
-    from otto_dsl.formats.yaml import to_yaml
-
+def _readable(value: object) -> str:
     return to_yaml(json.loads(json.dumps(value))).rstrip()

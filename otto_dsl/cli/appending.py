@@ -20,12 +20,12 @@ from otto_dsl.core import private_files
 from otto_dsl.core.atomic_write import replacing
 from otto_dsl.core.errors import CommandError
 from otto_dsl.formats import writers
-from otto_dsl.formats.csv import spelt_for_excel
+from otto_dsl.formats.csv import cell_for_excel
 from otto_dsl.formats.flatten import Columns, Record
 
 
 @contextmanager
-def in_turn(home: str, path: Path) -> Iterator[None]:
+def locked(home: str, path: Path) -> Iterator[None]:
     """Two runs that add to one file at once would each write it without the other's rows."""
     lock = written_files.note_on(home, path).with_suffix(".lock")
     private_files.make_folder(lock.parent)
@@ -63,7 +63,7 @@ def _append_csv(records: Iterable[Record], path: Path) -> None:
     writer = csv.writer(lines, delimiter=separator, lineterminator=ending)
     old = list(csv.reader(io.StringIO(body, newline=""), delimiter=separator))
     if added:
-        old[header.number - 1] += map(spelt_for_excel, added)
+        old[header.number - 1] += map(cell_for_excel, added)
         old[header.number :] = [row and row + [""] * (width - len(row)) for row in old[header.number :]]
         writer.writerows(old)
     else:
@@ -73,7 +73,7 @@ def _append_csv(records: Iterable[Record], path: Path) -> None:
         row: list[Any] = [None] * width
         for place, cell in zip(places, columns.cells(record), strict=True):
             needs_comma = has_decimal_comma and isinstance(cell, float)
-            row[place] = str(cell).replace(".", ",") if needs_comma else spelt_for_excel(cell)
+            row[place] = str(cell).replace(".", ",") if needs_comma else cell_for_excel(cell)
         writer.writerow(row)
     with replacing(path) as file:
         file.write((text[: len(text) - len(body)] + lines.getvalue()).encode(errors="backslashreplace"))

@@ -1,34 +1,33 @@
-"""The commands that there are, found without starting the service."""
+"""The available commands, found without starting the service."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
+from otto_dsl.actions import command_list
 from otto_dsl.core import envelope
 from otto_dsl.core.settings import Settings
 from otto_dsl.language.model.bundled import command_folders
+from otto_dsl.language.model.descriptor import Descriptor
 from otto_dsl.service import address, client
 
 if TYPE_CHECKING:
     from otto_dsl.language.model.program import Command
 
 
-def descriptors(settings: Settings, site: str | None = None) -> list[dict[str, Any]]:
+def descriptors(settings: Settings, site: str | None = None) -> list[Descriptor]:
     # A running service may be `otto dev`, with a folder of its own.
     if settings.service and (channel := address.connect(settings.state)):
         channel.close()
         answer = client.call("command.list", {"site": site}, settings, starts=False)
-        if answer["ok"] or answer["error"]["code"] != "service_busy":
+        if not answer["error"] or answer["error"]["code"] != "service_busy":
             return list(envelope.value_of(answer)["commands"])
-    from otto_dsl.actions import command_list
-
-    return command_list.descriptors(settings, command_folders(settings), site)
+    return cast(list[Descriptor], command_list.descriptors(settings, command_folders(settings), site))
 
 
 def load(settings: Settings, which: dict[str, str]) -> Command:
-    """`which` is what `running.which_command` made of the line."""
-    from pathlib import Path
-
+    """`which` is what `fast_path.which_command` returned."""
     from otto_dsl.actions.call import library_of
 
     library = library_of(command_folders(settings))

@@ -1,6 +1,6 @@
 """Every command and its summary. `otto NAME` is the click command `command` of the module commands/NAME.
 
-A module is imported only when its command runs, so `otto --help` pays for none.
+A module is imported only when its command runs, so `otto --help` imports none.
 """
 
 SECTIONS = {
@@ -18,12 +18,12 @@ SECTIONS = {
         "import": "Write a command from a Chrome Recorder or Selenium IDE file.",
         "create": "Start a command from a commented template.",
         "lint": "Find the mistakes in command files.",
-        "check": "Run commands against their recordings.",
+        "check": "Test commands against their recordings.",
         "report": "Find or open the report of a failed run.",
         "repair": "Propose new targets for a command whose site has changed.",
     },
     "Pages and tabs": {
-        "extract-content": "Give a page as markdown, clean HTML or text.",
+        "extract-content": "Print a page as markdown, clean HTML or text.",
         "screenshot": "Save a picture of a page.",
         "listener": "Listen to the network responses of a tab.",
         "cmd": "Perform any action, by its name.",
@@ -38,18 +38,28 @@ SECTIONS = {
         "storage": "Read or write a page's local storage.",
         "eval": "Run JavaScript in a page.",
     },
-    "Housekeeping": {
+    "Maintenance": {
         "status": "Say whether the service and its browser are running.",
         "stop": "Stop the service and its browser.",
         "logs": "Show the service's log.",
         "doctor": "Check that otto can start a browser.",
-        "completion": "Print the script that makes your shell complete otto's words.",
+        "completion": "Print the script for Tab completion in your shell.",
     },
 }
 SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 # Its stdout belongs to the protocol.
 WITHOUT_ENVELOPE = ("mcp",)
+# These share a module, in which each is called NAME_command.
+_SHARED_MODULES = {
+    "run": ("test", "cmd"),
+    "service": ("status", "stop", "logs"),
+    "control": ("open", "reload", "inspect", "storage", "eval"),
+}
 
 
-def module_of(name: str) -> str:
-    return f"otto_dsl.cli.commands.{'import_' if name == 'import' else name.replace('-', '_')}"
+def location_of(name: str) -> tuple[str, str]:
+    """The command's module, and its name there."""
+    for module, names in _SHARED_MODULES.items():
+        if name in names:
+            return module, f"{name}_command"
+    return "import_" if name == "import" else name.replace("-", "_"), "command"

@@ -1,13 +1,14 @@
 """What the shell offers for sites, commands and inputs. Each function is a click `shell_complete`."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    import click
-    from click.shell_completion import CompletionItem
+import click
+from click.shell_completion import CompletionItem, split_arg_string
+
+from otto_dsl.cli import catalogue, options
+from otto_dsl.cli.ui import terminal
+from otto_dsl.core import settings
+from otto_dsl.language.model.descriptor import Descriptor
 
 
 def run_arguments(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -30,12 +31,6 @@ def actions(context: click.Context, parameter: click.Parameter, typed: str) -> l
 
 
 def _suggest(before: list[str], typed: str) -> list[CompletionItem]:
-    from click.shell_completion import CompletionItem, split_arg_string
-
-    from otto_dsl.cli import catalogue, options
-    from otto_dsl.cli.ui import terminal
-    from otto_dsl.core import settings
-
     flags, _ = options.take_global(split_arg_string(os.environ.get("COMP_WORDS", "")))
     offers = _offers(catalogue.descriptors(settings.load(flags)), before, typed)
     found = [
@@ -46,7 +41,7 @@ def _suggest(before: list[str], typed: str) -> list[CompletionItem]:
     return found or ([] if before else [CompletionItem(typed, type="file")])
 
 
-def _offers(descriptors: list[dict[str, Any]], before: list[str], typed: str) -> dict[str, str]:
+def _offers(descriptors: list[Descriptor], before: list[str], typed: str) -> dict[str, str]:
     if not before:
         return dict.fromkeys((each["site"] for each in descriptors), "")
     of_site = {each["id"]: each for each in descriptors if each["site"] == before[0]}
@@ -54,7 +49,7 @@ def _offers(descriptors: list[dict[str, Any]], before: list[str], typed: str) ->
         return {name: each.get("description") or "" for name, each in of_site.items()}
     used = {word.partition("=")[0] for word in before[2:]}
     offers: dict[str, str] = {}
-    for field in of_site.get(before[1], {}).get("inputFields") or ():
+    for field in of_site[before[1]].get("inputFields", ()) if before[1] in of_site else ():
         start = f"{field['name']}="
         if typed.startswith(start):
             values = field.get("enum") or (("true", "false") if field["type"] == "boolean" else ())

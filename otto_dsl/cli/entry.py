@@ -1,4 +1,4 @@
-"""Where `otto` starts. Whatever goes wrong below ends as one error and an exit status."""
+"""Where `otto` starts. Any failure ends as one error and an exit status."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from otto_dsl.cli.ui import terminal
 def main() -> int:
     exit_status = perform(sys.argv[1:])
     if "threading" not in sys.modules:
-        # Only the thin client ran, and all is flushed. Python's tidying would add a tenth to its time.
+        # Only the thin client ran, and all is flushed. A normal exit would add a tenth to its time.
         os._exit(exit_status)
     return exit_status
 
@@ -33,7 +33,7 @@ def perform(line: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        # Output goes to a reader that has had enough, as `head` does, or to a full disk.
+        # Output goes to a reader that has closed the pipe, as `head` does, or to a full disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
             done = " The command itself succeeded, and changed the site." if otto.committed else ""
@@ -47,6 +47,10 @@ def _dispatch(otto: Invocation, words: list[str]) -> None:
         from otto_dsl.cli.ai_help import show
 
         show(otto)
+    elif instruction := os.environ.get("_OTTO_COMPLETE"):
+        from otto_dsl.cli.commands.completion import complete
+
+        complete(instruction)
     elif not _ran_without_click(otto, words[1:]):
         from otto_dsl.cli.group import dispatch
 
@@ -54,7 +58,7 @@ def _dispatch(otto: Invocation, words: list[str]) -> None:
 
 
 def _ran_without_click(otto: Invocation, words: list[str]) -> bool:
-    """Importing click would treble the time of a warm run. It gets the lines that need help or an error."""
+    """Importing click would slow every run. It is needed only for help and for mistakes."""
     if otto.name in fast_path.COMMANDS:
         match options.parse_simply(words, fast_path.OPTIONS):
             case (arguments, given) if arguments:

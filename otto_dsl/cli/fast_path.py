@@ -5,133 +5,114 @@ from __future__ import annotations
 import sys
 
 from otto_dsl.cli.invocation import Invocation, usage_error
-from otto_dsl.cli.options import MILLISECONDS, Option
 from otto_dsl.cli.payloads import read_payload, split_input
-from otto_dsl.core import envelope, fast_json
+from otto_dsl.cli.ui.terminal import short_path
+from otto_dsl.core import envelope, fast_json, run_options
+from otto_dsl.core.options import Option
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
     from typing import Any
 
     from otto_dsl.cli.out_files import OutFile
+    from otto_dsl.core.messages import Event, Payload
+    from otto_dsl.formats.flatten import Record
 
 COMMANDS = ("run", "test")
 _STREAMING_OUTPUTS = ("pretty", "json", "ndjson")
 _FOLLOWING = ("streamFollowMs", "streamProbe", "waitForInterrupt")
 
-PAYLOAD = Option(
-    "--payload", "payload", "JSON", "Inputs as a JSON object, @FILE to read a file, or - for stdin."
+TAB_SESSION, TIMEOUT = run_options.OPTIONS["tab_session"], run_options.OPTIONS["timeout_ms"]
+FORCE = Option("force", "--force", "Let --out replace a file that otto did not write.")
+OUT_OPTIONS = (
+    Option(
+        "out", "--out FILE", "Save the result, as .csv, .xlsx, .json, .ndjson, .yaml or .md. {date} is today."
+    ),
+    Option("append", "--append", "Add to the .csv, .xlsx or .ndjson of --out."),
+    FORCE,
 )
-TAB_SESSION = Option("--tab-session", "tabSessionId", "ID", "Use this open tab, and leave it open.")
-TIMEOUT = Option("--timeout", "timeoutMs", MILLISECONDS, "The most time it may take, in milliseconds.")
-OUT = Option(
-    "--out", "out", "FILE", "Save the result, as .csv, .xlsx, .json, .ndjson, .yaml or .md. {date} is today."
-)
-FORCE = Option("--force", "force", None, "Let --out replace a file that otto did not write.")
-OUT_OPTIONS = (OUT, Option("--append", "append", None, "Add to the .csv, .xlsx or .ndjson of --out."), FORCE)
-# But for `payload` and those of --out, each key is a field of the action command.run.
 OPTIONS = (
-    PAYLOAD,
+    Option("payload", "--payload JSON", "Inputs as a JSON object, @FILE to read a file, or - for stdin."),
     *OUT_OPTIONS,
-    Option("--dry-run", "dryRun", None, "Stop before the step that posts, sends or buys."),
-    Option(
-        "--auth-mode",
-        "authMode",
-        "MODE",
-        "When signed out: auto opens the login page, strict_fail fails, skip goes on.",
-    ),
-    TAB_SESSION,
-    TIMEOUT,
-    Option("--trace", "trace", None, "Keep a report with a screenshot of every step."),
-    Option("--record", "record", "FILE", "Save the run's traffic as a HAR file, without its secrets."),
-    Option("--replay", "replay", "FILE", "Run against a HAR file, with no network."),
-    Option("--stream-follow-ms", "streamFollowMs", MILLISECONDS, "Follow the result's stream for this long."),
-    Option("--stream-probe", "streamProbe", None, "Make the stream's source speak at once."),
-    Option(
-        "--stream-poll-interval-ms",
-        "streamPollIntervalMs",
-        MILLISECONDS,
-        "How often a silent stream is polled.",
-    ),
-    Option("--wait-for-interrupt", "waitForInterrupt", None, "Follow the result's stream until Ctrl-C."),
+    *(option for option in run_options.OPTIONS.values() if option.flag),
 )
-ACTION = Option("--action", "action", "NAME", "The action to perform.")
+ACTION = Option("action", "--action NAME", "The action to perform.")
 ACTION_OPTIONS = (
     ACTION,
-    Option("--payload", "payload", "JSON", "Its fields as a JSON object, @FILE, or - for stdin."),
+    Option("payload", "--payload JSON", "Its fields as a JSON object, @FILE, or - for stdin."),
     TAB_SESSION,
     TIMEOUT,
     *OUT_OPTIONS,
 )
 
 
-def run(otto: Invocation, arguments: Sequence[str], options: dict[str, Any]) -> None:
-    """`options` holds those that were given."""
-    request = _without_out(options)
+def run(otto: Invocation, arguments: Sequence[str], options: Payload) -> None:
+    """`options` holds only those that were given."""
     which, pairs = which_command(arguments)
-    if "payload" in request:
-        request["input"] = read_payload(request.pop("payload"), pairs)
-    request |= which | {"textInput": text_inputs(pairs, request.get("input", {}))}
-    perform(otto, f"command.{otto.name}", request, destination(otto, options))
+    inputs = read_payload(str(options["payload"]), pairs) if "payload" in options else {}
+    payload = {**_action_fields(options), **which, "input": inputs, "textInput": text_inputs(pairs, inputs)}
+    _perform(otto, f"command.{otto.name}", payload, destination(otto, options))
 
 
-def act(otto: Invocation, options: dict[str, Any]) -> None:
-    fields = _without_out(options)
-    action = fields.pop("action")
-    payload = read_payload(fields.pop("payload")) if "payload" in fields else {}
-    perform(otto, action, payload | fields, destination(otto, options))
+def act(otto: Invocation, options: Payload) -> None:
+    payload = read_payload(str(options["payload"])) if "payload" in options else {}
+    _perform(otto, str(options["action"]), {**payload, **_action_fields(options)}, destination(otto, options))
 
 
-def perform(otto: Invocation, action: str, payload: dict[str, Any], out: OutFile | None) -> None:
+def _action_fields(options: Payload) -> Payload:
+    return {each.key: options[each.key] for each in run_options.OPTIONS.values() if each.key in options}
+
+
+def _perform(otto: Invocation, action: str, payload: Payload, out: OutFile | None) -> None:
     """Print the action's value, and the events of its stream if the payload asks to follow one."""
     otto.streams = any(payload.get(key) not in (None, False) for key in _FOLLOWING)
     stream = _Stream(otto, out)
     try:
-        result = otto.ask(action, payload, stream.hear)
+        result = otto.ask(action, payload, stream.on_event)
     except Exception as problem:
         error = envelope.as_command_error(problem)
-        if stream.kept:
-            otto.finish(stream.kept, out=out, error=error)
+        if stream.collected:
+            otto.finish(stream.collected, out=out, error=error)
             return
         if out:
             out.save_partial(error)
         raise
     if otto.status == "dry_run":
-        # This is no result, so it does not replace an earlier one in `out`.
+        # This is not a real result, so it does not replace an earlier one in `out`.
         otto.finish(result, _dry_run)
-    elif stream.kept is not None:
-        otto.finish(stream.kept, out=out)
+    elif stream.collected is not None:
+        otto.finish(stream.collected, out=out)
     else:
         otto.finish(result, (lambda _: None) if stream.showed_result else None, out=out)
 
 
 class _Stream:
-    """Prints events as they come. For a table or a file, those of a followed stream are `kept` to its end."""
+    """Prints events as they come. For a table or a file, they are `collected` until the stream ends."""
 
     def __init__(self, otto: Invocation, out: OutFile | None) -> None:
-        self.kept: list[Any] | None = None
+        self.collected: list[Any] | None = None
         self.showed_result = False
         self._otto = otto
         self._out = out
         self._prints = otto.output in _STREAMING_OUTPUTS
 
-    def hear(self, event: dict[str, Any]) -> None:
+    def on_event(self, event: Event) -> None:
         if event["type"] == "following":
             self._begin(event["result"])
         elif event["type"] == "stream":
             self._show(event["event"])
 
-    def _begin(self, result: dict[str, Any]) -> None:
+    def _begin(self, result: Record) -> None:
         if self._out is not None or not self._prints:
-            self.kept = []
+            self.collected = []
         if self._prints:
             self._otto.stream(result, "started", _without_manifest)
             self.showed_result = True
 
     def _show(self, event: Any) -> None:
-        if self.kept is not None:
-            self.kept.append(event)
+        if self.collected is not None:
+            self.collected.append(event)
         if self._prints:
             self._otto.stream(event)
         else:
@@ -149,7 +130,7 @@ def which_command(arguments: Sequence[str]) -> tuple[dict[str, str], Sequence[st
     return {"site": arguments[0], "command": arguments[1]}, arguments[2:]
 
 
-def text_inputs(pairs: Sequence[str], given: dict[str, Any]) -> dict[str, str]:
+def text_inputs(pairs: Sequence[str], given: Collection[str] = ()) -> dict[str, str]:
     inputs: dict[str, str] = {}
     for index, pair in enumerate(pairs):
         name, has_value, value = split_input(pair)
@@ -163,35 +144,29 @@ def text_inputs(pairs: Sequence[str], given: dict[str, Any]) -> dict[str, str]:
     return inputs
 
 
-def destination(otto: Invocation, options: dict[str, Any]) -> OutFile | None:
+def destination(otto: Invocation, options: Payload) -> OutFile | None:
     """The file of --out, once it is known that the result can be saved there."""
     if "out" in options:
         from otto_dsl.cli.out_files import OutFile
 
-        out = OutFile.checked(otto, options["out"], force="force" in options, append="append" in options)
-        _ = out.format  # a name that names none is refused now
+        out = OutFile.checked(otto, str(options["out"]), force="force" in options, append="append" in options)
+        _ = out.format  # refuses a name with no known ending, before the run
         return out
     if "append" in options or "force" in options:
-        raise usage_error("--append and --force are about the file of --out.", "Add --out FILE.")
+        raise usage_error("--append and --force work only with --out.", "Add --out FILE.")
     if otto.settings.output == "xlsx" and sys.stdout.isatty():
         raise usage_error("An Excel workbook cannot be shown in a terminal.", "Add --out FILE.xlsx.")
     return None
 
 
-def _without_out(options: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in options.items() if all(key != each.key for each in OUT_OPTIONS)}
-
-
-def _without_manifest(result: dict[str, Any]) -> str:
+def _without_manifest(result: Record) -> str:
     from otto_dsl.cli.ui.tables import describe
 
     shown = {key: value for key, value in result.items() if key != "stream"}
     return f"{describe(shown)}\n" if shown else ""
 
 
-def _dry_run(result: dict[str, Any]) -> str:
-    from otto_dsl.cli.ui.messages import short_path
-
+def _dry_run(result: Record) -> str:
     step = result["stoppedBefore"]
     place = f" ({short_path(step['file'])}:{step['line']})" if "file" in step else ""
     said = f'Dry run: nothing was changed. It stopped before "{step.get("name") or step["step"]}"{place}'

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from otto_dsl import __version__
 from otto_dsl.cli import fast_path, options
-from otto_dsl.cli.command_table import SECTIONS, SUMMARIES, module_of
+from otto_dsl.cli.command_table import SECTIONS, SUMMARIES, location_of
 from otto_dsl.cli.invocation import Invocation, usage_error
+from otto_dsl.core.errors import did_you_mean
+from otto_dsl.core.options import MILLISECONDS, Option
+from otto_dsl.language.compiler import schema_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,18 +27,24 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUMMARIES:
             return None
-        command: click.Command = import_module(module_of(cmd_name)).command
+        module, name = location_of(cmd_name)
+        command: click.Command = getattr(import_module(f"otto_dsl.cli.commands.{module}"), name)
         command.name, command.short_help = cmd_name, SUMMARIES[cmd_name]
         command.help = command.help or SUMMARIES[cmd_name]
         command.epilog = command.epilog or "`otto --help` lists the options that every command takes."
         return command
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """Click would import every command to get its summary."""
+        names = [
+            CompletionItem(name, help=SUMMARIES[name]) for name in SUMMARIES if name.startswith(incomplete)
+        ]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in SUMMARIES and not ctx.resilient_parsing:
-            from otto_dsl.core.errors import did_you_mean
-
             hint = did_you_mean(args[0], [*SUMMARIES, "--version"]) or "`otto --help` lists them."
             if "." in args[0]:
                 hint = f"To run a site's command or a file: otto run {' '.join(args[:2])}"
@@ -50,7 +59,7 @@ class Commands(click.Group):
             formatter.write_dl([row for each in self.get_params(ctx) if (row := each.get_help_record(ctx))])
 
 
-def with_options(*declared: options.Option) -> Callable[[Function], Function]:
+def with_options(*declared: Option) -> Callable[[Function], Function]:
     """Each becomes a keyword argument under its key: None, or False, if it is not given."""
 
     def decorate(function: Function) -> Function:
@@ -61,7 +70,7 @@ def with_options(*declared: options.Option) -> Callable[[Function], Function]:
     return decorate
 
 
-def click_option(option: options.Option, **more: Any) -> Callable[[Function], Function]:
+def click_option(option: Option, **more: Any) -> Callable[[Function], Function]:
     return click.option(option.flag, option.key, **_as_click(option), **more)
 
 
@@ -72,18 +81,14 @@ def milliseconds(text: str) -> int:
     return number
 
 
-def given(values: dict[str, Any]) -> dict[str, Any]:
+def given(values: Mapping[str, object]) -> dict[str, object]:
     return {key: value for key, value in values.items() if value is not None and value is not False}
 
 
-def _as_click(option: options.Option) -> dict[str, Any]:
+def _as_click(option: Option) -> dict[str, Any]:
     if option.metavar is None:
         return {"help": option.description, "is_flag": True}
-    types: dict[str, Any] = {
-        options.MILLISECONDS: milliseconds,
-        "FILE": click.Path(),
-        "DIR": click.Path(),
-    }
+    types = {MILLISECONDS: milliseconds, "FILE": click.Path(), "DIR": click.Path()}
     return {"help": option.description, "metavar": option.metavar, "type": types.get(option.metavar)}
 
 
@@ -92,7 +97,8 @@ def root() -> Commands:
         "otto",
         help="otto turns websites into commands. New here? Try `otto demo`.",
         params=[
-            *_described(options.GLOBAL),
+            # These are for help and completion only: the entry point has taken them out of the line.
+            *(click.Option([each.flag], expose_value=False, **_as_click(each)) for each in options.GLOBAL),
             click.Option(["--version"], is_flag=True, help="Show the version."),
         ],
         callback=_without_command,
@@ -100,11 +106,6 @@ def root() -> Commands:
         subcommand_metavar="COMMAND [ARGUMENTS]...",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-
-
-def _described(declared: Iterable[options.Option]) -> list[click.Parameter]:
-    """For help and completion only: the entry point has taken these out of the line."""
-    return [click.Option([each.flag], expose_value=False, **_as_click(each)) for each in declared]
 
 
 @click.pass_context
@@ -119,11 +120,6 @@ def _without_command(context: click.Context, /, version: bool) -> None:
 
 def dispatch(otto: Invocation, words: list[str]) -> None:
     group = root()
-    if instruction := os.environ.get("_OTTO_COMPLETE"):
-        from otto_dsl.cli.commands.completion import complete
-
-        complete(instruction)
-        return
     if otto.name == "help":
         words = [*words[1:], "--help"]
     try:
@@ -132,10 +128,12 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
             return
         with group.make_context("otto", words, obj=otto) as context:
             if not _asks_for_help(words):
-                _ = otto.settings  # A wrong setting is refused whatever the command.
+                schema_cache.keep_in(
+                    otto.settings.home
+                )  # This also refuses a wrong setting, for any command.
             group.invoke(context)
-    except click.exceptions.Exit as leaving:
-        otto.exit_status = otto.exit_status or leaving.exit_code
+    except click.exceptions.Exit as ended:
+        otto.exit_status = otto.exit_status or ended.exit_code
     except click.Abort:
         raise KeyboardInterrupt from None
     except click.exceptions.NoArgsIsHelpError as error:
@@ -144,10 +142,10 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
         otto.say(error.format_message())
         otto.exit_status = 2
     except click.ClickException as error:
-        raise usage_error(error.format_message(), _remedy(error)) from None
+        raise usage_error(error.format_message(), _hint_for(error)) from None
 
 
-def _remedy(error: click.ClickException) -> str:
+def _hint_for(error: click.ClickException) -> str:
     where = getattr(error, "ctx", None)
     see = f"See `{where.command_path if where else 'otto'} --help`."
     takes_inputs = where and where.info_name in fast_path.COMMANDS

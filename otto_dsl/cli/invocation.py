@@ -1,4 +1,4 @@
-"""One run of the program: its settings, its way to the service, and its one answer."""
+"""One run of the program: its settings, its requests to the service, and its output."""
 
 from __future__ import annotations
 
@@ -13,26 +13,22 @@ from otto_dsl.service.client import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     from otto_dsl.cli.out_files import OutFile
-    from otto_dsl.core.envelope import Envelope
+    from otto_dsl.cli.ui.messages import Pretty
     from otto_dsl.core.errors import CommandError
-    from otto_dsl.service.channel import Message
-
-    # The value as a person should see it, as plain text. None or "" prints nothing.
-    Pretty = Callable[[Any], str | None]
+    from otto_dsl.core.messages import Envelope, Event, OnEvent, Payload
 
 USAGE_CODES = ("invalid_usage", "invalid_setting")
-# How long a run that was interrupted has to say how it ended.
+# How long a run that was interrupted may take to report how it ended.
 _CANCEL_SECONDS = 5
 
 
 class Invocation:
     """Commands get this from `click.pass_obj`. They end by calling `finish`, or by raising CommandError."""
 
-    def __init__(self, flags: dict[str, Any], words: list[str]) -> None:
+    def __init__(self, flags: dict[str, object], words: list[str]) -> None:
         self.flags = flags
         self.name = words[0] if words and not words[0].startswith("-") else "otto"
         self.run_id = envelope.new_id()
@@ -40,7 +36,7 @@ class Invocation:
         self.status = "completed"
         self.exit_status = 0
         self.interrupted = False
-        # A run has changed a site, and succeeded. Whatever fails after that must not invite a second try.
+        # A run has changed a site, and succeeded. A later error must not suggest running it again.
         self.committed = False
         # With json or ndjson, a command that streams prints only envelopes, one a line.
         self.streams = False
@@ -62,7 +58,7 @@ class Invocation:
     @property
     def output(self) -> str:
         """Known even when the settings are wrong, since the error must be printed somehow."""
-        chosen = self.flags.get("output") or os.environ.get("OTTO_OUTPUT", "")
+        chosen = str(self.flags.get("output") or os.environ.get("OTTO_OUTPUT", ""))
         if self._settings:
             chosen = self._settings.values.get("output", "")
         return chosen.lower() if chosen.lower() in settings.OUTPUTS else self.default_output
@@ -71,16 +67,10 @@ class Invocation:
     def prints_envelopes(self) -> bool:
         return self.output == "json" or (self.streams and self.output == "ndjson")
 
-    def ask(
-        self,
-        action: str,
-        payload: Any,
-        on_event: Callable[[Message], object] | None = None,
-        starts: bool = True,
-    ) -> Any:
+    def ask(self, action: str, payload: Payload, on_event: OnEvent | None = None, starts: bool = True) -> Any:
         """The action's value, or its error raised. Ctrl-C cancels it, and it may still give a value."""
 
-        def hear(event: Message) -> None:
+        def handle(event: Event) -> None:
             if event["type"] == "progress":
                 self._progress.show(event["message"])
             elif event["type"] == "notice":
@@ -88,7 +78,7 @@ class Invocation:
             elif on_event:
                 on_event(event)
 
-        request = Request(action, payload, self.settings, hear, starts)
+        request = Request(action, payload, self.settings, handle, starts)
         self.run_id = request.run_id
         try:
             answer = self._answer_to(request)
@@ -101,7 +91,7 @@ class Invocation:
         return envelope.value_of(answer)
 
     def say(self, text: str) -> None:
-        """Prose for a person. It goes to stderr, so that stdout always parses."""
+        """A message for the user. It goes to stderr, so that stdout always parses."""
         self._progress.clear()
         terminal.write(terminal.safe(text), sys.stderr)
 
@@ -109,7 +99,7 @@ class Invocation:
         self.warnings.append(message)
 
     def stream(self, value: Any, status: str = "streaming", pretty: Pretty | None = None) -> None:
-        """One event of a command that goes on."""
+        """Print one event of a command that keeps running."""
         self.streams = True
         self._progress.clear()
         if self.prints_envelopes:
@@ -140,7 +130,7 @@ class Invocation:
 
         if out is None and (value is not None or not error):
             messages.show_value(value, self.output, pretty)
-        messages.show_remarks(self.warnings, error.to_json() if error else None)
+        messages.show_warnings_and_error(self.warnings, error.to_json() if error else None)
 
     def fail(self, problem: BaseException) -> None:
         self.finish(None, error=envelope.as_command_error(problem))
@@ -167,6 +157,4 @@ class Invocation:
 
 
 def usage_error(message: str, hint: str | None = None) -> CommandError:
-    from otto_dsl.core.errors import CommandError
-
-    return CommandError("invalid_usage", message, hint=hint)
+    return envelope.new_error("invalid_usage", message, hint)

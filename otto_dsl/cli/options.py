@@ -1,42 +1,27 @@
-"""Options as plain data, so that they can be read without click and still be declared once."""
+"""The options that every command takes, and a parser for options that needs no click."""
 
 from __future__ import annotations
 
+from otto_dsl.core.options import MILLISECONDS, Option
 from otto_dsl.core.settings import SETTINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
-
-# The metavar of an option whose value is a whole number.
-MILLISECONDS = "MS"
-
-
-class Option:
-    """One with no `metavar` takes no value, and sets `key` to `gives`."""
-
-    def __init__(self, flag: str, key: str, metavar: str | None, description: str, gives: Any = True) -> None:
-        self.flag = flag
-        self.key = key
-        self.metavar = metavar
-        self.description = description
-        self.gives = gives
-
 
 GLOBAL = (
-    *(Option(each.flag, each.key, each.metavar, each.description) for each in SETTINGS),
+    *SETTINGS,
     Option(
-        "--no-service", "service", None, "Do everything in this process, and leave nothing running.", False
+        "service", "--no-service", "Do everything in this process, and leave nothing running.", gives=False
     ),
-    Option("--no-headless", "headless", None, "Show the browser's windows.", False),
-    Option("--json", "output", None, "The same as --output json.", "json"),
-    Option("--ai-help", "ai_help", None, "Describe all of otto, for a program or an AI agent."),
+    Option("headless", "--no-headless", "Show the browser's windows.", gives=False),
+    Option("output", "--json", "The same as --output json.", gives="json"),
+    Option("ai_help", "--ai-help", "Describe all of otto, for a program or an AI agent."),
 )
 
 
-def take_global(words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
-    """The global options, wherever they stand, and the other words. One that lacks its value is left in."""
+def take_global(words: Sequence[str]) -> tuple[dict[str, object], list[str]]:
+    """The global options, from anywhere in the line, and the other words. One with no value stays there."""
     found, rest = _take(words, GLOBAL)
     flags = dict(found)
     if folders := [value for key, value in found if key == "commands"]:
@@ -44,15 +29,17 @@ def take_global(words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
     return flags, rest
 
 
-def parse_simply(words: Sequence[str], options: Sequence[Option]) -> tuple[list[str], dict[str, Any]] | None:
-    """Arguments and options as click would give them, or None for a line that is not plainly right."""
+def parse_simply(
+    words: Sequence[str], options: Sequence[Option]
+) -> tuple[list[str], dict[str, object]] | None:
+    """Arguments and options as click would give them, or None if the line may have a mistake."""
     found, arguments = _take(words, options)
     values = dict(found)
     if any(word.startswith("-") for word in arguments):
         return None
     for option in options:
         if option.metavar == MILLISECONDS and option.key in values:
-            values[option.key] = milliseconds(values[option.key])
+            values[option.key] = milliseconds(str(values[option.key]))
     return None if None in values.values() else (arguments, values)
 
 
@@ -60,9 +47,9 @@ def milliseconds(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 20 else None
 
 
-def _take(words: Sequence[str], options: Sequence[Option]) -> tuple[list[tuple[str, Any]], list[str]]:
+def _take(words: Sequence[str], options: Sequence[Option]) -> tuple[list[tuple[str, object]], list[str]]:
     by_flag = {option.flag: option for option in options}
-    found: list[tuple[str, Any]] = []
+    found: list[tuple[str, object]] = []
     rest: list[str] = []
     left = list(words)
     while left and left[0] != "--":

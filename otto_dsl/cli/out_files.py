@@ -1,4 +1,4 @@
-"""`--out FILE`: in the format of the file's ending, or else of `--output`, and never over a person's file."""
+"""`--out FILE`: in the format of the file's ending, or else of `--output`, and never over the user's file."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class OutFile:
 
     @classmethod
     def checked(cls, otto: Invocation, name: str, *, force: bool = False, append: bool = False) -> OutFile:
-        """Before the work, so that a slip in the name does not cost a run."""
+        """Before the work, so that a mistake in the name does not waste a run."""
         path = Path(os.path.expanduser(name.replace("{date}", time.strftime("%Y-%m-%d"))))
         if os.path.isdir(path) or name.endswith(("/", os.sep)):
             raise usage_error(
@@ -110,7 +110,7 @@ class OutFile:
             return
         from otto_dsl.cli import appending
 
-        with appending.in_turn(self._otto.settings.home, self.path), self._writing(APPENDED):
+        with appending.locked(self._otto.settings.home, self.path), self._writing(APPENDED):
             write = appending.append if self.has_content else writers.write_records
             write(records, self.format, self.path)
 
@@ -140,7 +140,7 @@ class OutFile:
             if is_same_format and (kind or self.format != "xlsx"):
                 return
             raise _exists(
-                f"{self.path} is not a {self.format} file as otto left it, so adding to it could spoil it.",
+                f"{self.path} has changed, or is not a {self.format} file from otto. Adding could damage it.",
                 "Choose another name, or add --force. A workbook then keeps its cells, but not its charts.",
             )
         if kind == APPENDED:

@@ -1,4 +1,4 @@
-"""Inputs from the command line, a file, stdin or the environment. A right one costs no import."""
+"""Inputs from the command line, a file, stdin or the environment."""
 
 from __future__ import annotations
 
@@ -6,23 +6,24 @@ import os
 import sys
 
 from otto_dsl.core import fast_json
+from otto_dsl.core.envelope import new_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from otto_dsl.core.errors import CommandError
+    from otto_dsl.formats.flatten import Record
 
-# A payload with no more than these is well within the limit on nesting.
+# A payload with no more brackets than this is far below the limit on nesting.
 _FEW_BRACKETS = 10
 
 
-def read_payload(given: str, words_after: Sequence[str] = ()) -> dict[str, Any]:
+def read_payload(given: str, words_after: Sequence[str] = ()) -> Record:
     """A shell that strips quotes also splits at spaces, so the payload's end may be in `words_after`."""
     text = _read(given[1:]) if given.startswith("@") else _read("-") if given == "-" else given
     try:
-        payload = _parsed(text)
+        payload = fast_json.parse_strictly(text)
     except (ValueError, RecursionError) as error:
         if text is given:
             _refuse_stripped_quotes(" ".join([given, *(word for word in words_after if "=" not in word)]))
@@ -81,14 +82,6 @@ def _read_text(path: str) -> str:
         raise _invalid(f"The input in {path} is not UTF-8 text.", "Save it as UTF-8.") from None
 
 
-def _parsed(text: str | bytes) -> Any:
-    if isinstance(text, str) and (payload := fast_json.strictly(text)) is not None:
-        return payload
-    import json
-
-    return json.loads(text, **fast_json.STRICT)
-
-
 def _read(path: str, what: str = "The payload", hint: str = "Check the name after the @.") -> bytes:
     from otto_dsl.core import limits
 
@@ -103,7 +96,7 @@ def _read(path: str, what: str = "The payload", hint: str = "Check the name afte
     return data
 
 
-def _refuse_deep(payload: dict[str, Any]) -> None:
+def _refuse_deep(payload: Record) -> None:
     from otto_dsl.core import limits
 
     level: list[Any] = [payload]
@@ -128,7 +121,5 @@ def _refuse_stripped_quotes(text: str) -> None:
     )
 
 
-def _invalid(message: str, hint: str | None = None) -> CommandError:
-    from otto_dsl.core.errors import CommandError
-
-    return CommandError("invalid_payload", message, hint=hint)
+def _invalid(message: str, hint: str | None = None) -> Exception:
+    return new_error("invalid_payload", message, hint)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
@@ -14,7 +13,7 @@ from otto_dsl.cli.group import root
 from otto_dsl.core.settings import OUTPUTS, SETTINGS
 
 
-def commands() -> list[dict[str, Any]]:
+def commands() -> list[dict[str, object]]:
     """Each has its `forms`: itself, or its subcommands."""
     group = root()
     top = click.Context(group, info_name="otto")
@@ -30,7 +29,7 @@ def commands() -> list[dict[str, Any]]:
     ]
 
 
-def _forms(context: click.Context) -> Iterator[dict[str, Any]]:
+def _forms(context: click.Context) -> Iterator[dict[str, object]]:
     command = context.command
     if isinstance(command, click.Group):
         for name, inner in command.commands.items():
@@ -39,17 +38,13 @@ def _forms(context: click.Context) -> Iterator[dict[str, Any]]:
     records = (each.get_help_record(context) for each in command.params if isinstance(each, click.Option))
     arguments = [each.make_metavar(context) for each in command.params if isinstance(each, click.Argument)]
     yield {
-        "usage": " ".join([*_path(context), *arguments]),
+        "usage": " ".join([context.command_path, *arguments]),
         "description": inspect.cleandoc(command.help or "").replace("\b\n", ""),
         "options": [{"name": name, "description": about} for name, about in filter(None, records)],
     }
 
 
-def _path(context: click.Context | None) -> list[str]:
-    return [*_path(context.parent), context.info_name or ""] if context else []
-
-
-def global_options() -> list[dict[str, Any]]:
+def global_options() -> list[dict[str, object]]:
     by_flag = {setting.flag: setting for setting in SETTINGS}
     return [
         {
@@ -65,7 +60,7 @@ def global_options() -> list[dict[str, Any]]:
     ]
 
 
-def actions() -> list[dict[str, Any]]:
+def actions() -> list[dict[str, object]]:
     return [
         {"name": name, "summary": action.summary, "payload": action.payload_schema()}
         for name, action in ACTIONS.items()

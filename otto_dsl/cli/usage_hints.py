@@ -1,4 +1,4 @@
-"""What a person meant by a line of `otto run` that is not quite right."""
+"""Hints for common mistakes in the arguments of `otto run`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def _command_meant(word: str) -> str | None:
 
 
 def no_input(words: Sequence[str], index: int) -> CommandError:
-    """`words[index]` is no name=value."""
+    """`words[index]` is not of the form name=value."""
     word, joined = words[index], " ".join(words[index : index + 3])
     name, is_pair, start = words[index - 1].partition("=") if index else ("", "", "")
     if " =" in joined:

@@ -13,13 +13,13 @@ from otto_dsl.core.errors import CommandError
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once the block ends well. An old file's permissions are kept."""
+    """A file that replaces `path` if the block succeeds. An old file's permissions are kept."""
     try:
         if is_device(path):
             with path.open("wb") as device:
                 yield device
             return
-        with _draft_of(path.resolve(), mode) as file:
+        with _temporary_file_for(path.resolve(), mode) as file:
             yield file
     except OSError as error:
         raise not_written(path, error) from error
@@ -31,15 +31,15 @@ def is_device(path: Path) -> bool:
 
 
 def check_writable(path: Path) -> None:
-    """By trying, and changing nothing: permissions do not tell of a read-only disk, or of Excel's lock."""
+    """Tries to write, and changes nothing. Permissions do not show a read-only disk or Excel's lock."""
     try:
         if is_device(path):
             return
         if path.exists():
             path.open("r+b").close()
         folder = next(each for each in path.resolve().parents if each.exists())
-        (draft := _draft_in(folder)).touch(exist_ok=False)
-        draft.unlink()
+        (temporary := _temporary_path_in(folder)).touch(exist_ok=False)
+        temporary.unlink()
     except OSError as error:
         raise not_written(path, error) from error
 
@@ -54,21 +54,21 @@ def not_written(path: Path, error: OSError) -> CommandError:
 
 
 @contextmanager
-def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
+def _temporary_file_for(path: Path, mode: int) -> Iterator[BinaryIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft_in(path.parent)
+    temporary = _temporary_path_in(path.parent)
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             # There may be no old file, and some disks have no permissions.
             with suppress(OSError):
-                draft.chmod(path.stat().st_mode & mode)
+                temporary.chmod(path.stat().st_mode & mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _draft_in(folder: Path) -> Path:
+def _temporary_path_in(folder: Path) -> Path:
     return folder / f".otto-{os.urandom(6).hex()}.tmp"

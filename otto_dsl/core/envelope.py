@@ -1,4 +1,4 @@
-"""The one form of every answer. schemas/envelope.schema.json describes it."""
+"""The form of every answer. schemas/envelope.schema.json describes it."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from otto_dsl.core.errors import CommandError
-
-    Envelope = dict[str, Any]
+    from otto_dsl.core.messages import Envelope as Envelope
 
 SCHEMA = 1
 # The `schemaVersion` of ready.json.
@@ -50,11 +49,18 @@ def new_id() -> str:
 
 def value_of(envelope: Envelope) -> Any:
     """The value, or the envelope's error raised."""
-    if envelope["ok"]:
+    if not envelope["error"]:
         return envelope["value"]
     from otto_dsl.core.errors import CommandError
 
     raise CommandError.from_json(envelope["error"])
+
+
+def new_error(code: str, message: str, hint: str | None = None) -> CommandError:
+    """For the thin client, which imports the errors only when it needs one."""
+    from otto_dsl.core.errors import CommandError
+
+    return CommandError(code, message, hint=hint)
 
 
 def as_command_error(problem: BaseException) -> CommandError:
@@ -73,6 +79,6 @@ def as_command_error(problem: BaseException) -> CommandError:
     frames = traceback.extract_tb(problem.__traceback__)[-5:]
     return CommandError(
         "internal_error",
-        f"otto met a fault of its own: {type(problem).__name__}: {problem}",
+        f"Internal error in otto: {type(problem).__name__}: {problem}",
         details={"where": [f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames]},
     )

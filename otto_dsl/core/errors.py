@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypedDict, final
 
 from otto_dsl.core.error_codes import CATALOGUE
 from otto_dsl.core.url_passwords import hide_passwords
@@ -22,6 +22,25 @@ class Source(NamedTuple):
     def step_text(self) -> str:
         """The line without its indent and dash."""
         return self.text.strip().removeprefix("- ")
+
+
+class SourceJson(TypedDict):
+    file: str
+    line: int
+    column: int
+    length: int
+    text: str
+
+
+@final
+class ErrorJson(TypedDict):
+    code: str
+    message: str
+    hint: str | None
+    retryable: bool
+    committed: bool
+    source: SourceJson | None
+    details: dict[str, Any]
 
 
 class CommandError(Exception):
@@ -49,7 +68,7 @@ class CommandError(Exception):
         self.source = source
         self.details = details or {}
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ErrorJson:
         return {
             "code": self.code,
             "message": self.message,
@@ -61,13 +80,17 @@ class CommandError(Exception):
         }
 
     @classmethod
-    def from_json(cls, error: dict[str, Any]) -> CommandError:
+    def from_json(cls, error: Mapping[str, Any]) -> CommandError:
         source = error.get("source")
         return cls(**{**error, "source": Source(**source) if source else None})
 
 
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:
-    """The hint for a misspelt name, or None when nothing is close."""
+    """The hint for a misspelled name, or None when nothing is close."""
     from difflib import get_close_matches
 
     by_lower_case = {name.lower(): name for name in known}

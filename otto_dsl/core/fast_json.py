@@ -1,4 +1,4 @@
-"""The C coder behind `json`, for otto's own messages. Importing `json` adds a third to Python's start."""
+"""JSON through the C module behind `json`. Importing `json` itself would slow a warm run by a tenth."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _encode = _json.make_encoder(None, str, _json.encode_basestring, None, ": ", ", 
 
 
 def dumps(value: Any) -> str:
-    """One line. What JSON has no form for, such as a path, becomes text."""
+    """One line. A value that JSON has no form for, such as a path, becomes text."""
     return "".join(_encode(value, 0))
 
 
@@ -40,8 +40,8 @@ def decode(data: bytes | bytearray) -> Any:
     return _scan(data.decode(), 0)[0]
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+def _object(pairs: list[tuple[str, object]]) -> object:
+    found = {}
     for key, value in pairs:
         if key in found:
             raise ValueError(f'the key "{key}" is there twice')
@@ -51,18 +51,21 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _number(text: str) -> float:
     if not abs(number := float(text)) <= sys.float_info.max:
-        raise ValueError(f"{text} is not a number that JSON has")
+        raise ValueError(f"{text} is not a number that JSON allows")
     return number
 
 
-# Arguments of `json.loads` for what people write: a key twice, NaN and 1e999 are errors.
+# Arguments of `json.loads` for what people write: a repeated key, NaN and 1e999 are errors.
 STRICT: dict[str, Any] = {"object_pairs_hook": _object, "parse_constant": _number, "parse_float": _number}
 
 
-def strictly(text: str) -> Any:
-    """The value of text that is one JSON value and nothing else; otherwise None, and `json` can say why."""
+def parse_strictly(text: str | bytes) -> Any:
     try:
         value, end = _scanner(**STRICT)(text, 0)
+        if end == len(text):
+            return value
     except Exception:  # Until `json` is imported, a syntax error is not even a ValueError.
-        return None
-    return value if end == len(text) else None
+        pass
+    import json  # for other encodings, spaces around the value, and the error message
+
+    return json.loads(text, **STRICT)

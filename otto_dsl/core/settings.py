@@ -8,13 +8,14 @@ from __future__ import annotations
 import os
 import sys
 
+from otto_dsl.core.envelope import new_error
+from otto_dsl.core.options import Option
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from pathlib import Path
     from typing import Any
-
-    from otto_dsl.core.errors import CommandError
 
 OUTPUTS = ("pretty", "json", "ndjson", "csv", "yaml", "markdown", "xlsx")
 CONFIG_FILE = "config.toml"
@@ -23,28 +24,24 @@ _BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
 )
 
 
-class Setting:
-    """`key` is its name in the config file. One with no `metavar` is on or off."""
+class Setting(Option):
+    """`key` is its name in the config file. `default` says in words what happens without it."""
 
-    def __init__(self, key: str, metavar: str | None, description: str, default: str) -> None:
-        self.key = key
-        self.metavar = metavar
-        self.description = description
-        self.default = default
+    def __init__(self, key: str, metavar: str, description: str, default: str) -> None:
+        super().__init__(key, f"--{key.replace('_', '-')} {metavar}", description, default)
         self.variable = f"OTTO_{key.upper()}"
-        self.flag = f"--{key.replace('_', '-')}"
 
 
 SETTINGS = (
     Setting("output", "FORMAT", f"How results are printed: {', '.join(OUTPUTS)}.", "pretty"),
     Setting("home", "DIR", "The folder of profiles, state and your own commands.", "your data folder"),
-    Setting("commands", "DIR", "A further folder of commands, searched first. May be repeated.", "none"),
+    Setting("commands", "DIR", "An extra folder of commands, searched first. May be repeated.", "none"),
     Setting("profile", "NAME", "A browser profile, with logins of its own: a name or a folder.", "default"),
     Setting("browser", "BROWSER", "chromium, chrome, or the path of a browser.", "the first one found"),
-    Setting("browser_args", "FLAGS", "Further flags for the browser, split as a shell would.", "none"),
-    Setting("headless", None, "Hide the browser's windows.", "only without a display"),
+    Setting("browser_args", "FLAGS", "Extra flags for the browser, written as in a shell.", "none"),
+    Setting("headless", "", "Hide the browser's windows.", "only without a display"),
     Setting("remote", "URL", "Use the browsers of this Selenium Grid.", "none"),
-    Setting("service", None, "Keep the browser warm in a background service.", "yes"),
+    Setting("service", "", "Keep the browser open in a background service.", "yes"),
 )
 
 
@@ -92,17 +89,25 @@ class Settings:
 
     @property
     def browser_args(self) -> tuple[str, ...]:
-        return _split(self.values.get("browser_args", []))
+        import shlex
+
+        flags = self.values.get("browser_args", [])
+        if isinstance(flags, list):
+            return tuple(flags)
+        try:
+            return tuple(shlex.split(flags.replace("\\", "\\\\") if sys.platform == "win32" else flags))
+        except ValueError as error:
+            raise new_error("invalid_setting", f"--browser-args cannot be split: {error}.") from None
 
 
-def load(flags: Mapping[str, Any] | None = None) -> Settings:
+def load(flags: Mapping[str, object] | None = None) -> Settings:
     """`flags` has the config file's keys. A None is a flag that was not given."""
     given = {key: value for key, value in (flags or {}).items() if value is not None}
-    chosen: dict[str, Any] = {}
+    chosen: dict[str, object] = {}
     _add(chosen, given, lambda setting: setting.flag)
     variables = {each.key: os.environ[each.variable] for each in SETTINGS if os.environ.get(each.variable)}
     _add(chosen, variables, lambda setting: setting.variable)
-    config = os.path.join(chosen.get("home") or default_home(), CONFIG_FILE)
+    config = os.path.join(str(chosen.get("home") or default_home()), CONFIG_FILE)
     _add(
         chosen, _read_config(config), lambda setting: f"`{setting.key}` in {config}", os.path.dirname(config)
     )
@@ -119,8 +124,10 @@ def default_home() -> str:
     return _absolute(os.path.join(data, "otto"), "")
 
 
-def _add(chosen: dict[str, Any], values: Mapping[str, Any], name_of: Any, folder: str = "") -> None:
-    """Add the values that nothing stronger has set. Relative paths start from `folder`."""
+def _add(
+    chosen: dict[str, Any], values: Mapping[str, object], name_of: Callable[[Setting], str], folder: str = ""
+) -> None:
+    """Add the values that no stronger source has set. Relative paths start from `folder`."""
     known = {setting.key: setting for setting in SETTINGS}
     for key, value in values.items():
         if key not in known:
@@ -128,14 +135,16 @@ def _add(chosen: dict[str, Any], values: Mapping[str, Any], name_of: Any, folder
 
             place = f" in {os.path.join(folder, CONFIG_FILE)}" if folder else ""
             hint = did_you_mean(key, known) or f"The settings are {', '.join(known)}."
-            raise _invalid(f'"{key}"{place} is not a setting.', hint)
+            raise new_error("invalid_setting", f'"{key}"{place} is not a setting.', hint)
         try:
             if key == "commands":
                 chosen[key] = [*chosen.get(key, ()), *_folders(value, folder)]
             elif key not in chosen:
                 chosen[key] = _checked(known[key], value, folder)
         except ValueError as error:
-            raise _invalid(f"{name_of(known[key])} {error}.", "`otto --help` lists the settings.") from None
+            raise new_error(
+                "invalid_setting", f"{name_of(known[key])} {error}.", "`otto --help` lists the settings."
+            ) from None
 
 
 def _checked(setting: Setting, value: Any, folder: str) -> Any:
@@ -180,27 +189,21 @@ def _folders(value: Any, folder: str) -> list[str]:
     return folders
 
 
-def _read_config(path: str) -> dict[str, Any]:
+def _read_config(path: str) -> Mapping[str, object]:
     if not os.path.exists(path):
         return {}
-    from otto_dsl.core import config_file
+    import json
+    import tomllib
 
     try:
-        return config_file.read(path)
+        content = _path(path).read_bytes()
+        # Notepad writes a byte order mark, and PowerShell writes UTF-16.
+        return tomllib.loads(content.decode(json.detect_encoding(content)))
     except (OSError, ValueError) as error:
         hint = "Each line is key = value, with text in single quotes: profile = 'work'"
-        raise _invalid(f"{path} cannot be read: {getattr(error, 'strerror', error)}.", hint) from None
-
-
-def _split(flags: str | list[str]) -> tuple[str, ...]:
-    if isinstance(flags, list):
-        return tuple(flags)
-    import shlex
-
-    try:
-        return tuple(shlex.split(flags.replace("\\", "\\\\") if sys.platform == "win32" else flags))
-    except ValueError as error:
-        raise _invalid(f"The browser's flags (--browser-args) cannot be split: {error}.") from None
+        raise new_error(
+            "invalid_setting", f"{path} cannot be read: {getattr(error, 'strerror', error)}.", hint
+        ) from None
 
 
 def _state_name(profile: str) -> str:
@@ -219,9 +222,3 @@ def _path(*parts: str) -> Path:
     from pathlib import Path
 
     return Path(*parts)
-
-
-def _invalid(message: str, hint: str | None = None) -> CommandError:
-    from otto_dsl.core.errors import CommandError
-
-    return CommandError("invalid_setting", message, hint=hint)

@@ -6,7 +6,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from otto_dsl.formats.excel import shield
+from otto_dsl.formats.excel import escape_for_excel
 from otto_dsl.formats.flatten import Columns, Record
 
 
@@ -21,7 +21,7 @@ def csv_lines(records: Iterable[Record], for_excel: bool) -> Iterator[str]:
     writer = csv.writer(_Echo())
 
     def line(cells: list[Any]) -> str:
-        text: str = writer.writerow(map(spelt_for_excel if for_excel else _spelt, cells))
+        text: str = writer.writerow(map(cell_for_excel if for_excel else _cell_text, cells))
         return text if for_excel else text.removesuffix("\r\n") + "\n"
 
     columns = Columns(records)
@@ -30,9 +30,9 @@ def csv_lines(records: Iterable[Record], for_excel: bool) -> Iterator[str]:
         yield from (line(columns.cells(record)) for record in records)
 
 
-def spelt_for_excel(cell: Any) -> Any:
-    return shield(_spelt(cell))
+def cell_for_excel(cell: Any) -> Any:
+    return escape_for_excel(_cell_text(cell))
 
 
-def _spelt(cell: Any) -> Any:
+def _cell_text(cell: Any) -> Any:
     return str(cell).lower() if isinstance(cell, bool) else cell

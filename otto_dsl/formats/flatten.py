@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
+# A row or an object of the user's own data.
 Record = dict[str, "Any"]
 KeyPath = tuple[str, ...]
 

@@ -7,10 +7,13 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.atomic_write import replacing
+from otto_dsl.core.fast_json import dumps
+from otto_dsl.formats.csv import csv_lines
 from otto_dsl.formats.flatten import Columns, Record, records_of
 
 ENDINGS = {
@@ -25,6 +28,8 @@ ENDINGS = {
     ".markdown": "markdown",
 }
 
+_CONTROL_CHARACTERS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)"
+
 Target = Path | IO[Any]
 
 
@@ -36,7 +41,7 @@ def format_of(path: Path) -> str | None:
 def write(value: Any, format: str, target: Target) -> None:
     """To a path, atomically, or to an open stream. Always UTF-8."""
     if format == "json":
-        _write_text([_json(value, indent=2), "\n"], target)
+        _write_text([json.dumps(value, ensure_ascii=False, indent=2), "\n"], target)
     elif format == "yaml":
         from otto_dsl.formats.yaml import to_yaml
 
@@ -48,10 +53,11 @@ def write(value: Any, format: str, target: Target) -> None:
 def write_records(records: Iterable[Record], format: str, target: Target) -> None:
     """Holds one record at a time, but goes through `records` more than once."""
     if format == "xlsx":
-        _write_workbook(records, target)
-    elif format == "csv":
-        from otto_dsl.formats.csv import csv_lines
+        from otto_dsl.formats.xlsx import write_workbook
 
+        with _opened(target) as file:
+            write_workbook(records, file)
+    elif format == "csv":
         _write_text(csv_lines(records, for_excel=_is_new_file(target)), target)
     elif format == "yaml":
         from otto_dsl.formats.yaml import list_lines
@@ -62,28 +68,24 @@ def write_records(records: Iterable[Record], format: str, target: Target) -> Non
         _write_text(lines(records), target)
 
 
-def _json(value: Any, indent: int | None = None) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=indent)
-
-
 def _json_lines(records: Iterable[Record]) -> Iterator[str]:
     yield "["
     for number, record in enumerate(records):
-        yield f"{',' if number else ''}\n  {_json(record)}"
+        yield f"{',' if number else ''}\n  {dumps(record)}"
     yield "\n]\n"
 
 
 def _ndjson_lines(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         # Many readers end a line at these three as well.
-        yield re.sub("[\x85\u2028\u2029]", _escaped, _json(record)) + "\n"
+        yield re.sub("[\x85\u2028\u2029]", _escaped, dumps(record)) + "\n"
 
 
 def _markdown_lines(records: Iterable[Record]) -> Iterator[str]:
     from otto_dsl.content.markdown_syntax import escape, table_row, table_rule
 
     def row(cells: list[Any]) -> str:
-        texts = ("" if cell is None else cell if isinstance(cell, str) else _json(cell) for cell in cells)
+        texts = ("" if cell is None else cell if isinstance(cell, str) else dumps(cell) for cell in cells)
         return table_row(map(escape, texts)) + "\n"
 
     columns = Columns(records)
@@ -92,42 +94,19 @@ def _markdown_lines(records: Iterable[Record]) -> Iterator[str]:
         yield from (row(columns.cells(record)) for record in records)
 
 
-def _write_workbook(records: Iterable[Record], target: Target) -> None:
-    from otto_dsl.core.atomic_write import replacing
-    from otto_dsl.formats.xlsx import write_workbook
-
-    if isinstance(target, Path):
-        with replacing(target) as file:
-            write_workbook(records, file)
-    elif target.isatty():
-        raise CommandError(
-            "file_not_written",
-            "An Excel workbook cannot be shown in a terminal.",
-            hint="Add --out FILE.xlsx.",
-        )
-    else:
-        write_workbook(records, _bytes_of(target))
-
-
 def _write_text(pieces: Iterable[str], target: Target) -> None:
+    with _opened(target) as file:
+        if file.isatty():
+            pieces = (re.sub(_CONTROL_CHARACTERS, _escaped, each) for each in pieces)
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+        file.flush()
+
+
+def _opened(target: Target) -> AbstractContextManager[IO[bytes]]:
     if isinstance(target, Path):
-        from otto_dsl.core.atomic_write import replacing
-
-        with replacing(target) as file:
-            return _write_text(pieces, file)
-    if target.isatty():
-        pieces = (
-            re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)", _escaped, each) for each in pieces
-        )
-    stream = _bytes_of(target)
-    stream.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
-    stream.flush()
-    return None
-
-
-def _bytes_of(stream: IO[Any]) -> IO[bytes]:
-    stream.flush()
-    return getattr(stream, "buffer", stream)
+        return replacing(target)
+    target.flush()
+    return nullcontext(getattr(target, "buffer", target))
 
 
 def _escaped(character: re.Match[str]) -> str:

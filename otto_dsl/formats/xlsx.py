@@ -14,12 +14,12 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from otto_dsl.core import limits
-from otto_dsl.formats.excel import LARGEST_EXACT
+from otto_dsl.formats.excel import MAX_EXACT_NUMBER
 from otto_dsl.formats.flatten import Columns, Record
 
 SHEET_NAME = "Results"
-MAX_ROWS, MAX_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767
-_NARROWEST, _WIDEST = 8, 60
+MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 1_048_575, 16_384, 32_767
+MIN_WIDTH, MAX_WIDTH = 8, 60
 # Excel shows a number from here up as 1E+11 unless told otherwise.
 _SCIENTIFIC_FROM = 10**11
 # As `type: date` gives it. Any other date is the page's own text. Excel's calendar is right from 1901.
@@ -29,12 +29,12 @@ _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]
 
 
 class Table:
-    """Records as the cells of a sheet. Text that is too long for one cell takes further columns."""
+    """Records as the cells of a sheet. Text that is too long for one cell continues in extra columns."""
 
     def __init__(self, records: Iterable[Record]) -> None:
         self._records, self._columns = records, Columns(records)
         names = self._columns.names
-        widths = [max(_NARROWEST, len(name)) for name in names]
+        widths = [max(MIN_WIDTH, len(name)) for name in names]
         self._spans = [1] * len(names)
         self.length = 0
         for record in records:
@@ -47,7 +47,7 @@ class Table:
         self.widths: list[int] = []
         for name, width, span in zip(names, widths, self._spans, strict=True):
             self.names += [_pieces(name)[0], *(f"{name} (part {part})" for part in range(2, span + 1))]
-            self.widths += [min(width, _WIDEST) + 2] * span
+            self.widths += [min(width, MAX_WIDTH) + 2] * span
 
     def __iter__(self) -> Iterator[list[Any]]:
         for record in self._records:
@@ -101,14 +101,14 @@ def _is_plain(value: Any) -> bool:
 
 
 def _pieces(value: Any) -> list[Any]:
-    """The value as Excel can hold it: text that is too long for one cell goes on in the next."""
-    if isinstance(value, int) and abs(value) > LARGEST_EXACT:
+    """The value as Excel can hold it: text that is too long for one cell continues in the next."""
+    if isinstance(value, int) and abs(value) > MAX_EXACT_NUMBER:
         return [str(value)]
     if not isinstance(value, str):
         return [value]
     coded = _NEEDS_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
     # Excel counts an emoji as two characters.
-    if len(coded.encode("utf-16-le")) <= 2 * _CELL_CHARACTERS:
+    if len(coded.encode("utf-16-le")) <= 2 * MAX_CELL_LENGTH:
         return [coded]
     half = len(value) // 2
     return _pieces(value[:half]) + _pieces(value[half:])

@@ -8,6 +8,8 @@ from typing import Any, TypedDict
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.core import fast_json, limits
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.messages import Payload
+from otto_dsl.formats.flatten import Record
 
 # The MCP server answers this itself, so it has nothing for the service to run.
 READ = Action(
@@ -26,9 +28,9 @@ CUT_NOTE = (
     f"what was cut. Call {READ.name} for the rest, and do not run the command again for it."
 )
 
-_RESULTS_KEPT = 5
+MAX_RESULTS_KEPT = 5
 # An object whose values would each get less than this loses whole keys, as a list loses items.
-_MIN_SHARE_BYTES = 2000
+MIN_SHARE_BYTES = 2000
 # What `_truncated` and the warnings may take.
 _NOTES_BYTES = 3000
 
@@ -42,26 +44,26 @@ class Cut(TypedDict):
 
 
 class Results:
-    """Keeps the latest results that were cut."""
+    """Keeps the latest results that were cut. Only the server's event loop uses it."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, dict[str, Any]] = {}
+        self._cache: dict[str, Record] = {}
 
-    def first_part(self, result_id: str, result: dict[str, Any]) -> dict[str, Any]:
+    def first_part(self, result_id: str, result: Record) -> Record:
         if _size(result) <= limits.MCP_RESULT_BYTES - _NOTES_BYTES:
             return result
-        self._kept[result_id] = result
-        if len(self._kept) > _RESULTS_KEPT:
-            del self._kept[next(iter(self._kept))]
+        self._cache[result_id] = result
+        if len(self._cache) > MAX_RESULTS_KEPT:
+            del self._cache[next(iter(self._cache))]
         part, flag = _fitted(result_id, result, "", 0)
         return dict(part) | flag
 
-    def read(self, arguments: dict[str, Any]) -> dict[str, Any]:
+    def read(self, arguments: Payload) -> Record:
         result_id, path, offset = READ.checked(arguments).values()
-        if result_id not in self._kept:
-            message = f'There is no result "{result_id}". otto keeps the last {_RESULTS_KEPT} that it cut.'
+        if result_id not in self._cache:
+            message = f'There is no result "{result_id}". otto keeps the last {MAX_RESULTS_KEPT} that it cut.'
             raise _invalid(message)
-        value: Any = self._kept[result_id]
+        value: Any = self._cache[result_id]
         try:
             for name in path.split("/")[1:]:
                 key = name.replace("~1", "/").replace("~0", "~")
@@ -84,7 +86,7 @@ def _invalid(message: str) -> CommandError:
     return CommandError("invalid_payload", message, hint="Take the arguments from the result's `_truncated`.")
 
 
-def _fitted(result_id: str, value: Any, path: str, offset: int) -> tuple[Any, dict[str, Any]]:
+def _fitted(result_id: str, value: Any, path: str, offset: int) -> tuple[Any, Record]:
     """The part that fits, and the key that flags it if it was cut."""
     cuts: list[Cut] = []
     part = _fit(value, limits.MCP_RESULT_BYTES - 2 * _NOTES_BYTES, path, cuts, offset)
@@ -118,13 +120,13 @@ def _fit_items(items: list[Any], budget: int, path: str, cuts: list[Cut], offset
     return [_fit(items[offset], budget - 2, f"{path}/{offset}", cuts)]
 
 
-def _fit_keys(value: dict[str, Any], budget: int, path: str, cuts: list[Cut], offset: int) -> dict[str, Any]:
+def _fit_keys(value: Record, budget: int, path: str, cuts: list[Cut], offset: int) -> Record:
     """Small values stay whole, and the large ones share the bytes that are left."""
     sizes: dict[str, int] = {}
     needed = 0
     for key in islice(value, offset, None):
         size, key_size = _size(value[key]), _size(key) + 4
-        needed += key_size + min(size, _MIN_SHARE_BYTES)
+        needed += key_size + min(size, MIN_SHARE_BYTES)
         if needed > budget and (sizes or key_size > budget):
             break
         sizes[key] = size

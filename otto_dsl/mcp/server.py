@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import anyio
 from anyio import from_thread, to_thread
@@ -17,13 +17,13 @@ from otto_dsl import __version__
 from otto_dsl.core import fast_json
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.messages import Envelope, Event, Payload
+from otto_dsl.core.settings import Settings
+from otto_dsl.formats.flatten import Record
+from otto_dsl.language.model.descriptor import Descriptor
 from otto_dsl.mcp import results
 from otto_dsl.mcp.tools import Tool, tools_of
 from otto_dsl.service import client
-
-if TYPE_CHECKING:
-    from otto_dsl.core.envelope import Envelope
-    from otto_dsl.core.settings import Settings
 
 _INSTRUCTIONS = (
     "These tools work in the user's own browser, with their logins. Prefer a site's own tool, named "
@@ -36,11 +36,11 @@ _DRY_RUN = (
 )
 
 
-Descriptors = Callable[[], list[dict[str, Any]]]
+Descriptors = Callable[[], list[Descriptor]]
 
 
 def serve(settings: Settings, descriptors: Descriptors, allow_writes: bool) -> None:
-    """`descriptors` gives the commands as they are now."""
+    """`descriptors` gives the current commands."""
     tools = _Tools(settings, descriptors, allow_writes)
     try:
         anyio.run(tools.serve)
@@ -49,6 +49,8 @@ def serve(settings: Settings, descriptors: Descriptors, allow_writes: bool) -> N
 
 
 class _Tools:
+    """Only the event loop changes its state."""
+
     def __init__(self, settings: Settings, descriptors: Descriptors, allow_writes: bool) -> None:
         self._settings = settings
         self._descriptors = descriptors
@@ -58,7 +60,7 @@ class _Tools:
         self._results = results.Results()
 
     def close_tabs(self) -> None:
-        """A tab that the model forgot would keep the service and its browser for ever."""
+        """A tab that the model forgot would keep the service and its browser running."""
         for tab in self._tabs:
             client.call("primitive.tab.close", {"tabSessionId": tab}, self._settings, starts=False)
 
@@ -96,32 +98,38 @@ class _Tools:
             raise MCPError(types.INVALID_PARAMS, f'"{params.name}" is not a tool.')
         if tool.action == results.READ.name:
             return self._read_more(params.arguments or {})
-        payload, ends, steps = tool.payload_for(params.arguments or {}), Deadline(), itertools.count(1)
+        payload, deadline, steps = tool.payload_for(params.arguments or {}), Deadline(), itertools.count(1)
 
-        def hear(event: dict[str, Any]) -> None:
-            if event["type"] == "progress" and not ends.cancelled:
+        def report_progress(event: Event) -> None:
+            if event["type"] == "progress" and not deadline.cancelled:
                 with suppress(RuntimeError):
                     from_thread.run(context.session.report_progress, next(steps), None, event["message"])
 
         try:
             answer = await to_thread.run_sync(
-                client.call, tool.action, payload, self._settings, hear, ends, abandon_on_cancel=True
+                client.call,
+                tool.action,
+                payload,
+                self._settings,
+                report_progress,
+                deadline,
+                abandon_on_cancel=True,
             )
         finally:
-            # A call that the client has given up must not go on to its commit.
-            ends.cancel()
+            # A call that the client has cancelled must not go on to its commit.
+            deadline.cancel()
         if answer["ok"] and tool.action == "primitive.tab.open":
             self._tabs.append(answer["value"]["tabSessionId"])
         return self._result(answer)
 
-    def _read_more(self, arguments: dict[str, Any]) -> types.CallToolResult:
+    def _read_more(self, arguments: Payload) -> types.CallToolResult:
         try:
             return _tool_result(self._results.read(arguments))
         except CommandError as error:
             return _tool_result({"error": error.to_json()}, is_error=True)
 
     def _result(self, envelope: Envelope) -> types.CallToolResult:
-        """A run that fails is a result, and no protocol error, so that the model can read why."""
+        """A run that fails is a result, not a protocol error, so that the model can read why."""
         value = envelope["value"] if envelope["ok"] else {"error": envelope["error"]}
         # The SDK cannot write half of a surrogate pair.
         value = fast_json.decode(fast_json.dumps(value).encode(errors="replace"))
@@ -138,7 +146,7 @@ class _Tools:
 
 
 def _tool_result(
-    value: dict[str, Any],
+    value: Record,
     notes: Sequence[str] = (),
     picture: types.ImageContent | None = None,
     *,

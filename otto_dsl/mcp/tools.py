@@ -7,46 +7,48 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from mcp import types
 
 from otto_dsl.actions.action import Action
 from otto_dsl.actions.registry import ACTIONS
+from otto_dsl.core.messages import Payload
+from otto_dsl.core.run_options import RunOptions
+from otto_dsl.language.model.descriptor import Descriptor, describe_input
+from otto_dsl.language.model.grammar import Schema
 from otto_dsl.mcp.results import READ
 from otto_dsl.runtime.inputs import input_schema
-from otto_dsl.service.input_help import describe_input
 
 # MCP allows dots and 128 characters, but the models' own interfaces do not.
-_LONGEST_NAME = 64
+MAX_NAME_LENGTH = 64
 _ACTIONS_OFFERED = "primitive."
 # What models take as one image.
-_PICTURE_BYTES = 3_500_000
+MAX_PICTURE_BYTES = 3_500_000
 
 
 @dataclass
 class Tool:
     declaration: types.Tool
     action: str
-    payload_for: Callable[[dict[str, Any]], dict[str, Any]]
+    payload_for: Callable[[Payload], Payload]
 
 
-def tools_of(descriptors: list[dict[str, Any]], allow_writes: bool) -> dict[str, Tool]:
-    """A command that does not load is no tool."""
+def tools_of(descriptors: list[Descriptor], allow_writes: bool) -> dict[str, Tool]:
+    """Commands that do not load are left out."""
     tools = [_action_tool(ACTIONS[name]) for name in ACTIONS if name.startswith(_ACTIONS_OFFERED)]
     tools.append(_action_tool(READ))
     uses = Counter(map(_plain_name, descriptors))
     for descriptor in descriptors:
         name = _plain_name(descriptor)
-        if uses[name] > 1 or len(name) > _LONGEST_NAME:
+        if uses[name] > 1 or len(name) > MAX_NAME_LENGTH:
             checksum = zlib.crc32(f"{descriptor['site']}/{descriptor['id']}".encode(errors="replace"))
-            name = f"{name[: _LONGEST_NAME - 9]}_{checksum:08x}"
+            name = f"{name[: MAX_NAME_LENGTH - 9]}_{checksum:08x}"
         if "error" not in descriptor:
             tools.append(_command_tool(name, descriptor, allow_writes))
     return {tool.declaration.name: tool for tool in tools}
 
 
-def _plain_name(descriptor: dict[str, Any]) -> str:
+def _plain_name(descriptor: Descriptor) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", f"{descriptor['site']}__{descriptor['id']}")
 
 
@@ -57,11 +59,11 @@ def _action_tool(action: Action) -> Tool:
         input_schema=action.payload_schema(),
         annotations=types.ToolAnnotations(read_only_hint=action.read_only, destructive_hint=False),
     )
-    defaults = {"maxBytes": _PICTURE_BYTES} if "maxBytes" in action.fields else {}
-    return Tool(declaration, action.name, lambda arguments: defaults | arguments)
+    defaults = {"maxBytes": MAX_PICTURE_BYTES} if "maxBytes" in action.fields else {}
+    return Tool(declaration, action.name, lambda arguments: {**defaults, **arguments})
 
 
-def _command_tool(name: str, descriptor: dict[str, Any], allow_writes: bool) -> Tool:
+def _command_tool(name: str, descriptor: Descriptor, allow_writes: bool) -> Tool:
     site, command, writes = descriptor["site"], descriptor["id"], descriptor["commits"]
     notes = [f"{descriptor['description'].strip()} (Site: {site}.)"]
     if names := descriptor.get("inputAtLeastOneOf"):
@@ -77,12 +79,12 @@ def _command_tool(name: str, descriptor: dict[str, Any], allow_writes: bool) -> 
             read_only_hint=not (writes or descriptor["savesFiles"]), destructive_hint=writes
         ),
     )
-    # Every command dry-runs, so a file that gains a commit after it was listed cannot slip through.
-    fixed = {"site": site, "command": command, "dryRun": not allow_writes}
-    return Tool(declaration, "command.run", lambda arguments: fixed | {"input": arguments})
+    # Every command is a dry run, because a file may gain a commit after it was listed.
+    fixed = RunOptions(site=site, command=command, dry_run=not allow_writes).payload()
+    return Tool(declaration, "command.run", lambda arguments: {**fixed, "input": arguments})
 
 
-def _portable_schema(descriptor: dict[str, Any]) -> dict[str, Any]:
+def _portable_schema(descriptor: Descriptor) -> Schema:
     """Clients read `pattern` as JavaScript does, and some refuse a server for a list without `items`."""
     schema = input_schema(descriptor)
     for field in descriptor.get("inputFields") or ():

@@ -1,51 +1,41 @@
-"""What a caller asks of a run, and how the run talks back."""
+"""What a caller asks of a run, and how the run reports to the caller."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.envelope import new_id
+from otto_dsl.core.messages import OnEvent
+from otto_dsl.core.run_options import RunOptions
 from otto_dsl.core.url_passwords import hide_passwords
 
 AUTH_MODES = ("auto", "strict_fail", "skip")
 
 
-@dataclass
-class RunRequest:
-    site: str | None = None
-    command: str | None = None
-    file: Path | None = None  # in place of site and command
-    input: Any = field(default_factory=dict)  # JSON values, never coerced
-    text_input: dict[str, str] = field(default_factory=dict)  # read as each field's declared type
-    auth_mode: str = "auto"
-    tab_session: str | None = None
-    timeout_ms: float | None = None
-    dry_run: bool = False
-    test: bool = False
-    folder: Path = field(default_factory=Path.cwd)
-    trace: bool = False
-    record: Path | None = None
-    replay: Path | None = None
-    stream_follow_ms: float | None = None  # infinite for --wait-for-interrupt
-    stream_probe: bool = False
-    stream_poll_interval_ms: float | None = None
+class RunRequest(RunOptions):
+    """`folder` is the caller's current folder. With `test`, the command's `test` steps run."""
+
+    def __init__(self, folder: Path, *, test: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.folder, self.test = folder, test
+        self.file, self.record, self.replay = (
+            None if name is None else folder / name for name in (self.file, self.record, self.replay)
+        )
+        if self.wait_for_interrupt:
+            self.stream_follow_ms = float("inf")
 
 
 @dataclass
 class Caller:
-    """Whoever waits for an action. Cancelling `deadline` ends the work.
+    """Whoever waits for an action. Cancelling `deadline` ends the work. Any thread may call `notify`."""
 
-    `notify` gets events by `type`: `progress` (`message`), `stream` (`event`), `slowDown` (`seconds`),
-    `redirected` (`from`, `to`), and `commit`, on any thread: a write leaves only once `notify` has returned.
-    """
-
-    notify: Callable[[dict[str, Any]], object] = lambda event: None
+    notify: OnEvent = lambda event: None
     deadline: Deadline = field(default_factory=Deadline)
-    run_id: str = field(default_factory=lambda: os.urandom(6).hex())
+    run_id: str = field(default_factory=new_id)
     warnings: list[str] = field(default_factory=list)
     # The caller's TZ variable, which may differ from the service's.
     tz: str | None = field(default_factory=lambda: os.environ.get("TZ"))

@@ -5,15 +5,15 @@ There is no TCP port, so neither a web page nor another user can reach it.
 
 from __future__ import annotations
 
-import _socket
+import _socket  # `socket` itself would make every command start slower
 import os
 import sys
 
 from otto_dsl.core import private_files
 from otto_dsl.service.channel import Channel, PipeChannel
 
-# Of a socket's path, on the strictest system.
-_MOST_BYTES = 100
+# The longest socket path that every system accepts.
+MAX_PATH_BYTES = 100
 
 
 def connect(state: str) -> Channel | None:
@@ -78,7 +78,7 @@ else:
 
     def _socket_path(state: str) -> str:
         path = os.path.join(state, "service.sock")
-        if len(os.fsencode(path)) <= _MOST_BYTES:
+        if len(os.fsencode(path)) <= MAX_PATH_BYTES:
             return path
         # Not $TMPDIR, which may be long too, and may differ between two terminals.
         folder = os.stat(state)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import _socket  # `socket` would add half to Python's start
+import _socket  # `socket` itself would make every command start slower
 import _thread
 import sys
 
 from otto_dsl.core import fast_json
+from otto_dsl.core.envelope import new_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Message = dict[str, Any]
+    from otto_dsl.core.messages import ActionRequest, Message, OnEvent, StopRequest
 
 _LENGTH_BYTES = 4
 _READ_BYTES = 1 << 18
+_ANSWER_SECONDS = 15
 
 
 class Channel:
@@ -24,7 +26,7 @@ class Channel:
     def __init__(self, connection: Any) -> None:
         self._connection = connection
         self._sending = _thread.allocate_lock()
-        # Kept between calls, so that a wait which Ctrl-C cuts short can be taken up again.
+        # Kept between calls, so that a read can continue after Ctrl-C has interrupted it.
         self._received = bytearray()
 
     def send(self, message: Message) -> None:
@@ -35,7 +37,7 @@ class Channel:
     def receive(self, seconds: float | None = None) -> Message | None:
         """The next message, or None if nothing comes in `seconds`."""
         data = self._read(seconds)
-        return None if data is None else dict(fast_json.decode(data))
+        return None if data is None else fast_json.decode(data)
 
     def close(self) -> None:
         self._connection.close()
@@ -83,3 +85,30 @@ def pair() -> tuple[Channel, Channel]:
         return PipeChannel(near), PipeChannel(far)
     near, far = _socket.socketpair()
     return Channel(near), Channel(far)
+
+
+def offer(
+    channel: Channel | None,
+    request: ActionRequest | StopRequest,
+    on_event: OnEvent | None = None,
+    seconds: float = _ANSWER_SECONDS,
+) -> Channel | None:
+    """The channel, if the service accepts the request. None if there is no service, or it is stopping."""
+    if channel is None:
+        return None
+    answer: Message | None = {"type": "leaving"}
+    try:
+        channel.send(request)
+        answer = channel.receive(seconds)
+    except OSError:
+        pass
+    finally:
+        if not answer or answer["type"] != "accepted":
+            channel.close()
+    if answer is None:
+        raise new_error("service_unavailable", "otto's service does not answer. `otto stop` ends it.")
+    if answer["type"] == "busy":
+        raise new_error("service_busy", str(answer["message"]))
+    if answer["type"] == "leaving" and on_event and (notice := answer.get("message")):
+        on_event({"type": "notice", "message": notice})
+    return channel if answer["type"] == "accepted" else None

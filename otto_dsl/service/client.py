@@ -2,7 +2,7 @@
 
 One connection carries one request. The service answers `accepted` before it does anything, so a request
 that was not accepted is safe to send again, and one that was is never sent again. Events follow, and then
-`done` with the envelope. The service waits for `go` after a `commit` event; `cancel`, or hanging up, ends
+`done` with the envelope. The service waits for `go` after a `commit` event; `cancel`, or disconnecting, ends
 the work.
 """
 
@@ -14,28 +14,27 @@ import time
 import otto_dsl
 from otto_dsl.core import envelope
 from otto_dsl.service import address
+from otto_dsl.service.channel import offer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+    from typing import Literal
 
     from otto_dsl.core.deadline import Deadline
-    from otto_dsl.core.envelope import Envelope
+    from otto_dsl.core.messages import ActionRequest, Envelope, Event, OnEvent, Payload
     from otto_dsl.core.settings import Settings
-    from otto_dsl.service.channel import Channel, Message
+    from otto_dsl.service.channel import Channel
 
-    OnEvent = Callable[[Message], object]
-
-# Installing otto again changes this, even when the version's number stays.
-BUILD = f"{otto_dsl.__version__} {otto_dsl.__file__} {os.stat(otto_dsl.__file__).st_mtime_ns}"
-_ANSWER_SECONDS = 15
+# Installing otto again writes the first file, and `git pull` in a clone writes the second.
+_BUILD_FILES = (otto_dsl.__file__, os.path.join(otto_dsl.__path__[0], "..", ".git", "ORIG_HEAD"))
+# A service of another build is replaced, even if the version number is the same.
+BUILD = str([(path, os.stat(path).st_mtime_ns) for path in _BUILD_FILES if os.path.exists(path)])
 _START_ATTEMPTS = 5
 
 
 def call(
     action: str,
-    payload: Any,
+    payload: Payload,
     settings: Settings,
     on_event: OnEvent | None = None,
     cancelled_by: Deadline | None = None,
@@ -56,7 +55,7 @@ class Request:
     """With `starts=False`, an action is performed in this process unless a service is running already."""
 
     def __init__(
-        self, action: str, payload: Any, settings: Settings, on_event: OnEvent | None, starts: bool = True
+        self, action: str, payload: Payload, settings: Settings, on_event: OnEvent | None, starts: bool = True
     ) -> None:
         self._action = action
         self._payload = payload
@@ -70,10 +69,10 @@ class Request:
         self.run_id = envelope.new_id()
 
     def wait(self, seconds: float | None = None) -> Envelope:
-        """The answer. A wait that Ctrl-C ended can be taken up again, for `seconds` of silence at most."""
+        """The answer. It can be called again after Ctrl-C. It gives up after `seconds` with no message."""
         if not self._channel and not self._cancelled:
             try:
-                self._channel = self._accepted()
+                self._channel = self._connect()
             except Exception as problem:
                 return self.failure(problem)
         if self._cancelled:
@@ -82,17 +81,19 @@ class Request:
             try:
                 message = self._channel.receive(seconds)
             except OSError:
-                return self.failure(_error("service_crashed", "otto's service ended before it answered."))
+                return self.failure(
+                    envelope.new_error("service_crashed", "otto's service ended before it answered.")
+                )
             if message is None:
                 break
             if message["type"] == "done":
-                return dict(message["envelope"])
-            self._hear(message)
+                return message["envelope"]
+            self._handle(message)  # type: ignore[arg-type]  # after `accepted`, all others are events
         return self.failure(KeyboardInterrupt())
 
     def cancel(self) -> None:
         self._cancelled = True
-        self._tell("cancel")
+        self._send("cancel")
 
     def close(self) -> None:
         if self._channel:
@@ -106,14 +107,14 @@ class Request:
             error.hint = "Look at the site before you run the command again."
         return envelope.make(self._action, self._started, error=error, run_id=self.run_id)
 
-    def _hear(self, event: Message) -> None:
+    def _handle(self, event: Event) -> None:
         if self._on_event:
             self._on_event(event)
         if event["type"] == "commit" and not self._cancelled:
             self.committed = True
-            self._tell("go")
+            self._send("go")
 
-    def _tell(self, word: str) -> None:
+    def _send(self, word: Literal["go", "cancel"]) -> None:
         # If the service has gone, the next read says so.
         try:
             if self._channel:
@@ -121,9 +122,9 @@ class Request:
         except OSError:
             return
 
-    def _accepted(self) -> Channel:
+    def _connect(self) -> Channel:
         settings = self._settings
-        request = {
+        request: ActionRequest = {
             "type": "request",
             "build": BUILD,
             "launch": settings.launch,
@@ -135,7 +136,9 @@ class Request:
             "payload": self._payload,
         }
         for _ in range(_START_ATTEMPTS):
-            if settings.service and (channel := offer(address.connect(settings.state), request, self._hear)):
+            if settings.service and (
+                channel := offer(address.connect(settings.state), request, self._handle)
+            ):
                 return channel
             if settings.service and self._starts:
                 from otto_dsl.service.launcher import start_service
@@ -146,49 +149,13 @@ class Request:
 
             if channel := offer(connect(settings), request):
                 return channel
-        raise _error("service_unavailable", "otto's service starts, but does not stay to answer.")
-
-
-def offer(
-    channel: Channel | None,
-    request: Message,
-    on_event: OnEvent | None = None,
-    seconds: float = _ANSWER_SECONDS,
-) -> Channel | None:
-    """The channel, if the service accepts the request. None if there is no service, or it is leaving."""
-    if channel is None:
-        return None
-    try:
-        try:
-            channel.send(request)
-            answer = channel.receive(seconds)
-        except OSError:
-            answer = {"type": "leaving"}
-        if answer is None:
-            raise _error("service_unavailable", "otto's service does not answer. `otto stop` ends it.")
-        if answer["type"] == "busy":
-            raise _error("service_busy", answer["message"])
-    except BaseException:
-        channel.close()
-        raise
-    if answer["type"] == "accepted":
-        return channel
-    channel.close()
-    if on_event and answer.get("message"):
-        on_event({"type": "notice", "message": answer["message"]})
-    return None
+        raise envelope.new_error(
+            "service_unavailable", "otto's service starts, but stops again before it answers."
+        )
 
 
 def _current_folder() -> str:
     try:
         return os.getcwd()
     except FileNotFoundError:
-        raise _error(
-            "system_error", "The current folder no longer exists. Change to one that does."
-        ) from None
-
-
-def _error(code: str, message: str) -> Exception:
-    from otto_dsl.core.errors import CommandError
-
-    return CommandError(code, message)
+        raise envelope.new_error("system_error", "The current folder is gone. Change to another.") from None

@@ -1,4 +1,4 @@
-"""The service as the first command starts it: settings on stdin, one line of news on stdout, then silence."""
+"""The background service. It reads its settings from stdin, and writes one status line to stdout."""
 
 from __future__ import annotations
 
@@ -19,24 +19,24 @@ def main() -> None:
     try:
         service = Service(Settings(fast_json.decode(sys.stdin.buffer.read())))
     except AlreadyRunning:
-        _say_last(b"listening")
+        _report_and_detach(b"listening")
         return
     except Exception as problem:
-        _say_last(fast_json.encode(envelope.as_command_error(problem).to_json()))
+        _report_and_detach(fast_json.encode(envelope.as_command_error(problem).to_json()))
         return
-    # Holding the first command's folder would keep it from being removed, or its disk from being ejected.
+    # While the service is in the first command's folder, nobody can remove it or eject its disk.
     os.chdir(os.path.abspath(os.sep))
     try:
         service.ready.update(status="ready")
         service.logs.capture_output()
-        _say_last(b"listening")
+        _report_and_detach(b"listening")
         service.serve()
     finally:
-        # A hook that never returns must not keep the process.
+        # A hook that never returns must not keep the process alive.
         os._exit(0)
 
 
-def _say_last(line: bytes) -> None:
+def _report_and_detach(line: bytes) -> None:
     try:
         os.write(1, b"\n" + line)
     except OSError:

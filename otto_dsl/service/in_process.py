@@ -1,25 +1,24 @@
-"""`--no-service`: the same conversation, with a thread of this process."""
+"""`--no-service`: a thread of this process handles the request."""
 
 from __future__ import annotations
 
 import atexit
 import threading
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from otto_dsl.actions.workspace import Workspace
 from otto_dsl.authoring.actions import AUTHORING_ACTIONS
+from otto_dsl.core.settings import Settings
+from otto_dsl.language.compiler import schema_cache
 from otto_dsl.service.channel import Channel, pair
-from otto_dsl.service.request_handler import Conversation
-
-if TYPE_CHECKING:
-    from otto_dsl.core.settings import Settings
+from otto_dsl.service.request_handler import RequestHandler
 
 _workspaces: dict[str, Workspace] = {}
 _lock = threading.Lock()
 
 
 def connect(settings: Settings) -> Channel:
+    schema_cache.keep_in(settings.home)
     with _lock:
         if (key := _key(settings)) not in _workspaces:
             _workspaces[key] = Workspace(settings, AUTHORING_ACTIONS)
@@ -32,7 +31,9 @@ def connect(settings: Settings) -> Channel:
 
 def close(settings: Settings) -> None:
     """End the browser that these settings started in this process, if they did."""
-    if workspace := _workspaces.pop(_key(settings), None):
+    with _lock:
+        workspace = _workspaces.pop(_key(settings), None)
+    if workspace:
         workspace.close()
 
 
@@ -42,6 +43,8 @@ def _key(settings: Settings) -> str:
 
 def _serve(channel: Channel, workspace: Workspace) -> None:
     with suppress(OSError):
-        conversation = Conversation(channel, channel.receive() or {})
-        conversation.answer(conversation.perform(workspace))
-        conversation.close()
+        request = channel.receive()
+        assert request and request["type"] == "request"
+        handler = RequestHandler(channel, request)
+        handler.answer(handler.perform(workspace))
+        handler.close()

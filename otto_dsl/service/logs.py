@@ -11,35 +11,40 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from otto_dsl.core import private_files
 from otto_dsl.runtime.secrets import redact
 
 if TYPE_CHECKING:
-    from otto_dsl.core.envelope import Envelope
-    from otto_dsl.service.channel import Message
+    from otto_dsl.core.errors import ErrorJson
+    from otto_dsl.core.messages import ActionRequest, Envelope
+    from otto_dsl.language.source.diagnostics import ProblemJson
 
 EVENTS_FILE = "events.ndjson"
 LOGS_FILE = "logs.ndjson"
-# Each status and runtime of ready.json, then the rest.
-EVENT_TYPES = [
-    "starting",
-    "ready",
-    "error",
-    "stopped",
-    "attached",
-    "detached",
-    "compiled",
-    "compile_error",
-    "action",
-]
+_STATES = ("starting", "ready", "error", "stopped", "attached", "detached")  # as in ready.json
+EVENT_TYPES = [*_STATES, "compiled", "compile_error", "action"]
 CONTEXTS = ["service", "page"]
-# Past this size a file becomes NAME.1, in place of the last one.
+# Past this size a file becomes NAME.1, which replaces the last one.
 ROTATE_BYTES = 2_000_000
-_MESSAGE_CHARACTERS = 4000
+MAX_MESSAGE_LENGTH = 4000
 
-Line = dict[str, Any]
+
+class LogLine(TypedDict):
+    ts: str
+    context: str
+    level: str
+    message: str
+
+
+class ServiceEvent(TypedDict):
+    type: str  # one of EVENT_TYPES
+    error: NotRequired[ErrorJson]
+    problems: NotRequired[list[ProblemJson]]
+    status: NotRequired[str]  # this and the next two describe an `action`
+    code: NotRequired[str | None]
+    durationMs: NotRequired[int]
 
 
 def timestamp() -> str:
@@ -50,25 +55,25 @@ class Logs:
     """Inputs and results are never written, and messages lose `secrets` and whatever looks like a token."""
 
     def __init__(self, folder: Path, run_id: str, secrets: Callable[[], list[str]]) -> None:
-        self.on_event: Callable[[Line], object] = lambda event: None
+        self.on_event: Callable[[ServiceEvent], object] = lambda event: None
         self._folder = folder
         self._run_id = run_id
         self._secrets = secrets
         self._lock = threading.Lock()
 
-    def event(self, event_type: str, **fields: Any) -> None:
+    def event(self, event_type: str, **fields: object) -> None:
         self.on_event(self._append(EVENTS_FILE, {"type": event_type, **fields}))
 
-    def log(self, level: str, message: str, context: str = "service", **fields: Any) -> None:
+    def log(self, level: str, message: str, context: str = "service", **fields: object) -> None:
         from otto_dsl.browser.network.redaction import scrub_text
 
-        message = scrub_text(redact(message, self._secrets())[:_MESSAGE_CHARACTERS])
-        self._append(LOGS_FILE, {"context": context, "level": level, "message": message, **fields})
+        message = scrub_text(redact(message, self._secrets())[:MAX_MESSAGE_LENGTH])
+        self._write(level, message, context, **fields)
 
-    def finished(self, request: Message, envelope: Envelope) -> None:
+    def finished(self, request: ActionRequest, envelope: Envelope) -> None:
         payload = request["payload"] if isinstance(request["payload"], dict) else {}
         which = {
-            key: payload[key] for key in ("site", "command", "file") if isinstance(payload.get(key), str)
+            key: name for key in ("site", "command", "file") if isinstance(name := payload.get(key), str)
         }
         error, request_id = envelope["error"], envelope["runId"]
         self.event(
@@ -84,18 +89,16 @@ class Logs:
         if error:
             self.log("error", f"{what} failed with {error['code']}: {error['message']}", requestId=request_id)
         else:
-            line = {
-                "context": "service",
-                "level": "info",
-                "message": f"{what} took {envelope['durationMs']} ms",
-            }
-            self._append(LOGS_FILE, {**line, "requestId": request_id})
+            self._write("info", f"{what} took {envelope['durationMs']} ms", "service", requestId=request_id)
 
     def capture_output(self) -> None:
         """What hooks print, and what libraries warn of, goes to the log."""
-        sys.stdout, sys.stderr = _Printed(self, "info"), _Printed(self, "warn")
+        sys.stdout, sys.stderr = _LogStream(self, "info"), _LogStream(self, "warn")
 
-    def _append(self, name: str, fields: Line) -> Line:
+    def _write(self, level: str, message: str, context: str, **fields: object) -> None:
+        self._append(LOGS_FILE, {"context": context, "level": level, "message": message, **fields})
+
+    def _append(self, name: str, fields: dict[str, object]) -> Any:
         line, path = {"ts": timestamp(), "runId": self._run_id, **fields}, self._folder / name
         # A full disk loses the line, and nothing else.
         with self._lock, suppress(OSError):
@@ -107,7 +110,7 @@ class Logs:
         return line
 
 
-class _Printed(io.TextIOBase):
+class _LogStream(io.TextIOBase):
     def __init__(self, logs: Logs, level: str) -> None:
         self._logs = logs
         self._level = level
@@ -127,7 +130,7 @@ class LogReader:
         self._paths = (folder / f"{LOGS_FILE}.1", folder / LOGS_FILE)
         self._read_up_to: dict[bytes, int] = {}
 
-    def new_lines(self) -> Iterator[Line]:
+    def new_lines(self) -> Iterator[LogLine]:
         for path in self._paths:
             with suppress(FileNotFoundError), path.open("rb") as file:
                 # A file keeps its first line when it is renamed.
@@ -137,6 +140,6 @@ class LogReader:
                 self._read_up_to[name] = file.tell() - len(whole[2])
                 for text in whole[0].splitlines():
                     # A full disk may have cut a line short.
-                    with suppress(ValueError, TypeError, KeyError):
-                        line = json.loads(text)
-                        yield {key: line[key] for key in ("ts", "context", "level", "message")} | line
+                    with suppress(ValueError, TypeError):
+                        if LogLine.__annotations__.keys() <= set(line := json.loads(text)):
+                            yield line

@@ -1,4 +1,4 @@
-"""Keeping the service quick while it works, and small while it waits."""
+"""Keeps the service fast while it works, and small while it is idle."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ import gc
 import sys
 from contextlib import suppress
 
-# Otherwise glibc spreads the threads of successive runs over many heaps, and the service creeps up.
+# Otherwise glibc spreads the threads of successive runs over many heaps, and memory use grows.
 ENVIRONMENT = {"MALLOC_ARENA_MAX": "1"}
 _USUAL = gc.get_threshold()
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def collect_rarely() -> None:
-    """For the start, a tenth of which would go on looking for cycles. Kept up, it would spread the heap."""
+    """Garbage collection would take a tenth of the start. Later, rare collections would fragment the heap."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 

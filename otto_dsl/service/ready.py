@@ -1,4 +1,4 @@
-"""ready.json: how far the service has come. schemas/ready.schema.json describes it."""
+"""ready.json: the state of the service. schemas/ready.schema.json describes it."""
 
 from __future__ import annotations
 
@@ -6,18 +6,39 @@ import json
 import os
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, Unpack, cast
+
+import psutil
 
 from otto_dsl import __version__
+from otto_dsl.browser.process import processes
 from otto_dsl.core import envelope, private_files
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, ErrorJson
+from otto_dsl.core.settings import Settings
 from otto_dsl.service.logs import Logs, timestamp
 
 if TYPE_CHECKING:
-    import psutil
-
     from otto_dsl.browser.session.session import Session
-    from otto_dsl.core.settings import Settings
+
+
+class ReadyState(TypedDict, total=False):
+    """A file that is missing or damaged has none of these keys."""
+
+    schemaVersion: int
+    runId: str
+    version: str
+    mode: str
+    pid: int
+    processStartTime: float
+    browserPid: int | None
+    startedAt: str
+    ts: str
+    status: str
+    runtime: str
+    executorAttachedAt: str | None
+    error: ErrorJson | None
+    stale: bool  # `read` adds this and `path`
+    path: str
 
 
 def path_of(settings: Settings) -> Path:
@@ -28,14 +49,12 @@ class ReadyFile:
     """Each change is also an event. A full disk stops neither the service nor its runs."""
 
     def __init__(self, settings: Settings, run_id: str, logs: Logs, foreground: bool) -> None:
-        from otto_dsl.browser.process import processes
-
         self._path = path_of(settings)
         self._logs = logs
         self._lock = threading.RLock()
         self._is_saved = False
         pid, process_started = processes.identity(os.getpid())
-        self.contents: dict[str, Any] = {
+        self.contents: ReadyState = {
             "schemaVersion": envelope.READY_SCHEMA,
             "runId": run_id,
             "version": __version__,
@@ -44,25 +63,23 @@ class ReadyFile:
             "processStartTime": process_started,
             "browserPid": None,
             "startedAt": timestamp(),
-            "ts": None,
-            "status": None,
+            "ts": "",
+            "status": "",
             "runtime": "detached",
             "executorAttachedAt": None,
             "error": None,
         }
         self.update(status="starting")
 
-    def update(self, **changes: Any) -> None:
+    def update(self, **changes: Unpack[ReadyState]) -> None:
         with self._lock:
-            events = [
-                new
-                for key in ("status", "runtime")
-                if (new := changes.get(key)) not in (None, self.contents[key])
-            ]
-            self.contents |= changes | {"ts": timestamp()}
+            old, new = self.contents, self.contents | changes | {"ts": timestamp()}
+            self.contents = new
             self._save()
-            for event in events:
-                self._logs.event(event, **({"error": self.contents["error"]} if event == "error" else {}))
+            if (status := new["status"]) != old["status"]:
+                self._logs.event(status, **({"error": new["error"]} if status == "error" else {}))
+            if new["runtime"] != old["runtime"]:
+                self._logs.event(new["runtime"])
 
     def observe(self, session: Session) -> None:
         """Note whether the browser can be driven."""
@@ -82,8 +99,8 @@ class ReadyFile:
             self._is_saved = False
 
 
-def read(settings: Settings) -> dict[str, Any]:
-    """The file's contents, with its `path`. One that its service did not live to close is `stale`."""
+def read(settings: Settings) -> ReadyState:
+    """The file's contents, with its `path`. It is `stale` if its service was killed."""
     contents = _contents(settings)
     stale = contents.get("status") not in (None, "stopped") and not _process_of(contents)
     if stale or "status" not in contents:
@@ -101,16 +118,14 @@ def live_process(settings: Settings) -> psutil.Process | None:
     return None if contents.get("status") == "stopped" else _process_of(contents)
 
 
-def _contents(settings: Settings) -> dict[str, Any]:
+def _contents(settings: Settings) -> ReadyState:
     try:
-        return dict(json.loads(path_of(settings).read_bytes()))
+        return cast(ReadyState, dict(json.loads(path_of(settings).read_bytes())))
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def _process_of(contents: dict[str, Any]) -> psutil.Process | None:
-    from otto_dsl.browser.process import processes
-
+def _process_of(contents: ReadyState) -> psutil.Process | None:
     match contents:
         case {"pid": int(pid), "processStartTime": float(started)} if pid > 0:
             return processes.find(pid, started)

@@ -3,28 +3,26 @@
 from __future__ import annotations
 
 import threading
-from typing import TYPE_CHECKING
+from collections import deque
 
+from otto_dsl.actions.workspace import Workspace
+from otto_dsl.core.messages import ActionRequest, Envelope, Event, Message
 from otto_dsl.runtime.request import Caller
-
-if TYPE_CHECKING:
-    from otto_dsl.actions.workspace import Workspace
-    from otto_dsl.core.envelope import Envelope
-    from otto_dsl.service.channel import Channel, Message
+from otto_dsl.service.channel import Channel
 
 # Only the latest progress is sent, this often, so a quick run sends none.
 _PROGRESS_SECONDS = 0.25
 
 
-class Conversation:
-    def __init__(self, channel: Channel, request: Message) -> None:
+class RequestHandler:
+    def __init__(self, channel: Channel, request: ActionRequest) -> None:
         self._channel = channel
         self._request = request
-        self._progress: list[Message] = []
+        self._progress: deque[Event] = deque(maxlen=1)  # any thread adds, and only the listener takes
         self._go = threading.Event()
         self._committing = threading.Lock()
         self._listener = threading.Thread(target=self._listen, name="otto-listen", daemon=True)
-        self.caller = Caller(self._notify, run_id=request["runId"], tz=request.get("tz"))
+        self.caller = Caller(self._notify, run_id=request["runId"], tz=request["tz"])
 
     def perform(self, workspace: Workspace) -> Envelope:
         request = self._request
@@ -38,13 +36,13 @@ class Conversation:
         self._send({"type": "done", "envelope": envelope})
 
     def close(self) -> None:
-        """Once the client has hung up, which it does when it has its answer."""
+        """Waits until the client disconnects, which it does when it has its answer."""
         self._listener.join()
         self._channel.close()
 
-    def _notify(self, event: Message) -> None:
+    def _notify(self, event: Event) -> None:
         if event["type"] == "progress":
-            self._progress[:] = [event]
+            self._progress.append(event)
         elif event["type"] == "commit":
             with self._committing:
                 self._go.clear()

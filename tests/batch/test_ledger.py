@@ -20,13 +20,13 @@ WITH_CARD = PAY.replace(
 CARD = "4000123412341234"
 
 
-def test_the_same_file_goes_on_only_with_resume_and_may_have_grown(desk):
+def test_the_same_file_continues_only_with_resume_and_may_have_grown(desk):
     desk.send("a.csv", SHEET)
     assert desk.send("a.csv") == {"this batch sent": ["Ada", "Bob"]}
     assert desk.send("a.csv", f"{SHEET}Cy,5", resumes=True) == ["Cy"]
 
 
-def test_unfinished_batches_go_on_in_a_file_that_merges_and_sorts_them(desk):
+def test_unfinished_batches_continue_in_a_file_that_merges_and_sorts_them(desk):
     desk.send("a.csv", SHEET, ends=["done"])
     desk.send("b.csv", "name\nCy\nDi\nEd", ends=["unconfirmed", "failed"])
     assert desk.send("all.csv", "name,amount\nEd\nDi\nCy\nBob,21\nAda,10", resumes=True) == [
@@ -47,7 +47,7 @@ def test_a_row_that_recurs_next_month_needs_a_choice(desk, february, last_row):
     assert desk.send(february, resumes=True, sends_again=True) == ["Gas"]
 
 
-def test_a_batch_that_stopped_long_ago_goes_on_only_under_its_own_name(desk):
+def test_a_batch_that_stopped_long_ago_continues_only_under_its_own_name(desk):
     desk.send("a.csv", SHEET, ends=["done", "failed"])
     with closing(sqlite3.connect(desk.state / "ledger.sqlite")) as connection, connection:
         connection.execute("UPDATE entries SET sent_at = sent_at - 30 * 24 * 3600")
@@ -83,7 +83,7 @@ def test_equal_rows_of_one_file_are_all_sent_but_one_that_is_added_later_needs_a
         ("2026-03-04T09:30:00", "3/4/2026 9:30"),
     ],
 )
-def test_a_value_that_a_spreadsheet_has_respelt_does_not_make_a_new_row(desk, before, after):
+def test_a_value_that_a_spreadsheet_has_reformatted_does_not_make_a_new_row(desk, before, after):
     desk.send("a.csv", f"name\n{before}")
     assert desk.send("a.csv", f"name\n{after}", resumes=True) == {"another batch sent": [after]}
 
@@ -91,12 +91,12 @@ def test_a_value_that_a_spreadsheet_has_respelt_does_not_make_a_new_row(desk, be
 @pytest.mark.parametrize(
     ("one", "other"), [("2026-03-04", "2026-04-03"), ("10", "1.0"), ("100", "1"), ("9:30", "9:31")]
 )
-def test_other_values_do(desk, one, other):
+def test_other_values_make_a_new_row(desk, one, other):
     desk.send("a.csv", f"name\n{one}")
     assert desk.send("b.csv", f"name\n{other}") == [other]
 
 
-def test_a_default_that_is_spelt_out_changed_or_added_does_not_make_a_new_row(desk):
+def test_a_default_that_is_written_out_changed_or_added_does_not_make_a_new_row(desk):
     desk.send("a.csv", SHEET)
     assert desk.send("a.csv", "name,amount,currency\nAda,10.0,EUR\nBob,21,EUR", resumes=True) == []
     desk.use(PAY.replace("EUR", "USD").replace("string, optional: true", "string, default: new"))
@@ -115,7 +115,7 @@ def test_a_command_is_known_by_its_id_or_its_steps_through_any_number_of_changes
     assert desk.send("a.csv") == ["Ada", "Bob"]
 
 
-def test_restart_forgets_only_the_rows_in_hand(desk):
+def test_restart_forgets_only_the_rows_of_this_file(desk):
     desk.send("a.csv", SHEET)
     assert desk.send("a.csv", "name,amount\nBob,21", restarts=True, ends=["failed"]) == ["Bob"]
     assert desk.send("a.csv", SHEET, resumes=True) == ["Bob"]
@@ -149,7 +149,7 @@ def test_what_another_batch_has_read_is_not_taken_for_this_ones_result(desk):
     assert desk.send("tuesday.csv", SHEET, resumes=True) == ["Ada", "Bob"]
 
 
-def test_two_batches_cannot_have_a_row_under_way_at_once(desk, fails):
+def test_two_batches_cannot_have_the_same_row_running(desk, fails):
     with desk.batch("a.csv", SHEET) as first, desk.batch("copy.csv", SHEET) as second:
         plans = [resume.plan(each, Intent()) for each in (first, second)]
         resume.begin(first, Intent(), plans[0])
@@ -159,7 +159,7 @@ def test_two_batches_cannot_have_a_row_under_way_at_once(desk, fails):
     assert desk.send("copy.csv") == ["Ada", "Bob"]
 
 
-def test_rows_that_were_sent_while_the_person_was_being_asked_are_not_sent(desk, fails):
+def test_rows_that_were_sent_while_the_user_was_being_asked_are_not_sent(desk, fails):
     with desk.batch("a.csv", SHEET) as batch:
         plan = resume.plan(batch, Intent())
         desk.send("copy.csv", SHEET)
@@ -167,7 +167,7 @@ def test_rows_that_were_sent_while_the_person_was_being_asked_are_not_sent(desk,
             resume.begin(batch, Intent(), plan)
 
 
-def test_secrets_tell_rows_apart_but_are_stored_neither_as_they_are_nor_under_a_quick_hash(desk):
+def test_secrets_tell_rows_apart_but_are_stored_neither_as_they_are_nor_under_a_fast_hash(desk):
     desk.use(WITH_CARD)
     desk.send("a.csv", f"name,card\nAda,{CARD}\nAda,4000999999999999", ends=["done"])
     with desk.batch("a.csv", f"name,card\nAda,4000999999999999\nAda,{CARD}") as batch:

@@ -33,7 +33,7 @@ def test_a_number_is_shown_as_excel_shows_it(number, code, shown):
     ("seconds", "code", "shown"),
     [(93_600, "[h]:mm", "26:00"), (3_725, "[mm]:ss", "62:05"), (65.25, "mm:ss.0", "01:05.3")],
 )
-def test_so_is_a_duration(seconds, code, shown):
+def test_a_duration_is_shown_as_excel_shows_it(seconds, code, shown):
     assert format_duration(timedelta(seconds=seconds), code) == shown
 
 

@@ -75,7 +75,7 @@ def test_a_csv_file_as_people_save_it_reads_like_a_clean_one(read, text):
         ("plantName,count\na,1.500", [1.5]),
     ],
 )
-def test_the_other_numbers_of_a_file_settle_its_decimal_mark(read, text, counts):
+def test_the_other_numbers_of_a_file_decide_its_decimal_mark(read, text, counts):
     assert [row.inputs["count"] for row in read(text)] == counts
 
 
@@ -83,7 +83,7 @@ def test_a_choice_may_be_typed_in_any_case(read):
     assert [row.inputs["size"] for row in read("plantName,size\na,Small\nb,xl")] == ["small", "XL"]
 
 
-def test_commas_under_a_lone_column_are_part_of_the_value(read):
+def test_commas_under_a_single_column_are_part_of_the_value(read):
     assert inputs(read("plantName\nFern, tall; green\n")) == [{"plantName": "Fern, tall; green"}]
 
 
@@ -117,12 +117,12 @@ REFUSED = {
 
 
 @pytest.mark.parametrize(("content", "message"), REFUSED.values(), ids=REFUSED)
-def test_the_refusal_names(read, content, message):
+def test_the_error_names_the_cause(read, content, message):
     with pytest.raises(CommandError, match=message):
         read(content)
 
 
-def test_options_settle_the_encoding_and_the_decimal_mark(read):
+def test_options_set_the_encoding_and_the_decimal_mark(read):
     rows = read("plantName;count\nZoë;1.250".encode("cp1252"), encoding="cp1252", decimal="comma")
     assert inputs(rows) == [{"plantName": "Zoë", "count": 1250}]
 
@@ -176,7 +176,7 @@ def test_two_sheets_that_fit_need_a_choice(read):
     assert inputs(read(book, sheet="sheet copy")) == [{"plantName": "Moss"}]
 
 
-def test_a_file_that_is_no_workbook_is_refused(read):
+def test_a_file_that_is_not_a_workbook_is_refused(read):
     with pytest.raises(CommandError, match="not an Excel workbook"):
         read("plantName\nFern", "rows.xlsx")
 

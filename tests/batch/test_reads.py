@@ -78,7 +78,7 @@ def test_the_results_may_not_replace_the_inputs(shop):
     assert shop.batch("price", ["fern"], "--out", "plants.csv").code == 2
 
 
-def test_real_results_outlast_a_dry_run_and_a_batch_in_which_every_row_failed(shop):
+def test_real_results_survive_a_dry_run_and_a_batch_in_which_every_row_failed(shop):
     results, partial = shop.otto.folder / "prices.csv", shop.otto.folder / "prices.partial.csv"
     shop.batch("price", ["fern"], "--out", "prices.csv")
     before = results.read_bytes()

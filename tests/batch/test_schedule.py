@@ -39,9 +39,9 @@ def failure(code, **more):
     ],
 )
 def test_a_failure_after_the_commit(desk, code, more, status, resume_sends):
-    def run(payload, hear, deadline):
+    def run(payload, on_event, deadline):
         with ThreadPoolExecutor() as another_thread:
-            another_thread.submit(hear, {"type": "commit"}).result()
+            another_thread.submit(on_event, {"type": "commit"}).result()
         with desk.batch("a.csv") as seen_from_outside:
             keys = [each.key for each in seen_from_outside.identities.values()]
             [entry] = seen_from_outside.ledger.find(seen_from_outside.command_key, "key", keys)
@@ -55,7 +55,7 @@ def test_a_failure_after_the_commit(desk, code, more, status, resume_sends):
 def test_the_same_failure_in_a_row_pauses_the_batch_and_resuming_gets_past_it(desk):
     codes = dict(zip("abcdefgh", "xxyxxxzz", strict=True))
 
-    def run(payload, hear, deadline):
+    def run(payload, on_event, deadline):
         return failure(codes[payload["input"]["name"]])
 
     sheet = "\n".join(["name", *codes])

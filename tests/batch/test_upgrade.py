@@ -29,7 +29,7 @@ def journals(desk):
     return [Path(shutil.copy(each, folder)) for each in sorted(SAMPLES.glob("*.jsonl"))]
 
 
-def test_a_half_finished_batch_goes_on_and_its_journal_is_gone(desk, journals):
+def test_a_half_finished_batch_continues_and_its_journal_is_gone(desk, journals):
     assert desk.send("a.csv", HALF_FINISHED) == {"this batch sent": ["Ada", "Bob", "Cy"]}
     assert [each.exists() for each in journals] == [True, False]
     with desk.batch("a.csv") as batch:

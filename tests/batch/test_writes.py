@@ -23,7 +23,7 @@ def test_nothing_is_sent_without_confirmation_or_in_a_dry_run(shop):
     assert not shop.ordered
 
 
-def test_rows_that_were_sent_before_are_listed_with_their_dates_until_the_person_chooses(shop):
+def test_rows_that_were_sent_before_are_listed_with_their_dates_until_the_user_chooses(shop):
     assert shop.batch("order", ["fern", "moss"], "--yes", "--parallel", 4).value["done"] == 2
     assert "--resume" in shop.batch("order", ["fern", "moss"], "--yes").error["hint"]
     line = (*shop.line("order", ["ivy", "moss"], "--yes", "--resume"), "--inputs", "next.csv")

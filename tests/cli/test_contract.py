@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import stat
 import sys
@@ -28,7 +29,7 @@ def events_until(process, status):
     raise AssertionError(f"no {status} event: {seen} {process.stderr.read()}")
 
 
-def test_handshake_start_gate_and_act_need_only_stdout_and_ready_json(own_otto, web):
+def test_handshake_start_wait_and_act_need_only_stdout_and_ready_json(own_otto, web):
     otto, work = own_otto, own_otto.folder / "work"
     file = write_text(work / "shop.test/title.yaml", "description: A.\nsteps:\n  - return: ${{ page.title }}")
     web.page("https://shop.test/", PAGE)
@@ -98,17 +99,17 @@ def test_handshake_start_gate_and_act_need_only_stdout_and_ready_json(own_otto, 
         ("eval 1", "eval_refused", "--allow-eval"),
     ],
 )
-def test_without_its_flag_each_control_verb_is_refused_by_name(otto, line, code, flag):
+def test_without_its_flag_each_control_command_is_refused_by_name(otto, line, code, flag):
     error = otto(*line.split()).error
     assert error["code"] == code
     assert flag in error["message"]
 
 
-def test_the_gate_does_not_open_without_otto_dev(otto):
+def test_dev_wait_fails_without_otto_dev(otto):
     assert otto("dev", "--wait", "--timeout", 0).error["code"] == "not_ready"
 
 
-def test_ai_help_answers_whole_even_on_a_wrong_line(otto):
+def test_ai_help_is_complete_even_on_a_wrong_line(otto):
     value = otto("nonsense", "--bogus", "--ai-help", env={"OTTO_HEADLESS": "maybe"}).value
     assert {"name", "summary", "supportsSourceInspection"} <= value["commands"][0].keys()
     assert value["globalOptions"][0]["values"][:2] == ["pretty", "json"]
@@ -119,8 +120,10 @@ def test_ai_help_answers_whole_even_on_a_wrong_line(otto):
 def test_output_json_commands_are_the_real_commands_and_each_prints_an_envelope(otto, monkeypatch, capsys):
     listed = otto("capabilities").value["outputJsonCommands"]
     modules = Path(entry.__file__).parent.glob("commands/*.py")
-    real = {path.stem.removesuffix("_") for path in modules if "def command(" in path.read_text("utf-8")} | {
-        "test"
+    real = {
+        name or path.stem.removesuffix("_")
+        for path in modules
+        for name in re.findall(r"(?m)^(?:def )?(?:([a-z]+)_)?command\b", path.read_text("utf-8"))
     }
     assert {name.replace("-", "_") for name in [*listed, "mcp"]} == real
     assert set(root().list_commands(None)) == {*listed, "mcp"}

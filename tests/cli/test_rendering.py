@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from otto_dsl.cli.ui import messages, progress, tables, terminal
+from otto_dsl.core.errors import CommandError, Source
 
 # Sets the window's title, clears the screen, goes back over the line, and turns text round.
 HOSTILE = "a\x1b]0;owned\x07\x9b2J\rb\u202ec"
@@ -43,23 +44,30 @@ def test_an_error_points_at_its_line(otto):
     )
 
 
-def test_the_marks_stand_under_the_fault_after_wide_characters():
-    source = {"file": "a.yaml", "line": 12, "column": 5, "length": 2, "text": "日本: xy"}
-    assert messages.render_problem({"message": "m", "source": source}).splitlines()[2:] == [
+def test_the_marks_are_under_the_mistake_after_wide_characters():
+    error = CommandError("mistake", "m", source=Source("a.yaml", 12, 5, 2, "日本: xy"))
+    assert messages.render_problem(error.to_json()).splitlines()[2:] == [
         "12 │ 日本: xy",
         "   │       ^^",
     ]
 
 
+def test_text_is_measured_in_terminal_cells():
+    family = "\N{MAN}\N{ZERO WIDTH JOINER}\N{WOMAN}\N{ZERO WIDTH JOINER}\N{GIRL}"
+    widths = {"café…": 5, "cafe\u0301": 4, "Цена 5 €": 8, "日本": 4, family: 2, "❤\ufe0f": 2}
+    assert {text: terminal.width(text) for text in widths} == widths
+
+
 def test_an_error_says_what_was_kept_and_ends_with_its_report():
-    error = {"message": "m", "committed": True, "details": {"partial": [1, 2], "report": "/r.html"}}
+    details = {"partial": [1, 2], "report": "/r.html"}
+    error = CommandError("mistake", "m", committed=True, details=details).to_json()
     notes = messages.render_problem(error).splitlines()[1:]
     assert "may have been made" in notes[0]
     assert "2 rows" in notes[1]
     assert notes[2].endswith("/r.html")
 
 
-def test_rows_are_a_table_under_what_stands_beside_them():
+def test_rows_are_a_table_under_the_other_values():
     value = {"query": "x", "rows": [{"n": 1, "by": {"name": "日本"}}, {"n": 100, "by": None}]}
     assert tables.describe(value) == "query  x\n\n  n  by.name\n───  ───────\n  1  日本\n100"
 
@@ -91,7 +99,7 @@ def test_an_address_that_does_not_fit_keeps_its_end(on_screen):
     assert tables.describe([{"url": "https://shop.test/plants/fern"}]).endswith("\n…est/plants/fern")
 
 
-def test_on_a_terminal_numbers_line_up_and_dates_lose_a_midnight(on_screen):
+def test_on_a_terminal_numbers_line_up_and_dates_leave_out_midnight(on_screen):
     on_screen(50)
     rows = [{"price": price, "on": "2026-12-24T00:00:00Z"} for price in (12.75, 11.6, 89, None)]
     assert tables.describe(rows).splitlines()[2:] == [

@@ -69,7 +69,7 @@ def test_a_warm_run_imports_next_to_nothing(otto, output):
     )
     assert "otto_dsl.service.client" in added
     others = {name for name in added if not name.startswith("otto_dsl")}
-    assert others <= {"__future__", "_json", "_socket", "select", "unicodedata"}
+    assert others <= {"__future__", "_json", "_socket", "select"}
 
 
 def test_no_service_gives_the_same_result_and_leaves_nothing_running(own_otto, web):
@@ -128,7 +128,7 @@ def test_out_gets_the_events_of_a_stream_and_the_result_where_there_is_none(otto
         assert json.loads((otto.folder / "saved.ndjson").read_text()) == saved
 
 
-def test_a_reader_that_has_had_enough_causes_no_error(otto):
+def test_a_reader_that_closes_the_pipe_causes_no_error(otto):
     otto.run("- return: ${{ range(50000) | list }}")
     process = otto.start("run", "shop.test", "example")
     process.stdout.readline()
@@ -144,7 +144,7 @@ class TestFullDisk:
         assert (outcome.code, outcome.error["code"]) == (1, "file_not_written")
         assert outcome.envelope["value"] == [{"a": 1}]
 
-    def test_a_result_that_cannot_be_saved_after_a_commit_does_not_invite_a_second_try(self, otto):
+    def test_a_result_that_cannot_be_saved_after_a_commit_is_not_retryable(self, otto):
         (otto.folder / "rows.csv").symlink_to("/dev/full")
         otto.write("hooks.py", "def post(ctx):\n    return 1")
         error = otto.run("- {hook: post, commit: true}", "--out", "rows.csv").error

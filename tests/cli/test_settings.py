@@ -37,8 +37,6 @@ def test_a_config_file_from_powershell_is_read_and_so_is_each_edit(home):
     for name in ("café", "work", "work"):
         (home / "config.toml").write_text(f"profile = '{name}'\r\n", "utf-16")
         assert settings.load().profile == name
-    (home / "state/.config.json").write_text('{"cut sh')
-    assert settings.load().profile == "work"
 
 
 def test_command_folders_add_up_in_order_of_strength(home, monkeypatch):

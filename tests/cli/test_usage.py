@@ -53,7 +53,7 @@ def test_python_m_is_the_same_program():
 
 
 @pytest.mark.parametrize("option", fast_path.OPTIONS, ids=lambda option: option.flag)
-def test_the_quick_parser_reads_each_option_as_click_does(option):
+def test_the_fast_parser_reads_each_option_as_click_does(option):
     words = ["a.test", option.flag, *(["15"] if option.metavar else []), "b", "x=--y"]
     by_click = click_run.make_context("run", words.copy()).params
     assert options.parse_simply(words, fast_path.OPTIONS) == (
@@ -87,7 +87,7 @@ def test_json_that_powershell_stripped_of_quotes_is_recognised(otto, words):
 
 
 @pytest.mark.parametrize(("out", "said"), [("results.doc", "which format"), ("commands", "is a folder")])
-def test_a_slip_in_out_is_refused_before_anything_runs(otto, out, said):
+def test_a_mistake_in_out_is_refused_before_anything_runs(otto, out, said):
     outcome = otto.plain("run", "no.test", "example", "--out", out)
     assert outcome.code == 2
     assert said in outcome.stderr

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from otto_dsl.content.convert import to_text
 from otto_dsl.core.errors import CommandError
 from otto_dsl.formats import writers
-from otto_dsl.formats.excel import shield, unshield
+from otto_dsl.formats.excel import escape_for_excel, unescape_from_excel
 
 AWKWARD = [
     "Zoë 東京 😀",
@@ -46,7 +46,7 @@ def test_csv_in_a_pipe_is_exact_and_has_no_bom():
     assert list(csv.DictReader(io.StringIO(piped(ROWS, "csv")))) == ROWS
 
 
-def test_a_csv_file_has_a_bom_and_nothing_that_excel_would_run_or_respell(tmp_path):
+def test_a_csv_file_has_a_bom_and_nothing_that_excel_would_run_or_change(tmp_path):
     writers.write(
         [{"a": "é", "b": "=1+1", "c": "007", "d": 2**63, "e": -5, "f": True}], "csv", tmp_path / "a.csv"
     )
@@ -62,8 +62,8 @@ def test_output_redirected_to_a_file_is_a_file(tmp_path):
 
 
 @pytest.mark.parametrize("text", AWKWARD)
-def test_what_was_shielded_from_excel_reads_back(text):
-    assert unshield(shield(text)) == text
+def test_what_was_escaped_for_excel_reads_back(text):
+    assert unescape_from_excel(escape_for_excel(text)) == text
 
 
 def test_text_stays_text_in_a_workbook(tmp_path):

@@ -26,7 +26,7 @@ def test_nested_keys_stay_together_under_dotted_names():
     assert table_of(rows) == (["by.name", "by.id", "n"], [[None, None, 1], ["Ada", None, 2], [None, 7, 3]])
 
 
-def test_what_stands_beside_the_rows_is_repeated_on_each():
+def test_values_next_to_the_rows_are_repeated_on_each():
     result = {"id": "page", "posts": [{"id": 1}, {"id": 2}], "more": True}
     assert table_of(result) == (["id", "id (2)", "more"], [[1, "page", True], [2, "page", True]])
 

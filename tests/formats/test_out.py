@@ -59,14 +59,14 @@ def test_rows_are_added_under_their_own_columns(out, tmp_path, fails):
     assert [json.loads(line)["a"] for line in (tmp_path / "a.ndjson").read_text().splitlines()] == [1, 2, 3]
 
 
-def test_rows_are_added_to_a_persons_csv_file_in_its_own_style(out, tmp_path):
+def test_rows_are_added_to_a_users_csv_file_in_its_own_style(out, tmp_path):
     (path := tmp_path / "log.csv").write_bytes(old := b'My log\n\nNote;Unit Price\n"x";1,5')
     assert out("log.csv", append=True).save([{"unitPrice": 2.5}]) is None
     assert path.read_bytes() == old + b"\n;2,5\n"
     assert "none of the result's columns" in out("log.csv", append=True).save([{"other": 1}]).message
 
 
-def test_a_persons_workbook_is_added_to_only_with_force_and_keeps_its_sheets(out, tmp_path, fails):
+def test_a_users_workbook_is_added_to_only_with_force_and_keeps_its_sheets(out, tmp_path, fails):
     book = openpyxl.Workbook()
     book.active.append(["a"])
     book.create_sheet("Budget")["A1"] = "=1+1"
@@ -92,14 +92,14 @@ def test_other_formats_cannot_be_added_to(out, fails):
         out("a.json", append=True)
 
 
-def test_a_partial_file_that_is_the_persons_is_neither_replaced_nor_removed(out, tmp_path):
+def test_a_partial_file_that_is_the_users_is_neither_replaced_nor_removed(out, tmp_path):
     (path := tmp_path / "rows.partial.csv").write_text("mine")
     out("rows.csv").save_partial(error := CommandError("no", "No.", details={"partial": [{"a": 1}]}))
     out("rows.csv").save([{"a": 1}])
     assert (path.read_text(), "partialFile" in error.details) == ("mine", False)
 
 
-def test_the_rows_before_a_failure_are_kept_beside_the_file_until_a_run_is_whole(otto):
+def test_the_rows_before_a_failure_are_kept_beside_the_file_until_a_run_succeeds(otto):
     steps = "- each: [1, 2, 3]\n  do:\n    - assert: ${{ item < LAST }}\n    - set: {n: '${{ item }}'}"
     whole, partial = otto.folder / "rows.csv", otto.folder / "rows.partial.csv"
     assert otto.run(steps.replace("LAST", "9"), "--out", "rows.csv").code == 0
@@ -118,6 +118,6 @@ def test_the_rows_before_a_failure_are_kept_beside_the_file_until_a_run_is_whole
 @pytest.mark.parametrize(
     "words", [("run", "a.yaml"), ("extract-content", "shop.test"), ("screenshot", "shop.test")]
 )
-def test_no_command_replaces_a_persons_file(otto, words):
+def test_no_command_replaces_a_users_file(otto, words):
     (otto.folder / "a.yaml").write_text("mine")
     assert otto(*words, "--out", "a.yaml").error["code"] == "file_exists"

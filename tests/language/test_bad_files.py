@@ -1,4 +1,4 @@
-"""Each file under bad/ has its problems beside it. OTTO_UPDATE_EXPECTED=1 writes them anew."""
+"""Each file under bad/ has its problems beside it. OTTO_UPDATE_EXPECTED=1 writes them again."""
 
 import os
 from pathlib import Path

@@ -90,8 +90,8 @@ REFUSED = [
     ("03/04/2026", "en-CA", "day first or the month first"),
     ("26/03/04", None, "year first or last"),
     ("13/04/2026", "en-US", "order of the locale"),
-    ("31/02/2026", None, "no day of the calendar"),
-    ("31 Feb 2026", None, "no day of the calendar"),
+    ("31/02/2026", None, "not a day in the calendar"),
+    ("31 Feb 2026", None, "not a day in the calendar"),
     ("Monday 6 Jan 2026", None, "weekday"),
     ("03/04/50", "en-GB", "century"),
     ("05/01/2569", "en-GB", "another calendar"),
@@ -163,7 +163,7 @@ def test_hours_ago_are_real_hours_when_the_clocks_change():
         to_date("2026-03-08 02:30", None, now)
 
 
-def test_a_format_gives_the_time_on_the_wall_unless_it_says_utc():
+def test_a_format_gives_local_time_unless_it_says_utc():
     now = NOW.astimezone(NEW_YORK)
     assert to_date("2026-01-05T02:00:00Z", None, now, "%d %H:%M") == "04 21:00"
     assert to_date("2026-01-05T02:00:00Z", None, now, "%dT%H:%MZ") == "05T02:00Z"

@@ -68,7 +68,7 @@ def test_a_file_works_however_it_was_saved(load, content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_refused_with_the_mend(load, encoding):
+def test_another_encoding_is_refused_with_the_fix(load, encoding):
     with pytest.raises(CommandError, match="not UTF-8"):
         load(CLEAN.encode(encoding))
 
@@ -140,5 +140,5 @@ def test_a_default_and_a_called_input_keep_their_text(load, write):
         "- fetch: /a\n  errors: {404: gone}\n  json: {a: {b: {c: 1}}}",
     ],
 )
-def test_what_is_rightly_written_loads(load, steps):
+def test_correct_files_load(load, steps):
     assert len(load(steps).steps) == ("\n" + steps).count("\n- ")

@@ -43,7 +43,7 @@ def test_the_first_folder_wins_and_its_site_file_wins_key_by_key(library, write)
     assert (command.steps[0].main, command.site.pace, command.site.locale) == ("own", 5, "de")
 
 
-def test_a_lone_file_does_not_reach_the_files_beside_it(library, write):
+def test_a_single_file_does_not_use_the_files_next_to_it(library, write):
     write("lone/other.yaml", "site: shop.test\nsteps: [{return: 1}]")
     file = write("lone/a.yaml", "site: shop.test\nsteps: [{call: other}]")
     assert failure_of(library.file, file).details["problems"][0]["code"] == "unknown_command"

@@ -9,7 +9,7 @@ def found(*paths, verbs=VERBS):
     return [(Path(each.source.file).name, each.source.line, each.code) for each in lint(paths, verbs)]
 
 
-def test_a_folder_gives_each_problem_once_and_passes_over_what_is_no_command(write, tmp_path):
+def test_a_folder_gives_each_problem_once_and_skips_other_yaml(write, tmp_path):
     write("shop.test/site.yaml", "pace: fast\naliases: {x: gone}")
     write("shop.test/a.yaml", "- call: b\n- clik: a")
     write("shop.test/b.yaml", "- return: ${{ x }}")
@@ -59,7 +59,7 @@ def test_in_the_current_folder_only_what_looks_like_a_command_is_taken(write, tm
     assert commands_in(tmp_path) == [mine]
 
 
-def test_the_command_line_shows_the_line_and_the_mend(otto, write):
+def test_the_command_line_shows_the_line_and_the_fix(otto, write):
     file = write("shop.test/order.yaml", "- clik: {text: Add to basket}")
     shown = otto.plain("lint", str(file))
     assert shown.code == 1

@@ -130,7 +130,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("locale", READ)
-def test_a_number_is_read_as_a_person_would(locale):
+def test_a_number_is_read_as_people_read_it(locale):
     read = {text: to_number(text, locale) for text in READ[locale]}
     assert read == READ[locale]
     assert list(map(type, read.values())) == list(map(type, READ[locale].values()))

@@ -21,13 +21,13 @@ from otto_dsl.core.errors import CommandError
         ("1 May 2025", "2025-04-30", "2025-05-01", "2025-05-01", "2025-05-02"),
     ],
 )
-def test_a_period_is_as_wide_as_its_words(value, period, before, first, last, after):
+def test_a_period_covers_the_days_that_it_names(value, period, before, first, last, after):
     days = (f"{before}T23:59:59Z", first, f"{last}T23:59:59Z", after, None)
     during = [value("${{ day is during period }}", day=day, period=period) for day in days]
     assert during == [False, True, True, False, False]
 
 
 @pytest.mark.parametrize("period", ["soon", "", None])
-def test_what_is_no_period_is_an_error(value, period):
+def test_text_that_is_not_a_period_is_an_error(value, period):
     with pytest.raises(CommandError, match="not a period"):
         value("${{ '2026-01-01' is during period }}", period=period)

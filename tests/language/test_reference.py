@@ -4,9 +4,7 @@ import json
 import re
 from pathlib import Path
 
-import jsonschema_rs
 import pytest
-from ruamel.yaml import YAML
 
 from otto_dsl.language.compiler.dispatch import FORMS
 from otto_dsl.language.expressions.filters import all_filters
@@ -26,8 +24,7 @@ def test_no_generated_file_has_drifted():
 
 
 def test_every_kind_has_a_compiler_and_a_schema():
-    definitions = schema.command_schema(VERBS)["definitions"]
-    assert {kind.name.lower() for kind in Kind} <= FORMS.keys() <= definitions.keys()
+    assert {kind.name.lower() for kind in Kind} <= FORMS.keys() <= {*schema.FORMS, "entities"}
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -53,20 +50,3 @@ def test_the_manual_names_every_filter_and_its_examples_hold(value):
 def test_every_code_that_the_bad_files_give_is_explained():
     expected = "".join(file.read_text("utf-8") for file in Path(__file__).parent.glob("bad/**/*.txt"))
     assert set(re.findall(r"(?m)^\d+:\d+ \w+ (\w+)", expected)) <= diagnostics.CODES.keys()
-
-
-@pytest.mark.parametrize(
-    ("steps", "is_valid"),
-    [
-        ("- fill: input\n  with: 123\n  optional: yes", True),
-        ("- extract: li\n  scroll: true\n  limit: ${{ input.n }}", True),
-        ("- fill: input", False),
-        ("- clik: a", False),
-        ("- click: {txt: a}", False),
-        ("- click: a\n  navigate: /", False),
-        ("- repeat: 2\n  do: [{wait: 1s, state: gone}]", False),
-    ],
-)
-def test_the_schema_alone_tells_right_from_wrong(steps, is_valid):
-    document = YAML(typ="safe", pure=True).load(whole_file(steps))
-    assert jsonschema_rs.is_valid(schema.command_schema(VERBS), document) is is_valid

@@ -76,7 +76,7 @@ def test_the_official_client_lists_the_tools_and_runs_them(otto, web):
     assert not web.requests_to("shop.test/buy")
 
 
-def test_allow_writes_lets_a_command_commit_unless_its_call_is_given_up(otto, web):
+def test_allow_writes_lets_a_command_commit_unless_its_call_is_cancelled(otto, web):
     web.json("https://shop.test/buy", {"bought": True})
 
     async def use(client):

@@ -18,6 +18,7 @@ from otto_dsl.core.settings import Settings
 from otto_dsl.language.model import bundled
 from otto_dsl.service import launcher
 from tests.support.cli import Otto, Outcome
+from tests.support.running import write_text
 
 PID = "description: The service's pid.\nreadOnly: true\nsteps:\n  - hook: pid"
 HOOKS = """
@@ -92,12 +93,18 @@ def test_an_upgrade_under_a_running_service_replaces_it(own_otto, tmp_path):
     shutil.copytree(bundled.SCHEMAS, package / "schemas", dirs_exist_ok=True)
     init = package / "__init__.py"
     init.write_text(init.read_text().replace(otto_dsl.__version__, "99.0"))
-    assert served_by(own_otto, env={"PYTHONPATH": str(package.parent)}) != old
+    newer = {"PYTHONPATH": str(package.parent)}
+    assert (upgraded := served_by(own_otto, env=newer)) != old
     assert own_otto("status").value["version"] == "99.0"
+
+    (package / "api.py").touch()
+    assert served_by(own_otto, env=newer) == upgraded
+    write_text(package.parent / ".git/ORIG_HEAD", "as `git pull` writes it")
+    assert served_by(own_otto, env=newer) != upgraded
 
 
 @pytest.mark.parametrize("commits", [False, True])
-def test_a_killed_service_is_an_honest_error_and_the_next_command_works(own_otto, commits):
+def test_a_killed_service_is_a_clear_error_and_the_next_command_works(own_otto, commits):
     process, pid = lingering(own_otto, commits)
     psutil.Process(pid).kill()
     error = outcome_of(process).error
@@ -117,7 +124,7 @@ def test_stop_ends_a_run_with_a_code_of_its_own(own_otto):
     assert outcome_of(process).error["code"] == "service_stopped"
 
 
-def test_stop_does_not_pass_for_the_end_of_a_stream(own_otto):
+def test_stop_is_not_reported_as_the_end_of_a_stream(own_otto):
     own_otto.write("quiet.yaml", "description: A.\nsteps:\n  - return: {stream: {listeners: []}}")
     process = own_otto.start("run", "shop.test", "quiet", "--wait-for-interrupt", "--json")
     assert json.loads(process.stdout.readline())["status"] == "started"
@@ -134,7 +141,7 @@ def test_a_killed_client_cancels_its_run(otto):
 
 
 @posix_only
-def test_a_stale_socket_and_a_pid_that_is_now_anothers_need_no_cleaning(own_otto):
+def test_a_stale_socket_and_a_pid_that_was_reused_need_no_cleaning(own_otto):
     ready = Path(own_otto("status").value["path"])
     ready.parent.mkdir(parents=True)
     subprocess.run(

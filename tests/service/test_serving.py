@@ -1,16 +1,14 @@
 """A service in a thread of the test's own process, so that its limits can be made short."""
 
-import os
 import signal
 import threading
 from queue import SimpleQueue
-from types import SimpleNamespace
 
 import pytest
 
 from otto_dsl.core import settings
 from otto_dsl.core.deadline import Deadline
-from otto_dsl.service import address, client, code_watcher, logs, server
+from otto_dsl.service import address, client, logs, memory, server
 from tests.support.running import write_text
 
 HOOKS = """
@@ -29,7 +27,7 @@ def service(launch_options, tmp_path, monkeypatch):
     service.thread = threading.Thread(target=service.serve, daemon=True)
     service.thread.start()
     yield service
-    service.leaving.set()
+    service.stopping.set()
     service.thread.join()
 
 
@@ -40,7 +38,7 @@ def command(service, steps):
     return {"site": "shop.test", "command": "example"}
 
 
-def test_it_leaves_when_idle_but_not_during_a_run(service, monkeypatch):
+def test_it_stops_when_idle_but_not_during_a_run(service, monkeypatch):
     def shorten(event):
         monkeypatch.setattr(server, "IDLE_SECONDS", 0.05)
 
@@ -51,20 +49,25 @@ def test_it_leaves_when_idle_but_not_during_a_run(service, monkeypatch):
     assert address.connect(service.settings.state) is None
 
 
-def test_it_leaves_once_its_own_code_has_changed(service, monkeypatch, tmp_path):
-    monkeypatch.setattr(server, "_OUTDATED_SECONDS", 0)
-    monkeypatch.setattr(code_watcher, "_LOOK_EVERY_SECONDS", 0)
-    monkeypatch.setattr(code_watcher, "otto_dsl", SimpleNamespace(__path__=[tmp_path / "code"]))
-    file = write_text(tmp_path / "code/page/rows.js", "")
-    watched = code_watcher.OwnCode()
-    assert not watched.has_changed()
-    os.utime(file, ns=(0, 0))
-    service._own_code = watched
-    service.thread.join(30)
-    assert service.ready.contents["status"] == "stopped"
+def test_a_periodic_task_that_fails_is_logged_once_and_does_not_end_the_service(service, monkeypatch):
+    failures = threading.Semaphore(0)
+
+    def fail():
+        failures.release()
+        raise RuntimeError("out of order")
+
+    monkeypatch.setattr(server, "_FREE_MEMORY_SECONDS", 0)
+    monkeypatch.setattr(memory, "give_back", fail)
+    payload = command(service, "- return: done")
+    for _ in range(3):
+        assert client.call("command.run", payload, service.settings)["value"] == "done"
+        assert failures.acquire(timeout=30)
+    assert service.thread.is_alive()
+    lines = logs.LogReader(service.settings.state_folder).new_lines()
+    assert sum("out of order" in line["message"] for line in lines) == 1
 
 
-def test_a_run_under_way_is_never_cut_off_for_other_settings(service):
+def test_a_running_command_is_never_stopped_for_other_settings(service):
     other, ends, answers = settings.Settings(service.settings.values | {"headless": True}), Deadline(), []
 
     def ask_with_other_settings(event):
@@ -91,7 +94,7 @@ def test_the_commit_waits_for_the_client_and_does_not_run_if_it_cannot_note_it(s
     assert not (tmp_path / "mark").exists()
 
 
-def test_a_message_that_makes_no_sense_harms_no_other(service):
+def test_a_message_that_is_invalid_does_not_affect_others(service):
     channel = address.connect(service.settings.state)
     channel.send({"hello": 1})
     with pytest.raises(OSError):

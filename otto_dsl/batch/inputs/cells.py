@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from otto_dsl.batch.inputs.sheet import Formatted, Unreadable
+from otto_dsl.language.model.descriptor import InputField
 from otto_dsl.language.values.conversions import to_text
 from otto_dsl.language.values.numbers import to_number
 
@@ -23,8 +24,8 @@ class UnclearCell(Exception):
     """Its message follows the column's name in a sentence."""
 
 
-def text_of(cell: Any, field: dict[str, Any], decimal: str | None) -> str:
-    input_type = field.get("type", "string")
+def text_of(cell: Any, field: InputField, decimal: str | None) -> str:
+    input_type = field["type"]
     if isinstance(cell, Formatted):
         cell = cell.text if input_type == "string" else cell.value
     if isinstance(cell, Unreadable):
@@ -45,7 +46,7 @@ def text_of(cell: Any, field: dict[str, Any], decimal: str | None) -> str:
 
 
 def decimal_mark(numbers: Iterable[Any], commas_separate: bool) -> str | None:
-    """The mark that a file's plain cases, such as 19.99 or 1.234,5, agree on. It settles 1,500 and 1.500."""
+    """The mark that a file's plain cases, such as 19.99 or 1.234,5, agree on. It decides what 1,500 means."""
     marks, is_unclear_comma = set(), False
     for cell in {each for each in numbers if isinstance(each, str)}:
         readings, last = _readings(cell), re.search(r"[.,](?=\d+$)", cell)
@@ -72,7 +73,7 @@ def _number(cell: str, decimal: str | None) -> str:
     )
 
 
-def _readings(cell: str) -> dict[str, Any] | None:
+def _readings(cell: str) -> dict[str, float | None] | None:
     if plain := _PLAIN_NUMBER.fullmatch(cell):
         return dict.fromkeys((POINT, COMMA), float(cell) if plain[1] else int(cell.partition(".")[0]))
     text = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")

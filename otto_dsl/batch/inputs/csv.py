@@ -12,14 +12,14 @@ from otto_dsl.batch.inputs.sheet import (
     HEADER_WITHIN,
     Line,
     Sheet,
+    clean_text,
     fit,
     header_of,
     sheet_of,
-    tidy,
     unreadable_file,
 )
 from otto_dsl.core import limits
-from otto_dsl.formats.excel import unshield
+from otto_dsl.formats.excel import unescape_from_excel
 
 # Under a header of one column, a comma is part of the value.
 NO_SEPARATOR = "\x1f"
@@ -43,7 +43,7 @@ def separator_and_header(text: str, inputs: Collection[str]) -> tuple[str, Line]
 
     def fit_with(separator: str) -> tuple[int, int, int]:
         named, width = fit(headers[separator], inputs)
-        # Where no input is named, a lone column must not lose to a comma further down.
+        # Where no input is named, a single column must not lose to a comma further down.
         return (named, 0, width) if named else (0, -headers[separator].number, width)
 
     separator = max(_SEPARATORS, key=fit_with)
@@ -55,7 +55,7 @@ def _lines(text: str, separator: str, strict: bool = True) -> Iterator[Line]:
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            values = [tidy(unshield(cell.strip())) for cell in cells]
+            values = [clean_text(unescape_from_excel(cell.strip())) for cell in cells]
             if any(values) and not (len(values) == 1 and re.fullmatch(r"```\w*|sep=.?", values[0] or "")):
                 yield Line(number, values)
     except csv.Error as error:

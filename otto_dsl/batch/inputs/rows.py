@@ -12,12 +12,14 @@ from otto_dsl.batch.inputs import cells
 from otto_dsl.batch.inputs.reader import InputFile, read_sheet
 from otto_dsl.batch.inputs.sheet import Formatted, Line, Sheet, Unreadable, plain_name, unreadable_file
 from otto_dsl.batch.inputs.totals import total_rows
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, plural
+from otto_dsl.formats.flatten import Record
+from otto_dsl.language.model.descriptor import InputField
 from otto_dsl.language.model.program import Command
 from otto_dsl.language.values.conversions import to_text
 from otto_dsl.runtime.inputs import check_inputs, input_schema
 
-_PROBLEMS_SHOWN = 10
+MAX_PROBLEMS_SHOWN = 10
 _UNIT = re.compile(r"[-–%$€£]|[(\[][^\d\"()\[\]]{1,12}[)\]]|[kmc]?[gml]|pcs|USD|EUR|GBP")
 _AMOUNT = re.compile(r"[^\w+]*(?!0\d)\d[\d,]*(\.\d+)?\W*")
 # What a table of results has beside the inputs. A column of the inputs with such a name gets the prefix.
@@ -28,9 +30,9 @@ INPUT_PREFIX = "input."
 @dataclass(slots=True, eq=False)
 class Row:
     number: int
-    inputs: dict[str, Any]  # those that the file and the command line give
-    with_defaults: dict[str, Any]
-    shown: dict[str, Any]  # its cells by column, but for secrets
+    inputs: Record  # those that the file and the command line give
+    with_defaults: Record
+    shown: Record  # its cells by column, except secrets
     is_hidden: bool
     unformatted: dict[str, str]  # the inputs that a cell's format changed, without it
 
@@ -47,8 +49,7 @@ class Rows:
 
 def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Rows:
     """`for_all` are inputs, as text, that every row gets."""
-    fields = {field["name"]: field for field in command.input_fields or ()}
-    sheet = read_sheet(file, fields)
+    sheet = read_sheet(file, command.inputs)
     may_have_totals = sheet.lines and not (file.is_json or file.allows_totals)
     totals = total_rows(sheet.lines) if may_have_totals else set()
     if file.hidden_rows == "skip":
@@ -59,7 +60,7 @@ def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Row
             "The first row names the columns, and each row after it is one run.",
         )
     reader = _Reader(file, sheet, command, for_all)
-    rows, problems = [], []
+    rows, problems = [], {}
     for line in sheet.lines:
         try:
             if line.number in totals:
@@ -69,9 +70,9 @@ def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Row
                 )
             rows.append(reader.row(line))
         except CommandError as error:
-            problems.append({"row": line.number, "code": error.code, "message": error.message})
+            problems[line.number] = error
     if problems:
-        raise _refusal(file, problems)
+        raise _invalid_rows(file, problems)
     unused = [name for place, name in enumerate(sheet.header) if name and place not in reader.names]
     source = str(file.path.resolve()) + (f" [{sheet.title}]" if sheet.title else "")
     original = _original_columns(sheet.header)
@@ -82,11 +83,11 @@ def read_rows(file: InputFile, command: Command, for_all: dict[str, str]) -> Row
 class _Reader:
     def __init__(self, file: InputFile, sheet: Sheet, command: Command, for_all: dict[str, str]) -> None:
         self._file, self._sheet, self._command, self._for_all = file, sheet, command, for_all
-        self._fields: dict[str, dict[str, Any]] = {each["name"]: each for each in command.input_fields or ()}
+        self._fields = command.inputs
         self.names = self._match_columns()
         self._check_columns()
         self._decimal = file.decimal or cells.decimal_mark(self._numbers(), sheet.commas_separate)
-        secret = [at for at, name in self.names.items() if self._fields.get(name, {}).get("secret")]
+        secret = [at for at, name in self.names.items() if name in command.secret_inputs]
         self._shown = {at: name for at, name in _distinct(sheet).items() if at not in secret}
 
     def row(self, line: Line) -> Row:
@@ -110,12 +111,16 @@ class _Reader:
         }
         return Row(line.number, own, inputs, shown, line.is_hidden, unformatted)
 
+    def _field(self, name: str) -> InputField:
+        """A command that declares no inputs takes any column as text."""
+        return self._fields.get(name) or {"name": name, "type": "string"}
+
     def _numbers(self) -> list[Any]:
-        places = [at for at, name in self.names.items() if self._fields.get(name, {}).get("type") == "number"]
+        places = [at for at, name in self.names.items() if self._field(name)["type"] == "number"]
         return [line.cells[at] for line in self._sheet.lines for at in places if at < len(line.cells)]
 
     def _text(self, name: str, cell: Any) -> str:
-        field = self._fields.get(name, {})
+        field = self._field(name)
         try:
             return cells.text_of(cell, field, self._decimal)
         except cells.UnclearCell as unclear:
@@ -159,8 +164,8 @@ class _Reader:
             if meant and place not in self.names:
                 name = next(name for name in absent if plain_name(name) == meant[0])
                 raise unreadable_file(
-                    f'The column "{column}" of {file} is nearly, but not quite, the input "{name}".',
-                    f'Rename it to "{name}", or to something quite different if it is not that input.',
+                    f'The column "{column}" of {file} has almost the same name as the input "{name}".',
+                    f'Rename it to "{name}", or to something very different if it is not that input.',
                 )
         required = input_schema(self._command.metadata).get("required", ())
         missing = [name for name in absent if name in required]
@@ -208,11 +213,12 @@ def _distinct(sheet: Sheet) -> dict[int, str]:
     return names
 
 
-def _refusal(file: InputFile, problems: list[dict[str, Any]]) -> CommandError:
-    lines = [f"Row {each['row']}: {each['message']}" for each in problems[:_PROBLEMS_SHOWN]]
+def _invalid_rows(file: InputFile, errors: dict[int, CommandError]) -> CommandError:
+    problems = [{"row": row, "code": error.code, "message": error.message} for row, error in errors.items()]
+    lines = [f"Row {each['row']}: {each['message']}" for each in problems[:MAX_PROBLEMS_SHOWN]]
     if len(problems) > len(lines):
         lines.append(f"And {len(problems) - len(lines):,} more.")
-    count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
+    count = plural(len(problems), "row")
     return CommandError(
         "invalid_batch_rows",
         "\n".join([f"Nothing was run, because {count} of {file.path.name} cannot be used.", *lines]),

@@ -1,4 +1,4 @@
-"""A table as people save it, and finding its header under whatever stands above."""
+"""A table as people save it, and finding its header below any title rows."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from otto_dsl.core.errors import CommandError
 
 HEADER_WITHIN = 50
-_UNSEEN = " \0\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}"
+_INVISIBLE = " \0\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}"
 
 
 class Line(NamedTuple):
@@ -51,9 +51,9 @@ def plain_name(name: object) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
-def tidy(text: str) -> str | None:
-    """Without what nobody sees in a cell, and so nobody means."""
-    shown = text.replace("\N{NO-BREAK SPACE}", " ").strip().strip(_UNSEEN)
+def clean_text(text: str) -> str | None:
+    """Without the invisible characters at the ends of a cell."""
+    shown = text.replace("\N{NO-BREAK SPACE}", " ").strip().strip(_INVISIBLE)
     return unicodedata.normalize("NFC", shown) or None
 
 
@@ -80,5 +80,5 @@ def unreadable_file(message: str, hint: str) -> CommandError:
 
 def _rank(line: Line, inputs: Collection[str]) -> tuple[int, int]:
     named, width = fit(line, inputs)
-    # With no input to go by, the header is the first line that is more than a title.
+    # If no line names an input, the header is the first line that is more than a title.
     return named, width if named else min(width, 2)

@@ -47,7 +47,7 @@ def _sums_in(column: list[tuple[Line, float]], usual: list[int]) -> Iterator[Lin
     subtotals: list[Line] = []
     group_size, group_sum, so_far = 0, 0.0, 0.0
     for line, amount in column:
-        # Without a label to go by, a group's only row cannot be told from a repeated amount.
+        # Without a label, a group's only row cannot be told from a repeated amount.
         is_subtotal = _equal(amount, group_sum) and (group_size > 1 or _has_label(line))
         if is_subtotal or (subtotals and _equal(amount, so_far)):
             subtotals.append(line)

@@ -22,19 +22,19 @@ from otto_dsl.batch.inputs.sheet import (
     Line,
     Sheet,
     Unreadable,
+    clean_text,
     fit,
     header_of,
     sheet_of,
-    tidy,
     unreadable_file,
 )
 from otto_dsl.batch.inputs.xlsx_layout import Area, read_layout
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
-from otto_dsl.formats.excel import LARGEST_EXACT, ZONE_IN_FORMAT
+from otto_dsl.formats.excel import MAX_EXACT_NUMBER, ZONE_IN_FORMAT
 
 # A workbook is compressed XML, which is about this many times the size of the same table as CSV.
-_UNPACKED_BYTES = 5 * limits.BATCH_FILE_BYTES
+MAX_UNPACKED_BYTES = 5 * limits.BATCH_FILE_BYTES
 _UNCALCULATED = Unreadable(
     "is a formula that was saved without its value; open the file in Excel and save it"
 )
@@ -46,8 +46,8 @@ _ROUNDED = Unreadable(
 def read_xlsx(path: Path, inputs: Collection[str], sheet_name: str | None) -> Sheet:
     try:
         with path.open("rb") as file, zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _UNPACKED_BYTES:
-                raise limits.exceeded(f"{path.name}, unpacked,", _UNPACKED_BYTES, "bytes")
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise limits.exceeded(f"{path.name}, unpacked,", MAX_UNPACKED_BYTES, "bytes")
             with warnings.catch_warnings(action="ignore"):
                 return _read(file, archive, inputs, sheet_name)
     except CommandError:
@@ -108,7 +108,7 @@ def _lines(sheet: Any) -> Iterator[Line]:
 def _value(cell: Any) -> Any:
     match value := cell.value:
         case str():
-            return tidy(unescape(value).replace("\r\n", "\n"))
+            return clean_text(unescape(value).replace("\r\n", "\n"))
         case bool() | None:
             return value
         case datetime.datetime() if zone := ZONE_IN_FORMAT.search(cell.number_format):
@@ -121,7 +121,7 @@ def _value(cell: Any) -> Any:
             return Formatted(value.isoformat(), _time(value, cell.number_format))
         case datetime.timedelta():
             return Formatted(str(value), _shown(format_duration, value, cell.number_format))
-    if abs(value) > LARGEST_EXACT:
+    if abs(value) > MAX_EXACT_NUMBER:
         return _ROUNDED
     number = int(value) if value == int(value) else float(f"{value:.15g}")  # as Excel shows 0.1 + 0.2
     if cell.number_format.lower() in ("general", "@"):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import posixpath
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from lxml import etree
@@ -62,11 +63,11 @@ def _part_of_sheet(archive: ZipFile, title: str) -> str:
 def _related(archive: ZipFile, part: str, condition: str, **values: str) -> list[str]:
     folder, name = posixpath.split(part)
     relations = _parsed(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
-    targets: list[str] = relations.xpath(f"*{condition}/@Target", **values)  # type: ignore[assignment, arg-type]
+    targets: list[str] = relations.xpath(f"*{condition}/@Target", **values)
     return [posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets]
 
 
-def _parsed(archive: ZipFile, part: str) -> etree._Element:
+def _parsed(archive: ZipFile, part: str) -> Any:
     return etree.fromstring(archive.read(part), etree.XMLParser(resolve_entities=False))
 
 
@@ -81,17 +82,11 @@ def _adds_up_its_column(formula: str, column: int, row: int) -> bool:
         if "[" in token.value:  # a table's column, or its cell in this row
             is_own_row = "This Row" in token.value or "@" in token.value
             areas.append(Area(column, row if is_own_row else 0, column, row if is_own_row else 0))
-        elif area := _area_if_any(token.value):
-            areas.append(area)
+        else:
+            with suppress(ValueError):  # a defined name
+                areas.append(_area(token.value))
     uses_own_row = any(area.top <= row <= area.bottom for area in areas)
     return not uses_own_row and any(area.left <= column <= area.right for area in areas)
-
-
-def _area_if_any(reference: str) -> Area | None:
-    try:
-        return _area(reference)
-    except ValueError:  # a defined name
-        return None
 
 
 def _area(reference: str) -> Area:

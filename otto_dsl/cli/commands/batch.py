@@ -5,28 +5,30 @@ from __future__ import annotations
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
 
 import click
 
 from otto_dsl.batch import ledger, old_journals, resume
 from otto_dsl.batch.batch import Batch
-from otto_dsl.batch.browsers import Run, browsers_for
+from otto_dsl.batch.browsers import RunRow, browsers_for
 from otto_dsl.batch.inputs.reader import InputFile
 from otto_dsl.batch.inputs.rows import Row, read_rows
 from otto_dsl.batch.ledger import REFUSED, UNCONFIRMED
 from otto_dsl.batch.resume import Intent
 from otto_dsl.batch.scheduler import Schedule
-from otto_dsl.batch.side_by_side import ROWS_ON_TRIAL, Trial, reads_one_address
+from otto_dsl.batch.side_by_side import TRIAL_ROWS, Trial, reads_one_address
 from otto_dsl.cli import catalogue, fast_path
+from otto_dsl.cli.batch import questions
+from otto_dsl.cli.batch.progress import watch
+from otto_dsl.cli.batch.report import report
 from otto_dsl.cli.completers import run_arguments
 from otto_dsl.cli.group import given, with_options
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.out_files import OutFile
-from otto_dsl.cli.ui import batch_questions
-from otto_dsl.cli.ui.batch_progress import watch
-from otto_dsl.cli.ui.batch_report import report
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.messages import Payload
+from otto_dsl.core.run_options import RunOptions
 from otto_dsl.runtime.request import AUTH_MODES
 from otto_dsl.runtime.writes.commits import commits
 
@@ -55,13 +57,15 @@ _ONE_AT_A_TIME = (
 @click.option("--retry-refused", is_flag=True, help="Resume, and send the refused rows again too.")
 @click.option("--skip-sent", is_flag=True, help="Resume, and leave out rows that another batch has sent.")
 @click.option("--send-again", is_flag=True, help="Send the rows that another batch has sent once more.")
-@click.option("--restart", is_flag=True, help="Forget what became of this file's rows, and run them all.")
+@click.option(
+    "--restart", is_flag=True, help="Forget the earlier results of this file's rows, and run them all."
+)
 @click.option(
     "--pause-after",
     type=click.IntRange(0),
     default=5,
     metavar="N",
-    help="Pause when N rows in a row fail in the same way: 5 by default, and never with 0.",
+    help="Pause after the same failure N times in a row: 5 by default, and never with 0.",
 )
 @click.option("--yes", is_flag=True, help="Do not ask before running a command that commits.")
 @click.option("--dry-run", is_flag=True, help="Stop each row before the step that posts, sends or buys.")
@@ -70,9 +74,7 @@ _ONE_AT_A_TIME = (
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook, if several would fit.")
 @click.option("--encoding", default="utf-8-sig", metavar="NAME", help="A text file's encoding, if not UTF-8.")
-@click.option(
-    "--decimal", type=click.Choice(["point", "comma"]), help="The file's decimal mark, if in doubt."
-)
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The file's decimal mark, if unclear.")
 @click.option(
     "--hidden-rows",
     type=click.Choice(["include", "skip"]),
@@ -80,7 +82,7 @@ _ONE_AT_A_TIME = (
 )
 @click.option("--allow-totals", is_flag=True, help="Run a row even if it adds up the others.")
 @click.pass_obj
-def command(otto: Invocation, /, arguments: tuple[str, ...], **options: Any) -> None:
+def command(otto: Invocation, /, arguments: tuple[str, ...], **values: object) -> None:
     """Run a command once for each row of a spreadsheet.
 
     Columns are matched to the command's inputs by name. Each NAME=VALUE is an input for every row.
@@ -90,73 +92,73 @@ def command(otto: Invocation, /, arguments: tuple[str, ...], **options: Any) -> 
       otto batch shop.example search --inputs words.xlsx --out found.xlsx --resume
       otto batch my-command.yaml limit=5 --inputs words.csv
     """
+    options = SimpleNamespace(**values)
     which, pairs = fast_path.which_command(arguments)
+    path = Path(options.inputs).expanduser()
     file = InputFile(
-        Path(options["inputs"]).expanduser(),
-        *(options[name] for name in ("sheet", "encoding", "decimal", "hidden_rows", "allow_totals")),
+        path, options.sheet, options.encoding, options.decimal, options.hidden_rows, options.allow_totals
     )
-    intent, out = _intent(options), _destination(otto, options, file)
+    intent, out = _intent(options), _destination(otto, given(values), path)
     to_run = catalogue.load(otto.settings, which)
-    read = read_rows(file, to_run, fast_path.text_inputs(pairs, {}))
+    read = read_rows(file, to_run, fast_path.text_inputs(pairs))
     if read.unused_columns:
         otto.say(f"Not inputs, so only copied to the results: {', '.join(read.unused_columns)}")
-    request = which | given(
-        {"timeoutMs": options["timeoutMs"], "authMode": options["auth_mode"], "dryRun": options["dry_run"]}
-    )
-    with ExitStack() as ending:
+    shared = RunOptions(timeout_ms=options.timeoutMs, auth_mode=options.auth_mode, dry_run=options.dry_run)
+    request = {**shared.payload(), **which}
+    with ExitStack() as cleanup:
         state = otto.settings.state_folder
-        if options["dry_run"]:
-            state = Path(ending.enter_context(tempfile.TemporaryDirectory()))
-        batch = Batch(ending.enter_context(ledger.opened(state)), to_run, read)
+        if options.dry_run:
+            state = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        batch = Batch(cleanup.enter_context(ledger.opened(state)), to_run, read)
         old_journals.migrate(state, batch)
         plan = resume.plan(batch, intent)
-        batch_questions.check_sent_rows(otto, batch, plan, intent)
-        if plan.to_run and commits(to_run) and not options["dry_run"]:
+        questions.check_sent_rows(otto, batch, plan, intent)
+        if plan.to_run and commits(to_run) and not options.dry_run:
             _confirm(otto, batch, plan.to_run, options)
         resume.begin(batch, intent, plan)
         stopped_by = _run(otto, batch, plan.to_run, request, options) if plan.to_run else None
-        report(otto, batch, out, stopped_by, options["dry_run"])
+        report(otto, batch, out, stopped_by, options.dry_run)
 
 
-def _destination(otto: Invocation, options: dict[str, Any], file: InputFile) -> OutFile | None:
-    path = Path(options["out"] or "").expanduser()
-    if path.is_file() and file.path.exists() and path.samefile(file.path):
+def _destination(otto: Invocation, options: Payload, inputs: Path) -> OutFile | None:
+    path = Path(str(options.get("out", ""))).expanduser()
+    if path.is_file() and inputs.exists() and path.samefile(inputs):
         raise usage_error("--out names the file of inputs, which would be lost.", "Choose another name.")
-    return fast_path.destination(otto, given(options))
+    return fast_path.destination(otto, options)
 
 
-def _intent(options: dict[str, Any]) -> Intent:
-    retries = tuple(status for status in (UNCONFIRMED, REFUSED) if options[f"retry_{status}"])
-    resumes = bool(options["resume"] or options["skip_sent"] or retries)
-    if resumes and (options["restart"] or options["dry_run"]):
+def _intent(options: SimpleNamespace) -> Intent:
+    retries = tuple(status for status in (UNCONFIRMED, REFUSED) if getattr(options, f"retry_{status}"))
+    resumes = bool(options.resume or options.skip_sent or retries)
+    if resumes and (options.restart or options.dry_run):
         raise usage_error("A batch cannot be resumed with --restart or --dry-run.", "Leave one of them out.")
-    if options["skip_sent"] and options["send_again"]:
+    if options.skip_sent and options.send_again:
         raise usage_error("--skip-sent and --send-again contradict each other.", "Leave one of them out.")
-    return Intent(resumes, options["restart"], retries, options["skip_sent"], options["send_again"])
+    return Intent(resumes, options.restart, retries, options.skip_sent, options.send_again)
 
 
-def _confirm(otto: Invocation, batch: Batch, rows: list[Row], options: dict[str, Any]) -> None:
-    if not options["hidden_rows"]:
-        batch_questions.check_hidden_rows(rows)
-    batch_questions.confirm(otto, batch, rows, options["yes"])
+def _confirm(otto: Invocation, batch: Batch, rows: list[Row], options: SimpleNamespace) -> None:
+    if not options.hidden_rows:
+        questions.check_hidden_rows(rows)
+    questions.confirm(otto, batch, rows, options.yes)
 
 
 def _run(
-    otto: Invocation, batch: Batch, rows: list[Row], request: dict[str, Any], options: dict[str, Any]
+    otto: Invocation, batch: Batch, rows: list[Row], request: Payload, options: SimpleNamespace
 ) -> CommandError | None:
-    """Gives what stopped the batch, if anything did."""
-    schedule = Schedule(batch, rows, request, options["pause_after"])
-    needs_choice = not options["hidden_rows"] and any(row.is_hidden for row in rows)
+    """Returns what stopped the batch, if anything did."""
+    schedule = Schedule(batch, rows, request, options.pause_after)
+    needs_choice = not options.hidden_rows and any(row.is_hidden for row in rows)
     # A command that is known to write has been confirmed by now.
-    schedule.may_write = schedule.wants_to_write or (options["yes"] and not needs_choice)
-    is_on_trial = not options["parallel"] and len(rows) > ROWS_ON_TRIAL + 1 and not schedule.wants_to_write
-    if is_on_trial and not reads_one_address(batch.command):
+    schedule.may_write = schedule.wants_to_write or (options.yes and not needs_choice)
+    needs_trial = not options.parallel and len(rows) > TRIAL_ROWS + 1 and not schedule.wants_to_write
+    if needs_trial and not reads_one_address(batch.command):
         otto.say(_ONE_AT_A_TIME)
-        is_on_trial = False
-    schedule.width = 1 if schedule.wants_to_write else min(options["parallel"] or 1, len(rows))
-    parallel, site = DEFAULT_PARALLEL if is_on_trial else schedule.width, batch.command.site
+        needs_trial = False
+    schedule.parallel_rows = 1 if schedule.wants_to_write else min(options.parallel or 1, len(rows))
+    parallel, site = DEFAULT_PARALLEL if needs_trial else schedule.parallel_rows, batch.command.site
     with browsers_for(otto.settings, parallel) as run:
-        run = _on_trial(otto, run, batch, schedule) if is_on_trial else run
+        run = _with_trial(otto, run, batch, schedule) if needs_trial else run
         watch(otto, schedule, run, parallel, site.name)
         if schedule.stopped_by and schedule.stopped_by.code == "confirmation_required":
             try:
@@ -171,9 +173,9 @@ def _run(
     return schedule.stopped_by
 
 
-def _on_trial(otto: Invocation, run: Run, batch: Batch, schedule: Schedule) -> Run:
+def _with_trial(otto: Invocation, run: RunRow, batch: Batch, schedule: Schedule) -> RunRow:
     def decide(are_independent: bool) -> None:
-        schedule.width = DEFAULT_PARALLEL if are_independent else 1
+        schedule.parallel_rows = DEFAULT_PARALLEL if are_independent else 1
         if not are_independent:
             otto.say(_ONE_AT_A_TIME)
 

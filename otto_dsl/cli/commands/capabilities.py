@@ -11,7 +11,7 @@ from otto_dsl.core import envelope
 @click.command()
 @click.pass_obj
 def command(otto: Invocation) -> None:
-    """Say what this otto supports. It is the only command that prints JSON unless told otherwise."""
+    """Say what this otto supports. It is the only command that prints JSON by default."""
     otto.finish(
         {
             "name": "otto",

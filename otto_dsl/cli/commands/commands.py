@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import click
 
 from otto_dsl.cli import catalogue, completers
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import tables
-from otto_dsl.cli.ui.messages import short_path
+from otto_dsl.cli.ui.terminal import short_path
 from otto_dsl.core import fast_json
-from otto_dsl.core.errors import CommandError, did_you_mean
-from otto_dsl.service.input_help import describe_input
+from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.descriptor import Descriptor, InputField, describe_input
+from otto_dsl.language.model.folders import unknown_command
 
 
 @click.group()
@@ -36,15 +35,13 @@ def show(otto: Invocation, site: str, name: str) -> None:
     """Show what a command does, and its inputs."""
     of_site = {each["id"]: each for each in catalogue.descriptors(otto.settings, site)}
     if not (found := of_site.get(name)):
-        raise CommandError(
-            "unknown_command", f'{site} has no command called "{name}".', hint=did_you_mean(name, of_site)
-        )
+        raise unknown_command(site, name, of_site)
     if found.get("error"):
         raise CommandError.from_json(found["error"])
     otto.finish(found, _description)
 
 
-def _listing(value: dict[str, Any]) -> str:
+def _listing(value: dict[str, list[Descriptor]]) -> str:
     rows = [
         [
             each["site"],
@@ -56,9 +53,9 @@ def _listing(value: dict[str, Any]) -> str:
     return tables.table(["site", "command", "description"], rows)
 
 
-def _description(descriptor: dict[str, Any]) -> str:
+def _description(descriptor: Descriptor) -> str:
     fields = descriptor.get("inputFields") or []
-    needed = [f"{field['name']}=..." for field in fields if _need(field) == "needed"]
+    needed = [f"{field['name']}=..." for field in fields if _requirement(field) == "needed"]
     lines = [
         descriptor["description"].strip(),
         "",
@@ -67,7 +64,7 @@ def _description(descriptor: dict[str, Any]) -> str:
     if fields:
         lines += ["", "Inputs"]
     for field in fields:
-        lines.append(f"  {field['name']} ({field['type']}, {_need(field)})")
+        lines.append(f"  {field['name']} ({field['type']}, {_requirement(field)})")
         if about := describe_input(field):
             lines.append(f"      {about}")
     lines.append("")
@@ -80,7 +77,7 @@ def _description(descriptor: dict[str, Any]) -> str:
     return "\n".join([*lines, f"File: {short_path(descriptor['file'])}"])
 
 
-def _need(field: dict[str, Any]) -> str:
+def _requirement(field: InputField) -> str:
     if "default" in field:
         return "optional" if field.get("secret") else f"default {fast_json.dumps(field['default'])}"
     if "requiredWhen" in field:

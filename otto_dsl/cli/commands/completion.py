@@ -91,7 +91,7 @@ def command(otto: Invocation, shell: str) -> None:
 
 
 def complete(instruction: str) -> None:
-    """An error here would land in the middle of the person's line, so it only means no suggestions."""
+    """An error here would appear inside the line that the user is typing, so errors are ignored."""
     name, _, wanted = instruction.partition("_")
     with suppress(CommandError, KeyError, ValueError):
         shell = _completer(name)

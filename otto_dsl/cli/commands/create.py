@@ -7,11 +7,14 @@ from pathlib import Path
 
 import click
 
+from otto_dsl.actions.call import web_address
+from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.create import scaffold
 from otto_dsl.authoring.create.templates import TEMPLATES
 from otto_dsl.cli import completers
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import shell_quote
-from otto_dsl.cli.ui.messages import short_path
+from otto_dsl.cli.ui.terminal import short_path
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.language.model import folders
 from otto_dsl.language.model.bundled import command_folders
@@ -27,7 +30,7 @@ _REQUIRED_INPUTS = {"search": ' query="some words"', "form": " name=Me message=H
     "--template",
     type=click.Choice(list(TEMPLATES), case_sensitive=False),
     default="list",
-    help="What to start from: list, unless you say.",
+    help="The template to start from; list by default.",
 )
 @click.option(
     "--dir",
@@ -41,22 +44,20 @@ def command(otto: Invocation, /, site: str, name: str, template: str, folder: Pa
     """Start a command from a commented template.
 
     SITE is a name, as in shop.example, or the address of the page to start from. For the site `localhost`,
-    every template runs as it stands on the practice site of `otto demo`.
+    every template runs without changes on the practice site of `otto demo`.
     """
-    from otto_dsl.authoring.create import scaffold
-
     searched = command_folders(otto.settings)
     sites = folders.site_folders(searched)
     site, url = _site_and_url(site, sites)
     name = _command_name(name)
     folder = (folder or otto.settings.own_commands).absolute()
-    namesake = folders.command_files(sites.get(site, [])).get(name)
+    same_name = folders.command_files(sites.get(site, [])).get(name)
 
     file, hooks = scaffold.create(folder / site, name, template, url)
 
     is_found = folders.command_files(folders.site_folders(searched).get(site, [])).get(name) == file
-    if namesake and is_found:
-        otto.warn(f"`otto run {site} {name}` now runs the new file, in place of {namesake}.")
+    if same_name and is_found:
+        otto.warn(f"`otto run {site} {name}` now runs the new file, in place of {same_name}.")
     named = f"{site} {name}" if is_found else shell_quote.path(file)
     run = f"{shell_quote.program()} run {named}{_REQUIRED_INPUTS.get(template, '')}"
     lines = [
@@ -69,9 +70,6 @@ def command(otto: Invocation, /, site: str, name: str, template: str, folder: Pa
 
 
 def _site_and_url(given: str, known: dict[str, list[Path]]) -> tuple[str, str | None]:
-    from otto_dsl.actions.call import web_address
-    from otto_dsl.authoring.codegen import yaml_writer
-
     try:
         url = web_address(given)
         site = yaml_writer.site_of(url)
@@ -82,8 +80,6 @@ def _site_and_url(given: str, known: dict[str, list[Path]]) -> tuple[str, str | 
 
 
 def _command_name(given: str) -> str:
-    from otto_dsl.authoring.codegen import yaml_writer
-
     name = re.sub(r"(?i)\.ya?ml$", "", given)
     words = name.removeprefix("_").replace("_", "-")
     if not words[:1].isalpha() or yaml_writer.file_stem(words) != words:

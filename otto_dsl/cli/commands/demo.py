@@ -23,7 +23,7 @@ from otto_dsl.core.errors import CommandError
     help="Keep the practice site open until Ctrl-C. In a terminal, that is the default.",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65535), help=f"In place of {DEFAULT_PORT}; 0 takes any free one."
+    "--port", type=click.IntRange(0, 65535), help=f"{DEFAULT_PORT} by default; 0 takes any free port."
 )
 @click.pass_obj
 def command(otto: Invocation, /, serve: bool | None, port: int | None) -> None:

@@ -3,59 +3,63 @@
 from __future__ import annotations
 
 import platform
-from typing import Any
+from typing import TypedDict, cast
 
 import click
 
 from otto_dsl import __version__
 from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.browser.session import doctor
 from otto_dsl.cli import catalogue
-from otto_dsl.cli.commands import status
+from otto_dsl.cli.commands.service import describe_status
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.settings import Settings
 from otto_dsl.service import ready
 
-Check = dict[str, Any]
+
+class Finding(TypedDict):
+    name: str
+    ok: bool
+    message: str
+    hint: str | None
 
 
 @click.command()
 @click.pass_obj
 def command(otto: Invocation) -> None:
-    """Check the browser, its driver, the profile and the command files, and say how to mend what is wrong."""
-    from otto_dsl.browser.session import doctor
-
+    """Check the browser, its driver, the profile and the command files, and say how to fix any problem."""
     settings = otto.settings
-    checks = [
-        _check("otto", f"{__version__}, Python {platform.python_version()}, home {settings.home}"),
-        *doctor.checks(LaunchOptions.of(settings)),
-        _check(
-            "service", status.describe(ready.read(settings)).splitlines()[0].removeprefix("service").strip()
+    findings = [
+        _finding("otto", f"{__version__}, Python {platform.python_version()}, home {settings.home}"),
+        *cast(list[Finding], doctor.checks(LaunchOptions.of(settings))),
+        _finding(
+            "service", describe_status(ready.read(settings)).splitlines()[0].removeprefix("service").strip()
         ),
         _commands(settings),
     ]
-    failed = [check["name"] for check in checks if not check["ok"]]
+    failed = [finding["name"] for finding in findings if not finding["ok"]]
     error = (
         CommandError("doctor_failed", f"Something is wrong with: {', '.join(failed)}.") if failed else None
     )
-    otto.finish({"checks": checks}, _report, error=error)
+    otto.finish({"checks": findings}, _report, error=error)
 
 
-def _commands(settings: Settings) -> Check:
+def _commands(settings: Settings) -> Finding:
     found = catalogue.descriptors(settings)
     if broken := [f"{each['site']} {each['id']}" for each in found if each.get("error")]:
-        return _check("commands", f"these do not load: {', '.join(broken)}", "Run `otto lint` to see why.")
-    return _check("commands", f"{len(found)} load")
+        return _finding("commands", f"these do not load: {', '.join(broken)}", "Run `otto lint` to see why.")
+    return _finding("commands", f"{len(found)} load")
 
 
-def _check(name: str, message: str, hint: str | None = None) -> Check:
+def _finding(name: str, message: str, hint: str | None = None) -> Finding:
     return {"name": name, "ok": hint is None, "message": message, "hint": hint}
 
 
-def _report(value: dict[str, list[Check]]) -> str:
+def _report(value: dict[str, list[Finding]]) -> str:
     lines = []
-    for check in value["checks"]:
-        lines.append(f"{'ok' if check['ok'] else 'FAILED':7} {check['name']:9} {check['message']}")
-        if check.get("hint"):
-            lines.append(f"{'':17} {check['hint']}")
+    for finding in value["checks"]:
+        lines.append(f"{'ok' if finding['ok'] else 'FAILED':7} {finding['name']:9} {finding['message']}")
+        if finding.get("hint"):
+            lines.append(f"{'':17} {finding['hint']}")
     return "\n".join(lines)

@@ -1,9 +1,5 @@
 """`otto extract-content`."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import click
 
 from otto_dsl.cli import fast_path
@@ -24,21 +20,21 @@ _ACTIONS = {
 @click.command()
 @click.argument("url", required=False)
 @click.option("--format", type=click.Choice(list(_ACTIONS)), default="markdown", help="markdown by default.")
-@click.option("--selector", metavar="CSS", help="Read this one element, in place of the whole page.")
+@click.option("--selector", metavar="CSS", help="Read this one element, instead of the whole page.")
 @click.option(
     "--max-chars",
     "maxChars",
     type=click.IntRange(1),
     metavar="N",
-    help="Cut off after N; 500,000 by default.",
+    help="Stop after N characters; 500,000 by default.",
 )
 @click.option(
-    "--out", type=click.Path(), metavar="FILE", help="Save the content; in a .json, with its facts."
+    "--out", type=click.Path(), metavar="FILE", help="Save the content. A .json gets its metadata too."
 )
 @with_options(fast_path.FORCE, fast_path.TAB_SESSION, fast_path.TIMEOUT)
 @click.pass_obj
-def command(otto: Invocation, /, format: str, out: str | None, force: bool, **fields: Any) -> None:
-    """Give a page, or an open tab, as markdown, HTML or text.
+def command(otto: Invocation, /, format: str, out: str | None, force: bool, **fields: object) -> None:
+    """Print a page, or an open tab, as markdown, HTML or text.
 
     markdown and distilled_html leave out menus and other boilerplate. clean_html drops scripts and
     styles, and keeps what selectors need.

@@ -9,9 +9,11 @@ import click
 
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import messages, terminal
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, plural
+from otto_dsl.language.library.lint import commands_in, files_under, lint
 from otto_dsl.language.model.bundled import command_folders
 from otto_dsl.language.source.diagnostics import Problem, errors_in
+from otto_dsl.steps.registry import VERBS
 
 
 @click.command()
@@ -29,9 +31,6 @@ def command(otto: Invocation, paths: tuple[Path, ...], style: str) -> None:
 
     With no PATHS, check every command that otto finds, and those in the current folder.
     """
-    from otto_dsl.language.library.lint import commands_in, files_under, lint
-    from otto_dsl.steps.registry import VERBS
-
     roots = command_folders(otto.settings)
     files = files_under(paths or [*commands_in(Path()), *filter(Path.is_dir, roots)])
     if not files and all(path.is_dir() for path in paths):
@@ -40,29 +39,19 @@ def command(otto: Invocation, paths: tuple[Path, ...], style: str) -> None:
     problems = lint(files, VERBS, roots)
     errors = len(errors_in(problems))
     found = ", ".join(
-        _count(*each) for each in ((errors, "error"), (len(problems) - errors, "warning")) if each[0]
+        plural(*each) for each in ((errors, "error"), (len(problems) - errors, "warning")) if each[0]
     )
-    summary = f"{found or 'No problems'} in {_count(len(files), 'file')}."
+    summary = f"{found or 'No problems'} in {plural(len(files), 'file')}."
     value = {"files": len(files), "problems": [problem.to_json() for problem in problems]}
     if otto.output != "pretty":
-        otto.finish(
-            value,
-            error=CommandError("invalid_command", summary, hint="Mend each problem.") if errors else None,
-        )
+        error = CommandError("invalid_command", summary, hint="Fix each problem.") if errors else None
+        otto.finish(value, error=error)
         return
     for problem in problems:
-        terminal.write(_annotation(problem) if style == "github" else _for_people(problem), sys.stdout)
+        shown = messages.render_problem(problem.to_json(), sys.stdout) + "\n"
+        terminal.write(_annotation(problem) if style == "github" else shown, sys.stdout)
     otto.finish(value, lambda _: summary)
     otto.exit_status = 1 if errors else 0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _for_people(problem: Problem) -> str:
-    shown = {"message": problem.message, "hint": problem.hint, "source": problem.source._asdict()}
-    return messages.render_problem(shown, problem.severity, sys.stdout) + "\n"
 
 
 def _annotation(problem: Problem) -> str:
@@ -70,7 +59,7 @@ def _annotation(problem: Problem) -> str:
         return "".join(f"%{ord(each):02X}" if each in special else each for each in text)
 
     source = problem.source
-    file = escaped(Path(messages.short_path(source.file)).as_posix(), "%\r\n:,")
+    file = escaped(Path(terminal.short_path(source.file)).as_posix(), "%\r\n:,")
     place = (
         f"file={file},line={source.line},col={source.column},endColumn={source.column + source.length - 1}"
     )

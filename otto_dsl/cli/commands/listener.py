@@ -1,9 +1,5 @@
 """`otto listener`."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import click
 
 from otto_dsl.cli import fast_path
@@ -16,7 +12,7 @@ _WAIT_MS = 60_000
 
 @click.group()
 def command() -> None:
-    """Listen to the network responses of a tab. The service keeps them until you take them."""
+    """Listen to the network responses of a tab. The service keeps them until you read them."""
 
 
 @command.command("subscribe-network")
@@ -35,9 +31,9 @@ def command() -> None:
 @click.option("--follow", is_flag=True, help="Print updates until Ctrl-C, then unsubscribe.")
 @click.pass_obj
 def subscribe(
-    otto: Invocation, /, tabSessionId: str | None, no_body: bool, follow: bool, **options: Any
+    otto: Invocation, /, tabSessionId: str | None, no_body: bool, follow: bool, **options: object
 ) -> None:
-    """Start listening, and give the subscription's id."""
+    """Start listening, and print the subscription's id."""
     chosen = {key: value for key, value in given(options).items() if value != ()} | {
         "includeBody": not no_body
     }
@@ -63,7 +59,7 @@ def subscribe(
 @click.option("--follow", is_flag=True, help="Print updates until Ctrl-C, or until the tab closes.")
 @click.pass_obj
 def updates(otto: Invocation, subscription: str, wait_ms: int | None, follow: bool) -> None:
-    """Take what a listener has heard."""
+    """Print the responses that a listener has collected since the last call."""
     which = {"targetRequestId": subscription}
     otto.streams = follow
     if follow:
@@ -86,13 +82,13 @@ def unsubscribe(otto: Invocation, subscription: str | None, target_request_id: s
 
 
 def _follow(otto: Invocation, which: dict[str, str]) -> bool:
-    """Whether the listener ended, rather than the person."""
+    """True if the listener ended, and False if the user pressed Ctrl-C."""
     try:
         while not otto.interrupted:
-            heard = otto.ask("listener.updates", {**which, "waitMs": _WAIT_MS}, starts=False)
-            for update in heard["updates"]:
+            received = otto.ask("listener.updates", {**which, "waitMs": _WAIT_MS}, starts=False)
+            for update in received["updates"]:
                 otto.stream(update)
-            if heard["ended"]:
+            if received["ended"]:
                 return True
     except KeyboardInterrupt:
         pass

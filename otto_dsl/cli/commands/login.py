@@ -9,11 +9,13 @@ import click
 
 from otto_dsl.actions.call import library_of, web_address
 from otto_dsl.browser.process.options import LaunchOptions
+from otto_dsl.browser.session.login import require_display, sign_in
 from otto_dsl.cli import catalogue, completers
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import terminal
 from otto_dsl.core import envelope
 from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.core.hosts import is_in_domains
 from otto_dsl.core.settings import Settings
 from otto_dsl.language.model.bundled import command_folders
 from otto_dsl.service import client
@@ -31,11 +33,9 @@ class _Target(NamedTuple):
 def command(otto: Invocation, site: str) -> None:
     """Open SITE, a name or a URL, in otto's browser. Sign in there yourself, then close the window.
 
-    otto does not drive this window and never sees your password. The login is kept for later commands.
+    otto does not control this window and never sees your password. The login is kept for later commands.
     If the site has a `checkLogin` command, otto then runs it and says whether you are signed in.
     """
-    from otto_dsl.browser.session.login import require_display, sign_in
-
     target = _find_target(site, otto.settings)
     require_display(LaunchOptions.of(otto.settings))
     # Only one browser can have the profile.
@@ -88,10 +88,10 @@ def _find_target(given: str, settings: Settings) -> _Target:
         raise usage_error(f'"{given}" is not the name of a site.', hint)
     url = web_address(given)
     address = urlsplit(url)
-    # Another port is another application, above all on localhost.
+    # Another port is another application, especially on localhost.
     sites = [
         site
         for site in loading
-        if f".{address.hostname}".endswith(f".{site}") and urlsplit(home(site)).port == address.port
+        if is_in_domains(address.hostname, [site]) and urlsplit(home(site)).port == address.port
     ]
     return _Target(url, max(sites, key=len, default=None))

@@ -7,8 +7,11 @@ from typing import Any
 
 import click
 
+from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.record import codegen
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import shell_quote
+from otto_dsl.language.model import folders
 from otto_dsl.language.model.bundled import command_folders
 
 
@@ -18,9 +21,7 @@ from otto_dsl.language.model.bundled import command_folders
 @click.pass_obj
 def command(otto: Invocation, url: str, out: Path | None) -> None:
     """Use a site in a window, and otto writes the command that does it again."""
-    from otto_dsl.authoring.codegen import yaml_writer
     from otto_dsl.authoring.learn import codegen as learning
-    from otto_dsl.authoring.record import codegen
 
     yaml_writer.check_free(out)
     draft = otto.ask("record", {"url": url})
@@ -40,12 +41,8 @@ def command(otto: Invocation, url: str, out: Path | None) -> None:
     otto.finish({"file": str(file.resolve()), "authFiles": auth_files}, lambda _: "\n".join(lines))
 
 
-def _save_auth_pair(otto: Invocation, draft: dict[str, Any]) -> list[str]:
-    """Among the person's own commands, where a lone file finds them. A site's existing ones stay in use."""
-    from otto_dsl.authoring.codegen import yaml_writer
-    from otto_dsl.authoring.record import codegen
-    from otto_dsl.language.model import folders
-
+def _save_auth_pair(otto: Invocation, draft: Any) -> list[str]:
+    """In the user's own commands, where a single file finds them. A site's existing ones are kept."""
     site = codegen.site_of(draft)
     existing = folders.command_files(folders.site_folders(command_folders(otto.settings)).get(site, ()))
     return [

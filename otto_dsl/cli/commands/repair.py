@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from otto_dsl.authoring.checks.loader import Check, checks_of
+from otto_dsl.authoring.repair import proposal as proposing
+from otto_dsl.authoring.repair.proposal import Proposal
 from otto_dsl.cli import catalogue, completers
 from otto_dsl.cli.fast_path import which_command
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import tables
-from otto_dsl.cli.ui.messages import short_path
+from otto_dsl.cli.ui.terminal import short_path
 from otto_dsl.core.errors import CommandError
-
-if TYPE_CHECKING:
-    from otto_dsl.authoring.checks.loader import Check
-    from otto_dsl.authoring.repair.proposal import Proposal
 
 
 @click.command()
@@ -28,14 +27,12 @@ def command(otto: Invocation, site: str, name: str | None, check_name: str | Non
     """Find new targets for a command whose site has changed.
 
     It compares the live site with the recording of one of the command's checks. It never goes past the step
-    that posts, sends or buys. A .yaml file may stand in place of SITE COMMAND.
+    that posts, sends or buys. A .yaml file can be given instead of SITE COMMAND.
     """
-    from otto_dsl.authoring.repair import proposal as proposing
-
     arguments = [site, *([name] if name else [])]
     check = _check_for(otto, arguments, check_name)
     proposal = proposing.propose(otto.ask, check, proposing.remember(otto.ask, check))
-    is_written = write and bool(proposal.texts) and not _is_refuted(proposal)
+    is_written = write and bool(proposal.texts) and not _breaks_the_file(proposal)
     if is_written:
         proposing.write(proposal)
     value = {"targets": proposal.targets, "written": is_written}
@@ -45,8 +42,6 @@ def command(otto: Invocation, site: str, name: str | None, check_name: str | Non
 
 
 def _check_for(otto: Invocation, arguments: list[str], name: str | None) -> Check:
-    from otto_dsl.authoring.checks.loader import checks_of
-
     which, _ = which_command(arguments)
     found = catalogue.load(otto.settings, which)
     checks = {check.path.stem: check for check in checks_of(found.file) if not check.error}
@@ -61,7 +56,7 @@ def _check_for(otto: Invocation, arguments: list[str], name: str | None) -> Chec
     return checks.get(name or found.id) or next(iter(checks.values()))
 
 
-def _is_refuted(proposal: Proposal) -> bool:
+def _breaks_the_file(proposal: Proposal) -> bool:
     """Whether the run with the new targets failed on the file itself."""
     return proposal.failure is not None and proposal.failure.code == "invalid_command"
 
@@ -85,13 +80,13 @@ def _summary(proposal: Proposal, is_written: bool, which: str) -> str:
         parts.append(f"The page would give these texts:\n{tables.of_records(preview)}")
     if is_written:
         files = ", ".join(map(short_path, proposal.texts))
-        parts.append(f"Changed {files}. Record its check anew with: otto check --add --update {which}")
+        parts.append(f"Changed {files}. Record its check again with: otto check --add --update {which}")
     elif proposal.texts:
         parts.append(f"Nothing was changed. To make the changes: otto repair {which} --write")
     return "\n\n".join(parts)
 
 
-def _described(target: dict[str, Any]) -> str:
+def _described(target: Any) -> str:
     lines = [f"{short_path(target['file'])}:{target['line']}", f"  - {target['key']}: {target['old']}"]
     if target["new"] is None:
         return "\n".join([*lines, "    no confident match"])

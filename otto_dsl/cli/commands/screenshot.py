@@ -1,9 +1,6 @@
 """`otto screenshot`."""
 
-from __future__ import annotations
-
 import base64
-from typing import Any
 
 import click
 
@@ -20,12 +17,12 @@ _OTHER_PICTURES = (".avif", ".bmp", ".gif", ".pdf", ".svg", ".tif", ".tiff", ".w
 @click.option("--out", type=click.Path(), metavar="FILE", help="The picture's file: .png or .jpg.")
 @click.option("--mode", type=click.Choice(["viewport", "full_page"]), help="viewport by default.")
 @click.option("--full-page", "mode", flag_value="full_page", help="The same as --mode full_page.")
-@click.option("--format", type=click.Choice(["png", "jpeg"]), help="By default, as the file's ending says.")
-@click.option("--quality", type=click.IntRange(1, 100), metavar="N", help="Of a jpeg; 80 by default.")
+@click.option("--format", type=click.Choice(["png", "jpeg"]), help="By default, the file's ending decides.")
+@click.option("--quality", type=click.IntRange(1, 100), metavar="N", help="For jpeg; 80 by default.")
 @click.option("--max-bytes", "maxBytes", type=click.IntRange(1), metavar="N", help="Shrink it until it fits.")
 @with_options(fast_path.FORCE, fast_path.TAB_SESSION, fast_path.TIMEOUT)
 @click.pass_obj
-def command(otto: Invocation, /, out: str | None, force: bool, **fields: Any) -> None:
+def command(otto: Invocation, /, out: str | None, force: bool, **fields: object) -> None:
     """Save a picture of a page, or of an open tab. With --json and no --out, the envelope holds it."""
     if out is None:
         if not otto.prints_envelopes:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from otto_dsl.cli.ui import terminal
-from otto_dsl.cli.ui.terminal import safe, styled
+from otto_dsl.cli.ui.terminal import safe, short_path, styled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable
     from typing import Any, TextIO
 
-    from otto_dsl.cli.invocation import Pretty
+    from otto_dsl.core.errors import ErrorJson, SourceJson
+    from otto_dsl.language.source.diagnostics import ProblemJson
 
-_MOST_SOURCE_COLUMNS = 160
+    # Gives the value as plain text for people. None or "" prints nothing.
+    Pretty = Callable[[Any], str | None]
+
+MAX_SOURCE_COLUMNS = 160
 
 
 def show_value(value: Any, output: str, pretty: Pretty | None) -> None:
@@ -32,44 +35,33 @@ def show_value(value: Any, output: str, pretty: Pretty | None) -> None:
         terminal.write(describe(value, bold_headers=True), sys.stdout)
 
 
-def show_remarks(warnings: list[str], error: Mapping[str, Any] | None) -> None:
+def show_warnings_and_error(warnings: list[str], error: ErrorJson | None) -> None:
     for warning in warnings:
-        show_problem({"message": warning}, "warning")
+        terminal.write(f"{styled('warning:', 'yellow')} {styled(warning, 'bold')}", sys.stderr)
     if error:
-        show_problem(error)
+        terminal.write(render_problem(error), sys.stderr)
 
 
-def show_problem(problem: Mapping[str, Any], severity: str = "error") -> None:
-    terminal.write(render_problem(problem, severity), sys.stderr)
-
-
-def render_problem(problem: Mapping[str, Any], severity: str = "error", stream: TextIO | None = None) -> str:
-    """Safe text for `terminal.write`, coloured for `stream` (stderr by default).
-
-    `problem` has the keys of an envelope's error; only `message` is needed.
-    """
+def render_problem(problem: ErrorJson | ProblemJson, stream: TextIO | None = None) -> str:
+    """Safe text for `terminal.write`, coloured for `stream` (stderr by default)."""
+    source: SourceJson | None
+    if "severity" in problem:
+        severity, source, notes = problem["severity"], problem, [problem["hint"]]
+    else:
+        severity, source, notes = "error", problem["source"], [problem["hint"], *_notes(problem)]
     colour = "red" if severity == "error" else "yellow"
     lines = [f"{styled(f'{severity}:', colour, stream)} {styled(problem['message'], 'bold', stream)}"]
-    source = problem.get("source")
     margin = " " * (len(str(source["line"])) + 1 if source else 2)
     if source:
         place = f"{short_path(source['file'])}:{source['line']}:{source['column']}"
         lines.append(f"{margin}{styled('┌─', 'blue', stream)} {safe(place)}")
-        if source.get("text"):
-            text, marks = _underlined(source["text"], source["column"] - 1, source.get("length", 1))
+        if source["text"]:
+            text, marks = _underlined(source["text"], source["column"] - 1, source["length"])
             lines.append(f"{styled(str(source['line']) + ' │', 'blue', stream)} {text}")
             lines.append(f"{margin}{styled('│', 'blue', stream)} {styled(marks, colour, stream)}")
-    for note in _notes(problem):
+    for note in filter(None, notes):
         lines.append(f"{margin}{styled('=', 'blue', stream)} " + safe(note).replace("\n", f"\n{margin}  "))
     return "\n".join(lines)
-
-
-def short_path(path: str | os.PathLike[str]) -> str:
-    """From the current folder, if it lies under it."""
-    try:
-        return os.fspath(path).removeprefix(os.path.join(os.getcwd(), ""))
-    except FileNotFoundError:
-        return os.fspath(path)
 
 
 def _underlined(text: str, start: int, length: int) -> tuple[str, str]:
@@ -77,23 +69,22 @@ def _underlined(text: str, start: int, length: int) -> tuple[str, str]:
         safe(part.replace("\t", "    "))
         for part in (text[:start], text[start : start + length], text[start + length :])
     )
-    half = _MOST_SOURCE_COLUMNS // 2
+    half = MAX_SOURCE_COLUMNS // 2
     if len(before) > half:
         before = f"…{before[-half:]}"
-    marked = terminal.shortened(marked, _MOST_SOURCE_COLUMNS)
+    marked = terminal.shortened(marked, MAX_SOURCE_COLUMNS)
     line = before + marked + terminal.shortened(after, half)
     return line, " " * terminal.width(before) + "^" * max(1, terminal.width(marked))
 
 
-def _notes(problem: Mapping[str, Any]) -> list[str]:
-    details = problem.get("details") or {}
-    notes = [problem["hint"]] if problem.get("hint") else []
-    if problem.get("committed") and problem.get("code") not in ("write_refused", "write_unconfirmed"):
+def _notes(error: ErrorJson) -> list[str]:
+    details, notes = error["details"], []
+    if error["committed"] and error["code"] not in ("write_refused", "write_unconfirmed"):
         notes.append("This came after the step that changes the site, so the change may have been made.")
-    if problem.get("code") == "invalid_command" and len(problems := details.get("problems", ())) > 1:
+    if error["code"] == "invalid_command" and len(problems := details.get("problems", ())) > 1:
         from otto_dsl.cli.ui import shell_quote
 
-        file = shell_quote.path(short_path(problems[0]["file"]))
+        file = shell_quote.path(problems[0]["file"])
         notes.append(f"There are {len(problems)} problems. `otto lint {file}` shows them all.")
     if isinstance(partial := details.get("partial"), list) and partial:
         where = "With --json they are in error.details.partial."

@@ -1,4 +1,4 @@
-"""What a long run is doing: one line that keeps changing on a terminal, a line now and then in a log."""
+"""The progress of a long run: one changing line on a terminal, or a line every few seconds in a log."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 
-from otto_dsl.cli.ui.messages import short_path
+from otto_dsl.cli.ui.terminal import short_path
 
 
 def path(file: str | os.PathLike[str]) -> str:

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 _GAP = "  "
-# A column is left out sooner than made narrower than this.
-_NARROWEST = 14
+# A column that would be narrower than this is left out.
+MIN_WIDTH = 14
 # In a pipe, one long cell does not pad all the others past this.
-_WIDEST_PADDING = 80
-_MOST_DECIMALS = 4
+MAX_PADDING = 80
+MAX_DECIMALS = 4
 _MIDNIGHT = "T00:00:00Z"
 
 
@@ -27,18 +27,14 @@ def describe(value: Any, bold_headers: bool = False) -> str:
     if not isinstance(value, dict | list):
         return "Done." if value is None else terminal.safe(value) if isinstance(value, str) else _text(value)
     rows, rest = flatten.split(value)
-    if (
-        isinstance(value, dict)
-        and (not rows or rows[0].keys() <= value.keys())
-        and not rest
-        and not _is_list(value)
-    ):
+    is_one_record = isinstance(value, dict) and not rest and not _is_list(value)
+    if isinstance(value, dict) and is_one_record and (not rows or rows[0].keys() <= value.keys()):
         return pairs(value)
     shown = of_records(rows, bold_headers) if rows else "No rows."
     return f"{pairs(rest)}\n\n{shown}" if rest else shown
 
 
-def pairs(record: dict[str, Any]) -> str:
+def pairs(record: flatten.Record) -> str:
     columns = flatten.Columns([record])
     names = [_text(name) for name in columns.names]
     room = max(map(terminal.width, names), default=0)
@@ -56,12 +52,12 @@ def of_records(records: list[flatten.Record], bold_headers: bool = False) -> str
 def table(names: Sequence[str], rows: Sequence[Sequence[Any]], bold_headers: bool = False) -> str:
     room = terminal.columns(sys.stdout)
     columns = [
-        [_text(name), *(_tidied(cells) if room else map(_text, cells))]
+        [_text(name), *(_aligned(cells) if room else map(_text, cells))]
         for name, *cells in zip(names, *rows, strict=True)
     ]
     lines = list(zip(*columns, strict=True))
     wanted = [max(map(terminal.width, column)) for column in columns]
-    widths = _fitted(wanted, room) if room else [min(each, _WIDEST_PADDING) for each in wanted]
+    widths = _fitted(wanted, room) if room else [min(each, MAX_PADDING) for each in wanted]
     is_numeric = [
         all(type(row[i]) in (int, float) or row[i] is None for row in rows) for i in range(len(names))
     ]
@@ -82,12 +78,12 @@ def table(names: Sequence[str], rows: Sequence[Sequence[Any]], bold_headers: boo
     return "\n".join(shown)
 
 
-def _tidied(cells: list[Any]) -> list[str]:
+def _aligned(cells: list[Any]) -> list[str]:
     """A column's numbers get the same decimals, and its dates lose a time that is always midnight."""
     texts = list(map(_text, cells))
     if all(type(cell) in (int, float) or cell is None for cell in cells):
         decimals = max((len(text.partition(".")[2]) for text in texts), default=0)
-        if 0 < decimals <= _MOST_DECIMALS and not any("e" in text for text in texts):
+        if 0 < decimals <= MAX_DECIMALS and not any("e" in text for text in texts):
             parts = (text.partition(".") for text in texts)
             return [whole and f"{whole}.{part.ljust(decimals, '0')}" for whole, _, part in parts]
     if all(not text or text[len("YYYY-MM-DD") :] == _MIDNIGHT for text in texts):
@@ -95,28 +91,36 @@ def _tidied(cells: list[Any]) -> list[str]:
     return texts
 
 
-def _shortened(text: str, most: int) -> str:
+def _shortened(text: str, limit: int) -> str:
     """Addresses and paths differ at their ends, so they lose their starts."""
     if text.startswith(("http://", "https://", "/")) or text[1:3] == ":\\":
-        return terminal.shortened(text[::-1], most)[::-1]
-    return terminal.shortened(text, most)
+        return terminal.shortened(text[::-1], limit)[::-1]
+    return terminal.shortened(text, limit)
 
 
-def _is_list(value: dict[str, Any]) -> bool:
+def _is_list(value: flatten.Record) -> bool:
     return len(value) == 1 and isinstance(next(iter(value.values())), list)
 
 
 def _fitted(wanted: list[int], room: int) -> list[int]:
-    """As many columns as fit, the widest giving way first."""
+    """As many columns as fit, with the widest shortened first."""
 
-    def total(widths: list[int], most: int) -> int:
-        return sum(min(width, most) for width in widths) + len(_GAP) * (len(widths) - 1)
+    def total(widths: list[int], limit: int) -> int:
+        return sum(min(width, limit) for width in widths) + len(_GAP) * (len(widths) - 1)
 
     count = max(
-        [1, *(n for n in range(1, min(len(wanted), room) + 1) if total(wanted[:n], _NARROWEST) <= room)]
+        [
+            1,
+            *(n for n in range(1, min(len(wanted), room) + 1) if total(wanted[:n], MIN_WIDTH) <= room),
+        ]
     )
-    most = max([1, *(most for most in range(1, room + 1) if total(wanted[:count], most) <= room)])
-    return [min(width, most) for width in wanted[:count]]
+    limit = max(
+        [
+            1,
+            *(limit for limit in range(1, room + 1) if total(wanted[:count], limit) <= room),
+        ]
+    )
+    return [min(width, limit) for width in wanted[:count]]
 
 
 def _text(cell: Any, keep_lines: bool = False) -> str:

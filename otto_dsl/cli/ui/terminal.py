@@ -1,4 +1,4 @@
-"""Writing to the terminal. Text from a page is shown, and never obeyed."""
+"""Writing to the terminal. Text from a page is shown, but can never control the terminal."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 # Control characters but tab and line feed, line separators, and the marks that reorder the text around them.
 _UNSAFE = (*range(9), *range(11, 32), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
 _ESCAPES = {chr(code): f"\\u{code:04x}" for code in _UNSAFE}
+# Latin, Greek, Cyrillic, punctuation and currency signs.
+_ONE_CELL = {*range(0x300), *range(0x370, 0x483), *range(0x2010, 0x2028), *range(0x20A0, 0x20C0)}
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "blue": "34"}
 
 
@@ -24,7 +26,7 @@ def prepare() -> None:
 
 
 def safe(text: str) -> str:
-    """With each character that could control a terminal spelt out, as JSON would spell it."""
+    """With each character that could control a terminal written as a JSON escape."""
     if text.isprintable():
         return text
     text = text.replace("\r\n", "\n")
@@ -56,28 +58,29 @@ def columns(stream: TextIO) -> int | None:
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_widths.__getitem__, text))
+    """In terminal cells. Importing wcwidth takes half as long as a warm run, so most text does without it."""
+    if text.isascii() or _ONE_CELL.issuperset(map(ord, text)):
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(text)
 
 
-class _Widths(dict[str, int]):
-    def __missing__(self, character: str) -> int:
-        import unicodedata
-
-        is_mark = unicodedata.category(character) in ("Mn", "Me", "Cf")
-        self[character] = 0 if is_mark else 2 if unicodedata.east_asian_width(character) in "WF" else 1
-        return self[character]
-
-
-_widths = _Widths()
-
-
-def shortened(text: str, most: int) -> str:
-    if width(text) <= most:
+def shortened(text: str, max_width: int) -> str:
+    if width(text) <= max_width:
         return text
-    text = text[:most]
-    while text and width(text) >= most:
+    text = text[:max_width]
+    while text and width(text) >= max_width:
         text = text[:-1]
     return f"{text}…"
+
+
+def short_path(path: str | os.PathLike[str]) -> str:
+    """Relative to the current folder, if it is inside it."""
+    try:
+        return os.fspath(path).removeprefix(os.path.join(os.getcwd(), ""))
+    except FileNotFoundError:
+        return os.fspath(path)
 
 
 def write(text: str, stream: TextIO) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ _COMMAND_KEYS = grammar.COMMAND["properties"]
 
 def compile_command(reader: Reader, root: Node, site: Site, file: Path) -> Command:
     entries = _top_level(reader, root)
-    fields = input_fields(reader, entries["inputFields"]) if "inputFields" in entries else None
+    fields: Any = input_fields(reader, entries["inputFields"]) if "inputFields" in entries else None
     _declare_shapes(reader, root, site.shapes)
     values: dict[str, Any] = {}
     for key, node in entries.items():
@@ -83,25 +84,17 @@ def _top_level(reader: Reader, root: Node) -> dict[str, Node]:
     return {}
 
 
-def _declare_shapes(reader: Reader, root: Node, inherited: dict[str, Any]) -> None:
+def _declare_shapes(reader: Reader, root: Node, inherited: Mapping[str, object]) -> None:
     """Before any is compiled, since shapes refer to each other."""
     reader.shapes = {name: shape if isinstance(shape, dict) else () for name, shape in inherited.items()}
-    if shapes := _at(root, "shapes"):
+    if shapes := root.at("shapes"):
         reader.shapes |= {name: shapes.value[name].keys for name in shapes.keys}
 
 
 def _check_mentions_of_inputs(reader: Reader, root: Node) -> None:
-    group, scaled = _at(root, "inputAtLeastOneOf"), _at(root, "timeoutPolicy", "scaling", "inputField")
+    group, scaled = root.at("inputAtLeastOneOf"), root.at("timeoutPolicy", "scaling", "inputField")
     for node in [*(group.value if group and isinstance(group.value, list) else ()), *filter(None, [scaled])]:
         check_is_input(reader, node)
-
-
-def _at(node: Node, *path: str) -> Node | None:
-    for key in path:
-        if key not in node.keys:
-            return None
-        node = node.value[key]
-    return node
 
 
 def _plain(value: Any) -> Any:

@@ -22,7 +22,7 @@ from otto_dsl.language.values.synonyms import nearest
 
 GLOBAL_NAMES = frozenset(("input", "authMode", "page", "now"))
 _PAGE_KEYS = ("url", "title")
-_MOST_COMPARED = 200  # names, in looking for a misspelling
+MAX_NAMES_COMPARED = 200  # when looking for a misspelling
 _WHAT_TO_ADD = {
     "description": "and a sentence on what the command does",
     "steps": "and the steps under it, each after a dash",
@@ -63,7 +63,7 @@ class Reader:
         return self.document.span(node.start, node.end)
 
     def report(self, node: Node, code: str, message: str, hint: str | None, word: str | None = None) -> None:
-        if not node.is_faulty:
+        if not node.is_reported:
             self.document.report(self.document.source(node, word), code, message, hint)
 
     def warn(self, node: Node, code: str, message: str, hint: str, word: str | None = None) -> None:
@@ -90,7 +90,7 @@ class Reader:
         return self.nearest(word, known) or listed
 
     def nearest(self, word: str, known: Collection[str]) -> str | None:
-        return None if self.document.is_full else nearest(word, list(islice(known, _MOST_COMPARED)))
+        return None if self.document.is_full else nearest(word, list(islice(known, MAX_NAMES_COMPARED)))
 
     # Names
 
@@ -104,7 +104,7 @@ class Reader:
     def check_names(self, template: Template, node: Node) -> None:
         for name in sorted(template.names - self.names):
             known = frozenset(
-                islice(self.names, _MOST_COMPARED) if len(self.unknown_names) < _MOST_COMPARED else ()
+                islice(self.names, MAX_NAMES_COMPARED) if len(self.unknown_names) < MAX_NAMES_COMPARED else ()
             )
             self.unknown_names.append((name, node, known))
         for name, key in sorted(template.keys):
@@ -142,7 +142,7 @@ class Reader:
     # Reading
 
     def read(self, form: str, node: Node, name: str) -> Any:
-        return None if node.is_faulty else self._forms[form](self, node, name)
+        return None if node.is_reported else self._forms[form](self, node, name)
 
     def follow(self, schema: Schema, node: Node, name: str) -> Any:
         """Compile a value that the grammar describes."""
@@ -164,7 +164,7 @@ class Reader:
         return None
 
     def as_word(self, node: Node, words: Collection[str]) -> str | None:
-        """The word that the node is, in any letter case. The node is respelt, for the schema's sake."""
+        """The word that the node is, in any letter case. The node gets that spelling, for the schema."""
         written = node.value.lower() if isinstance(node.value, str) else None
         found = next((word for word in words if word.lower() == written), None)
         node.value = found or node.value
@@ -201,7 +201,7 @@ class Reader:
         return located
 
     def place_of(self, mapping: Node, key: str) -> Node:
-        """The value, unless it is empty or stands on other lines: then the key says more."""
+        """The value, unless it is empty or on other lines: then the key is the clearer place."""
         value: Node = mapping.value[key]
         is_beside = 0 <= value.start - mapping.keys[key].end <= 2 and value.end > value.start
         return value if is_beside or (isinstance(value.value, str) and value.value) else mapping.keys[key]
@@ -227,7 +227,9 @@ class Reader:
             hints += hint
             self.report(node.keys[key], "unknown_key", f'{owner} has no key "{key}"', hint)
         is_misplaced = bool(entries) and all(key in self.step_options and key not in keys for key in entries)
-        for key in required if isinstance(node.value, dict) and not (node.is_faulty or is_misplaced) else ():
+        for key in (
+            required if isinstance(node.value, dict) and not (node.is_reported or is_misplaced) else ()
+        ):
             if key not in entries and f'"{key}"?' not in hints:
                 first = next(iter(node.keys.values()), node)
                 hint = f"Add {key}: {_WHAT_TO_ADD.get(key, 'and its value')}."

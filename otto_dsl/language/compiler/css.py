@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import tinycss2.nth
+
 from otto_dsl.core import limits
 from otto_dsl.core.errors import did_you_mean
 
@@ -58,8 +60,6 @@ class _Invalid(Exception):
 @lru_cache(maxsize=4096)
 def fault_in(selector: str, relative: bool = False) -> Fault | None:
     """With `relative`, the selector may start with a combinator, as `> a` does."""
-    import tinycss2
-
     if len(selector) > limits.EXPRESSION_CHARACTERS:
         return TOO_LONG
     try:
@@ -102,14 +102,14 @@ def _check_list(tokens: list[Any], relative: bool, inside: tuple[str, ...]) -> N
 
 
 def _check_selector(tokens: list[Any], relative: bool, inside: tuple[str, ...]) -> None:
-    def joins(token: Any) -> bool:
+    def is_separator(token: Any) -> bool:
         return token.type == "whitespace" or token in (">", "+", "~")
 
-    runs = [(is_joint, list(run)) for is_joint, run in groupby(tokens, joins)]
-    if all(is_joint for is_joint, _ in runs):
+    runs = [(is_combinator, list(run)) for is_combinator, run in groupby(tokens, is_separator)]
+    if all(is_combinator for is_combinator, _ in runs):
         raise _Invalid("part of it is empty")
-    for position, (is_joint, run) in enumerate(runs):
-        if not is_joint:
+    for position, (is_combinator, run) in enumerate(runs):
+        if not is_combinator:
             _check_compound(iter(run), inside)
             continue
         marks = "".join(token.value for token in run if token.type == "literal")
@@ -144,9 +144,8 @@ def _check_compound(tokens: Iterator[Any], inside: tuple[str, ...]) -> None:
             _check_attribute(token.content)
         elif token != "&":
             shown = "a quote or bracket" if token.type == "error" else getattr(token, "representation", None)
-            raise _Invalid(
-                f"{shown or (token.type if hasattr(token, 'content') else token.serialize())} is out of place"
-            )
+            shown = shown or (token.type if hasattr(token, "content") else token.serialize())
+            raise _Invalid(f"{shown} is in the wrong place")
 
 
 def _check_attribute(tokens: list[Any]) -> None:
@@ -164,11 +163,10 @@ def _check_attribute(tokens: list[Any]) -> None:
 
 
 def _check_pseudo_class(token: Any, inside: tuple[str, ...]) -> None:
-    import tinycss2.nth
-
     if token == ":":
         raise _Invalid(
-            ":: names no element", "A field gives the text by itself, and `attr` gives an attribute."
+            ":: does not select an element",
+            "A field gives the text by itself, and `attr` gives an attribute.",
         )
     name = getattr(token, "lower_name", None) or getattr(token, "lower_value", "")
     arguments = getattr(token, "arguments", None)
@@ -176,14 +174,14 @@ def _check_pseudo_class(token: Any, inside: tuple[str, ...]) -> None:
         return
     if arguments is not None and name in _TAKE_SELECTORS:
         if name == "has" and "has" in inside:
-            raise _Invalid(":has cannot stand inside :has", "Use the target's `has` key for the outer one.")
+            raise _Invalid(":has cannot be used inside :has", "Use the target's `has` key for the outer one.")
         _check_list(arguments, name == "has", (*inside, name))
     elif arguments is not None and name in _TAKE_POSITIONS:
         words = [getattr(each, "lower_value", None) for each in arguments]
         cut = words.index("of") if "of" in words and name.endswith("child") else len(words)
         try:
             position = tinycss2.nth.parse_nth(arguments[:cut])
-        except (StopIteration, AttributeError):  # how it takes a formula that ends early
+        except (StopIteration, AttributeError):  # tinycss2 raises these for an incomplete formula
             position = None
         if position is None:
             raise _Invalid(f":{name} needs a position, such as 2, odd or 2n+1")

@@ -35,8 +35,8 @@ def _locale(reader: Reader, node: Node, name: str) -> str | None:
     written = matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*", wanted)(reader, node, name)
     if written is None or locales.find(written):
         return written  # type: ignore[no-any-return]
-    known = ", ".join(locales.namesakes(written))
-    hint = f"Use one that writes numbers and dates alike: {known}." if known else f"Write {wanted}."
+    known = ", ".join(locales.similar_locales(written))
+    hint = f"Use one that writes numbers and dates in the same way: {known}." if known else f"Write {wanted}."
     reader.report(node, "invalid_value", f'"{written}" is not a known locale', hint)
     return None
 
@@ -79,8 +79,8 @@ FORMS: dict[str, Form] = {
     "condition_or_duration": targets.condition_or_duration,
     "steps": steps.steps,
     "branches": steps.branches,
-    "page_fields": fields.page_fields,
-    "data_fields": fields.data_fields,
+    "page_fields": partial(fields.fields_of, fields.page_field),
+    "data_fields": partial(fields.fields_of, fields.data_field),
     "shape": steps.shape,
     "command": matching(r"[\w-][\w.-]*", "the name of a command of this site, without .yaml"),
     "hook": scalars.identifier,

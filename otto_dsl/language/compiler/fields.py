@@ -16,7 +16,6 @@ from otto_dsl.language.source.nodes import Node
 
 UNLIKELY_FIELDS = ("next", "limit", "where", "scroll", "maxPages", "sortBy", "uniqueBy", "until", "as")
 _SOURCES = ("do", "value", "fields")
-_WHAT_TO_READ = ("attr", "html", "exists", "fields")
 
 
 def is_field_with_options(value: Any) -> bool:
@@ -28,46 +27,38 @@ def is_field_with_options(value: Any) -> bool:
     )
 
 
-def data_fields(reader: Reader, node: Node, name: str) -> Located:
-    return _fields(reader, node, name, _data_field)
-
-
-def page_fields(reader: Reader, node: Node, name: str) -> Located:
-    return _fields(reader, node, name, _page_field)
-
-
-def _fields(reader: Reader, node: Node, name: str, compile_field: Form) -> Located:
+def fields_of(compile_field: Form, reader: Reader, node: Node, name: str) -> Located:
     def remembered(reader: Reader, child: Node, key: str) -> Any:
         if node.keys[key].is_plain:
-            _check_is_no_option(reader, node, key)
+            _warn_if_option(reader, node, key)
         field = compile_field(reader, child, key)
         reader.names.add(key)
         return field
 
     if node.value == {}:
-        reader.report(node, "invalid_value", f"`{name}` is empty", "Add a field, or take the line out.")
+        reader.report(node, "invalid_value", f"`{name}` is empty", "Add a field, or remove the line.")
     with reader.scope(()):
         return reader.mapping(node, name, remembered)
 
 
-def _check_is_no_option(reader: Reader, fields: Node, key: str) -> None:
+def _warn_if_option(reader: Reader, fields: Node, key: str) -> None:
     """An option that is indented too far becomes a column, and the paging or filter is silently lost."""
     if key in UNLIKELY_FIELDS and key in reader.step_options:
-        hint = f"If the step's option is meant, line it up with `fields`. If a field is, put {key} in quotes."
+        hint = f"For the step's option, line it up with `fields`. For a field, put {key} in quotes."
         reader.warn(fields.keys[key], "unknown_option", f"`{key}` is read as a field here", hint)
 
 
-def _data_field(reader: Reader, node: Node, name: str) -> Any:
+def data_field(reader: Reader, node: Node, name: str) -> Any:
     has_steps = "do" in node.keys and isinstance(node.value["do"].value, list)
     if has_steps or is_field_with_options(node.value):
         return _with_options(reader, node, name, grammar.FIELD_KEYS)
-    scalars.check_is_no_key_of_item(reader, node, name)
+    scalars.report_bare_item_key(reader, node, name)
     return scalars.data(reader, node, name)
 
 
-def _page_field(reader: Reader, node: Node, name: str) -> Any:
+def page_field(reader: Reader, node: Node, name: str) -> Any:
     if isinstance(node.value, dict):
-        _exclude(reader, node, _WHAT_TO_READ)
+        _exclude(reader, node, grammar.WHAT_TO_READ)
         if "value" in node.value or "do" in node.value:
             return _with_options(reader, node, name, grammar.FIELD_KEYS)
         return _with_options(reader, node, name, grammar.PAGE_FIELD_KEYS)

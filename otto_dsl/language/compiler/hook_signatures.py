@@ -35,7 +35,7 @@ def read_hooks(code: bytes, file: str) -> HookFile:
         line, column = getattr(error, "lineno", None) or 1, getattr(error, "offset", None) or 1
         source = Source(file, line, max(column, 1), 1, (getattr(error, "text", None) or "").rstrip())
         message = f"This is not valid Python: {getattr(error, 'msg', error)}"
-        return HookFile({}, Problem(source, "invalid_hook", message, "Mend the line."))
+        return HookFile({}, Problem(source, "invalid_hook", message, "Fix the line."))
     functions = {}
     for statement in module.body:
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):

@@ -34,7 +34,7 @@ def input_fields(reader: Reader, node: Node) -> list[Located]:
         if name.value in declared:
             reader.report(name, "repeated_key", f'There are two inputs called "{name.value}"', "Rename one.")
         elif "=" in name.value or not name.value.strip():
-            reader.report(name, "invalid_name", "An input's name cannot be blank or hold =", "Rename it.")
+            reader.report(name, "invalid_name", "An input's name cannot be blank or contain =", "Rename it.")
         declared[name.value] = None
     reader.inputs = declared if len(named) == len(items) and isinstance(node.value, list) else None
     outer, reader.names = reader.names, {"input"}
@@ -70,7 +70,7 @@ def _field(reader: Reader, node: Node) -> Located:
             field[key] = [_value(reader, item, key, input_type) for item in reader.items(child, key)]
         elif input_type and input_type not in _ONLY_FOR.get(key, grammar.INPUT_TYPES):
             message = f"An input of type {input_type} cannot have `{key}`"
-            reader.report(node.keys[key], "conflicting_keys", message, "Take it out, or change the type.")
+            reader.report(node.keys[key], "conflicting_keys", message, "Remove it, or change the type.")
         else:
             field[key] = reader.follow(_KEYS[key], child, key)
     _check_rules(reader, entries, field)
@@ -102,9 +102,9 @@ def _value(reader: Reader, node: Node, name: str, input_type: str | None) -> Any
 
 
 def _check_rules(reader: Reader, entries: dict[str, Node], field: dict[str, Any]) -> None:
-    ranges: dict[str, Any] = {"clamp": field.get("clamp", ()), "max": [field.get("min"), field.get("max")]}
+    ranges = {"clamp": field.get("clamp", ()), "max": [field.get("min"), field.get("max")]}
     for key, bounds in ranges.items():
         if len(bounds) == 2 and None not in bounds and bounds[0] > bounds[1]:
-            reader.report(entries[key], "invalid_value", "The least is more than the greatest", "Swap them.")
+            reader.report(entries[key], "invalid_value", "The minimum is more than the maximum", "Swap them.")
     if field.get("default") is not None and field["default"] not in field.get("enum", [field["default"]]):
         reader.report(entries["default"], "invalid_value", "The default is not in `enum`", "Add it there.")

@@ -18,10 +18,10 @@ def check_hook(reader: Reader, reference: Reference, hooks: HookFile | None) -> 
     elif name in hooks.functions:
         signature = hooks.functions[name]
 
-        def spelt(key: str) -> str:
+        def spelled(key: str) -> str:
             return key if key in (signature.names or signature.required) else snake_case(key)
 
-        _check_arguments(reader, reference, signature.names, signature.required, spelt)
+        _check_arguments(reader, reference, signature.names, signature.required, spelled)
     elif not hooks.problem:
         own = [each for each, signature in hooks.functions.items() if signature.names is not None]
         hint = reader.suggest(name, own, "It has")
@@ -31,7 +31,7 @@ def check_hook(reader: Reader, reference: Reference, hooks: HookFile | None) -> 
 def check_call(reader: Reader, reference: Reference, callee: Command) -> None:
     if callee.input_fields is None:
         return
-    types = {field["name"]: field["type"] for field in callee.input_fields}
+    types = {name: field["type"] for name, field in callee.inputs.items()}
     required = [
         field["name"]
         for field in callee.input_fields
@@ -49,17 +49,17 @@ def _check_arguments(
     reference: Reference,
     takes: Collection[str] | None,
     required: Collection[str],
-    spelt: Callable[[str], str],
+    spelled: Callable[[str], str],
 ) -> None:
     arguments, name = reference.arguments, reference.step.main
     if arguments and not isinstance(arguments.value, dict):
         return
     keys = arguments.keys if arguments else {}
-    unknown = [key for key in keys if takes is not None and spelt(key) not in takes]
+    unknown = [key for key in keys if takes is not None and spelled(key) not in takes]
     for key in unknown:
         hint = reader.suggest(key, takes or (), "It takes")
         reader.report(keys[key], "unknown_input", f'{name} has no input called "{key}"', hint)
-    for key in [] if unknown else [key for key in required if key not in map(spelt, keys)]:
+    for key in [] if unknown else [key for key in required if key not in map(spelled, keys)]:
         hint = f"Give it under `with`, as {key}: ..."
         reader.report(reference.place, "missing_key", f'{name} needs the input "{key}"', hint)
 

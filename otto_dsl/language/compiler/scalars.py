@@ -14,7 +14,7 @@ from otto_dsl.language.source.nodes import Node, plain_value
 from otto_dsl.language.source.yaml_fixes import quoted
 from otto_dsl.language.values import durations, regex
 
-_MISTYPED_SCHEME = re.compile(r"(?i)(?!https?://)(h+t+p+s*|h?t+s?p?s?)(:/+|;?//+|:\\+)")
+_MISTYPED_SCHEME = re.compile(grammar.MISTYPED_SCHEME, re.IGNORECASE)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 KEYWORDS = re.compile("input|[Tt]rue|[Ff]alse|[Nn]one|null|and|or|not|in|is|if|else")
 # {{ x }} without its $, or ${ x } as JavaScript has it.
@@ -35,9 +35,9 @@ def literal(reader: Reader, node: Node, name: str, wanted: str = "text") -> str 
     elif _is_misread(reader, node):
         pass
     elif node.is_null:
-        mend = reader.rewrite(node, quoted(node.value)) if node.value else None
+        fix = reader.rewrite(node, quoted(node.value)) if node.value else None
         empty = ' For empty text, write "".' if wanted == "text" else ""
-        reader.report(node, "invalid_value", f"`{name}` has no value", mend or f"Give it {wanted}.{empty}")
+        reader.report(node, "invalid_value", f"`{name}` has no value", fix or f"Give it {wanted}.{empty}")
     else:
         return node.value
     return None
@@ -79,9 +79,9 @@ def template(reader: Reader, node: Node, name: str, into: escaping.Insertion, wa
         return None
     for written in compiled.texts if compiled else [text]:
         if near := NEAR_EXPRESSION.search(written):
-            mend = reader.written(node).replace(near[0], f"${{{{ {(near[1] or near[2]).strip()} }}}}")
+            fix = reader.written(node).replace(near[0], f"${{{{ {(near[1] or near[2]).strip()} }}}}")
             message = "An expression needs a $ and two braces"
-            reader.report(node, "missing_dollar", message, reader.rewrite(node, mend), near[0])
+            reader.report(node, "missing_dollar", message, reader.rewrite(node, fix), near[0])
             return None
     if compiled:
         reader.check_names(compiled, node)
@@ -89,28 +89,28 @@ def template(reader: Reader, node: Node, name: str, into: escaping.Insertion, wa
 
 
 def _stands_for_value(reader: Reader, node: Node) -> bool:
-    """Whether it is `input.query` or `$rows`, which nobody means as those very characters."""
+    """Whether it is `input.query` or `$rows`, which is never meant as text."""
     found = NAME_AS_TEXT.fullmatch(node.value) if node.is_plain else None
     if found and found[1]:
         return found[3] in reader.names
     return bool(found and found[3] == "input" and found[4] in (reader.inputs or ()))
 
 
-def check_is_no_name(reader: Reader, node: Node) -> None:
-    """For where a saved name, written bare, is far likelier meant as its value than as a word."""
+def report_bare_name(reader: Reader, node: Node) -> None:
+    """For places where a saved name without ${{ }} almost always means its value."""
     if node.is_plain and node.value in reader.names:
         _report_name_as_text(reader, node, node.value)
 
 
-def check_is_no_key_of_item(reader: Reader, node: Node, field: str) -> None:
+def report_bare_item_key(reader: Reader, node: Node, field: str) -> None:
     if node.is_plain and (node.value == field or re.fullmatch(r"item(\.\w+)+", node.value)):
         _report_name_as_text(reader, node, f"item.{node.value.removeprefix('item.')}")
 
 
 def _report_name_as_text(reader: Reader, node: Node, name: str) -> None:
-    hint = reader.rewrite(node, f"${{{{ {name} }}}}") + "\nIf the text itself is meant, put it in quotes."
+    hint = reader.rewrite(node, f"${{{{ {name} }}}}") + "\nIf you mean the text itself, put it in quotes."
     reader.report(node, "missing_dollar", f'Without ${{{{ }}}}, this is just the text "{node.value}"', hint)
-    node.is_faulty = True
+    node.is_reported = True
 
 
 def inserting(into: escaping.Insertion) -> Form:
@@ -124,9 +124,9 @@ def has_expression(node: Node) -> bool:
     return isinstance(node.value, str) and (OPEN in node.value or bool(NEAR_EXPRESSION.search(node.value)))
 
 
-def sample(value: Template | str, stand_in: str) -> str:
-    """What a value could come to, so that its form can be checked."""
-    return value if isinstance(value, str) else stand_in.join(value.texts)
+def sample(value: Template | str, placeholder: str) -> str:
+    """An example of what a value could become, so that its form can be checked."""
+    return value if isinstance(value, str) else placeholder.join(value.texts)
 
 
 def expression(reader: Reader, node: Node, name: str, wanted: str = "an expression") -> Any:
@@ -160,7 +160,7 @@ def data(reader: Reader, node: Node, name: str) -> Any:
     if isinstance(node.value, dict):
         return reader.mapping(node, name, data)
     if node.value == name:
-        check_is_no_name(reader, node)
+        report_bare_name(reader, node)
     if isinstance(node.value, list):
         return [data(reader, item, name) for item in node.value]
     if node.is_plain and not isinstance(value := plain_value(node.value), str):
@@ -183,8 +183,8 @@ def url(reader: Reader, node: Node, name: str) -> Any:
             node, "invalid_value", "A value that follows the host directly could change it", hint, OPEN
         )
     elif value is not None and (typo := _MISTYPED_SCHEME.match(sample(value, ""))):
-        mend = reader.written(node).replace(typo[0], "https://" if "s" in typo[0].lower() else "http://", 1)
-        reader.report(node, "invalid_value", "An address starts with https://", reader.rewrite(node, mend))
+        fix = reader.written(node).replace(typo[0], "https://" if "s" in typo[0].lower() else "http://", 1)
+        reader.report(node, "invalid_value", "An address starts with https://", reader.rewrite(node, fix))
     elif value is not None:
         reader.addresses.append((sample(value, "${{}}"), node))
     return value
@@ -206,9 +206,9 @@ def check_name(reader: Reader, node: Node) -> bool:
     if KEYWORDS.fullmatch(node.value):
         reader.report(node, "invalid_name", f'"{node.value}" already has a meaning', "Choose another name.")
     elif not node.value.isidentifier():
-        mend = re.sub(r"^(?=\d|$)", "_", "_".join(re.findall(r"\w+", node.value)))
+        fix = re.sub(r"^(?=\d|$)", "_", "_".join(re.findall(r"\w+", node.value)))
         message = "A name has only letters, digits and _, and does not start with a digit"
-        reader.report(node, "invalid_name", message, reader.rewrite(node, mend))
+        reader.report(node, "invalid_name", message, reader.rewrite(node, fix))
     else:
         return True
     return False

@@ -75,8 +75,8 @@ def _step(reader: Reader, node: Node) -> Step | None:
     verb = _verb_of(reader, node)
     step = _with_verb(reader, node, verb) if verb else None
     # Also when the step is wrong, so that its mistake is reported once.
-    if "as" in node.keys and isinstance(node.value["as"].value, str):
-        reader.names.add(node.value["as"].value)
+    if (saved := node.at("as")) and isinstance(saved.value, str):
+        reader.names.add(saved.value)
     return step
 
 
@@ -94,7 +94,7 @@ def _verb_of(reader: Reader, node: Node) -> Verb | None:
         hint = reader.rewrite(node, spaced) if spaced.partition(":")[0] in reader.verbs else None
         message = "A step is a verb, a colon, a space and its value"
         reader.report(node, "unknown_step", message, hint or f"The steps are {', '.join(reader.verbs)}.")
-    elif not node.is_faulty:
+    elif not node.is_reported:
         _report_missing_verb(reader, node)
     return None
 
@@ -106,7 +106,7 @@ def _report_missing_verb(reader: Reader, node: Node) -> None:
             "For one step, put `if` beside its verb. For several, write:\n" + reader.verbs["choose"].example
         )
     elif word in COMMON_OPTIONS or any(word in verb.options for verb in reader.verbs.values()):
-        hint = f"`{word}` is an option. Take away the dash, so that it belongs to the step above."
+        hint = f"`{word}` is an option. Remove the dash, so that it belongs to the step above."
     else:
         hint = reader.suggest(word, reader.verbs, "The steps are")
     reader.report(node.keys[word], "unknown_step", f'"{word}" is not a step', hint)
@@ -119,11 +119,11 @@ def _with_verb(reader: Reader, node: Node, verb: Verb) -> Step:
     values = {verb.name: None}
     main = node.value[verb.name]
     if verb.main.kind is Kind.DATA:
-        scalars.check_is_no_name(reader, main)
-    # Bodies come after what is worked out before them, and before what sees the names that they save.
+        scalars.report_bare_name(reader, main)
+    # Bodies come after what is evaluated before them, and before what sees the names that they save.
     parts = [(verb.name, verb.main, main)] if verb.main.required or not main.is_null else []
     parts += [(key, declared[key], child) for key, child in given.items()]
-    for key, option, child in sorted(parts, key=lambda part: _turn(part[1])):
+    for key, option, child in sorted(parts, key=lambda part: _compile_order(part[1])):
         values[key] = _option(reader, child, key, option, row)
         if option.kind is Kind.ROW_KEY and row and "keep" not in given:
             _check_row_keys(reader, child, row)
@@ -137,7 +137,7 @@ def _with_verb(reader: Reader, node: Node, verb: Verb) -> Step:
     return step
 
 
-def _turn(option: Option) -> int:
+def _compile_order(option: Option) -> int:
     if option.sees_body:
         return 3
     return 2 if option.kind is Kind.STEPS else int(option.kind in (Kind.BRANCHES, Kind.NAMES))
@@ -162,8 +162,8 @@ def _check_options(reader: Reader, node: Node, verb: Verb, declared: Mapping[str
                 reader.report(node.keys[verb.name], "missing_key", f"`{verb.name}` needs `{key}`", hint)
             continue
         for other in (other for other in option.needs if other not in given and other not in meant):
-            hint = f"Add `{other}`, or take `{key}` out."
-            reader.report(node.keys[key], "missing_key", f"`{key}` means nothing without `{other}`", hint)
+            hint = f"Add `{other}`, or remove `{key}`."
+            reader.report(node.keys[key], "missing_key", f"`{key}` works only with `{other}`", hint)
         for other in (other for other in option.excludes if other in given):
             message = f"A step cannot have both `{key}` and `{other}`"
             reader.report(node.keys[key], "conflicting_keys", message, "Keep one of them.")
@@ -171,7 +171,7 @@ def _check_options(reader: Reader, node: Node, verb: Verb, declared: Mapping[str
 
 
 def _report_missing_indent(reader: Reader, node: Node, key: str, declared: Mapping[str, Option]) -> bool:
-    """Whether `key` follows an empty `fields:` or `do:`, under which it was meant to stand."""
+    """Whether `key` follows an empty `fields:` or `do:`, and should be indented under it."""
     keys = list(node.keys)
     above = keys[max(0, keys.index(key) - 1)]
     if above not in declared or declared[above].kind not in _BLOCKS or node.value[above].value != "":
@@ -179,7 +179,7 @@ def _report_missing_indent(reader: Reader, node: Node, key: str, declared: Mappi
     dash = ", and start each step with a dash" * (declared[above].kind is Kind.STEPS)
     hint = f"Indent it, and the rest of `{above}`, by two more spaces{dash}."
     reader.report(node.keys[key], "invalid_value", f"This line is beside `{above}`, not under it", hint)
-    node.value[above].is_faulty = True
+    node.value[above].is_reported = True
     return True
 
 

@@ -18,7 +18,7 @@ from otto_dsl.language.source.nodes import Node
 from otto_dsl.language.values import durations
 
 _WANTED = "CSS, or a target such as {text: Save}"
-_LONGEST_HABIT = 1000
+MAX_HINTED_LENGTH = 1000
 _XPATH_WORDS = """
     last position count id local-name namespace-uri name string concat starts-with contains
     substring-before substring-after substring string-length normalize-space translate boolean not true
@@ -43,7 +43,7 @@ def inner_target(reader: Reader, node: Node, name: str) -> Any:
 def part(reader: Reader, mapping: Node, key: str, relative: bool) -> Any:
     """One key of a target."""
     node, relative = mapping.value[key], relative or "in" in mapping.value
-    if node.value == [] and not node.is_faulty:
+    if node.value == [] and not node.is_reported:
         reader.report(
             node, "invalid_value", f"`{key}` is an empty list, so nothing would match", "Add an item."
         )
@@ -74,7 +74,7 @@ def _bare_selector(reader: Reader, node: Node, name: str, relative: bool) -> Any
     if re.match(r"https?://|/\w*$", text):
         hint = "To wait for a page or to test for it, write {url: pattern}. For a fixed value, {value: ...}."
         reader.report(node, "invalid_selector", f"`{name}` needs an element, but this is an address", hint)
-    elif len(text) < _LONGEST_HABIT and (meant := selector_hints.meant_by(text)):
+    elif len(text) < MAX_HINTED_LENGTH and (meant := selector_hints.meant_by(text)):
         message = f"This is {meant[0]}, where CSS is expected"
         reader.report(node, "invalid_selector", message, reader.rewrite(node, meant[1]))
     elif (

@@ -1,4 +1,4 @@
-"""What one expression may spend, in time and memory. Each thread evaluates one at a time."""
+"""The time and memory that one expression may use. Each thread evaluates one at a time."""
 
 from __future__ import annotations
 

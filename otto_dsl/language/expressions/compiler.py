@@ -19,8 +19,8 @@ from otto_dsl.core import limits
 from otto_dsl.language.expressions import operators
 from otto_dsl.language.expressions.budget import charged
 from otto_dsl.language.expressions.filters import NEED_CONTEXT, REPLACE_NULL, all_filters
-from otto_dsl.language.expressions.operators import BINARY, lookup
-from otto_dsl.language.expressions.parser import BadExpression, parse
+from otto_dsl.language.expressions.operators import BINARY, Names, lookup
+from otto_dsl.language.expressions.parser import BadExpression, over_limit, parse
 from otto_dsl.language.expressions.periods import is_during
 from otto_dsl.language.expressions.predicates import TESTS
 from otto_dsl.language.values import regex
@@ -30,7 +30,6 @@ from otto_dsl.language.values.synonyms import nearest, synonym
 if TYPE_CHECKING:
     from otto_dsl.language.expressions.template import Environment
 
-Names = Mapping[str, Any]
 Closure = Callable[[Names, "Environment"], Any]
 
 # The position of the argument that names a test.
@@ -244,7 +243,7 @@ def _check_arguments(node: nodes.Filter | nodes.Test, function: Callable[..., An
     except TypeError:
         takes = ", ".join(list(signature.parameters)[before:])
         hint = f"Write {node.name}({takes})." if takes else f"Write {node.name} with nothing after it."
-        message = f"`{node.name}` is not given the values that it takes"
+        message = f"`{node.name}` has the wrong arguments"
         raise BadExpression("invalid_expression", message, hint, node.name) from None
 
 
@@ -260,5 +259,4 @@ def _not_callable(node: Any) -> BadExpression:
 
 
 def _too_deep() -> BadExpression:
-    error = limits.exceeded("The expression's nesting", limits.NESTING_DEPTH, "levels")
-    return BadExpression(error.code, error.message, error.hint)
+    return over_limit("The expression's nesting", limits.NESTING_DEPTH, "levels")

@@ -69,7 +69,7 @@ def _url(texts: Sequence[str], values: Sequence[Any]) -> str:
     if any(_DOT_SEGMENT.fullmatch(segments[index].strip()) for index in in_path) or (
         texts[0] == "/" and url.startswith("//")
     ):
-        raise failure(f"An empty value, or one of dots alone, would lead to another page: {url}")
+        raise failure(f"A value that is empty, or has only dots, would lead to another page: {url}")
     return url
 
 
@@ -96,7 +96,7 @@ def xpath_string(text: str) -> str:
 
 
 def _xpath(texts: Sequence[str], values: Sequence[Any]) -> str:
-    # XPath has no escapes, so a string that takes a value is written anew as a whole.
+    # XPath has no escapes, so a string that takes a value is rewritten as a whole.
     result, quote_mark, string = "", "", ""
     for index, text in enumerate(texts):
         for piece in re.split("(['\"])", text):
@@ -117,14 +117,14 @@ def _xpath(texts: Sequence[str], values: Sequence[Any]) -> str:
 
 
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_LONGEST_NAME_BYTES = 150
+MAX_NAME_BYTES = 150
 
 
 def _file_name(text: str, before: str) -> str:
     name = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|\u202a-\u202e\u2066-\u2069\ud800-\udfff]', "_", text).strip(". ")
-    if len(name.encode()) > _LONGEST_NAME_BYTES:
+    if len(name.encode()) > MAX_NAME_BYTES:
         ending = re.search(r"(\.\w{1,8})?$", name[-9:])
-        name = name.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore") + (ending[0] if ending else "")
+        name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") + (ending[0] if ending else "")
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+import textwrap
+from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 from functools import cache, wraps
 from typing import TYPE_CHECKING, Any
@@ -13,21 +14,21 @@ from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 from otto_dsl.core import limits
 from otto_dsl.language.expressions.budget import charged, check_size
-from otto_dsl.language.expressions.list_filters import LIST_FILTERS, getter, in_time
-from otto_dsl.language.expressions.operators import failure, is_number, join
+from otto_dsl.language.expressions.list_filters import LIST_FILTERS, getter, timed_items
+from otto_dsl.language.expressions.operators import Names, failure, is_number, join
+from otto_dsl.language.expressions.parser import jinja_environment
 from otto_dsl.language.values import conversions
 from otto_dsl.language.values.conversions import kind_of, to_text
 
 if TYPE_CHECKING:
     from otto_dsl.language.expressions.template import Environment
 
-Names = Mapping[str, Any]
 Filter = Callable[..., Any]
 
 REPLACE_NULL = ("default", "d")
 _ROUNDINGS = {"common": ROUND_HALF_UP, "ceil": ROUND_CEILING, "floor": ROUND_FLOOR}
-_WIDEST = 1000
-_LONGEST_WRAPPED = 100_000
+MAX_WIDTH = 1000
+MAX_WRAPPED_LINE = 100_000
 
 
 def _text(value: Any) -> str:
@@ -52,8 +53,8 @@ def _number(value: Any) -> Any:
 
 
 def _width(width: int) -> int:
-    if width > _WIDEST:
-        raise limits.exceeded("The width", _WIDEST, "characters")
+    if width > MAX_WIDTH:
+        raise limits.exceeded("The width", MAX_WIDTH, "characters")
     return width
 
 
@@ -70,8 +71,8 @@ def _replace(value: Any, old: Any, new: Any, count: int = -1) -> str:
 
 
 def _split(value: Any, separator: str | None = None, limit: int = -1) -> list[str]:
-    most = limits.EXPRESSION_ITEMS
-    parts = _text(value).split(separator, most if limit < 0 else min(limit, most))
+    max_splits = limits.EXPRESSION_ITEMS
+    parts = _text(value).split(separator, max_splits if limit < 0 else min(limit, max_splits))
     check_size(len(parts), of_text=False)
     return parts
 
@@ -82,7 +83,7 @@ def _format(value: Any, *arguments: Any, **named: Any) -> str | None:
         return None
     for field in re.findall(r"%(?:\([^)]*\))?([-+ #\d.*]*)", text):
         for width in re.findall(r"\d+|\*", field):
-            _width(_WIDEST + 1 if width == "*" else int(width))
+            _width(MAX_WIDTH + 1 if width == "*" else int(width))
     check_size(text.count("%") * max((len(_text(each)) for each in given), default=0), of_text=True)
     return text % (named or arguments)
 
@@ -90,28 +91,24 @@ def _format(value: Any, *arguments: Any, **named: Any) -> str | None:
 def _round(value: Any, precision: int = 0, method: str = "common") -> int | float:
     # Python rounds 2.5 to 2 and 2.675 to 2.67, which nobody who reads prices expects.
     step = Decimal(1).scaleb(-_width(precision))
-    rounded = Decimal(str(_number(value))).quantize(step, _ROUNDINGS[method], Context(prec=2 * _WIDEST))
+    rounded = Decimal(str(_number(value))).quantize(step, _ROUNDINGS[method], Context(prec=2 * MAX_WIDTH))
     return float(rounded) if precision > 0 else int(rounded)
 
 
-def _indent(value: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> str:
-    from jinja2.filters import do_indent
-
+def _indent(value: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> Any:
     text = _text(value)
     check_size(
         len(text) + text.count("\n") * _width(len(width) if isinstance(width, str) else width), of_text=True
     )
-    return do_indent(text, width, first, blank)
+    return jinja_environment().filters["indent"](text, width, first, blank)
 
 
 def _wordwrap(value: Any, width: int = 79, break_long_words: bool = True, wrapstring: str = "\n") -> str:
-    import textwrap
-
     lines = _text(value).splitlines()
     # textwrap takes quadratic time over one long word.
-    if max(map(len, lines), default=0) > _LONGEST_WRAPPED:
-        raise limits.exceeded("A line to wrap", _LONGEST_WRAPPED, "characters")
-    wrapped = (textwrap.wrap(line, width, break_long_words=break_long_words) for line in in_time(lines))
+    if max(map(len, lines), default=0) > MAX_WRAPPED_LINE:
+        raise limits.exceeded("A line to wrap", MAX_WRAPPED_LINE, "characters")
+    wrapped = (textwrap.wrap(line, width, break_long_words=break_long_words) for line in timed_items(lines))
     return join((part for parts in wrapped for part in parts or [""]), wrapstring)
 
 
@@ -145,13 +142,13 @@ def _parse_json(value: Any) -> Any:
 def _map(names: Names, environment: Environment, value: Any, *arguments: Any, **named: Any) -> list[Any]:
     if not arguments:
         read, default = getter(named["attribute"]), named.get("default")
-        return [_default(read(item), default) for item in in_time(value)]
+        return [_default(read(item), default) for item in timed_items(value)]
     name, *rest = arguments
     if name not in all_filters():
         raise failure(f'"{name}" is not a filter.')
     apply, context = all_filters()[name], (names, environment) if name in NEED_CONTEXT else ()
     results = []
-    for item in in_time(value):
+    for item in timed_items(value):
         result = None if item is None and name not in REPLACE_NULL else apply(*context, item, *rest, **named)
         results.append(result if result is item else charged(result))
     return results
@@ -221,9 +218,7 @@ _TEXT_FILTERS_OF_JINJA = "capitalize e escape forceescape filesizeformat stripta
 
 @cache
 def all_filters() -> dict[str, Filter]:
-    import jinja2
-
-    jinja: Any = jinja2.Environment()
+    jinja = jinja_environment()
 
     def of_text(apply: Filter) -> Filter:
         @wraps(apply)
@@ -237,7 +232,7 @@ def all_filters() -> dict[str, Filter]:
     borrowed["urlencode"] = lambda value: jinja.filters["urlencode"](
         value if isinstance(value, list | dict) else _short_text(value)
     )
-    borrowed["truncate"] = lambda value, length=255, killwords=False, end="...", leeway=0: jinja.filters[
-        "truncate"
-    ](jinja, _text(value), length, killwords, end, leeway)
+    borrowed["truncate"] = lambda value, length=255, killwords=False, end="...", leeway=0: jinja.call_filter(
+        "truncate", _text(value), (length, killwords, end, leeway)
+    )
     return {**borrowed, **LIST_FILTERS, **_PLAIN, **NEED_CONTEXT}

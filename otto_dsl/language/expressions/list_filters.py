@@ -1,14 +1,16 @@
-"""Filters of lists. Each gives a list, never an iterator, and sorting and sums pass over nulls."""
+"""Filters of lists. Each gives a list, never an iterator, and sorting and sums skip nulls."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import zip_longest
 from typing import Any
 
 from otto_dsl.core import limits
 from otto_dsl.language.expressions.budget import check_size, check_time
 from otto_dsl.language.expressions.operators import BINARY, failure, join, lookup
+from otto_dsl.language.expressions.parser import jinja_environment
 from otto_dsl.language.expressions.predicates import TESTS
 from otto_dsl.language.values.conversions import kind_of, to_json, to_text
 
@@ -22,8 +24,8 @@ def items_of(value: Any) -> list[Any]:
     raise failure(f"A list is needed here, but the value is {kind_of(value)}.")
 
 
-def in_time(value: Any) -> Iterator[Any]:
-    """The items, for as long as an expression may take."""
+def timed_items(value: Any) -> Iterator[Any]:
+    """The items. It raises when the expression runs out of time."""
     for item in items_of(value):
         check_time()
         yield item
@@ -46,9 +48,9 @@ def _sort_key(attribute: Any, case_sensitive: bool) -> Callable[[Any], Any]:
     return key
 
 
-def _orderable(value: Any, key: Callable[[Any], Any]) -> list[Any]:
+def _sortable(value: Any, key: Callable[[Any], Any]) -> list[Any]:
     items = [item for item in items_of(value) if key(item) is not None]
-    for item in in_time(items[1:]):
+    for item in timed_items(items[1:]):
         BINARY["lt"](key(items[0]), key(item))  # refuses a mix of types, by name
     return items
 
@@ -58,21 +60,21 @@ def _sort(value: Any, reverse: bool = False, case_sensitive: bool = False, attri
     for each in reversed(attribute.split(",") if isinstance(attribute, str) else [attribute]):
         key = _sort_key(each, case_sensitive)
         nulls = [item for item in items if key(item) is None]
-        items = sorted(_orderable(items, key), key=key, reverse=reverse) + nulls
+        items = sorted(_sortable(items, key), key=key, reverse=reverse) + nulls
     return items
 
 
 def _extreme(pick: Callable[..., Any]) -> Callable[..., Any]:
     def extreme(value: Any, case_sensitive: bool = False, attribute: Any = None) -> Any:
         key = _sort_key(attribute, case_sensitive)
-        return pick(_orderable(value, key), key=key, default=None)
+        return pick(_sortable(value, key), key=key, default=None)
 
     return extreme
 
 
 def _groups(value: Any, key: Callable[[Any], Any]) -> list[list[Any]]:
     groups: dict[Any, list[Any]] = {}
-    for item in in_time(value):
+    for item in timed_items(value):
         own = key(item)
         groups.setdefault((to_json(own),) if isinstance(own, list | dict) else own, []).append(item)
     return list(groups.values())
@@ -89,7 +91,7 @@ def _groupby(value: Any, attribute: Any, default: Any = None, case_sensitive: bo
 
 
 def _sum(value: Any, attribute: Any = None, start: Any = 0) -> Any:
-    for each in map(getter(attribute), in_time(value)):
+    for each in map(getter(attribute), timed_items(value)):
         start = start if each is None else BINARY["+"](start, each)
     return start
 
@@ -99,22 +101,20 @@ def _selection(wanted: bool) -> Callable[..., list[Any]]:
         if test is not None and test not in TESTS:
             raise failure(f'"{test}" is not a test.')
         holds, read = bool if test is None else TESTS[test], getter(attribute)
-        return [item for item in in_time(value) if holds(read(item), *arguments) is wanted]
+        return [item for item in timed_items(value) if holds(read(item), *arguments) is wanted]
 
     return select
 
 
 def _flatten(value: Any, depth: int = limits.NESTING_DEPTH) -> list[Any]:
     flat: list[Any] = []
-    for item in in_time(value):
+    for item in timed_items(value):
         flat += _flatten(item, depth - 1) if isinstance(item, list) and depth > 0 else [item]
         check_size(len(flat), of_text=False)
     return flat
 
 
 def _zip(value: Any, *others: Any) -> list[Any]:
-    from itertools import zip_longest
-
     lists = [items_of(each or []) for each in (value, *others)]
     check_size(max(map(len, lists)) * len(lists), of_text=False)
     return [list(row) for row in zip_longest(*lists)]
@@ -122,10 +122,8 @@ def _zip(value: Any, *others: Any) -> list[Any]:
 
 def _in_parts(jinja_name: str) -> Callable[..., list[Any]]:
     def in_parts(value: Any, count: int, fill_with: Any = None) -> list[Any]:
-        from jinja2 import filters
-
         check_size(count, of_text=False)
-        return list(getattr(filters, jinja_name)(items_of(value), count, fill_with))
+        return list(jinja_environment().call_filter(jinja_name, items_of(value), (count, fill_with)))
 
     return in_parts
 
@@ -147,7 +145,7 @@ def _length(value: Any) -> int:
 _select, _reject = _selection(True), _selection(False)
 
 LIST_FILTERS: dict[str, Callable[..., Any]] = {
-    "batch": _in_parts("do_batch"),
+    "batch": _in_parts("batch"),
     "count": _length,
     "dictsort": lambda value, case_sensitive=False, by="key", reverse=False: _sort(
         _pairs(value), reverse, case_sensitive, int(by == "value")
@@ -171,7 +169,7 @@ LIST_FILTERS: dict[str, Callable[..., Any]] = {
     "reverse": lambda value: (value if isinstance(value, str) else items_of(value))[::-1],
     "select": lambda value, test=None, *arguments: _select(value, None, test, *arguments),
     "selectattr": _select,
-    "slice": _in_parts("sync_do_slice"),
+    "slice": _in_parts("slice"),
     "sort": _sort,
     "sum": _sum,
     "unique": _unique,

@@ -1,4 +1,4 @@
-"""Mappings that remember where their values stand in a file."""
+"""Mappings that remember where their values are in a file."""
 
 from typing import Any
 
@@ -6,6 +6,6 @@ from otto_dsl.core.errors import Source
 
 
 class Located(dict[str, Any]):
-    """A mapping from a file, which knows where each of its values stands."""
+    """A mapping from a file, which knows the position of each value."""
 
     sources: dict[str, Source]

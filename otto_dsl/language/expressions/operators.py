@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from otto_dsl.core import limits
@@ -12,9 +12,10 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.language.expressions.budget import check_size
 from otto_dsl.language.values.conversions import kind_of, to_json, to_text
 
+Names = Mapping[str, Any]
 Binary = Callable[[Any, Any], Any]
 
-_LARGEST_BITS = 1023
+MAX_BITS = 1023
 
 
 def failure(message: str, hint: str | None = None) -> CommandError:
@@ -84,7 +85,7 @@ def _ordering(compare: Binary) -> Binary:
 def _arithmetic(doing: str, calculate: Binary, otherwise: Binary | None = None) -> Binary:
     def calculated(left: Any, right: Any) -> Any:
         if is_number(left) and is_number(right):
-            return _tidy(calculate(left, right))
+            return _normalised(calculate(left, right))
         if left is None or right is None:
             return None
         if otherwise and (result := otherwise(left, right)) is not None:
@@ -94,7 +95,7 @@ def _arithmetic(doing: str, calculate: Binary, otherwise: Binary | None = None) 
     return calculated
 
 
-def _tidy(number: Any) -> Any:
+def _normalised(number: Any) -> Any:
     if isinstance(number, complex):
         raise failure("A negative number has no such root.")
     if not math.isfinite(number):
@@ -105,7 +106,7 @@ def _tidy(number: Any) -> Any:
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if abs(base) > 1 and exponent * math.log2(abs(base)) > _LARGEST_BITS:
+    if abs(base) > 1 and exponent * math.log2(abs(base)) > MAX_BITS:
         raise OverflowError
     return base**exponent
 
@@ -118,7 +119,7 @@ def _appended(left: Any, right: Any) -> Any:
 
 
 def _repeated(value: Any, times: Any) -> Any:
-    # "5" * 2 is almost always a number that was left as text, so only the likes of "-" * 20 repeat.
+    # "5" * 2 is almost always a number that was left as text, so only text without digits repeats.
     if type(times) is int and (isinstance(value, list) or (isinstance(value, str) and not _has_digit(value))):
         check_size(len(value) * times, isinstance(value, str))
         if isinstance(value, list):  # it may hold large values, which a comparison would go through each time

@@ -15,12 +15,12 @@ OPEN, CLOSE = "${{", "}}"
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _TOKEN = re.compile(rf"{_STRING}|\\.|\$\{{\{{|[{{}}]")
-_HABITS = {
-    "[“”‘’]": "Use straight quotes (') in place of curly ones.",
-    "&&": "Write `and` in place of &&.",
+_SYNTAX_HINTS = {
+    "[“”‘’]": "Use straight quotes (') instead of curly ones.",
+    "&&": "Write `and` instead of &&.",
     r"\|\||\?\?": "Write `or`, or `| default(...)`.",
     "[=!]==": "Compare with == or !=.",
-    "!(?!=)": "Write `not` in place of !.",
+    "!(?!=)": "Write `not` instead of !.",
     r"\?\.": "Leave out the ?: a missing key is null at any depth.",
     r"\?": "Choose with `a if condition else b`.",
     r"(?<![=!<>])=(?!=)(?![^(]*\))": "Compare with ==, not =.",
@@ -57,7 +57,7 @@ def split(text: str) -> list[str]:
     while (start := text.find(OPEN, position)) >= 0:
         end = end_of(text, start)
         if end is None and text.find(CLOSE, start) - start > limits.EXPRESSION_CHARACTERS:
-            raise _too_long()
+            raise over_limit("The expression", limits.EXPRESSION_CHARACTERS, "characters")
         if end is None:
             hint = (
                 "End it with }}, and close each quote inside it. For the characters themselves: ${{ '${{' }}"
@@ -73,11 +73,11 @@ def parse(expression: str) -> nodes.Expr:
     from jinja2.parser import Parser
 
     if len(expression) > limits.EXPRESSION_CHARACTERS:
-        raise _too_long()
+        raise over_limit("The expression", limits.EXPRESSION_CHARACTERS, "characters")
     if not expression:
         raise BadExpression("invalid_expression", "There is nothing inside ${{ }}", "Put a name there.", OPEN)
     try:
-        parser = Parser(_jinja(), _for_jinja(expression), state="variable")
+        parser = Parser(jinja_environment(), _for_jinja(expression), state="variable")
         tree = parser.parse_expression()
         if parser.stream.eos:
             return tree
@@ -87,7 +87,7 @@ def parse(expression: str) -> nodes.Expr:
     except (ValueError, SyntaxError):
         reason = "a number in it is not valid"
     bare = re.sub(_STRING, " ", expression)
-    hint = next((hint for habit, hint in _HABITS.items() if re.search(habit, bare)), None)
+    hint = next((hint for pattern, hint in _SYNTAX_HINTS.items() if re.search(pattern, bare)), None)
     raise BadExpression(
         "invalid_expression",
         f"This expression cannot be read: {reason.rstrip('.')}",
@@ -98,7 +98,7 @@ def parse(expression: str) -> nodes.Expr:
 
 
 def _for_jinja(expression: str) -> str:
-    # Outside a string, \n is the line break of an expression that stands in double quotes.
+    # Outside a string, \n is the line break of an expression that is in double quotes.
     return re.sub(
         rf"({_STRING})|\\[nt]", lambda found: _keep_backslashes(found) if found[1] else " ", expression
     )
@@ -113,13 +113,13 @@ def _keep_backslashes(string: re.Match[str]) -> str:
     )
 
 
-def _too_long() -> BadExpression:
-    error = limits.exceeded("The expression", limits.EXPRESSION_CHARACTERS, "characters")
+def over_limit(what: str, limit: int, unit: str) -> BadExpression:
+    error = limits.exceeded(what, limit, unit)
     return BadExpression(error.code, error.message, error.hint, OPEN)
 
 
 @cache
-def _jinja() -> Any:
+def jinja_environment() -> Any:
     import jinja2
 
     return jinja2.Environment()

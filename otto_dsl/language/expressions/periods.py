@@ -1,4 +1,4 @@
-"""`date is during 'last month'`: a period is as wide as its words."""
+"""`date is during 'last month'`: whether a date is in a period."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
 def is_during(environment: Environment, value: Any, period: Any) -> bool:
-    """Days are the user's own."""
+    """Days begin and end in the user's time zone."""
     locale, now = environment.locale, environment.now
     first, end = _days_of(" ".join((to_text(period) or "").split()), locale, now, str(now.tzinfo))
     day = _day(value, locale, now, environment.timezone)

@@ -11,9 +11,7 @@ from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError, Source, did_you_mean
 from otto_dsl.language.expressions import budget, escaping, parser
 from otto_dsl.language.expressions.located import Located
-from otto_dsl.language.expressions.operators import failure
-
-Names = Mapping[str, Any]
+from otto_dsl.language.expressions.operators import Names, failure
 
 
 @dataclass(slots=True)
@@ -33,11 +31,11 @@ class Environment:
             raise failure(f'There is no shape called "{name}".', did_you_mean(str(name), self.shapes))
         shape, inner = self.shapes[name], _ShapeNames(names)
         if not isinstance(value, list):
-            return None if value is None else evaluate(shape, inner.about(value), self)
+            return None if value is None else evaluate(shape, inner.with_item(value), self)
         results = []
         for index, item in enumerate(value, 1):
             inner["index"] = index
-            results.append(None if item is None else evaluate(shape, inner.about(item), self))
+            results.append(None if item is None else evaluate(shape, inner.with_item(item), self))
         return results
 
 
@@ -59,7 +57,7 @@ class _ShapeNames(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         return self.outer[name]
 
-    def about(self, item: Any) -> _ShapeNames:
+    def with_item(self, item: Any) -> _ShapeNames:
         self.made[0] += 1
         if self.depth > limits.SHAPE_DEPTH:
             raise limits.exceeded("The nesting of shapes", limits.SHAPE_DEPTH, "levels")
@@ -72,18 +70,6 @@ class _ShapeNames(dict[str, Any]):
 
 class Template:
     """Text with at least one `${{ }}` in it. Making one raises `BadExpression` if it has a mistake."""
-
-    __slots__ = (
-        "_expressions",
-        "_insertion",
-        "_only",
-        "keys",
-        "names",
-        "shapes",
-        "source",
-        "text",
-        "texts",
-    )
 
     def __init__(self, text: str, into: escaping.Insertion = escaping.TEXT, source: Source | None = None):
         from otto_dsl.language.expressions.compiler import compile_expression
@@ -143,7 +129,7 @@ class Template:
                 OverflowError: "a number is too large",
             }
             reason = reasons.get(type(cause), f"a filter cannot use what it was given ({cause})")
-            error = failure(f"{self.text.strip()} cannot be worked out: {reason}.")
+            error = failure(f"{self.text.strip()} cannot be evaluated: {reason}.")
         error.source = self.source
         return error
 

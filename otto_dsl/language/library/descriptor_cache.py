@@ -1,4 +1,4 @@
-"""The list of commands, kept on disk, so that listing them needs neither the YAML stack nor the verbs."""
+"""The list of commands, cached on disk, so that listing them needs neither the YAML stack nor the verbs."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from otto_dsl.language.model import folders
 from otto_dsl.language.model.bundled import SCHEMAS
+from otto_dsl.language.model.descriptor import Descriptor
 
 if TYPE_CHECKING:
     from otto_dsl.language.library.library import More
@@ -24,25 +25,25 @@ def descriptors(
     verbs: Callable[[], Verbs],
     site: str | None = None,
     more: More | None = None,
-) -> list[dict[str, Any]]:
+) -> list[Any]:
     """What `Library.descriptors` gives. Only the sites in which a file has changed are compiled again."""
     sites = folders.site_folders(roots)
-    kept, edition = _read(cache_file), _edition()
+    cache, build = _read(cache_file), _otto_build()
     wanted = sites if site is None else [folders.known_site(site, sites)]
-    fingerprints = {name: _fingerprint(edition, sites[name]) for name in wanted}
-    if stale := [name for name in wanted if fingerprints[name] not in kept.get(name, ())]:
+    fingerprints = {name: _fingerprint(build, sites[name]) for name in wanted}
+    if stale := [name for name in wanted if fingerprints[name] not in cache.get(name, ())]:
         from otto_dsl.language.library.library import Library
 
         library = Library(roots, verbs())
-        kept = {name: each for name, each in kept.items() if name in sites}
-        kept |= {name: {fingerprints[name]: library.descriptors(name, more)} for name in stale}
+        cache = {name: each for name, each in cache.items() if name in sites}
+        cache |= {name: {fingerprints[name]: library.descriptors(name, more)} for name in stale}
         # A cache that cannot be written, or is read half written, only costs time.
         with suppress(OSError):
-            cache_file.write_text(json.dumps(kept), encoding="ascii")
-    return [each for name in wanted for each in kept[name][fingerprints[name]]]
+            cache_file.write_text(json.dumps(cache), encoding="ascii")
+    return [each for name in wanted for each in cache[name][fingerprints[name]]]
 
 
-def _read(cache_file: Path) -> dict[str, dict[str, list[dict[str, Any]]]]:
+def _read(cache_file: Path) -> dict[str, dict[str, list[Descriptor]]]:
     """Each site's descriptors, under its fingerprint."""
     try:
         return {name: dict(each.items()) for name, each in json.loads(cache_file.read_bytes()).items()}
@@ -50,14 +51,14 @@ def _read(cache_file: Path) -> dict[str, dict[str, list[dict[str, Any]]]]:
         return {}
 
 
-def _edition() -> bytes:
+def _otto_build() -> bytes:
     """Changes with the otto that reads the commands."""
     files = (SCHEMAS / "command.schema.json", *sorted(Path(__file__).parents[1].glob("*/*.py")))
     return b" ".join(b"%d" % file.stat().st_mtime_ns for file in files)
 
 
-def _fingerprint(edition: bytes, site_folders: list[Path]) -> str:
-    digest = hashlib.blake2b(edition, digest_size=16)
+def _fingerprint(build: bytes, site_folders: list[Path]) -> str:
+    digest = hashlib.blake2b(build, digest_size=16)
     for folder in site_folders:
         for file in (*folders.yaml_files(folder), folder / folders.HOOKS_FILE):
             digest.update(b"%s\0%a\0" % (os.fsencode(file.absolute()), folders.read_file(file)))

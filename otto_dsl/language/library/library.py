@@ -1,34 +1,37 @@
-"""Finds commands. What is compiled is kept for as long as every file that it came from stays the same."""
+"""Finds commands. A compiled command is cached until one of its files changes."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
-from otto_dsl.core.errors import CommandError, did_you_mean
+from otto_dsl.core.errors import CommandError
 from otto_dsl.language.library.loader import Loaded, Loader
 from otto_dsl.language.model import folders
+from otto_dsl.language.model.descriptor import Descriptor
 from otto_dsl.language.model.program import Command
 from otto_dsl.language.model.verb import Verbs
 from otto_dsl.language.source.diagnostics import as_error, errors_in
 
-More = Callable[[Command], dict[str, Any]]
+More = Callable[[Command], Mapping[str, object]]
 
-_MOST_KEPT = 500
+MAX_CACHED = 500
 
 
-class _Kept(NamedTuple):
+class _Cached(NamedTuple):
     loaded: Loaded
     verbs: Verbs
     sites: dict[str, list[Path]]
     files: dict[Path, bytes | str | None]
 
 
-# Threads may race to fill an entry, which is harmless: they compile the same thing.
-_kept: dict[tuple[Path, tuple[Path, ...]], _Kept] = {}
+# Threads compile outside the lock, so two may compile one command. That is harmless.
+_lock = threading.Lock()
+_cache: dict[tuple[Path, tuple[Path, ...]], _Cached] = {}
 
 
 class Library:
@@ -41,11 +44,7 @@ class Library:
         loader = Loader(self.folders, self._verbs)
         files = folders.command_files(loader.sites[folders.known_site(site, loader.sites)])
         if command_id not in files:
-            public = [each for each in files if not folders.is_private(each)]
-            hint = did_you_mean(command_id, public) or (
-                f"It has {', '.join(public[:20])}." if public else None
-            )
-            raise CommandError("unknown_command", f'{site} has no command called "{command_id}".', hint=hint)
+            raise folders.unknown_command(site, command_id, files)
         return self._command(loader, files[command_id], private)
 
     def file(self, path: Path) -> Command:
@@ -55,13 +54,13 @@ class Library:
             close = get_close_matches(file.stem, names, n=1)
             hint = f'Did you mean "{names[close[0]]}"?' if close else None
             if folders.read_file(Path(f"{file}.txt")) is not None:
-                hint = f"Your editor saved it as {file.name}.txt. Take .txt off its name."
+                hint = f"Your editor saved it as {file.name}.txt. Remove .txt from its name."
             raise CommandError("unknown_command", f"There is no file {path}.", hint=hint or "Check its name.")
         return self._command(
             Loader(self.folders, self._verbs), file, not folders.is_site_name(file.parent.name)
         )
 
-    def descriptors(self, site: str | None = None, more: More | None = None) -> list[dict[str, Any]]:
+    def descriptors(self, site: str | None = None, more: More | None = None) -> list[Descriptor]:
         """Every public command's metadata, and what `more` adds. One that does not load has `error`."""
         loader = Loader(self.folders, self._verbs)
         return [
@@ -80,44 +79,35 @@ class Library:
 
     def _command(self, loader: Loader, file: Path, private: bool) -> Command:
         if folders.is_private(file.stem) and not private:
-            hint = "Run a command that calls it, or take the _ out of its name."
+            hint = "Run a command that calls it, or remove the _ from its name."
             raise CommandError(
-                "unknown_command", f"{file.stem} is private: only `call` reaches it.", hint=hint
+                "unknown_command", f"{file.stem} is private: only a `call` step can run it.", hint=hint
             )
-        kept = _kept.get((file, self.folders))
-        if not kept or not self._is_current(kept, loader):
-            kept = _Kept(loader.command(file), self._verbs, loader.sites, loader.files)
-            if len(_kept) >= _MOST_KEPT:
-                _kept.clear()
-            _kept[file, self.folders] = kept
-        if kept.loaded.command is None:
-            raise as_error(errors_in(kept.loaded.problems))
-        return kept.loaded.command
+        cached = _cache.get((file, self.folders))
+        if not cached or not self._is_current(cached, loader):
+            cached = _Cached(loader.command(file), self._verbs, loader.sites, loader.files)
+            with _lock:
+                if len(_cache) >= MAX_CACHED:
+                    _cache.clear()
+                _cache[file, self.folders] = cached
+        if cached.loaded.command is None:
+            raise as_error(errors_in(cached.loaded.problems))
+        return cached.loaded.command
 
-    def _is_current(self, kept: _Kept, loader: Loader) -> bool:
+    def _is_current(self, cached: _Cached, loader: Loader) -> bool:
         return (
-            kept.loaded.command is not None
-            and kept.verbs is self._verbs
-            and kept.sites == loader.sites
-            and all(folders.read_file(file) == content for file, content in kept.files.items())
+            cached.loaded.command is not None
+            and cached.verbs is self._verbs
+            and cached.sites == loader.sites
+            and all(folders.read_file(file) == content for file, content in cached.files.items())
         )
 
 
-def describe(command: Command) -> dict[str, Any]:
-    """What `commands list` and `commands show` say of a command."""
+def _descriptor(site: str, file: Path, loaded: Loaded, more: More | None) -> Descriptor:
+    if not (command := loaded.command):
+        error = as_error(errors_in(loaded.problems)).to_json()
+        return {"site": site, "id": file.stem, "file": str(file), "error": error}
     defaults = {"displayName": command.id, "tags": [], "requiresAuth": False, "requiresDebuggerFocus": False}
     place = {"site": command.site.name, "id": command.id}
-    return (
-        place
-        | defaults
-        | command.metadata
-        | place
-        | {"hasTest": command.test is not None, "file": str(command.file)}
-    )
-
-
-def _descriptor(site: str, file: Path, loaded: Loaded, more: More | None) -> dict[str, Any]:
-    if loaded.command:
-        return describe(loaded.command) | (more(loaded.command) if more else {})
-    error = as_error(errors_in(loaded.problems)).to_json()
-    return {"site": site, "id": file.stem, "file": str(file), "error": error}
+    facts = {"hasTest": command.test is not None, "file": str(file), **(more(command) if more else {})}
+    return cast(Descriptor, {**place, **defaults, **command.metadata, **place, **facts})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +15,10 @@ from otto_dsl.language.compiler import references
 from otto_dsl.language.compiler.context import Reader
 from otto_dsl.language.compiler.dispatch import FORMS
 from otto_dsl.language.compiler.hook_signatures import read_hooks
-from otto_dsl.language.compiler.schema_check import validate
-from otto_dsl.language.model import folders
+from otto_dsl.language.compiler.schema_check import SchemaCheck
+from otto_dsl.language.model import folders, schema
 from otto_dsl.language.model.program import Command, Site
-from otto_dsl.language.model.verb import Kind, Verbs
+from otto_dsl.language.model.verb import Kind, Verb, Verbs
 from otto_dsl.language.source.diagnostics import Problem, errors_in
 from otto_dsl.language.source.document import Document
 from otto_dsl.language.source.nodes import Node
@@ -33,8 +34,11 @@ class Loaded(NamedTuple):
     problems: list[Problem]  # its own, and the errors of what it depends on
 
 
+_SITE_SCHEMA = SchemaCheck(schema.site_schema())
+
+
 class Loader:
-    """Reads each file once. `files` is what it saw, by which a cache can tell whether it is still right."""
+    """Reads each file once. `files` has their contents, so that a cache can tell when one changes."""
 
     def __init__(
         self, roots: Sequence[Path], verbs: Verbs, unsaved: Mapping[Path, bytes] | None = None
@@ -64,7 +68,7 @@ class Loader:
                 if reader and reader.document.root:
                     site = compiler.compile_site(reader, reader.document.root, site)
                     self._check_aliases(reader, reader.document.root, among)
-                    validate(reader.document, None)
+                    _SITE_SCHEMA.validate(reader.document)
                 problems += reader.document.problems if reader else []
             self._site_files[name, among] = site, problems
         return self._site_files[name, among]
@@ -105,17 +109,17 @@ class Loader:
         else:
             _report_missing_site(reader, root)
         inherited = [*inherited, *self._link(reader, root, command, among)]
-        validate(document, self._verbs)
+        _command_schema(*self._verbs.values()).validate(document)
         problems = list(dict.fromkeys([*sorted(document.problems, key=_place), *errors_in(inherited)]))
         return Loaded(None if errors_in(problems) else command, problems)
 
     def _site_name(self, reader: Reader, root: Node, file: Path) -> str:
         folder = file.parent.name.lower()
-        stated = root.value["site"] if "site" in root.keys else None
+        stated = root.at("site")
         if stated is None or not isinstance(stated.value, str) or not folders.is_site_name(stated.value):
             return folder if folders.is_site_name(folder) else ""
         if stated.value.lower() != folder and file.parent in self.sites.get(folder, ()):
-            hint = f"Take this line out, or move the file to a folder called {stated.value}."
+            hint = f"Remove this line, or move the file to a folder called {stated.value}."
             reader.report(stated, "invalid_value", f"The file is in the folder of {folder}", hint)
         return stated.value.lower()
 
@@ -146,10 +150,10 @@ class Loader:
         if file is None:
             _report_unknown_command(reader, place, name, among)
         elif file in self._callers:
-            circle = " → ".join(each.stem for each in [*self._callers[self._callers.index(file) :], file])
+            cycle = " → ".join(each.stem for each in [*self._callers[self._callers.index(file) :], file])
             hint = "Put the shared steps in a third command, or loop with `repeat`."
-            hint = "Take `requiresAuth` out." if place.value == "requiresAuth" else hint
-            reader.report(place, "call_cycle", f"These commands call each other without end: {circle}", hint)
+            hint = "Remove `requiresAuth`." if place.value == "requiresAuth" else hint
+            reader.report(place, "call_cycle", f"These commands call each other without end: {cycle}", hint)
         elif len(self._callers) > limits.CALL_DEPTH:
             error = limits.exceeded("The chain of calls", limits.CALL_DEPTH, "commands")
             reader.report(place, error.code, error.message, error.hint)
@@ -160,10 +164,15 @@ class Loader:
         return []
 
     def _check_aliases(self, reader: Reader, root: Node, among: Folders) -> None:
-        aliases = root.value["aliases"] if "aliases" in root.keys else Node("", 0, 0)
+        aliases = root.at("aliases") or Node("", 0, 0)
         for node in (aliases.value[key] for key in aliases.keys):
             if isinstance(node.value, str) and node.value and node.value not in folders.command_files(among):
                 _report_unknown_command(reader, node, node.value, among)
+
+
+@cache
+def _command_schema(*verbs: Verb) -> SchemaCheck:
+    return SchemaCheck(schema.command_schema({verb.name: verb for verb in verbs}))
 
 
 def _place(problem: Problem) -> tuple[int, int]:

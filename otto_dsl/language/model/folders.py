@@ -67,9 +67,15 @@ def is_private(command_id: str) -> bool:
     return command_id.startswith("_")
 
 
+def unknown_command(site: str, command_id: str, known: Iterable[str]) -> CommandError:
+    public = [each for each in known if not is_private(each)]
+    hint = did_you_mean(command_id, public) or (f"It has {', '.join(public[:20])}." if public else None)
+    return CommandError("unknown_command", f'{site} has no command called "{command_id}".', hint=hint)
+
+
 def known_site(site: str, sites: Collection[str]) -> str:
     if site.lower() not in sites:
-        holding = next((f'Did you mean "{name}"?' for name in sites if name in site or site in name), None)
-        hint = holding or did_you_mean(site, sites)
+        similar = next((f'Did you mean "{name}"?' for name in sites if name in site or site in name), None)
+        hint = similar or did_you_mean(site, sites)
         raise CommandError("unknown_site", f'There are no commands for "{site}".', hint=hint)
     return site.lower()

@@ -1,6 +1,6 @@
 """The keys of a command, a site, a target and a field, as JSON Schema. The compiler reads them from here too.
 
-A `$ref` names a form: a `Kind` in lower case, or one of the further forms that `schema.py` defines.
+A `$ref` names a form: a `Kind` in lower case, or one of the other forms that `schema.py` defines.
 """
 
 from __future__ import annotations
@@ -10,6 +10,9 @@ from typing import Any
 Schema = dict[str, Any]
 
 HOST = r"^(localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|([A-Za-z0-9_-]+\.)+[A-Za-z][A-Za-z0-9-]+)$"
+MISTYPED_SCHEME = r"^(?!https?://)(h+t+p+s*|h?t+s?p?s?)(:/+|;?//+|:\\+)"
+# A field of `extract` may have only one of these.
+WHAT_TO_READ = ("attr", "html", "exists", "fields")
 
 
 def form(name: str, description: str | None = None) -> Schema:
@@ -17,12 +20,9 @@ def form(name: str, description: str | None = None) -> Schema:
 
 
 def record(properties: dict[str, Schema], *required: str, description: str | None = None) -> Schema:
+    optional = {"required": list(required), "description": description}
     schema: Schema = {"type": "object", "properties": properties, "additionalProperties": False}
-    return (
-        schema
-        | ({"required": list(required)} if required else {})
-        | ({"description": description} if description else {})
-    )
+    return schema | {keyword: value for keyword, value in optional.items() if value}
 
 
 def _list(items: Schema, description: str) -> Schema:
@@ -55,12 +55,12 @@ TARGET_KEYS = {
 URL_CONDITION = {"url": form("pattern", "A regular expression to find in the page's address.")}
 
 FIELD_KEYS = {
-    "value": form("data", "The field's value, worked out and not read from the page."),
+    "value": form("data", "The field's value, computed instead of read from the page."),
     "do": form("steps", "Steps to run with the row as `item`. The field is the last one's value."),
     "fields": form("data_fields", "Fields of its own, with the value as `item`."),
     "match": form("pattern", "Keep the part that this regular expression, or its first group, matches."),
     "type": {"enum": ["number", "boolean", "date", "text"], "description": "What to turn the text into."},
-    "default": form("data", "The value where the field is missing. With it, it may be missing in every row."),
+    "default": form("data", "The value if the field is missing. It may then be missing in every row."),
     "skipIfMissing": form("flag", "Leave out the rows in which this field is missing."),
 }
 
@@ -88,8 +88,8 @@ INPUT_FIELD = record(
         "default": form("data", "Its value when it is left out."),
         "enum": _list(form("data"), "The only values that it may have."),
         "pattern": form("literal_pattern", "A regular expression that it must match."),
-        "min": {"type": "number", "description": "The least value, or the least length of text or a list."},
-        "max": {"type": "number", "description": "The greatest value, or the greatest length."},
+        "min": {"type": "number", "description": "The minimum value, or length of text or a list."},
+        "max": {"type": "number", "description": "The maximum value or length."},
         "clamp": _list({"type": "number"}, "[low, high]: a number outside them is moved to the nearer one.")
         | {"minItems": 2, "maxItems": 2},
         "notBlank": form("flag", "It must be more than spaces."),
@@ -104,20 +104,20 @@ _SCALING = {
     "inputField": form("literal", "The input whose value, or length, is the number of units."),
     "baseMs": _amount("The time before any unit is counted."),
     "perUnitMs": _amount("The time for each unit."),
-    "minMs": _amount("The least time."),
-    "maxMs": _amount("The most time."),
+    "minMs": _amount("The minimum time."),
+    "maxMs": _amount("The maximum time."),
 }
 _TIMEOUT_POLICY = {
     "defaultMs": _amount("The time that the command may take, in milliseconds."),
     "scaling": record(_SCALING, "inputField", description="A time that grows with an input."),
 }
 
-# A command may give these itself, so that a lone file needs no site.yaml.
+# A command may give these itself, so that a single file needs no site.yaml.
 SITE_KEYS_OF_COMMAND = {
-    "hosts": _list(form("host"), "Other hosts that belong to the site. Subdomains need no mention."),
+    "hosts": _list(form("host"), "Other hosts that belong to the site. Subdomains are included."),
     "home": form("address", "The page to open first. The default is https://<site>/."),
     "locale": form("locale", "How the site writes numbers and dates, such as en-GB or de."),
-    "timezone": form("timezone", "The zone of times that name none, such as UTC. The default is your own."),
+    "timezone": form("timezone", "The time zone of the site's times, such as UTC. The default is yours."),
     "shapes": form("shapes", "Named data templates over `item`, for the `shape` filter and option."),
 }
 
@@ -127,7 +127,7 @@ COMMAND = record(
         "site": form("host", "The site, such as shop.example. A file in the site's folder needs none."),
         "displayName": form("literal", "A name for people to read."),
         "tags": _list(form("literal"), "Words to find the command by."),
-        "requiresAuth": form("flag", "Run the site's `checkLogin` first, and stop if it says no."),
+        "requiresAuth": form("flag", "Run the site's `checkLogin` first, and stop if you are signed out."),
         "requiresDebuggerFocus": form("flag", "Make the page believe that its window is in front."),
         "preloadHost": form("host", "Be on this host before the steps start."),
         "readOnly": form("flag", "The command changes nothing, even though it clicks or runs code."),
@@ -137,7 +137,7 @@ COMMAND = record(
         "returns": form("entities", "The kind of entity under each key of the result. otto checks it."),
         **SITE_KEYS_OF_COMMAND,
         "steps": form("steps", "What to do, in order."),
-        "test": form("steps", "Steps that `otto test` runs in their place. `- call: execute` runs `steps`."),
+        "test": form("steps", "Steps that `otto test` runs instead. `- call: execute` runs `steps`."),
     },
     "description",
     "steps",
@@ -146,7 +146,7 @@ COMMAND = record(
 SITE = record(
     {
         **SITE_KEYS_OF_COMMAND,
-        "pace": form("literal_duration", "The least time between batch runs, and between writes."),
+        "pace": form("literal_duration", "The minimum time between batch runs, and between writes."),
         "blockedWhen": form("conditions", "What shows that a page is a CAPTCHA or another block page."),
         "headers": form("text_map", "Headers to send with every `fetch`."),
         "aliases": form("aliases", "Action names, each with the command that it runs."),

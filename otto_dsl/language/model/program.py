@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from otto_dsl.core.errors import Source
-from otto_dsl.language.expressions.located import Located
+from otto_dsl.core.hosts import is_in_domains
+from otto_dsl.language.model.descriptor import InputField, Metadata
 from otto_dsl.language.model.verb import Verb
 
 
@@ -38,7 +40,7 @@ class Site:
     name: str
     home: str
     folder: Path | None = None
-    hosts: tuple[str, ...] = ()  # further hosts, besides the name
+    hosts: tuple[str, ...] = ()  # other hosts, besides the name
     locale: str | None = None
     timezone: str | None = None
     pace: float | None = None  # seconds
@@ -48,8 +50,7 @@ class Site:
     aliases: dict[str, str] = field(default_factory=dict)
 
     def has_host(self, host: str | None) -> bool:
-        host = (host or "").lower().rstrip(".")
-        return any(host == own or host.endswith(f".{own}") for own in (self.name, *self.hosts))
+        return is_in_domains(host, (self.name, *self.hosts))
 
 
 @dataclass(eq=False)
@@ -57,13 +58,25 @@ class Command:
     site: Site
     id: str
     file: Path
-    # Every top-level key but `steps`, `test` and `shapes`, as plain data under its YAML name.
-    metadata: dict[str, Any]
+    # Every top-level key except `steps`, `test` and `shapes`, as plain data under its YAML name.
+    metadata: Metadata
     # Each input field compiled, so `requiredWhen` is a Template. None when the command declares none.
-    input_fields: list[Located] | None
+    input_fields: list[InputField] | None
     shapes: dict[str, Any]  # the site's, then the command's own
     steps: list[Step]
     test: list[Step] | None = None
     # The commands that `call` and `requiresAuth` reach, by id.
     callees: dict[str, Command] = field(default_factory=dict)
     hooks_file: Path | None = None
+
+    @cached_property
+    def inputs(self) -> dict[str, InputField]:
+        return {each["name"]: each for each in self.input_fields or ()}
+
+    @cached_property
+    def defaults(self) -> dict[str, object]:
+        return {name: each["default"] for name, each in self.inputs.items() if "default" in each}
+
+    @cached_property
+    def secret_inputs(self) -> list[str]:
+        return [name for name, each in self.inputs.items() if each.get("secret")]

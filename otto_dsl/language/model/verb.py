@@ -52,7 +52,7 @@ class Option:
     kind: Kind
     description: str
     required: bool = False
-    # Literal words. For TEXT and TEXTS they are the only values; for other kinds they are further ones.
+    # Literal words. For TEXT and TEXTS they are the only values; for other kinds they are extra ones.
     words: tuple[str, ...] = ()
     # For DATA_MAP: the only keys it may have.
     keys: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Option:
     # Evaluated after the step's `do`, so it sees what those steps saved.
     sees_body: bool = False
     needs: tuple[str, ...] = ()  # options without which this one means nothing
-    excludes: tuple[str, ...] = ()  # options that cannot stand beside this one
+    excludes: tuple[str, ...] = ()  # options that cannot be used with this one
     # Lint gives it a text without expressions. It raises the CommandError that the run would.
     check: Callable[[str], object] | None = None
 
@@ -84,7 +84,7 @@ class Awaits(Enum):
 
     NOTHING = auto()
     ACTIONS = auto()  # its reaction to earlier steps, but not its own load
-    DRAWING = auto()  # both, but for long timers, which may take a message away
+    DRAWING = auto()  # both, except long timers, which may remove a message
     ALL = auto()
 
 
@@ -96,13 +96,13 @@ def always(step: Step) -> bool:
     return True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verb:
     name: str
     summary: str
     example: str  # YAML steps that lint
     main: Option
-    run: Callable[[Any, Step], Any]  # given a `steps.run.Run`
+    run: Callable[[Any, Step], Any]  # given a `steps.protocol.Run`
     options: Mapping[str, Option] = field(default_factory=dict)
     effect: Callable[[Step], Effect] = lambda step: Effect.NONE
     awaits: Awaits = Awaits.NOTHING
@@ -122,16 +122,16 @@ Verbs = Mapping[str, Verb]
 
 COMMON_OPTIONS: Mapping[str, Option] = {
     "name": Option(Kind.TEXT, "A label for the step, shown in progress and reports."),
-    "if": Option(Kind.CONDITION, "Run the step only if this holds now. A skipped step saves null."),
+    "if": Option(Kind.CONDITION, "Run the step only if this is true now. A skipped step saves null."),
     "as": Option(Kind.NAME, "Save the step's value under this name."),
     "timeout": Option(Kind.DURATION, "How long the step may take: 500ms, 10s, 2m."),
     "retry": Option(Kind.NUMBER, "How many more times to try a failed step. Never after a commit."),
-    "commit": Option(Kind.BOOLEAN, "This step changes the world: it posts, sends or buys."),
+    "commit": Option(Kind.BOOLEAN, "This step changes the site: it posts, sends or buys."),
     "readOnly": Option(
         Kind.BOOLEAN,
         "This step changes nothing, though it may send a POST, as a search can.",
         excludes=("commit",),
     ),
     "error": Option(Kind.NAME, "The error code to report if the step fails."),
-    "optional": Option(Kind.BOOLEAN, "Go on, with null, if the step fails."),
+    "optional": Option(Kind.BOOLEAN, "Continue, with null, if the step fails."),
 }

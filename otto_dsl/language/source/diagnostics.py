@@ -1,24 +1,24 @@
-"""A mistake in a file, with its place and its mend."""
+"""A mistake in a file, with its position and its fix."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast, final
 
-from otto_dsl.core.errors import CommandError, Source
+from otto_dsl.core.errors import CommandError, Source, SourceJson
 
 CODES = {
     "invalid_yaml": "The file is not YAML, or not UTF-8 text.",
     "misread_yaml": "YAML would read the line differently from how it looks: a `#`, a comma, curly quotes.",
     "repeated_key": "A key, or an input's name, is given twice.",
     "missing_dollar": "An expression is written `{{ x }}` or `${x}`, and would be taken as text.",
-    "words_as_selector": "Words on the page stand where CSS is expected.",
+    "words_as_selector": "Words from the page are written where CSS is expected.",
     "unknown_step": "There is no such step.",
     "unknown_option": "The step has no such option.",
     "unknown_key": "The command, site, input, target or field has no such key.",
-    "missing_key": "Something that is needed is not there.",
-    "conflicting_keys": "Two keys cannot stand together.",
-    "invalid_value": "A value is not of the kind that its key takes.",
+    "missing_key": "A required key is missing.",
+    "conflicting_keys": "Two keys cannot be used together.",
+    "invalid_value": "A key has the wrong kind of value.",
     "invalid_name": "A name cannot be used in expressions.",
     "invalid_expression": "An expression cannot be read.",
     "unknown_name": "An expression uses a name that nothing has saved.",
@@ -33,10 +33,18 @@ CODES = {
     "unknown_hook": "hooks.py has no such function.",
     "invalid_hook": "hooks.py is not valid Python.",
     "unreadable_file": "The file is not there, or cannot be opened.",
-    "limit_exceeded": "The file is past a stated limit.",
+    "limit_exceeded": "The file is over one of otto's limits.",
     "site_mismatch": "A warning: an address is not on the command's site.",
     "unreachable_step": "A warning: a step comes after a `return` that has no `if`.",
 }
+
+
+@final
+class ProblemJson(SourceJson):
+    code: str
+    severity: str
+    message: str
+    hint: str | None
 
 
 class Problem(NamedTuple):
@@ -46,9 +54,10 @@ class Problem(NamedTuple):
     hint: str | None = None
     severity: str = "error"  # or "warning", which stops nothing
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ProblemJson:
+        place = cast(SourceJson, self.source._asdict())
         return {
-            **self.source._asdict(),
+            **place,
             "code": self.code,
             "severity": self.severity,
             "message": self.message,

@@ -8,16 +8,18 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
+from ruamel.yaml.error import MarkedYAMLError
+
 from otto_dsl.core import limits
-from otto_dsl.core.errors import Source
+from otto_dsl.core.errors import CommandError, Source
 from otto_dsl.language.source.diagnostics import Problem
 from otto_dsl.language.source.expression_mask import FORBIDDEN, mask
 from otto_dsl.language.source.nodes import Composer, Node, TooLarge
-from otto_dsl.language.source.yaml_fixes import Mend, changed_part, indentings_of, mends_of
+from otto_dsl.language.source.yaml_fixes import Fix, changed_part, fixes_for, indentation_fixes
 
-_MOST_MENDS = 10
-_MOST_PROBLEMS = 200
-_LONGEST_LINE_SHOWN = 2000
+MAX_FIXES = 10
+MAX_PROBLEMS = 200
+MAX_LINE_SHOWN = 2000
 _UNSPACED_COMMENT = re.compile(r"[ \t]++#[^\s#].*")
 
 
@@ -28,26 +30,25 @@ class Document:
         self.file = file
         self.problems: list[Problem] = []
         self.root: Node | None = None
-        self._mended_lines: set[int] = set()
-        self._use("")
+        self._fixed_lines: set[int] = set()
+        self._set_text("")
         if len(content) > limits.FILE_BYTES:
-            error = limits.exceeded("The file", limits.FILE_BYTES, "bytes")
-            self.report(self.span(0, 0), error.code, error.message, error.hint)
+            self.report_error(self.span(0, 0), limits.exceeded("The file", limits.FILE_BYTES, "bytes"))
             return
         try:
             text = content if isinstance(content, str) else content.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            self._use(error.object[: error.start].decode() + "\ufffd")
+            self._set_text(error.object[: error.start].decode() + "\ufffd")
             end = self.span(len(self.text) - 1, len(self.text))
             self.report(
                 end, "invalid_yaml", "The file is not UTF-8 text", "Save it again, with the encoding UTF-8."
             )
             return
-        self._use(text.removeprefix("\ufeff"))
+        self._set_text(text.removeprefix("\ufeff"))
         if self._has_only_text():
             self._compose()
 
-    def _use(self, text: str) -> None:
+    def _set_text(self, text: str) -> None:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self._lines = self.text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines[:-1])]
@@ -73,18 +74,21 @@ class Document:
 
     @property
     def is_full(self) -> bool:
-        return len(self.problems) >= _MOST_PROBLEMS
+        return len(self.problems) >= MAX_PROBLEMS
 
     def report(
         self, source: Source, code: str, message: str, hint: str | None, severity: str = "error"
     ) -> None:
-        if source.line not in self._mended_lines and not self.is_full:
-            source = source._replace(text=source.text[: source.column + _LONGEST_LINE_SHOWN])
+        if source.line not in self._fixed_lines and not self.is_full:
+            source = source._replace(text=source.text[: source.column + MAX_LINE_SHOWN])
             message, hint = (
-                message.removesuffix(".")[:_LONGEST_LINE_SHOWN],
-                hint and hint[:_LONGEST_LINE_SHOWN],
+                message.removesuffix(".")[:MAX_LINE_SHOWN],
+                hint and hint[:MAX_LINE_SHOWN],
             )
             self.problems.append(Problem(source, code, message, hint, severity))
+
+    def report_error(self, source: Source, error: CommandError) -> None:
+        self.report(source, error.code, error.message, error.hint)
 
     def rewritten(self, start: int, end: int, replacement: str) -> str:
         """The hint that shows a line with part of it replaced."""
@@ -116,27 +120,26 @@ class Document:
         return not found
 
     def _compose(self) -> None:
-        from ruamel.yaml.error import MarkedYAMLError
-
-        for _ in range(_MOST_MENDS):
+        for _ in range(MAX_FIXES):
             composer = Composer(self.text)
             try:
                 self.root = composer.root()
             except TooLarge as large:
-                error = large.error
-                self.report(self.span(large.position, large.position), error.code, error.message, error.hint)
+                self.report_error(self.span(large.position, large.position), large.error)
                 return
             except (MarkedYAMLError, UnicodeError) as error:
-                if self._mend(error):
+                if self._try_fix(error):
                     continue
                 return
-            for trap in composer.traps[:_MOST_PROBLEMS]:
-                hint = self.rewritten(trap.start, trap.end, trap.mend) if trap.mend else trap.hint
-                self.report(self.span(trap.start, trap.end), trap.code, trap.message, hint)
+            for mistake in composer.mistakes[:MAX_PROBLEMS]:
+                hint = (
+                    self.rewritten(mistake.start, mistake.end, mistake.fix) if mistake.fix else mistake.hint
+                )
+                self.report(self.span(mistake.start, mistake.end), mistake.code, mistake.message, hint)
             return
 
-    def _mend(self, error: Any) -> bool:
-        """Report a syntax error. True if it could be put right, so that the rest can be checked too."""
+    def _try_fix(self, error: Any) -> bool:
+        """Report a syntax error. True if it could be fixed, so that the rest can be checked too."""
         last = len(self.text.rstrip())
         marks = [getattr(error, name, None) for name in ("problem_mark", "context_mark")]
         places = [self.span(min(mark.index, last), 0) for mark in marks if mark] or [self.span(0, 0)]
@@ -150,9 +153,9 @@ class Document:
                 "Replace each tab with two spaces.",
             )
             return False
-        for number, mend in self._mends(places):
-            if self._parses_past(max(number, place.line), number, mend.line):
-                return self._apply(number, mend)
+        for number, fix in self._fixes(places):
+            if self._parses_past(max(number, place.line), number, fix.line):
+                return self._apply(number, fix)
         if unclosed := next((each for each in places if "${{" in mask(each.text)), None):
             place = unclosed._replace(column=mask(unclosed.text).index("${{") + 1, length=3)
             self.report(place, "invalid_expression", "This ${{ is never closed", "End it with }}.")
@@ -163,21 +166,19 @@ class Document:
             )
         return False
 
-    def _mends(self, places: list[Source]) -> Iterator[tuple[int, Mend]]:
+    def _fixes(self, places: list[Source]) -> Iterator[tuple[int, Fix]]:
         at = places[0].line
         above = next((n for n in range(at - 1, 0, -1) if self._lines[n - 1].strip()), at)
         for number in dict.fromkeys([*(place.line for place in places), above]):
             line = self._lines[number - 1]
-            if len(line) < _LONGEST_LINE_SHOWN and "${{" not in mask(line):
-                yield from ((number, mend) for mend in mends_of(line) if mend.line != line)
+            if len(line) < MAX_LINE_SHOWN and "${{" not in mask(line):
+                yield from ((number, fix) for fix in fixes_for(line) if fix.line != line)
         yield from (
-            (at, mend) for mend in indentings_of(self._lines[at - 1], self._lines[max(0, at - 20) : at - 1])
+            (at, fix) for fix in indentation_fixes(self._lines[at - 1], self._lines[max(0, at - 20) : at - 1])
         )
 
     def _parses_past(self, last: int, number: int, line: str) -> bool:
-        """Whether, with this line in its place, the parser has no objection up to line `last`."""
-        from ruamel.yaml.error import MarkedYAMLError
-
+        """Whether, with this line in its place, the parser finds no error up to line `last`."""
         lines = [*self._lines[: number - 1], line, *self._lines[number:]]
         try:
             Composer("\n".join(lines[:last]) + "\n").root()
@@ -185,15 +186,15 @@ class Document:
             return False
         return True
 
-    def _apply(self, number: int, mend: Mend) -> bool:
+    def _apply(self, number: int, fix: Fix) -> bool:
         line = self._lines[number - 1]
-        margin, wanted = (len(each) - len(each.lstrip()) for each in (line, mend.line))
-        first, last = changed_part(line, mend)
-        hint = f"Write: {mend.line.strip()}" if mend.line else "Take it out."
-        if not mend.is_sure:
+        margin, wanted = (len(each) - len(each.lstrip()) for each in (line, fix.line))
+        first, last = changed_part(line, fix)
+        hint = f"Write: {fix.line.strip()}" if fix.line else "Remove it."
+        if not fix.is_sure:
             hint = f"Indent it by {wanted} spaces, not {margin}."
         start = self._starts[number - 1]
-        self.report(self.span(start + first, start + last), "invalid_yaml", mend.reason, hint)
-        self._mended_lines.add(number)
-        self._use("\n".join([*self._lines[: number - 1], mend.line, *self._lines[number:]]))
-        return mend.is_sure
+        self.report(self.span(start + first, start + last), "invalid_yaml", fix.reason, hint)
+        self._fixed_lines.add(number)
+        self._set_text("\n".join([*self._lines[: number - 1], fix.line, *self._lines[number:]]))
+        return fix.is_sure

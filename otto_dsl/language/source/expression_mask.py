@@ -1,4 +1,4 @@
-"""Hides from the YAML parser what it must not read as YAML, above all the inside of `${{ }}`.
+"""Hides from the YAML parser what it must not read as YAML, especially the inside of `${{ }}`.
 
 Each hidden character becomes one private-use character, so every position stays what it was.
 """
@@ -49,7 +49,7 @@ def _hidden(expression: str) -> str:
 
 
 def _is_one_value(text: str, start: int, end: int) -> bool:
-    """An expression goes on to further lines only where they are indented under its own."""
+    """An expression continues on more lines only where they are indented under its own."""
     if "\n" not in text[start:end]:
         return True
     first, *further = text[text.rfind("\n", 0, start) + 1 : end].split("\n")

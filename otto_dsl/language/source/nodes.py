@@ -1,4 +1,4 @@
-"""YAML as it was written: every scalar is still text, and everything knows its place."""
+"""YAML as it was written: every scalar is still text, and every node has its position."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
+
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
@@ -29,13 +31,19 @@ class Node:
     end: int
     is_plain: bool = False  # a scalar without quotes
     keys: dict[str, Node] = field(default_factory=dict)
-    is_faulty: bool = False  # reported already, so nothing more is said about it
+    is_reported: bool = False  # it has an error, so no more are reported for it
     size: int = 1  # counting each alias in full
     height: int = 0
 
     @property
     def is_null(self) -> bool:
         return self.is_plain and _WORDS.get(self.value, False) is None
+
+    def at(self, *path: str) -> Node | None:
+        """The node under these keys, if there is one."""
+        if not path:
+            return self
+        return self.value[path[0]].at(*path[1:]) if path[0] in self.keys else None
 
     def data(self) -> Any:
         """What the node is as plain data."""
@@ -47,21 +55,21 @@ class Node:
 
 
 def plain_value(text: str) -> Any:
-    """What a scalar without quotes stands for, where any data may stand."""
+    """The value of a scalar without quotes, where any data is allowed."""
     if number := _NUMBER.fullmatch(text):
         return int(text) if number[1] else float(text) if math.isfinite(float(text)) else text
     return _WORDS.get(text, text)
 
 
 @dataclass
-class Trap:
-    """Valid YAML that does not mean what was meant. `mend` replaces the text from `start` to `end`."""
+class Mistake:
+    """Valid YAML that does not mean what its author wanted. `fix` replaces the text from `start` to `end`."""
 
     start: int
     end: int
     code: str
     message: str
-    mend: str | None = None
+    fix: str | None = None
     hint: str | None = None
 
 
@@ -74,14 +82,12 @@ class Composer:
     """Builds nodes from the parser's events. Raises ruamel.yaml's errors, and `TooLarge`."""
 
     def __init__(self, text: str) -> None:
-        from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
-
         self._text = text
         self._next: Any = CParser(mask(text)).get_event
         self._anchors: dict[str, Node] = {}
         self._unused: dict[str, Node] = {}
         self._count = 0
-        self.traps: list[Trap] = []
+        self.mistakes: list[Mistake] = []
 
     def root(self) -> Node:
         documents = []
@@ -90,8 +96,8 @@ class Composer:
                 documents.append(self._node(self._next(), 0))
         root, *others = [each for each in documents if not each.is_null] or [Node("", 0, 0, True)]
         for other in others[:1]:
-            hint = "Take out the --- line, or put what follows it in a file of its own."
-            self._trap(
+            hint = "Remove the --- line, or put what follows it in a file of its own."
+            self._report(
                 other, "invalid_yaml", "A file holds one command, but a second part starts here", hint=hint
             )
         for name, node in self._unused.items():
@@ -103,7 +109,7 @@ class Composer:
         node = Node("", start, event.end_mark.index)
         if kind == "AliasEvent":
             return self._aliased(event.anchor, node, depth)
-        self._grow(node, depth)
+        self._count_node(node, depth)
         if kind == "ScalarEvent":
             node.value, node.is_plain = unmask(event.value, event.style), not event.style
         else:
@@ -125,7 +131,7 @@ class Composer:
                 self._unused[event.anchor] = node
         return node
 
-    def _grow(self, node: Node, depth: int, position: int | None = None) -> None:
+    def _count_node(self, node: Node, depth: int, position: int | None = None) -> None:
         self._count += node.size + (len(node.value) // 1000 if position else 0)
         if self._count > limits.YAML_NODES:
             error = limits.exceeded("The file, with its aliases written out,", limits.YAML_NODES, "values")
@@ -140,7 +146,7 @@ class Composer:
             self._misread(place, f"*{name} refers to a label &{name}, and there is none above it")
             return place
         self._unused.pop(name, None)
-        self._grow(self._anchors[name], depth, place.start)
+        self._count_node(self._anchors[name], depth, place.start)
         return self._anchors[name]
 
     def _pairs(self, mapping: Node, children: list[Node], is_flow: bool) -> dict[str, Node]:
@@ -151,19 +157,19 @@ class Composer:
             if not isinstance(key.value, str):
                 self._mapping_as_key(mapping, key)
             elif is_flow and value.start == value.end and ":" not in self._text[key.end : value.start + 1]:
-                self._lone_word(mapping, key, previous)
+                self._word_without_value(mapping, key, previous)
             elif key.value == "<<" and key.is_plain:
                 merged += value.value if isinstance(value.value, list) else [value]
             elif key.value in pairs:
                 first_line = self._text.count("\n", 0, mapping.keys[key.value].start) + 1
                 hint = f"Keep this one or the one on line {first_line}. A new step starts with a dash."
-                self._trap(key, "repeated_key", f'"{key.value}" is given twice', hint=hint)
+                self._report(key, "repeated_key", f'"{key.value}" is given twice', hint=hint)
             else:
                 mapping.keys[key.value], pairs[key.value], previous = key, value, value
         for other in merged:
             if not isinstance(other.value, dict):
-                self._trap(
-                    other, "invalid_yaml", "<< takes the *label of a mapping", hint="Take the line out."
+                self._report(
+                    other, "invalid_yaml", "<< takes the *label of a mapping", hint="Remove the line."
                 )
             for name, key in other.keys.items():
                 mapping.keys.setdefault(name, key)
@@ -172,34 +178,38 @@ class Composer:
 
     def _mapping_as_key(self, mapping: Node, key: Node) -> None:
         written = self._text[mapping.start : mapping.end]
-        self.traps = [trap for trap in self.traps if trap.start < mapping.start]
+        self.mistakes = [mistake for mistake in self.mistakes if mistake.start < mapping.start]
         if written.startswith("{{"):
-            self._trap(mapping, "missing_dollar", "An expression needs a $ before its braces", f"${written}")
-        else:
-            self._trap(mapping, "invalid_yaml", "A name is needed before the colon", hint="Put it in quotes.")
-
-    def _lone_word(self, mapping: Node, key: Node, previous: Node | None) -> None:
-        if re.match(r"\w+[:=](?!//)", key.value):
-            mend = re.sub("[:=]", ": ", key.value, count=1)
-            self._trap(key, "misread_yaml", "A name needs a colon and a space after it", mend)
-        elif previous and previous.is_plain and previous.start < key.start:
-            if previous.is_faulty and self.traps[-1].start == previous.start:
-                self.traps.pop()  # the value has a further comma
-            previous.end = key.end
-            mend = quoted(self._text[previous.start : key.end])
-            self._trap(
-                previous, "misread_yaml", "Inside { }, a comma ends the value unless it is in quotes", mend
+            self._report(
+                mapping, "missing_dollar", "An expression needs a $ before its braces", f"${written}"
             )
-        elif not mapping.is_faulty:
+        else:
+            self._report(
+                mapping, "invalid_yaml", "A name is needed before the colon", hint="Put it in quotes."
+            )
+
+    def _word_without_value(self, mapping: Node, key: Node, previous: Node | None) -> None:
+        if re.match(r"\w+[:=](?!//)", key.value):
+            fix = re.sub("[:=]", ": ", key.value, count=1)
+            self._report(key, "misread_yaml", "A name needs a colon and a space after it", fix)
+        elif previous and previous.is_plain and previous.start < key.start:
+            if previous.is_reported and self.mistakes[-1].start == previous.start:
+                self.mistakes.pop()  # the value has another comma
+            previous.end = key.end
+            fix = quoted(self._text[previous.start : key.end])
+            self._report(
+                previous, "misread_yaml", "Inside { }, a comma ends the value unless it is in quotes", fix
+            )
+        elif not mapping.is_reported:
             hint = "Inside { }, write name: value. If the braces are part of a text, put it all in quotes."
-            self._trap(key, "misread_yaml", f'"{key.value}" has no value', hint=hint)
-        mapping.is_faulty = mapping.is_faulty or key.is_faulty
+            self._report(key, "misread_yaml", f'"{key.value}" has no value', hint=hint)
+        mapping.is_reported = mapping.is_reported or key.is_reported
 
     def _misread(self, node: Node, message: str) -> None:
-        self._trap(node, "misread_yaml", message, quoted(self._text[node.start : node.end].split("\n")[0]))
+        self._report(node, "misread_yaml", message, quoted(self._text[node.start : node.end].split("\n")[0]))
 
-    def _trap(
-        self, node: Node, code: str, message: str, mend: str | None = None, hint: str | None = None
+    def _report(
+        self, node: Node, code: str, message: str, fix: str | None = None, hint: str | None = None
     ) -> None:
-        node.is_faulty = True
-        self.traps.append(Trap(node.start, node.end, code, message, mend, hint))
+        node.is_reported = True
+        self.mistakes.append(Mistake(node.start, node.end, code, message, fix, hint))

@@ -1,4 +1,4 @@
-"""Guesses at what a line that is not YAML was meant to be. The loader offers the first that parses."""
+"""Possible fixes for a line that is not valid YAML. The loader offers the first that parses."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _FLOW_VALUE = re.compile(
 )
 
 
-class Mend(NamedTuple):
+class Fix(NamedTuple):
     line: str
     reason: str
     is_sure: bool = True  # so that the rest of the file can be checked as if it were made
@@ -26,12 +26,12 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'
 
 
-def changed_part(line: str, mend: Mend) -> tuple[int, int]:
-    """From where the mend first differs to the end of the line, or of that value inside { }."""
-    same = _shared(line, mend.line) if mend.is_sure else 0
+def changed_part(line: str, fix: Fix) -> tuple[int, int]:
+    """From where the fix first differs to the end of the line, or of that value inside { }."""
+    same = _shared(line, fix.line) if fix.is_sure else 0
     first = len(line) - len(line[same:].lstrip() or line.lstrip())
     line = line.rstrip()
-    last = len(line) - _shared(line[:first:-1], mend.line.rstrip()[:first:-1])
+    last = len(line) - _shared(line[:first:-1], fix.line.rstrip()[:first:-1])
     return first, last if line.startswith((",", "}"), last) else len(line)
 
 
@@ -39,7 +39,7 @@ def _shared(one: str, other: str) -> int:
     return next((n for n, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]), len(one))
 
 
-def mends_of(line: str) -> Iterator[Mend]:
+def fixes_for(line: str) -> Iterator[Fix]:
     for pattern, replacement, reason in (
         (r"^(\s*-)(?=\w)", r"\1 ", "A dash needs a space after it"),
         (r"^(\s*)[–—•*] ", r"\1- ", "A list item starts with a plain dash"),
@@ -47,64 +47,62 @@ def mends_of(line: str) -> Iterator[Mend]:
         (rf"^(\s*(?:- )?{_KEY})(?: *[=;] *| +|$)(?!.*: )", r"\1: ", "A colon is missing after the name"),
     ):
         if re.search(pattern, line):
-            yield Mend(re.sub(pattern, replacement, line).rstrip(), reason)
+            yield Fix(re.sub(pattern, replacement, line).rstrip(), reason)
     if line.startswith("```"):
-        yield Mend("", "This line marks code in a chat or a document, and is no part of the command")
+        yield Fix("", "This line marks code in a chat or a document, and is not part of the command")
     if re.search(r"(?<!\$)\{\{.*\}\}", line):
-        yield Mend(re.sub(r"(?<!\$)\{\{", "${{", line), "An expression needs a $ before its braces")
+        yield Fix(re.sub(r"(?<!\$)\{\{", "${{", line), "An expression needs a $ before its braces")
     if re.search("[“”‘’]", line):
-        yield Mend(line.translate(str.maketrans("“”‘’", "\"\"''")), "Curly quotes do not work as quotes")
-    yield from _quotings(mask(line))
+        yield Fix(line.translate(str.maketrans("“”‘’", "\"\"''")), "Curly quotes do not work as quotes")
+    yield from _quoting_fixes(mask(line))
 
 
-def _quotings(masked: str) -> Iterator[Mend]:
+def _quoting_fixes(masked: str) -> Iterator[Fix]:
     found = _BLOCK_VALUE.fullmatch(masked)
     if not found:
         return
     before, value, after = found.groups()
 
-    def mend(new_value: str, reason: str) -> Mend:
-        return Mend(unmask(before + new_value + after), reason)
+    def fix(new_value: str, reason: str) -> Fix:
+        return Fix(unmask(before + new_value + after), reason)
 
     if value[0] in "{[":
         for pattern in (r"^[^\[].*[\[\]#{]|^[#>|@%`!]|: ", r"[\[\]#*&]"):
-            yield mend(_quote_flow_values(value, pattern), "Inside { }, this value needs quotes")
+            yield fix(_quote_flow_values(value, pattern), "Inside { }, this value needs quotes")
         if value.count("{") > value.count("}"):
-            yield mend(value + "}", "A { is never closed")
+            yield fix(value + "}", "A { is never closed")
         if value.count("[") > value.count("]"):
-            yield mend(value + "]", "A [ is never closed")
+            yield fix(value + "]", "A [ is never closed")
         if value.count("}") > value.count("{") and value.endswith("}"):
-            yield mend(value[:-1], "There is one } too many")
+            yield fix(value[:-1], "There is one } too many")
         if value[0] == "{":
-            yield mend(re.sub(rf"(?<=[^,{{]) +({_KEY}: )", r", \1", value), "A comma is missing")
+            yield fix(re.sub(rf"(?<=[^,{{]) +({_KEY}: )", r", \1", value), "A comma is missing")
             return
     if value[0] in "'\"" and value.count(value[0]) == 1:
-        yield mend(value + value[0], "A quote is never closed")
+        yield fix(value + value[0], "A quote is never closed")
     elif value[0] in "'\"" and value[-1] == value[0]:
-        trouble = "a backslash" if value[0] == '"' and "\\" in value else "a quote"
-        yield mend(quoted(unmask(value[1:-1])), f"Inside these quotes, {trouble} has a meaning of its own")
+        cause = "a backslash" if value[0] == '"' and "\\" in value else "a quote"
+        yield fix(quoted(unmask(value[1:-1])), f"Inside these quotes, {cause} has a special meaning")
     else:
-        trouble = (
-            'holds ": "' if value[0].isalnum() or value[0] in "$./" else f"starts with {unmask(value[0])}"
-        )
-        yield mend(quoted(unmask(value)), f"A value that {trouble} needs quotes")
+        cause = 'holds ": "' if value[0].isalnum() or value[0] in "$./" else f"starts with {unmask(value[0])}"
+        yield fix(quoted(unmask(value)), f"A value that {cause} needs quotes")
 
 
-def _quote_flow_values(flow: str, troublesome: str) -> str:
+def _quote_flow_values(flow: str, special: str) -> str:
     return _FLOW_VALUE.sub(
-        lambda found: found[1] + quoted(unmask(found[2])) if re.search(troublesome, found[2]) else found[0],
+        lambda found: found[1] + quoted(unmask(found[2])) if re.search(special, found[2]) else found[0],
         flow,
     )
 
 
-def indentings_of(line: str, above: list[str]) -> Iterator[Mend]:
+def indentation_fixes(line: str, above: list[str]) -> Iterator[Fix]:
     """The line at each margin that the lines above it use, nearest first."""
     text = line.lstrip()
     margins = {_margin(each, " " if text.startswith("- ") else " -") for each in above if each.strip()}
     for margin in sorted(
         margins - {_margin(line, " ")}, key=lambda each: (abs(each - _margin(line, " ")), -each)
     ):
-        yield Mend(" " * margin + text, "This line does not line up with the lines above it", is_sure=False)
+        yield Fix(" " * margin + text, "This line does not line up with the lines above it", is_sure=False)
 
 
 def _margin(line: str, characters: str) -> int:

@@ -76,15 +76,15 @@ def day_of(readings: list[Parts], weekdays: set[int], locale: str | None, today:
     days = {day for parts in readings for day in _days(parts, locale, today)}
     if not days:
         where = f" in the order of the locale {locale}" if locale and readings[0].month > 12 else ""
-        raise Unclear(f"is no day of the calendar{where}", ADD_LOCALE if where else PICK)
+        raise Unclear(f"is not a day in the calendar{where}", ADD_LOCALE if where else PICK)
     if weekdays:
         days = {day for day in days if day.weekday() in weekdays}
         if not days:
             raise Unclear("has a weekday that does not fit its date", PICK)
     has_year = readings[0].year is not None
     if len(days if has_year else {(day.month, day.day) for day in days}) > 1:
-        rival = "the year first or last" if len({day.year for day in days}) > 1 and has_year else ""
-        raise Unclear(f"could have {rival or 'the day first or the month first'}", ADD_LOCALE)
+        choice = "the year first or last" if len({day.year for day in days}) > 1 and has_year else ""
+        raise Unclear(f"could have {choice or 'the day first or the month first'}", ADD_LOCALE)
     day = days.pop() if len(days) == 1 else _in_likely_year(days, today)
     if len(readings[0].year or "") == 2 and not -YEARS_BACK <= day.year - today.year <= YEARS_AHEAD:
         hint = "Put the century in with an expression, as in `(text[:6] ~ '19' ~ text[6:]) | date`."
@@ -148,7 +148,7 @@ def _in_likely_year(days: set[date], today: date) -> date:
 class _Order(NamedTuple):
     order: str  # such as "dmy"
     separator: str
-    # Canada and Sweden put the year first only when it has four digits, and otherwise follow other habits.
+    # Canada and Sweden put the year first only when it has four digits, and otherwise use other orders.
     is_firm: bool
 
 

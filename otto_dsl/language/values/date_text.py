@@ -18,19 +18,19 @@ _COMMON_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "ru", "ja", "zh")
 _HAS_TIME = re.compile(r"\d[:h時时시]|\d\.\d\d|\d ?([ap]\.?m|uhr)|noon|midnight|\d h ", re.IGNORECASE)
 
 
-class Setting(NamedTuple):
+class DateContext(NamedTuple):
     locale: str | None
     now: datetime  # in the site's zone
     site_zone: str | None
 
 
-def read(text: str, setting: Setting) -> date | None:
+def read(text: str, context: DateContext) -> date | None:
     text = date_words.plain(text)
     if text.isdigit():
         return None
-    if moment := relative_dates.read(text.lower(), setting.now):
+    if moment := relative_dates.read(text.lower(), context.now):
         return moment
-    locale, zone = setting.locale, None
+    locale, zone = context.locale, None
     has_time = _HAS_TIME.search(text)
     if has_time:
         text, zone = zones.take_short_name(text, locale)
@@ -44,25 +44,25 @@ def read(text: str, setting: Setting) -> date | None:
         text, named = zones.take_long_name(text, locale)
         tokens, zone = date_words.tokens_of(text, locale), zone or named
     try:
-        if found := _from_tokens(tokens, zone, setting):
+        if found := _from_tokens(tokens, zone, context):
             return found
     except Unclear:
-        if has_unknown_words and (found := _translated(text, zone, setting)):
+        if has_unknown_words and (found := _translated(text, zone, context)):
             return found
         raise
-    return _translated(text, zone, setting) if has_unknown_words else None
+    return _translated(text, zone, context) if has_unknown_words else None
 
 
 def _from_tokens(
-    tokens: list[date_words.Token], zone: zones.NamedZone | None, setting: Setting
+    tokens: list[date_words.Token], zone: zones.NamedZone | None, context: DateContext
 ) -> date | None:
-    found = written_dates.read(tokens, setting.locale, setting.now.date())
+    found = written_dates.read(tokens, context.locale, context.now.date())
     if found is None or found.time is None:
         return found and found.day
     clock = datetime.combine(found.day, found.time)
     if zone is None:
-        return zones.in_utc(clock, setting.now.tzinfo)
-    offset = zone.at(clock, setting.locale, setting.site_zone)
+        return zones.in_utc(clock, context.now.tzinfo)
+    offset = zone.at(clock, context.locale, context.site_zone)
     if offset is None:
         hint = "Add the site's zone to the command, as in `timezone: Asia/Kolkata`, or its `locale`."
         raise Unclear(f'has the zone "{zone.name}", which could mean more than one offset', hint)
@@ -80,18 +80,18 @@ def names_month(text: str, locale: str | None) -> bool:
     return not has_day and (has_year or any(each.kind == "month" for each in tokens))
 
 
-def _translated(text: str, zone: zones.NamedZone | None, setting: Setting) -> date | None:
+def _translated(text: str, zone: zones.NamedZone | None, context: DateContext) -> date | None:
     """dateparser knows everyday words that Babel lacks. It only translates here, as it guesses at dates."""
     found = set()
-    for english in _translations(text, setting.locale):
+    for english in _translations(text, context.locale):
         with suppress(Unclear):
             # The text names a day, such as "hier" in "hier à 17h", if the number of days is not in it.
             day = re.fullmatch(r"(\d day ago|in \d day)(?: (\d+) hour)?", english)
             if day and len(re.findall(r"\d+", text)) == bool(day[2]):
                 moment, english = None, f"{day[1]} {day[2]}:00" if day[2] else english
             else:
-                moment = relative_dates.read(english, setting.now)
-            found.add(moment or _from_tokens(date_words.tokens_of(english, None), zone, setting))
+                moment = relative_dates.read(english, context.now)
+            found.add(moment or _from_tokens(date_words.tokens_of(english, None), zone, context))
     found.discard(None)
     if len(found) > 1:
         raise Unclear("is a different date in different languages", ADD_LOCALE)

@@ -87,4 +87,4 @@ def _in_words(text: str, locale: str | None, now: datetime, _zone: int, timezone
     """`_zone` is for the cache, to which the same moment in two zones is equal."""
     from otto_dsl.language.values import date_text
 
-    return date_text.read(text, date_text.Setting(locale, now, timezone))
+    return date_text.read(text, date_text.DateContext(locale, now, timezone))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Characters without width, such as the marks of writing direction that surround numbers in Arabic.
 INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_MAX_NAMESAKES = 10
+MAX_SIMILAR_LOCALES = 10
 
 
 @lru_cache(maxsize=2048)
@@ -31,14 +31,14 @@ def find(name: str) -> Locale | None:
     return found if found.territory in get_global("territory_aliases").get(territory, ()) else None
 
 
-def namesakes(name: str) -> list[str]:
+def similar_locales(name: str) -> list[str]:
     """Some locales of the same language, or else of the country that the name may be meant for."""
     from babel.localedata import locale_identifiers
 
     first = name.partition("-")[0]
     known = sorted(each.replace("_", "-") for each in locale_identifiers() if each.count("_") == 1)
     same = [each for each in known if each.startswith(f"{first.lower()}-")]
-    if len(same) > _MAX_NAMESAKES:
+    if len(same) > MAX_SIMILAR_LOCALES:
         return [first.lower(), *(each for each in same if each[-2:] in ("US", "GB", "ES", "MX", "FR", "CA"))]
     return same or [str(each).replace("_", "-") for each in [find(f"und-{first}")] if each]
 

@@ -44,7 +44,7 @@ _CURRENCY_WORD = re.compile(
 )
 _WORD = re.compile(r"[^\s\d.,:;()\[\]+-]+")
 _NOT_THOUSANDS = re.compile(r"(?i)\s*(Ω|ohms?|gold|tv|uhd|ultra|video|monitor|display|resolution)\b")
-_PICK = "Take the digits alone with `match`, and work out the rest in an expression."
+_PICK = "Take only the digits with `match`, and calculate the rest in an expression."
 MAX_CONTEXT = 60
 
 
@@ -188,7 +188,7 @@ def _starting(text: str, word: str) -> str:
 
 def _certain(word: str, powers: set[int]) -> Scale:
     if len(powers) > 1:
-        raise Unclear(f'has "{word}", which stands for more than one amount in this language', _PICK)
+        raise Unclear(f'has "{word}", which means more than one amount in this language', _PICK)
     return Scale(word, min(powers))
 
 

@@ -31,8 +31,10 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys("−–—‒‐‑﹣－", "-")
     | dict(zip("，．（）’ʼｋＫＭ", ",.()''kKM", strict=True))
 )
-# Digits that are no second number: a footnote, the power in a unit, the top of a scale of ratings.
-_ASIDE = re.compile(r"(?<=\S) ?\[\d{1,3}\]|(?<=[ ck\d]m|ft)[23]\b| out of \d+\b|(?<=[.,]\d) ?/ ?(5|10)\b")
+# Digits that are not a second number: a footnote, the power in a unit, the top of a scale of ratings.
+_NOT_A_NUMBER = re.compile(
+    r"(?<=\S) ?\[\d{1,3}\]|(?<=[ ck\d]m|ft)[23]\b| out of \d+\b|(?<=[.,]\d) ?/ ?(5|10)\b"
+)
 _CENTS_AFTER_EURO = re.compile(r"(?<![\d.,])(\d+) ?€ ?(\d\d)\s*$")
 _GROUPED = re.compile(r"\d+|(?!0)\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}")
 _PICK_ONE = r"Pick the number with `match`, as in match: '\$([\d,.]+)', or with a narrower target."
@@ -63,7 +65,7 @@ def to_number(value: Any, locale: str | None = None) -> int | float | None:
 
 def _only_number(text: str, locale: str | None) -> Decimal | None:
     """For text with several runs of digits. Shops repeat a price for screen readers."""
-    text = _CENTS_AFTER_EURO.sub(r"\1,\2 €", _ASIDE.sub("", text))
+    text = _CENTS_AFTER_EURO.sub(r"\1,\2 €", _NOT_A_NUMBER.sub("", text))
     gaps = _NUMBER.split(text, MAX_NUMBERS)[:: _NUMBER.groups + 1]
     if len(gaps) <= MAX_NUMBERS:
         contexts = [context_of(*pair, locale) for pair in zip(gaps, gaps[1:], strict=False)]  # noqa: RUF007
@@ -71,7 +73,7 @@ def _only_number(text: str, locale: str | None) -> Decimal | None:
             numbers = {_read(*pair, locale) for pair in zip(_NUMBER.finditer(text), contexts, strict=True)}
             if len(numbers) == 1:
                 return numbers.pop()
-    raise Unclear("holds more than one number", _PICK_ONE)
+    raise Unclear("has more than one number", _PICK_ONE)
 
 
 def _read(found: re.Match[str], context: NumberContext, locale: str | None) -> Decimal | None:
@@ -96,7 +98,7 @@ def _read(found: re.Match[str], context: NumberContext, locale: str | None) -> D
 
 
 def _plain(written: str, context: NumberContext, locale: str | None) -> str | None:
-    """The digits without grouping and with a decimal point; None for what is no number, such as 1.2.3."""
+    """The digits without grouping and with a decimal point; None if it is not a number, such as 1.2.3."""
     digits = re.sub("[ '،⹁٬]", "", written)
     if "٫" in digits:
         return digits.replace("٫", ".") if re.fullmatch(r"\d+٫\d+", digits) else None

@@ -12,7 +12,7 @@ from otto_dsl.core.errors import CommandError
 if TYPE_CHECKING:
     import regex
 
-HINT = r"A pattern is a regular expression: .* stands for any text, and \ goes before a real ( [ . ? + or *."
+HINT = r"A pattern is a regular expression: .* matches any text, and \ goes before a real ( [ . ? + or *."
 
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{\s*(?P<count>\d+)[\d,\s]*\}|\S", re.DOTALL)
 

@@ -68,7 +68,7 @@ def synonym(word: str, known: Collection[str]) -> str | None:
 
 
 def nearest(word: str, known: Collection[str]) -> str | None:
-    """The hint for one of otto's own words that is misspelt, or is called something else here."""
+    """The hint for one of otto's own words that is misspelled, or is called something else here."""
     if meant := synonym(word, known):
         return f'Did you mean "{meant}"?'
     return _ADVICE.get(word) or did_you_mean(word, known)

@@ -13,7 +13,7 @@ from otto_dsl.language.values.calendar_days import PICK, day_of, parts_of_digits
 from otto_dsl.language.values.date_words import Token
 from otto_dsl.language.values.locales import Unclear
 
-_TELLING = ("digits", "month", "time", "days")
+_DATE_KINDS = ("digits", "month", "time", "days")
 _UNKNOWN_HINT = f"If the site is not in English, add its `locale`. {PICK}"
 
 
@@ -26,12 +26,12 @@ def read(tokens: list[Token], locale: str | None, today: date) -> Written | None
     """None if the tokens hold no date."""
     clock = None
     if len(tokens) > 1 or (tokens and tokens[0].kind != "digits"):
-        tokens, clock = _take_time(_without_asides(tokens), locale)
+        tokens, clock = _take_time(_without_notes(tokens), locale)
     day = _day(tokens, clock is not None, locale, today)
     if day is None and _looks_like_date(tokens, clock):
         word = next((each.text for each in tokens if each.kind == "word"), None)
         raise Unclear(
-            f'has "{word}", which otto cannot read in a date' if word else "is no date", _UNKNOWN_HINT
+            f'has "{word}", which otto cannot read in a date' if word else "is not a date", _UNKNOWN_HINT
         )
     return None if day is None else Written(day, clock)
 
@@ -42,7 +42,7 @@ def _looks_like_date(tokens: list[Token], clock: time | None) -> bool:
     return clock is not None or (has_year and any(len(each) <= 2 for each in numbers))
 
 
-def _without_asides(tokens: list[Token]) -> list[Token]:
+def _without_notes(tokens: list[Token]) -> list[Token]:
     """Without parts such as "· 3 min read" and "by Al"."""
     parts = [
         list(part)
@@ -52,7 +52,7 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     if len(parts) == 1:
         return parts[0]
     kinds = [{each.kind for each in part} for part in parts]
-    kept = (part for part, its in zip(parts, kinds, strict=True) if "word" not in its or its & {*_TELLING})
+    kept = (part for part, its in zip(parts, kinds, strict=True) if "word" not in its or its & {*_DATE_KINDS})
     return [each for part in kept for each in part]
 
 
@@ -60,7 +60,7 @@ def _take_time(tokens: list[Token], locale: str | None) -> tuple[list[Token], ti
     """The other tokens, and the time of day."""
     times = {at: values for at in range(len(tokens)) if (values := _time_at(tokens, at, locale))}
     if len(times) > 1:
-        raise Unclear("holds more than one time", PICK)
+        raise Unclear("has more than one time", PICK)
     rest = [each for at, each in enumerate(tokens) if at not in times and each.kind != "period"]
     if not times:
         if any(
@@ -77,14 +77,14 @@ def _take_time(tokens: list[Token], locale: str | None) -> tuple[list[Token], ti
     elif start and tokens[start - 1].kind == "period":
         hour, start = _hour_in(hour, tokens[start - 1]), start - 1
     # Such a word may be a zone or a part of the day. "am" is also German for "on".
-    doubtful = [each for each in tokens[end:] if each.kind in ("word", "period") and each.text != "am"]
-    if any(each.kind in _TELLING for each in tokens[:start]):
+    unclear = [each for each in tokens[end:] if each.kind in ("word", "period") and each.text != "am"]
+    if any(each.kind in _DATE_KINDS for each in tokens[:start]):
         since_date = itertools.takewhile(
             lambda each: each.kind in ("word", "period"), reversed(tokens[:start])
         )
-        doubtful += since_date
-    if doubtful:
-        raise Unclear(f'has "{doubtful[0].text}" beside its time, which otto cannot read', _UNKNOWN_HINT)
+        unclear += since_date
+    if unclear:
+        raise Unclear(f'has "{unclear[0].text}" beside its time, which otto cannot read', _UNKNOWN_HINT)
     if hour > 23 or minute > 59 or second > 59:
         raise Unclear("has no valid time of day", PICK)
     return rest, time(hour, minute, second)
@@ -119,7 +119,7 @@ def _writes_time_with_points(locale: str) -> bool:
 def _hour_in(hour: int, period: Token) -> int:
     fitting = {hour} if hour > 12 else {hour % 12, hour % 12 + 12} & {*period.values}
     if len(fitting) != 1:
-        raise Unclear(f'has an hour that "{period.text}" does not settle', PICK)
+        raise Unclear(f'has an hour that is unclear with "{period.text}"', PICK)
     return fitting.pop()
 
 
@@ -130,7 +130,7 @@ def _day(tokens: list[Token], has_time: bool, locale: str | None, today: date) -
         weekdays = {*either[0].values[1:]}
         dates.remove(either[0])
     if len(dates) > 1 and not all(each.kind == "digits" and each.text == dates[0].text for each in dates):
-        raise Unclear("holds more than one date", PICK)
+        raise Unclear("has more than one date", PICK)
     if not dates:
         return _relative_day(tokens, weekdays, has_time, today)
     at = tokens.index(dates[0])
@@ -182,16 +182,14 @@ def _named_month(
         before and start > 1 and tokens[start - 2].kind == "number" and len(tokens[start - 2].text) <= 4
     )
     lacks_part = len(numbers) < 2 and len(_numbers_in(tokens)) > len(numbers)
-    # Two digits are no sure year before a word ("Jan 5, 12 comments"), or after the name of an era.
+    # Two digits may not be a year before a word ("Jan 5, 12 comments"), or after the name of an era.
     follows_era = start and before and not before[0].gap
-    has_doubtful_year = (
-        len(sizes) == 2 and max(sizes) <= 2 and (end < len(tokens) or follows_era or not after)
-    )
+    has_unclear_year = len(sizes) == 2 and max(sizes) <= 2 and (end < len(tokens) or follows_era or not after)
     # "5 May last year"
     may_have_year_in_words = (
         max(sizes) <= 2 and len(sizes) == 1 and (end < len(tokens) or (start and not tokens[start].gap))
     )
-    if ends_span or lacks_part or has_doubtful_year or may_have_year_in_words:
+    if ends_span or lacks_part or has_unclear_year or may_have_year_in_words:
         raise Unclear("has numbers that may or may not belong to its date", _UNKNOWN_HINT)
     return day_of([parts_of_words(month, numbers, not before, locale)], weekdays, locale, today)
 
@@ -213,7 +211,7 @@ def _relative_day(tokens: list[Token], weekdays: set[int], has_time: bool, today
     """For "yesterday", "Friday" or a time alone."""
     named = [each for each in tokens if each.kind == "days"]
     others = [each for each in tokens if each.kind not in ("days", "weekday")]
-    # A label such as "Updated" may stand before the day.
+    # A label such as "Updated" may come before the day.
     if any(each.kind != "word" or not re.fullmatch("[a-z]+ed|due", each.text) for each in others):
         return None
     if named:

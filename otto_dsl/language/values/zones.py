@@ -29,7 +29,7 @@ _OFFSET = re.compile(
 )
 _NAME = re.compile(r"\b[A-Z][a-z]+(/[A-Z][\w-]+){1,2}|(?<![A-Za-z])[A-Z]{2,5}(?![A-Za-z])")
 # They share PST and CDT with the United States, and are meant only where the locale or `timezone` says so.
-_LESSER_NAMESAKES = ("Asia/Manila", "America/Havana")
+_LESS_LIKELY_ZONES = ("Asia/Manila", "America/Havana")
 # English abbreviations that the time zone database lacks, such as SGT and GST, are in these locales.
 _ENGLISH = ("en", "en-SG", "en-MY", "en-AE")
 
@@ -97,7 +97,7 @@ class NamedZone(NamedTuple):
     meanings: tuple[_Meaning, ...]
 
     def at(self, time: datetime, locale: str | None, site_zone: str | None) -> tzinfo | None:
-        """None if the name leaves the offset open."""
+        """None if the name could mean several offsets."""
         offsets = {each: offset for each in self.meanings if (offset := each.offset_at(time)) is not None}
         for chosen in _narrowed(list(offsets), time, locale, site_zone):
             if len(found := {offsets[each] for each in chosen}) == 1:
@@ -118,7 +118,7 @@ def _narrowed(
         territory, places = locales.territory_of(locale), get_global("zone_territories")
         canonical = get_global("zone_aliases")
         yield [each for each in meanings if places.get(canonical.get(each.zone, each.zone)) == territory]
-    yield [each for each in meanings if each.zone not in _LESSER_NAMESAKES]
+    yield [each for each in meanings if each.zone not in _LESS_LIKELY_ZONES]
     # "Mountain Time" in July is Denver's. Phoenix would say "Mountain Standard Time".
     yield [each for each in meanings if each.variant == "generic" and _is_summer(ZoneInfo(each.zone), time)]
 

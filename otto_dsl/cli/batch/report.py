@@ -1,11 +1,10 @@
-"""The end of a batch: its results, saved or printed, and its verdict."""
+"""The end of a batch: its results, saved or printed, and its error if it has one."""
 
 from __future__ import annotations
 
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from otto_dsl.batch.batch import Batch
 from otto_dsl.batch.ledger import DONE, DRY_RUN, FAILED, PENDING, REFUSED, SKIPPED, UNCONFIRMED
@@ -14,12 +13,12 @@ from otto_dsl.cli import written_files
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.out_files import OutFile
 from otto_dsl.cli.ui import messages
-from otto_dsl.cli.ui.batch_progress import count
-from otto_dsl.core.errors import CommandError
+from otto_dsl.core.errors import CommandError, plural
 from otto_dsl.formats import writers
 
+_HOW_TO_RESUME = "To continue, run the same command with --resume, and without --restart or --send-again."
 _ADVICE = {
-    FAILED: "Each row's error is beside it. --resume runs the failed rows again.",
+    FAILED: "Each row's error is next to it. --resume runs the failed rows again.",
     REFUSED: "Correct each refused row and add --resume, or send it unchanged with --retry-refused.",
     UNCONFIRMED: "Look at the site for each unconfirmed row; only --retry-unconfirmed runs those again.",
 }
@@ -29,16 +28,16 @@ def report(
     otto: Invocation, batch: Batch, out: OutFile | None, stopped_by: CommandError | None, is_dry_run: bool
 ) -> None:
     counts = Counter(map(batch.status, batch.rows))
-    tally = ", ".join(f"{number:,} {status.replace('_', ' ')}" for status, number in counts.most_common())
-    summary: dict[str, Any] = {"total": len(batch.rows)}
+    totals = ", ".join(f"{number:,} {status.replace('_', ' ')}" for status, number in counts.most_common())
+    summary: dict[str, object] = {"total": len(batch.rows)}
     summary |= {status: counts[status] for status in (DONE, FAILED, REFUSED, UNCONFIRMED, PENDING, SKIPPED)}
-    error, saved_in = _error(counts, tally, stopped_by), None
+    error, saved_in = _error(counts, totals, stopped_by), None
     if counts[DRY_RUN]:
         otto.status = "dry_run"
     try:
         saved_in = out and _save(otto, batch, out, counts, is_dry_run)
     except CommandError as unsaved:
-        unsaved.message += " The results are not lost: run the same line with --resume to save them."
+        unsaved.message += " The results are not lost: run the same command with --resume to save them."
         unsaved.committed = any(entry.sent_at for entry in batch.entries.values())
         error = unsaved
     if saved_in:
@@ -54,14 +53,14 @@ def report(
     elif error:
         otto.finish(None, error=error)
     else:
-        messages.show_remarks(otto.warnings, None)
-        otto.say(f"{count(len(batch.rows))}: {tally}.")
+        messages.show_warnings_and_error(otto.warnings, None)
+        otto.say(f"{plural(len(batch.rows), 'row')}: {totals}.")
 
 
 def _save(
     otto: Invocation, batch: Batch, out: OutFile, counts: Counter[str], is_dry_run: bool
 ) -> Path | None:
-    """Gives the file that it wrote. Earlier results are worth more than a dry run's, or than none."""
+    """Returns the file that it wrote. A dry run, or a batch with no result, keeps earlier results."""
     rows, format = batch.rows, out.format
     holds_results = out.has_content and not out.force and out.kind != written_files.DRY_RUN
     if is_dry_run and (holds_results or out.append):
@@ -85,23 +84,20 @@ def _save(
     return out.path
 
 
-def _error(counts: Counter[str], tally: str, stopped_by: CommandError | None) -> CommandError | None:
+def _error(counts: Counter[str], totals: str, stopped_by: CommandError | None) -> CommandError | None:
     advice = {status: text for status, text in _ADVICE.items() if counts[status]}
     if stopped_by and counts[DONE] + counts[SKIPPED] < counts.total():
         advice.pop(FAILED, None)
-        cure = "" if stopped_by.code == "cancelled" else stopped_by.hint or ""
-        go_on = (
-            "To go on, run the same line with --resume, in place of --restart or --send-again if it has one."
-        )
+        hint = "" if stopped_by.code == "cancelled" else stopped_by.hint or ""
         stopped_by.committed |= bool(counts[UNCONFIRMED])
-        stopped_by.message += f" Rows so far: {tally}."
-        stopped_by.hint = " ".join([cure, go_on, *advice.values()]).strip()
+        stopped_by.message += f" Rows so far: {totals}."
+        stopped_by.hint = " ".join([hint, _HOW_TO_RESUME, *advice.values()]).strip()
         return stopped_by
     if not advice:
         return None
     return CommandError(
         "batch_incomplete",
-        f"Not every row was done: {tally}.",
+        f"Not every row was done: {totals}.",
         hint=" ".join(advice.values()),
         committed=bool(counts[UNCONFIRMED]),
     )

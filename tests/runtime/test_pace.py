@@ -1,6 +1,6 @@
 import time
 
-from otto_dsl.batch.backoff import Pace
+from otto_dsl.runtime.writes.pacer import Pace
 
 
 def test_a_pause_that_the_site_asks_for_holds_every_row():
@@ -16,5 +16,5 @@ def test_the_gap_widens_once_for_rows_that_were_refused_together_and_narrows_wit
     assert 20 < pace.wait <= 40
     assert pace.is_slowed
     for _ in range(10):
-        pace.row_ended(was_slowed=False)
+        pace.end_turn(was_slowed=False)
     assert not pace.is_slowed

@@ -1,4 +1,4 @@
-"""The person's side of a running batch: progress, pauses, and Ctrl-C."""
+"""A running batch: progress, pauses, and Ctrl-C."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ import time
 from collections import deque
 from contextlib import suppress
 
-from otto_dsl.batch.browsers import Run
+from otto_dsl.batch.browsers import RunRow
 from otto_dsl.batch.ledger import FAILED, REFUSED, UNCONFIRMED
-from otto_dsl.batch.scheduler import NEEDS_THE_PERSON, Schedule
+from otto_dsl.batch.scheduler import NEEDS_THE_USER, Schedule
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import terminal
 from otto_dsl.cli.ui.progress import Progress
@@ -19,11 +19,11 @@ from otto_dsl.core.errors import CommandError
 _PROBLEMS = (FAILED, REFUSED, UNCONFIRMED)
 _BAR_WIDTH = 20
 _REFRESH_SECONDS = 0.2
-_GAINS_REMEMBERED = 100
+MAX_RATE_SAMPLES = 100
 _CANCEL_SECONDS = 5
 
 
-def watch(otto: Invocation, schedule: Schedule, run: Run, parallel: int, site: str) -> None:
+def watch(otto: Invocation, schedule: Schedule, run: RunRow, parallel: int, site: str) -> None:
     """Run the schedule until it ends, or stops for a reason that waiting here will not fix."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     progress = Progress()
@@ -32,46 +32,40 @@ def watch(otto: Invocation, schedule: Schedule, run: Run, parallel: int, site: s
             rate = _Rate()
             schedule.start(run, parallel)
             while not schedule.ends_within(_REFRESH_SECONDS):
-                progress.show(_progress_line(schedule, rate.given(schedule.ended.total())))
+                progress.show(_progress_line(schedule, rate.update(schedule.ended.total())))
             progress.clear()
-            if not _goes_on_after_pause(otto, schedule.stopped_by, site):
+            if not _continues_after_pause(otto, schedule.stopped_by, site):
                 return
     except KeyboardInterrupt:
         progress.clear()
-        _wind_down(otto, schedule)
+        _stop(otto, schedule)
 
 
 class _Rate:
-    """Rows a second of late. The wait for the first row is mostly the browser's start, and is left out."""
+    """Recent rows per second. The wait for the first row is mostly the browser's start, and is left out."""
 
     def __init__(self) -> None:
-        self._gains: deque[tuple[float, int]] = deque(maxlen=_GAINS_REMEMBERED)
+        self._samples: deque[tuple[float, int]] = deque(maxlen=MAX_RATE_SAMPLES)
 
-    def given(self, ended: int) -> float:
-        if ended > (self._gains[-1][1] if self._gains else 0):
-            self._gains.append((time.monotonic(), ended))
-        if len(self._gains) < 2:
+    def update(self, ended: int) -> float:
+        if ended > (self._samples[-1][1] if self._samples else 0):
+            self._samples.append((time.monotonic(), ended))
+        if len(self._samples) < 2:
             return 0
-        (since, before), (until, after) = self._gains[0], self._gains[-1]
+        (since, before), (until, after) = self._samples[0], self._samples[-1]
         return (after - before) / (until - since)
 
 
-def count(rows: int) -> str:
-    return "1 row" if rows == 1 else f"{rows:,} rows"
-
-
-def _goes_on_after_pause(otto: Invocation, cause: CommandError | None, site: str) -> bool:
-    if not (cause and cause.code in (*NEEDS_THE_PERSON, "repeated_failures") and can_ask()):
+def _continues_after_pause(otto: Invocation, cause: CommandError | None, site: str) -> bool:
+    if not (cause and cause.code in (*NEEDS_THE_USER, "repeated_failures") and can_ask()):
         return False
     otto.say(f"Paused. {cause.message}")
-    if cause.code in NEEDS_THE_PERSON:
-        otto.say(
-            f"See to it in otto's window, or in the one that `otto login {site}` opens from another terminal."
-        )
-    return answer("Press Enter here to go on, or Ctrl-C to stop. ") != ""
+    if cause.code in NEEDS_THE_USER:
+        otto.say(f"Fix this in otto's window, or run `otto login {site}` in another terminal.")
+    return read_answer("Press Enter here to continue, or Ctrl-C to stop. ") != ""
 
 
-def _wind_down(otto: Invocation, schedule: Schedule) -> None:
+def _stop(otto: Invocation, schedule: Schedule) -> None:
     with suppress(KeyboardInterrupt):
         if schedule.interrupt(even_commits=False):
             otto.say("Stopping after the row that is being sent. Ctrl-C again stops at once.")
@@ -103,7 +97,7 @@ def can_ask() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-def answer(question: str) -> str:
+def read_answer(question: str) -> str:
     """Empty only at the end of input."""
     sys.stderr.write(terminal.safe(question))
     sys.stderr.flush()
