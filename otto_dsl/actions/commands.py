@@ -1,7 +1,5 @@
 """Listing and running site commands."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from otto_dsl.actions.action import Action, Field

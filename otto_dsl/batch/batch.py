@@ -1,7 +1,5 @@
 """The current batch: its rows, and their entries in the ledger."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """Where a batch's rows run: in the service's browser, or in several on a Selenium Grid."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 

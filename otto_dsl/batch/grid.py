@@ -1,7 +1,5 @@
 """Several sessions on a Selenium Grid, each row going to the least busy."""
 
-from __future__ import annotations
-
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor

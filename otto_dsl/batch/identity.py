@@ -1,7 +1,5 @@
 """How the ledger recognises a command and a row. It keeps hashes, and never the inputs themselves."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

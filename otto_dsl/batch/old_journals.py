@@ -4,8 +4,6 @@ A journal is JSON Lines: a header, then an entry for each change of a row's stat
 row's inputs, so a row can move only when a file that holds it is run. An emptied journal is deleted.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
@@ -100,7 +98,7 @@ def _read(path: Path, command_commits: bool) -> tuple[bytes, str, dict[str, _Old
         raise CommandError(
             "invalid_journal",
             f"The journal of an earlier batch of this command, {path}, is damaged.",
-            hint="Check on the site which rows were sent, remove them from your file, and delete the journal.",
+            hint="Check the site for sent rows, remove them from your file, and delete the journal.",
         ) from None
     return header, inputs_file, entries
 

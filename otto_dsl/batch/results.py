@@ -1,7 +1,5 @@
 """A batch's results beside their inputs, in the file's order, read from the ledger one at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from otto_dsl.batch.batch import Batch

@@ -1,7 +1,5 @@
 """Which of a batch's rows may run, given what the ledger knows of them."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from dataclasses import dataclass, field

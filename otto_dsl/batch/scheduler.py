@@ -1,7 +1,5 @@
 """Running rows: several at once, at the site's pace, each written to the ledger."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import Counter, deque

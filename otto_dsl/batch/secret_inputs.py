@@ -1,7 +1,5 @@
 """Keeping a batch's secret inputs out of its ledger and its results."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

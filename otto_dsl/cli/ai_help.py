@@ -1,7 +1,5 @@
 """`otto --ai-help`: all that a program needs to know, in one answer."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`--append`: rows go under the file's own columns, and a column that it lacks is added at the end."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -1,7 +1,5 @@
 """Where `otto` starts. Any failure ends as one error and an exit status."""
 
-from __future__ import annotations
-
 import os
 import sys
 

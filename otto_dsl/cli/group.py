@@ -1,7 +1,5 @@
 """The click group behind `otto`. Its usage errors become errors like any other."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar

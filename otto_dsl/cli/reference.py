@@ -1,7 +1,5 @@
 """The commands, options and actions as data, read from their declarations. For --ai-help and docs/cli.md."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Hints for common mistakes in the arguments of `otto run`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Which files otto wrote with `--out`, and nobody has changed since."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Writing a file so that a reader sees all of the old one or all of the new one."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Files and folders that only their owner can open."""
 
-from __future__ import annotations
-
 import os
 
 

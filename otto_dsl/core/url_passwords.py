@@ -1,7 +1,5 @@
 """Hiding the password of an address such as https://name:password@host/."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """CSV: exact in a pipe, and in a file written so that Excel shows what was meant."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterable, Iterator
 from typing import Any

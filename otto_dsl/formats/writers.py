@@ -1,7 +1,5 @@
 """A result as json, ndjson, yaml, csv, markdown or xlsx. Each format imports only what it needs."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

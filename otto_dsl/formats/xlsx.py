@@ -1,7 +1,5 @@
 """Records as an Excel workbook in which text stays text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """YAML that readers of either YAML version take the same way."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

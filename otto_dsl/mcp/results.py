@@ -1,7 +1,5 @@
 """Cutting a result to a size that suits a model, and keeping the rest for the model to ask for."""
 
-from __future__ import annotations
-
 from itertools import accumulate, islice, takewhile
 from typing import Any, TypedDict
 

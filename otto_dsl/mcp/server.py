@@ -1,7 +1,5 @@
 """`otto mcp`: a client of the service like any other, which speaks MCP on stdin and stdout."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The tools that the MCP server offers: each site command, and the tab and content actions."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections import Counter

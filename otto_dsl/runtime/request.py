@@ -1,7 +1,5 @@
 """What a caller asks of a run, and how the run reports to the caller."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass, field
 from pathlib import Path

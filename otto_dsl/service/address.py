@@ -3,8 +3,6 @@
 There is no TCP port, so neither a web page nor another user can reach it.
 """
 
-from __future__ import annotations
-
 import _socket  # `socket` itself would make every command start slower
 import os
 import sys

@@ -1,7 +1,5 @@
 """The background service. It reads its settings from stdin, and writes one status line to stdout."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """`otto dev`: the service in the foreground, with its browser started and its command files watched."""
 
-from __future__ import annotations
-
 import secrets
 import threading
 from collections.abc import Callable, Iterable, Mapping

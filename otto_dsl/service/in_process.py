@@ -1,7 +1,5 @@
 """`--no-service`: a thread of this process handles the request."""
 
-from __future__ import annotations
-
 import atexit
 import threading
 from contextlib import suppress

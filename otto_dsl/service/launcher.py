@@ -1,7 +1,5 @@
 """Starting and stopping the service, as a client does it."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

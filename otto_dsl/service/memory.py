@@ -1,7 +1,5 @@
 """Keeps the service fast while it works, and small while it is idle."""
 
-from __future__ import annotations
-
 import gc
 import sys
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The service's side of one accepted request. `client` describes the exchange."""
 
-from __future__ import annotations
-
 import threading
 from collections import deque
 

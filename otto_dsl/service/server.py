@@ -4,8 +4,6 @@ The thread that calls `serve` runs the periodic tasks. Another accepts connectio
 each. State that they share is changed only under `_changed`.
 """
 
-from __future__ import annotations
-
 import math
 import os
 import signal

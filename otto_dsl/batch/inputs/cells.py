@@ -1,7 +1,5 @@
 """A spreadsheet's cell as the text of an input."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

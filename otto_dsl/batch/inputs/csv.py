@@ -1,7 +1,5 @@
 """Reading CSV, whichever separator it has."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

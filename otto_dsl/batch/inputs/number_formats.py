@@ -1,7 +1,5 @@
 """A number or a duration as its Excel format shows it, with a decimal point and commas between thousands."""
 
-from __future__ import annotations
-
 import operator
 import re
 from datetime import timedelta

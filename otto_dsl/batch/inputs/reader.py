@@ -1,7 +1,5 @@
 """Opening a file of inputs by its ending."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """A file's rows as a command's inputs. Every row is checked before any runs."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass

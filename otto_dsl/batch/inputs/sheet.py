@@ -1,7 +1,5 @@
 """A table as people save it, and finding its header below any title rows."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Iterable

@@ -1,7 +1,5 @@
 """Finding the rows of a sheet that add up the others."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Reading an Excel workbook: the values that its cells show."""
 
-from __future__ import annotations
-
 import datetime
 import re
 import warnings

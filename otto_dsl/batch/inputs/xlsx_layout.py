@@ -1,7 +1,5 @@
 """What openpyxl's streaming reader does not tell about a sheet: hidden rows, merged cells and formulas."""
 
-from __future__ import annotations
-
 import posixpath
 from contextlib import suppress
 from dataclasses import dataclass, field

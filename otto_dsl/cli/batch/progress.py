@@ -1,7 +1,5 @@
 """A running batch: progress, pauses, and Ctrl-C."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import time

@@ -1,7 +1,5 @@
 """What the user decides before a batch sends anything."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from datetime import datetime

@@ -1,7 +1,5 @@
 """The end of a batch: its results, saved or printed, and its error if it has one."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`otto batch`."""
 
-from __future__ import annotations
-
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path

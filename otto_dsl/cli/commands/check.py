@@ -1,7 +1,5 @@
 """`otto check`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections import Counter

@@ -1,7 +1,5 @@
 """`otto commands list` and `otto commands show`."""
 
-from __future__ import annotations
-
 import click
 
 from otto_dsl.cli import catalogue, completers

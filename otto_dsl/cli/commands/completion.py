@@ -1,7 +1,5 @@
 """`otto completion`, and the answers to the script that it prints."""
 
-from __future__ import annotations
-
 import os
 import sys
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`otto create`."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

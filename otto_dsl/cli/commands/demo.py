@@ -1,7 +1,5 @@
 """`otto demo`."""
 
-from __future__ import annotations
-
 import sys
 import tempfile
 import time

@@ -1,7 +1,5 @@
 """`otto dev`, and `otto dev --wait`."""
 
-from __future__ import annotations
-
 import sys
 import threading
 import time

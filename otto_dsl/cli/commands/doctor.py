@@ -1,7 +1,5 @@
 """`otto doctor`."""
 
-from __future__ import annotations
-
 import platform
 from typing import TypedDict, cast
 

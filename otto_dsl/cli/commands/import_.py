@@ -1,7 +1,5 @@
 """`otto import`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click

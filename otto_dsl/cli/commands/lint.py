@@ -1,7 +1,5 @@
 """`otto lint`."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 

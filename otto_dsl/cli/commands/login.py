@@ -1,7 +1,5 @@
 """`otto login`."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 from urllib.parse import urlsplit
 

@@ -1,7 +1,5 @@
 """`otto repair`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

@@ -1,7 +1,5 @@
 """`otto report`."""
 
-from __future__ import annotations
-
 import click
 
 from otto_dsl.cli.invocation import Invocation

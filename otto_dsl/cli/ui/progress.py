@@ -1,7 +1,5 @@
 """The progress of a long run: one changing line on a terminal, or a line every few seconds in a log."""
 
-from __future__ import annotations
-
 import sys
 import time
 

@@ -1,7 +1,5 @@
 """Paths and the program's name, as a person would type them into a terminal."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

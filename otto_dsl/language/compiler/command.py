@@ -1,7 +1,5 @@
 """Compiles a whole file: a command, or a site.yaml."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import replace

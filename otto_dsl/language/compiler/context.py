@@ -1,7 +1,5 @@
 """What every part of the compiler shares: the names in scope, and how nodes are read and reported."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Whether text is a CSS selector that the browser will take, and whether it was meant as one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The function that compiles each form: every `Kind`, and the forms that the grammar adds."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Compiles the `fields` of a step. Each field may use the ones before it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any

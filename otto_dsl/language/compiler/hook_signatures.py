@@ -1,7 +1,5 @@
 """The functions of a hooks.py, read without running it."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings

@@ -1,7 +1,5 @@
 """Compiles `inputFields`, and checks what refers to them."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 from typing import Any
 

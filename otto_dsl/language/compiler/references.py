@@ -1,7 +1,5 @@
 """Checks what a command names outside itself: hooks, the inputs of other commands, and addresses."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection
 

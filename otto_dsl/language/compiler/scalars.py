@@ -1,7 +1,5 @@
 """Compiles the forms that are text, numbers, words and plain data."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

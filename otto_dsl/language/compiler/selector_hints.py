@@ -1,7 +1,5 @@
 """What people write where CSS goes, and the target that they meant."""
 
-from __future__ import annotations
-
 import re
 
 from otto_dsl.language.model.aria_roles import ROLES

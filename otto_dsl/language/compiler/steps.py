@@ -1,7 +1,5 @@
 """Compiles steps. All that it knows of a verb is what the verb declares."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Compiles targets and conditions."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """The time and memory that one expression may use. Each thread evaluates one at a time."""
 
-from __future__ import annotations
-
 import threading
 import time
 from typing import Any

@@ -1,7 +1,5 @@
 """How values join the text around them, so that data never changes the form of a URL, selector or path."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

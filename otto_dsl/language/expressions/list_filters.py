@@ -1,7 +1,5 @@
 """Filters of lists. Each gives a list, never an iterator, and sorting and sums skip nulls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import zip_longest

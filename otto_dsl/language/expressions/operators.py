@@ -1,7 +1,5 @@
 """What an expression can do to values. Only plain data is ever touched, so nothing leads to Python."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping

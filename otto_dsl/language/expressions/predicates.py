@@ -1,7 +1,5 @@
 """The tests of an expression: what may follow `is`, or be named in `select`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from otto_dsl.language.expressions.operators import BINARY, contains, is_number, join

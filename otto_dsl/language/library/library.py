@@ -1,7 +1,5 @@
 """Finds commands. A compiled command is cached until one of its files changes."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Every problem of every file. Nothing is run or imported."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Loads a command with all that it depends on: its site.yaml, the commands that it calls, and its hooks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """Which files are commands, and of which site. Imports nothing heavy."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection, Iterable

@@ -3,8 +3,6 @@
 A `$ref` names a form: a `Kind` in lower case, or one of the other forms that `schema.py` defines.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 Schema = dict[str, Any]

@@ -1,7 +1,5 @@
 """The JSON Schemas of command files and site.yaml, made from the grammar and the verb table."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import combinations

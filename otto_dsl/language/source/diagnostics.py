@@ -1,7 +1,5 @@
 """A mistake in a file, with its position and its fix."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast, final
 

@@ -1,7 +1,5 @@
 """One YAML file: its nodes, its problems, and the lines that they point at."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterator

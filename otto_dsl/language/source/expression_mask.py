@@ -3,8 +3,6 @@
 Each hidden character becomes one private-use character, so every position stays what it was.
 """
 
-from __future__ import annotations
-
 import json
 import re
 

@@ -1,7 +1,5 @@
 """Possible fixes for a line that is not valid YAML. The loader offers the first that parses."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """From one kind of value to another. Null gives null, and so does text that holds no such value."""
 
-from __future__ import annotations
-
 import json
 from typing import Any, overload
 

@@ -1,7 +1,5 @@
 """A date in the words of any language: its zone is taken out, and the rest read, or else translated first."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

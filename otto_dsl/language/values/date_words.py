@@ -1,7 +1,5 @@
 """The text of a date, split into its parts by the words of a locale."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator

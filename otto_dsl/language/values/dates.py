@@ -1,7 +1,5 @@
 """Dates as pages write them: an epoch, ISO, "3h", "5 January 2026". One that is unclear is refused."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """What the text around a number says about it: a sign, a currency, a word of scale."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache, lru_cache

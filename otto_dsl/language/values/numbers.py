@@ -1,7 +1,5 @@
 """Numbers as pages write them: "1,234 points", "1.2k", "1.299,00 €". One that is unclear is refused."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata

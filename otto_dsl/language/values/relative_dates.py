@@ -1,7 +1,5 @@
 """English for a time from now: "3h", "2 days ago", "in 1 hour 5 minutes", "last month"."""
 
-from __future__ import annotations
-
 import calendar
 import re
 from datetime import UTC, datetime, timedelta

@@ -1,7 +1,5 @@
 """The words that people bring from everyday speech and from other tools, and otto's word for each."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 

@@ -1,7 +1,5 @@
 """A date and a time in digits and words. Other words may surround them, but may not change their meaning."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from datetime import date, time, timedelta

@@ -1,7 +1,5 @@
 """Time zones: the user's own, a site's, and those that a page names beside a time."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

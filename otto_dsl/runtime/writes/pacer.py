@@ -1,7 +1,5 @@
 """A site's pace: the pause between its writes, and between the rows of a batch."""
 
-from __future__ import annotations
-
 import threading
 import time
 
