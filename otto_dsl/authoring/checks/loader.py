@@ -9,16 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from otto_dsl.authoring.checks.rules import Rule
-from otto_dsl.authoring.checks.schema import CHECK, RULE, VERSION
+from otto_dsl.authoring.checks.schema import CHECK, RULE, VERSION, check_schema
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.compiler import scalars
 from otto_dsl.language.compiler.context import Reader
 from otto_dsl.language.compiler.dispatch import FORMS, mapping_of
+from otto_dsl.language.compiler.schema_check import SchemaCheck
 from otto_dsl.language.expressions.located import Located
 from otto_dsl.language.model import folders
 from otto_dsl.language.source.diagnostics import errors_in
 from otto_dsl.language.source.document import Document
 from otto_dsl.language.source.nodes import Node
+
+_SCHEMA = SchemaCheck(check_schema())
 
 
 @dataclass
@@ -63,6 +66,7 @@ def load_check(path: Path) -> Check:
     reader = _reader(path)
     root = reader.document.root
     keys = _read_keys(reader, root) if root else {}
+    _SCHEMA.validate(reader.document)
     if errors := errors_in(reader.document.problems):
         first = errors[0]
         raise CommandError("invalid_check", first.message, hint=first.hint, source=first.source)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from otto_dsl.language.model.grammar import Schema, form, record
+from otto_dsl.language.model.schema import file_schema
 from otto_dsl.runtime.request import AUTH_MODES
 
 VERSION = 1
@@ -38,19 +39,10 @@ CHECK = record(
 
 
 def check_schema() -> Schema:
-    text = {"type": ["string", "number", "boolean"]}
-    forms = {
-        "number": {"type": "integer", "minimum": 0},
-        "flag": {"type": "boolean"},
-        "literal": text,
-        "command": text,
-        "inputs": {"type": "object"},
-        "patterns": {"type": "object", "additionalProperties": text},
-        "rules": {"type": "object", "additionalProperties": RULE},
-    }
-    return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "otto check",
-        **CHECK,
-        "definitions": forms,
-    }
+    return file_schema(
+        "An otto check.",
+        CHECK,
+        inputs={"type": "object"},
+        patterns={"type": "object", "additionalProperties": form("literal")},
+        rules={"type": "object", "additionalProperties": RULE},
+    )

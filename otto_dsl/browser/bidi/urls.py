@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from urllib.parse import urlsplit
 
+from otto_dsl.core.hosts import is_in_domains
+
 _TRACKER_HOSTS = """
     google-analytics.com analytics.google.com googletagmanager.com doubleclick.net googlesyndication.com
     googleadservices.com connect.facebook.net bat.bing.com clarity.ms ads.linkedin.com ads-twitter.com
@@ -67,5 +69,4 @@ def origin_of(url: str) -> str | None:
 
 def is_on_hosts(url: str, hosts: list[str]) -> bool:
     """Subdomains count too. True for any address if there is no host."""
-    endings = tuple(f".{host.lower().lstrip('*.')}" for host in hosts)
-    return not hosts or f".{urlsplit(url).hostname}".endswith(endings)
+    return not hosts or is_in_domains(urlsplit(url).hostname, hosts)

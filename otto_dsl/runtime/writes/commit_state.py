@@ -95,7 +95,7 @@ class CommitState:
         with self._announcing:
             if not attempt.is_announced and (attempt.is_known_commit or not self.has_happened):
                 attempt.command_deadline.check()
-                self._caller.notify({"type": "commit", **attempt.place()})
+                self._caller.notify({"type": "commit"})
             attempt.is_announced = True
 
     def add(self, attempt: Attempt) -> None:
