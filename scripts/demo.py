@@ -1,8 +1,11 @@
 """Install what otto needs, then run `otto demo`. Arguments go to the demo."""
 
 import sys
+from pathlib import Path
 
-import machine
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from scripts import machine
 
 if __name__ == "__main__":
     machine.set_up()

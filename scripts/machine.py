@@ -21,16 +21,19 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYPROJECT = ROOT / "pyproject.toml"
+LOCK_FILE = ROOT / "requirements-dev.txt"
 
-_OLDEST_PYTHON = (3, 11)
+MIN_PYTHON = (3, 11)
+
+if sys.version_info < MIN_PYTHON:
+    sys.exit("otto needs Python 3.11 or newer: https://www.python.org/downloads/")
 
 
 def set_up(
     extras: str = "", tools: Mapping[str, str] | None = None, node_folders: Sequence[Path] = ()
 ) -> None:
     """Install otto, a browser, the `tools` (each program's Debian package) and npm packages, side by side."""
-    if sys.version_info < _OLDEST_PYTHON:
-        sys.exit("otto needs Python 3.11 or newer: https://www.python.org/downloads/")
     # Without bytecode, every start of otto compiles its libraries again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if not find_spec("ensurepip"):
@@ -63,8 +66,12 @@ def run_quietly(*command: str | Path) -> tuple[int, str]:
 
 
 def must(*command: str | Path) -> None:
-    if subprocess.call(_located(command), cwd=ROOT):
+    if _call(*command):
         sys.exit(f"The set-up stopped, because this failed: {shlex.join(map(str, command))}")
+
+
+def _call(*command: str | Path) -> int:
+    return subprocess.call(_located(command), cwd=ROOT)
 
 
 def _located(command: Sequence[str | Path]) -> list[str | Path]:
@@ -78,19 +85,20 @@ def say(message: str) -> None:
 
 
 def _install_otto(extras: str) -> None:
-    """Make .venv and install this checkout in it."""
-    with _unless_current(VENV / f"installed-{extras or 'otto'}", ROOT / "pyproject.toml") as stale:
+    """Make .venv and install this checkout in it, with the versions of the lock file."""
+    with _unless_current(VENV / f"installed-{extras or 'otto'}", PYPROJECT, LOCK_FILE) as stale:
         if not stale:
             return
         say("Installing otto and its libraries in .venv. This is done once.")
         must(sys.executable, "-m", "venv", VENV)
         python = PROGRAMS / "python"
-        pip = [python, "-m", "pip", "install", "--quiet"]
+        install = ["install", "--quiet", "--constraint", LOCK_FILE.name]
+        pip = [python, "-m", "pip", *install]
         wanted = ["--editable", f".[{extras}]" if extras else "."]
         # The test libraries are large and little of them is used, so they are compiled on demand.
-        uv = [python, "-m", "uv", "pip", "install", "--quiet", *([] if extras else ["--compile-bytecode"])]
+        uv = [python, "-m", "uv", "pip", *install, *([] if extras else ["--compile-bytecode"])]
         # uv is several times as fast, but only pip knows of a package index named in pip's own settings.
-        if subprocess.call([*pip, "uv"]) or subprocess.call([*uv, "--python", python, *wanted], cwd=ROOT):
+        if _call(*pip, "uv") or _call(*uv, "--python", python, *wanted):
             say("uv could not install them, so pip will. This takes a minute or two.")
             must(*pip, *wanted)
         must(python, "-m", "compileall", "-q", "otto_dsl")
@@ -100,7 +108,6 @@ def _browser_packages() -> list[str]:
     """Debian's browser, if there is none. Elsewhere otto has Selenium Manager fetch one when it starts."""
     if not _is_debian() or os.environ.get("OTTO_BROWSER"):
         return []
-    sys.path.insert(0, str(ROOT))
     from otto_dsl.browser.process.discovery import installed_browser
 
     lacks_driver = shutil.which("chromium") and not shutil.which("chromedriver")
@@ -131,9 +138,9 @@ def _apt_install(packages: list[str]) -> None:
 
 
 @contextmanager
-def _unless_current(stamp: Path, source: Path) -> Iterator[bool]:
-    """Whether `source` has changed, or the clone has moved, since the block last ran to its end."""
-    digest = hashlib.sha256(bytes(source) + source.read_bytes()).hexdigest()
+def _unless_current(stamp: Path, *sources: Path) -> Iterator[bool]:
+    """Whether a source has changed, or the clone has moved, since the block last ran to its end."""
+    digest = hashlib.sha256(b"".join(bytes(each) + each.read_bytes() for each in sources)).hexdigest()
     yield not stamp.exists() or stamp.read_text() != digest
     stamp.write_text(digest)
 

@@ -74,10 +74,13 @@ const flows = {
     app.oninput = ({ target }) => {
       state.query = target.value;
       clearTimeout(state.timer);
-      state.timer = setTimeout(async () => {
-        state.titles = await (await fetch(`/soak/find?run=${run}&q=${state.query}`)).json();
-        app.querySelector("ul").innerHTML = rows();
-      }, between(100, 600));
+      state.timer = setTimeout(
+        async () => {
+          state.titles = await (await fetch(`/soak/find?run=${run}&q=${state.query}`)).json();
+          app.querySelector("ul").innerHTML = rows();
+        },
+        between(100, 600),
+      );
     };
     const rows = () => state.titles.map((title) => `<li class="row"><b>${title}</b></li>`).join("");
     keepDrawing(

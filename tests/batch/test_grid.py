@@ -1,7 +1,4 @@
-"""A real Selenium Grid, with a hub and two nodes on loopback.
-
-SELENIUM_SERVER=path/to/selenium-server.jar pytest tests/batch/test_grid.py
-"""
+"""A real Selenium Grid, with a hub and two nodes on loopback: `python3 scripts/test.py --grid`."""
 
 import json
 import os
@@ -20,7 +17,7 @@ from tests.support.web import Reply
 
 JAR = os.environ.get("SELENIUM_SERVER")
 pytestmark = [
-    pytest.mark.skipif(not JAR, reason="SELENIUM_SERVER does not name Selenium's server jar"),
+    pytest.mark.skipif(not JAR, reason="`python3 scripts/test.py --grid` installs Selenium Server"),
     pytest.mark.timeout(400),
 ]
 PLANTS = [f"plant{number}" for number in range(40)]

@@ -11,7 +11,8 @@ document.addEventListener("click", ({ target }) => {
     .map((label) => `<div role="${olderHolder ? "button" : "menuitem"}">${label}</div>`)
     .join("");
   menu.addEventListener("click", (event) => {
-    if (event.target === menu.children[1]) navigator.clipboard.writeText(settings.copies.replace("NUMBER", number));
+    if (event.target === menu.children[1])
+      navigator.clipboard.writeText(settings.copies.replace("NUMBER", number));
     else fetch("/wrong-menu-item");
     menu.remove();
   });

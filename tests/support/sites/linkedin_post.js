@@ -3,14 +3,16 @@ const layout = window.editors.quill
   ? {
       holder: ".comments-comment-box__editor",
       mount: editors.quill,
-      submit: '<button type="button" class="comments-comment-box__submit-button--cr" disabled>Comment</button>',
+      submit:
+        '<button type="button" class="comments-comment-box__submit-button--cr" disabled>Comment</button>',
       comment: '<span class="comments-comment-item__main-content"></span>',
     }
   : {
       holder: "[data-testid=ui-core-tiptap-text-editor-wrapper]",
       mount: editors.tiptap,
       submit: '<div componentkey="1-commentButtonSection"><button disabled>Comment</button></div>',
-      comment: '<div componentkey="replaceableComment_2"><span data-testid="expandable-text-box"></span></div>',
+      comment:
+        '<div componentkey="replaceableComment_2"><span data-testid="expandable-text-box"></span></div>',
     };
 
 const holder = document.querySelector(layout.holder);

@@ -9,7 +9,11 @@ function shadow(host, html) {
 
 async function matrix(method, path, data) {
   const headers = { authorization: `Bearer ${settings.token}` };
-  const response = await fetch(settings.matrix + path, { method, headers, body: data && JSON.stringify(data) });
+  const response = await fetch(settings.matrix + path, {
+    method,
+    headers,
+    body: data && JSON.stringify(data),
+  });
   return response.json();
 }
 
@@ -41,7 +45,9 @@ function showCreation() {
 
   // Longer names are suggested sooner, so that the first suggestion is never the exact one.
   search.firstChild.addEventListener("input", ({ target: { value } }) => {
-    for (const person of settings.people.filter(({ name }) => name.toLowerCase().startsWith(value.toLowerCase()))) {
+    for (const person of settings.people.filter(({ name }) =>
+      name.toLowerCase().startsWith(value.toLowerCase()),
+    )) {
       const item = document.createElement("li");
       item.innerHTML = `<b>${person.name.slice(0, value.length)}</b>${person.name.slice(value.length)} <i>12 karma</i>`;
       item.ariaDisabled = person.disabled;
@@ -52,7 +58,8 @@ function showCreation() {
 
   create.addEventListener("click", async () => {
     if (settings.tooManyInvites) {
-      const banner = '<faceplate-banner appearance="error">You have sent too many invites.</faceplate-banner>';
+      const banner =
+        '<faceplate-banner appearance="error">You have sent too many invites.</faceplate-banner>';
       main.insertAdjacentHTML("beforeend", banner);
       return;
     }
@@ -63,9 +70,10 @@ function showCreation() {
 }
 
 async function keepSyncing() {
-  for (let since; ; ) {
+  for (let since; ;) {
     try {
-      since = (await matrix("GET", since ? `/sync?timeout=5000&since=${since}` : "/sync")).next_batch ?? since;
+      since =
+        (await matrix("GET", since ? `/sync?timeout=5000&since=${since}` : "/sync")).next_batch ?? since;
     } catch {
       await new Promise((resume) => setTimeout(resume, 100));
     }

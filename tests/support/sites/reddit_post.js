@@ -27,7 +27,9 @@ form.querySelector("[slot=submit-button]").addEventListener("click", async () =>
   const reply = fetch(form.getAttribute("action"), { method: "POST", body: JSON.stringify({ text }) });
   const { error } = window.hopeful ? {} : await (await reply).json();
   if (error) {
-    form.append(Object.assign(document.createElement("p"), { className: "text-alert-negative", textContent: error }));
+    form.append(
+      Object.assign(document.createElement("p"), { className: "text-alert-negative", textContent: error }),
+    );
     return;
   }
   const comment = document.createElement("shreddit-comment");
