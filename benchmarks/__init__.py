@@ -1,1 +1,1 @@
-"""otto's benchmarks. docs/benchmarks.md gives the method and the figures."""
+"""otto's benchmarks. docs/reference/measurements.md gives the method and the figures."""

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import json
-import platform
-import subprocess
 import time
 from importlib.metadata import version
 from pathlib import Path
 
 import click
-import psutil
 
 from benchmarks import footprint, report
 from benchmarks.chart import chart
 from benchmarks.field import ROOT, Field
 from benchmarks.harness import bench
 from benchmarks.peers.with_agent_browser import PACKAGE
+from benchmarks.publish import PAGE, describe_machine, publish_option, write_into
 from benchmarks.races import ROWS
 from benchmarks.wide import FEATURES
 
@@ -36,7 +34,7 @@ PUBLISHED = ROOT / "benchmarks" / "results.json"
     "--runs", type=click.IntRange(1), default=15, show_default=True, help="Long rows take three at most."
 )
 @click.option("--json", "json_file", type=Path, help="Save every timing in this file.")
-@click.option("--publish", is_flag=True, help="Put these rows in benchmarks/results.json and in the docs.")
+@publish_option
 def main(rows: tuple[str, ...], runs: int, json_file: Path | None, publish: bool) -> None:
     """Time otto beside its peers, and verify that all give the same result."""
     results = {}
@@ -49,19 +47,19 @@ def main(rows: tuple[str, ...], runs: int, json_file: Path | None, publish: bool
             click.echo(f"{time.monotonic() - began:.0f} s", err=True)
             for each in report.comparisons({name: results[name]}):
                 click.echo(f"  {each.ratio:.2f}x {each.peer}", err=True)
-        results["machine"] = _machine(field.chromium)
+    results["machine"] = _machine()
     click.echo("\n\n".join(["", *report.tables(results).values(), results["machine"]]))
     if json_file:
         _save(results, json_file)
     if publish:
-        _publish((json.loads(PUBLISHED.read_bytes()) if PUBLISHED.exists() else {}) | results)
+        _publish(json.loads(PUBLISHED.read_bytes()) | results)
 
 
 def _publish(results: report.Results) -> None:
     _save(results, PUBLISHED)
-    report.write_into(ROOT / "docs/benchmarks.md", report.tables(results) | {"machine": results["machine"]})
-    if comparisons := list(report.comparisons(results)):
-        (ROOT / "docs/benchmarks.svg").write_text(chart(comparisons), "utf-8")
+    write_into(PAGE, report.tables(results) | {"machine": results["machine"]})
+    write_into(ROOT / "README.md", {"speed": report.summary(results)})
+    PAGE.with_suffix(".svg").write_text(chart(list(report.comparisons(results))), "utf-8")
 
 
 def _save(results: report.Results, file: Path) -> None:
@@ -69,15 +67,10 @@ def _save(results: report.Results, file: Path) -> None:
     file.write_text(json.dumps(rounded, indent=1) + "\n")
 
 
-def _machine(chromium: str) -> str:
-    browser = " ".join(
-        subprocess.check_output([chromium, "--version"], text=True, stderr=subprocess.DEVNULL).split()[:2]
-    )
+def _machine() -> str:
     agent_browser = json.loads((PACKAGE / "package.json").read_bytes())["version"]
     return (
-        f"Measured on {psutil.cpu_count()} {platform.machine()} cores with"
-        f" {psutil.virtual_memory().total / 2**30:.0f} GiB of memory, under {platform.system()}:"
-        f" Python {platform.python_version()}, {browser}, Playwright {version('playwright')},"
+        f"{describe_machine()}, Playwright {version('playwright')},"
         f" Selenium {version('selenium')}, agent-browser {agent_browser},"
         f" check-jsonschema {version('check-jsonschema')}."
     )

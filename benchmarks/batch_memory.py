@@ -8,7 +8,10 @@ from __future__ import annotations
 import json
 import statistics
 
+import click
+
 from benchmarks.harness import Bench, bench, markdown_table, megabytes, sampling
+from benchmarks.publish import publish_option, show
 
 _LENGTHS = (200, 2000)
 _COMMAND = """
@@ -47,7 +50,9 @@ def measure(b: Bench, length: int) -> list[object]:
     return [f"{length:,}", *map(round, figures)]
 
 
-def main() -> None:
+@click.command()
+@publish_option
+def main(publish: bool) -> None:
     with bench() as b:
         b.otto.write("lines.yaml", _COMMAND)
         b.web.route(
@@ -55,11 +60,8 @@ def main() -> None:
             lambda request: f"<li><b>{request.path}</b><i>{'note ' * 40}</i>" * _LINES,
         )
         rows = [measure(b, length) for length in _LENGTHS]
-    print(
-        markdown_table(
-            ["rows", "client, peak MB", "service, peak MB", "all, last quarter MB", "all, peak MB"], rows
-        )
-    )
+    columns = ["Rows", "Client, peak MB", "Service, peak MB", "All, last quarter, MB", "All, peak MB"]
+    show("batch-memory", markdown_table(columns, rows), publish=publish)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The comparisons as an SVG chart: a bar from "as fast" to otto's speed, and a mark at the target."""
+"""The comparisons as an SVG chart: a bar from "as fast" to otto's speed."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from html import escape
 
 from benchmarks.report import Comparison
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 900, 470, 830, 76, 26
-_INK, _SOFT, _MET, _MISSED, _NO_TARGET = "#1f2328", "#656d76", "#2c7048", "#d9822b", "#9aa4af"
+_WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 900, 470, 830, 60, 26
+_INK, _SOFT, _FASTER, _SLOWER = "#1f2328", "#656d76", "#2c7048", "#d9822b"
 
 
 def chart(comparisons: list[Comparison]) -> str:
-    powers = [math.log2(value) for each in comparisons for value in (1, each.ratio, each.target or 1)]
+    powers = [math.log2(value) for each in comparisons for value in (1, each.ratio)]
     lowest, highest = math.floor(min(powers)), math.ceil(max(*powers, 1))
     bottom = _TOP + _ROW * len(comparisons)
 
@@ -21,8 +21,7 @@ def chart(comparisons: list[Comparison]) -> str:
 
     parts = [
         f'<rect width="{_WIDTH}" height="{bottom + 12}" rx="8" fill="#fff"/>',
-        _text(16, 26, "How many times as fast as each peer otto is", 'font-size="16" font-weight="bold"'),
-        _text(16, 46, "The black mark is the target. Green met it; orange missed it.", f'fill="{_SOFT}"'),
+        _text(16, 26, "otto's speed, compared with other tools", 'font-size="16" font-weight="bold"'),
     ]
     for power in range(lowest, highest + 1):
         across = x(2**power)
@@ -31,7 +30,7 @@ def chart(comparisons: list[Comparison]) -> str:
     for number, each in enumerate(comparisons):
         top = _TOP + number * _ROW
         start, end = sorted((x(1), x(each.ratio)))
-        colour = _MISSED if each.missed else _MET if each.target else _NO_TARGET
+        colour = _FASTER if each.ratio >= 1 else _SLOWER
         if not number or comparisons[number - 1].work != each.work:
             parts.append(_text(16, top + 17, each.work))
         parts += [
@@ -39,8 +38,6 @@ def chart(comparisons: list[Comparison]) -> str:
             f'<rect x="{start}" y="{top + 5}" width="{end - start:.1f}" height="16" fill="{colour}"/>',
             _text(_WIDTH - 16, top + 17, f"{each.ratio:.2f}x", 'font-weight="bold" text-anchor="end"'),
         ]
-        if each.target:
-            parts.append(f'<path d="M{x(each.target)} {top + 2}v22" stroke="{_INK}" stroke-width="2"/>')
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {bottom + 12}"'
         f' font-family="Helvetica, Arial, sans-serif" font-size="13" fill="{_INK}">'

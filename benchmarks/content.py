@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 import re
 import statistics
-import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -16,11 +15,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import click
 import trafilatura
 from markdown_it import MarkdownIt
 
 from benchmarks.harness import bench, markdown_table
+from benchmarks.publish import publish_option, show
 from otto_dsl.content.convert import to_markdown, to_text
+from tests.support.corpus import CORPUS
 
 _SHINGLE = 4
 
@@ -70,8 +72,10 @@ def _shingles(text: str) -> Counter[tuple[str, ...]]:
     return Counter(tuple(words[at : at + _SHINGLE]) for at in range(max(1, len(words) - _SHINGLE + 1)))
 
 
-def main() -> None:
-    corpus = Path(sys.argv[1] if sys.argv[1:] else "../shared/corpus")
+@click.command()
+@click.argument("corpus", type=Path, default=CORPUS)
+@publish_option
+def main(corpus: Path, publish: bool) -> None:
     if not (corpus / "articles").is_dir():
         raise SystemExit(f"There are no articles in {corpus}.")
     with bench() as b:
@@ -88,7 +92,7 @@ def main() -> None:
             "trafilatura's markdown with links and pictures, likewise": trafilaturas_markdown,
         }
         rows = [[name, *(f"{x:.3f}" for x in f1_on_articles(corpus, way))] for name, way in ways.items()]
-    print(markdown_table(["Extractor", "Precision", "Recall", "F1"], rows))
+    show("content", markdown_table(["Extractor", "Precision", "Recall", "F1"], rows), publish=publish)
 
 
 if __name__ == "__main__":

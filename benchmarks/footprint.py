@@ -10,9 +10,7 @@ from benchmarks.field import Field
 from benchmarks.harness import megabytes, race, settle
 
 BASELINE = 'python -c "import click"'
-# The most times the baseline that each may take.
-STARTS = {"--help": 2, "capabilities": 2, "commands list": 4}
-MOST_MEGABYTES = 100
+STARTS = ("--help", "capabilities", "commands list")
 MEMORY_AFTER_RUNS = (1, 100, 500, 1000)
 
 

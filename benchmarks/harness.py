@@ -19,7 +19,7 @@ from tests.support.server import Server
 from tests.support.web import Web
 
 _QUIET_PERCENT = 20
-_LONGEST_SETTLING = 1.0
+MAX_SETTLE_SECONDS = 1.0
 
 
 @dataclass
@@ -71,7 +71,7 @@ def race(contestants: Mapping[str, Callable[[], Any]], expected: Any, runs: int)
 
 def settle() -> None:
     """Let the last contestant finish its tidying, so that the next does not pay for it."""
-    until = time.monotonic() + _LONGEST_SETTLING
+    until = time.monotonic() + MAX_SETTLE_SECONDS
     while psutil.cpu_percent(0.1) > _QUIET_PERCENT and time.monotonic() < until:
         pass
 

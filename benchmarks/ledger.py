@@ -9,9 +9,11 @@ import statistics
 import time
 from pathlib import Path
 
+import click
 import psutil
 
 from benchmarks.harness import Bench, bench, markdown_table, megabytes, sampling, settle
+from benchmarks.publish import publish_option, show
 from otto_dsl.actions.call import library_of
 from otto_dsl.batch import ledger, resume
 from otto_dsl.batch.batch import Batch
@@ -83,7 +85,9 @@ def measure(b: Bench, command: Command, numbers: range, expected: str) -> list[s
     return [*(f"{statistics.median(each):.2f}" for each in times), f"{max(peak):.0f}"]
 
 
-def main() -> None:
+@click.command()
+@publish_option
+def main(publish: bool) -> None:
     total = ROWS * EARLIER_BATCHES
     sheets = {
         "None": (range(total, total + ROWS), "It will run for 20,000 rows"),
@@ -92,8 +96,8 @@ def main() -> None:
     with bench() as b:
         fill_ledger(b, command := library_of([]).file(b.otto.write("pay.yaml", _COMMAND)))
         rows = [[name, *measure(b, command, *sheet)] for name, sheet in sheets.items()]
-    columns = ["rows sent before", "the check, CPU s", "otto batch, CPU s", "otto batch, s", "peak MB"]
-    print(markdown_table(columns, rows))
+    columns = ["Rows sent before", "The check, CPU s", "`otto batch`, CPU s", "`otto batch`, s", "Peak MB"]
+    show("ledger", markdown_table(columns, rows), publish=publish)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,6 @@ LONG_RUNS = 3
 class Row(NamedTuple):
     work: str
     measure: Callable[[Field], Seconds]
-    targets: dict[str, float]  # how many times as fast as each peer otto aims to be
 
 
 def _list(field: Field) -> Seconds:
@@ -186,12 +185,12 @@ def _lint(field: Field) -> Seconds:
 
 
 ROWS = {
-    "list": Row("Warm CLI: open a page, print 500 rows", _list, {PLAYWRIGHT_SCRIPT: 8, AGENT_BROWSER: 1.3}),
-    "form-cli": Row("Warm CLI: open a form, 20 fills, 10 clicks", _form_cli, {AGENT_BROWSER: 2}),
-    "form-api": Row("The same form, from Python", _form_api, {PLAYWRIGHT: 2, "Selenium": 8}),
-    "extract-500": Row("500 rows from a loaded page", partial(_extract, rows=500), {PLAYWRIGHT: 2}),
-    "extract-5000": Row("5,000 rows from a loaded page", partial(_extract, rows=5000), {PLAYWRIGHT: 2}),
-    "appearing": Row("From a button appearing to its click", _appearing, {PLAYWRIGHT: 4}),
+    "list": Row("Warm CLI: open a page, print 500 rows", _list),
+    "form-cli": Row("Warm CLI: open a form, 20 fills, 10 clicks", _form_cli),
+    "form-api": Row("From Python: open a form, 20 fills, 10 clicks", _form_api),
+    "extract-500": Row("500 rows from a loaded page", partial(_extract, rows=500)),
+    "extract-5000": Row("5,000 rows from a loaded page", partial(_extract, rows=5000)),
+    "appearing": Row("From a button appearing to its click", _appearing),
     "harvest": Row(
         "1,000 rows of a recycling list",
         _beside_playwright(
@@ -201,7 +200,6 @@ ROWS = {
             pages.rows(pages.RECYCLED_ROWS),
             BarePage.harvest,
         ),
-        {PLAYWRIGHT: 2},
     ),
     "paging": Row(
         "Follow 20 pages",
@@ -212,14 +210,12 @@ ROWS = {
             pages.rows(pages.PAGES * pages.ROWS_A_PAGE),
             BarePage.follow_pages,
         ),
-        {PLAYWRIGHT: 2},
     ),
-    "batch": Row("200 pages in a batch, 8 at once", _batch, {PLAYWRIGHT: 2}),
+    "batch": Row("200 pages in a batch, 8 at once", _batch),
     "requests": Row(
         "A page of 100 requests",
         _beside_playwright("heavy", with_playwright.read_heavy_page, "/heavy", str(pages.SCRIPTS)),
-        {PLAYWRIGHT: 1},
     ),
-    "first": Row("First command, nothing running", _first_command, {PLAYWRIGHT_SCRIPT: 1.3}),
-    "lint": Row("Lint 1,000 command files", _lint, {"check-jsonschema": 2}),
+    "first": Row("First command, nothing running", _first_command),
+    "lint": Row("Lint 1,000 command files", _lint),
 }

@@ -6,7 +6,10 @@ python -m benchmarks.reddit_posts
 import json
 import statistics
 
+import click
+
 from benchmarks.harness import bench, markdown_table, megabytes, sampling, timed
+from benchmarks.publish import publish_option, show
 from tests.support.cli import Otto
 from tests.support.sites.reddit import WWW, Reddit, comment, thread
 
@@ -42,7 +45,9 @@ def measure(otto: Otto, posts: int) -> tuple[float, float]:
     return seconds, max(samples)
 
 
-def main() -> None:
+@click.command()
+@publish_option
+def main(publish: bool) -> None:
     body = json.dumps(thread("p", [chain(first) for first in range(0, COMMENTS, DEPTH)]))
     rows = []
     with bench() as b:
@@ -53,8 +58,8 @@ def main() -> None:
             seconds, memory = map(statistics.median, zip(*runs, strict=True))
             sizes = (posts, f"{posts * COMMENTS:,}", round(posts * len(body) / 1e6))
             rows.append((*sizes, f"{seconds:.1f}", round(seconds / posts * 1000), round(memory)))
-    columns = ("posts", "comments", "MB from the site", "seconds", "ms a post", "service's peak MB")
-    print(markdown_table(columns, rows))
+    columns = ("Posts", "Comments", "MB from the site", "Seconds", "ms a post", "Peak MB")
+    show("reddit-posts", markdown_table(columns, rows), publish=publish)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""docs/cli.md, made from the commands and the action table."""
+"""docs/reference/cli.md, made from the commands and the action table."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ failure, 2 for a wrong command line or setting, and 130 for Ctrl-C. Where Ctrl-C
 
 ## Options of every command
 
-They may stand before or after the command. Most are also [settings](settings.md)."""
+They may come before or after the command. Most are also [settings](settings.md)."""
 _ACTIONS = """\
 ## Actions
 
-`otto cmd --action NAME --payload JSON` performs one, as `Otto.action` does in [Python](python.md). A site
-may give a command an action name of its own, under `aliases` in its site.yaml; that action takes the fields
-of `command.run` but for `site`, `command` and `file`. The `control` actions need the flags of `otto dev`."""
+`otto cmd --action NAME --payload JSON` performs an action, as `Otto.action` does in [Python](python.md).
+A site may give a command its own action name, under `aliases` in its site.yaml. It takes the fields of
+`command.run`, except `site`, `command` and `file`. The `control` actions need the flags of `otto dev`."""
 
 
 def render() -> str:

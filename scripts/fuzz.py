@@ -30,7 +30,7 @@ _NAMES = {"a": {"b": [1, "2,5 k", None, {"c": "3h"}]}, "t": "5 Jan 2026", "n": 2
 
 
 def loader(text: str) -> None:
-    """Lint never raises, and each problem has a known code, a mend, and a place inside the file."""
+    """Lint never raises, and each problem has a known code, a hint, and a place inside the file."""
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for name in ("example.yaml", "site.yaml"):
         for problem in lint_text(text, Path("/nowhere/shop.test", name), VERBS, roots=()):

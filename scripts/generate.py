@@ -1,4 +1,4 @@
-"""Write every generated file: the schemas, and the reference pages in docs/.
+"""Write every generated file: the schemas, and the reference pages in docs/reference.
 
 Run it from the repository's root: python -m scripts.generate
 """
@@ -12,6 +12,7 @@ from otto_dsl.steps.registry import VERBS
 from scripts import cli_page, reference_pages, site_docs
 
 ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "docs" / "reference"
 
 
 def generated() -> dict[Path, str]:
@@ -19,16 +20,15 @@ def generated() -> dict[Path, str]:
     pages = {
         "steps": reference_pages.steps(),
         "errors": reference_pages.errors(),
-        "limits": reference_pages.stated_limits(),
         "cli": cli_page.render(),
+        "sites": site_docs.filled_in((REFERENCE / "sites.md").read_text("utf-8")),
     }
     return {
         **{
             ROOT / "schemas" / f"{name}.schema.json": json.dumps(each, indent=2) + "\n"
             for name, each in schemas.items()
         },
-        **{ROOT / "docs" / f"{name}.md": text for name, text in pages.items()},
-        **site_docs.pages(),
+        **{REFERENCE / f"{name}.md": text for name, text in pages.items()},
     }
 
 

@@ -1,4 +1,4 @@
-"""docs/steps.md, errors.md and limits.md, made from the tables that the code itself uses."""
+"""steps.md and errors.md in docs/reference, made from the tables that the code itself uses."""
 
 from collections.abc import Iterable, Mapping
 
@@ -17,9 +17,12 @@ _LIMITS = {
     "EXPRESSION_CHARACTERS": ("An expression, a selector or a pattern", "characters"),
     "EXPRESSION_ITEMS": ("A list that an expression makes; the items that a shape makes", "items"),
     "EXPRESSION_SECONDS": ("One expression, with the shapes that it applies", "seconds"),
-    "EXPRESSION_BYTES": ("All the texts and lists that one expression makes on its way", "bytes"),
+    "EXPRESSION_BYTES": ("All the texts and lists that one expression makes while it runs", "bytes"),
     "TEXT_CHARACTERS": ("A text that an expression makes", "characters"),
-    "TEXT_TAKEN_APART": ("A text for `title`, `striptags`, `url`, `urlencode` and their like", "characters"),
+    "TEXT_TAKEN_APART": (
+        "A text for `title`, `striptags`, `url`, `urlencode` and similar filters",
+        "characters",
+    ),
     "PATTERN_SECONDS": ("One search with a regular expression", "second"),
     "SHAPE_DEPTH": ("Shapes inside shapes", "levels"),
     "CALL_DEPTH": ("A chain of `call` steps", "commands"),
@@ -51,7 +54,7 @@ def steps() -> str:
         "## Keys of a field",
         "A field of `each` or `fetch` takes these:",
         _keys(grammar.FIELD_KEYS),
-        "A field of `extract` also takes the keys of a target, but for `frame`, and these:",
+        "A field of `extract` also takes the keys of a target, except `frame`, and these:",
         _keys(grammar.PAGE_FIELD_KEYS, but=[*grammar.TARGET_KEYS, *grammar.FIELD_KEYS]),
         "## Keys of a command",
         _keys(grammar.COMMAND["properties"]),
@@ -68,25 +71,26 @@ def errors() -> str:
         for code, each in CATALOGUE.items()
     ]
     return page(
-        "Errors",
+        "Errors and limits",
         "Codes are stable. A command may add its own, with `fail` and `error`. After a commit, every "
         "failure has `committed: true` and `retryable: false`.",
-        table(("code", "meaning", "retryable", "remedy"), rows),
+        table(("code", "meaning", "retryable", "what to do"), rows),
         "## Problems that lint finds",
-        "Each comes with its place and its mend. A warning stops nothing. A run of a file that has an error "
-        "fails with `invalid_command` (or `limit_exceeded`), and lists them in `error.details.problems`.",
+        "Each message shows the line and how to fix it. A warning stops nothing. Running a file with "
+        "errors fails with `invalid_command` (or `limit_exceeded`). `error.details.problems` lists them.",
         table(("code", "meaning"), ((f"`{code}`", meaning) for code, meaning in diagnostics.CODES.items())),
+        "## Limits",
+        "Past a limit, otto stops with `limit_exceeded`.",
+        _limits(),
     )
 
 
-def stated_limits() -> str:
+def _limits() -> str:
     names = [name for name in vars(limits) if name.isupper()]
     if unexplained := [name for name in names if name not in _LIMITS]:
         raise LookupError(f"Describe {', '.join(unexplained)} in scripts/reference_pages.py.")
     rows = [(_LIMITS[name][0], f"{getattr(limits, name):,} {_LIMITS[name][1]}") for name in names]
-    return page(
-        "Limits", "Past a limit, otto refuses with `limit_exceeded`.", table(("what", "at most"), rows)
-    )
+    return table(("what", "at most"), rows)
 
 
 def _verb(verb: Verb) -> list[str]:

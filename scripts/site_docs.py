@@ -1,8 +1,7 @@
-"""The part of each page in docs/sites that is made from the commands' own metadata."""
+"""The parts of docs/reference/sites.md that are made from the commands' own metadata."""
 
 import json
 import re
-from pathlib import Path
 from typing import Any
 
 from otto_dsl.language.library.library import Library
@@ -10,13 +9,12 @@ from otto_dsl.language.model.bundled import COMMANDS, SCHEMAS
 from otto_dsl.steps.registry import VERBS
 from scripts.markdown import table
 
-DOCS = Path(__file__).parents[1] / "docs" / "sites"
 _GENERATED = re.compile(r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def pages() -> dict[Path, str]:
-    """Each page as it should be. A marker names a site, or `entities`."""
-    return {page: _GENERATED.sub(_section, page.read_text("utf-8")) for page in sorted(DOCS.glob("*.md"))}
+def filled_in(page: str) -> str:
+    """The page with its generated parts up to date. Each marker names a site, or `entities`."""
+    return _GENERATED.sub(_section, page)
 
 
 def _section(marked: re.Match[str]) -> str:
@@ -36,10 +34,10 @@ def _command(descriptor: dict[str, Any]) -> str:
     if names := descriptor.get("inputAtLeastOneOf"):
         facts.append(f"Give {' or '.join(f'`{name}`' for name in names)}.")
     for key, kind in (descriptor.get("returns") or {}).items():
-        facts.append(f"`{key}` holds [{kind}](README.md#{kind.replace('.', '')}).")
+        facts.append(f"`{key}` holds [{kind}](#{kind.replace('.', '')}).")
     if policy := descriptor.get("timeoutPolicy"):
         facts.append(f"Time limit: {_time_limit(policy)}.")
-    lines = [f"### {descriptor['id']}", "", " ".join(facts)]
+    lines = [f"#### {descriptor['site']} {descriptor['id']}", "", " ".join(facts)]
     if fields := descriptor.get("inputFields"):
         lines += ["", table(("input", "values", "default", "meaning"), map(_input, fields))]
     return "\n".join(lines) + "\n"

@@ -25,7 +25,7 @@ CHECKS = {
     # These folders may import development dependencies, and need not import all the others.
     "deptry on the tests": [PROGRAMS / "deptry", "tests", "scripts", "benchmarks", "--ignore=DEP002,DEP004"],
     "ESLint": [*NPX, "eslint", "otto_dsl/browser/page"],
-    "Prettier": [*NPX, "prettier", "--check", "{otto_dsl,tests,benchmarks}/**/*.js", "*.mjs"],
+    "Prettier": ["npm", "run", "--silent", "prettier", "--", "--check"],
     "tsc": [*NPX, "tsc"],
     "otto lint": [PROGRAMS / "otto", "lint", "commands"],
     # Done now, so that no test waits for npm.

@@ -1,1 +1,1 @@
-"""Many runs on pages that are slow, restless and full of overlays: `python -m benchmarks.soak`."""
+"""Many runs on pages that are slow, keep changing and have overlays: `python -m benchmarks.soak`."""

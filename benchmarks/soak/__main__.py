@@ -14,21 +14,22 @@ import click
 import psutil
 
 from benchmarks.harness import bench, markdown_table, megabytes, sampling
+from benchmarks.publish import publish_option, show
 from benchmarks.soak import flows
 from benchmarks.soak.shop import FLOWS, Shop, flow_of
 from otto_dsl.browser.process.discovery import find_programs
 from tests.support.cli import Otto
 
-TOOLS = ("otto", "playwright", "selenium")
+TOOLS = {"otto": "otto", "playwright": "Playwright", "selenium": "Selenium"}
 _ROUNDS = 4
 _SAMPLE_SECONDS = 2
-_FOOTPRINT = ("service MB", "all MB", "page processes", "file handles", "threads")
+_FOOTPRINT = ("Service, MB", "All, MB", "Page processes", "File handles", "Threads")
 
 Start = Callable[[], AbstractContextManager[flows.Player]]
 
 
 def play(shop: Shop, start: Start, runs: range, parallel: int) -> Counter[str]:
-    """How many runs were "right", "wrong" without a word, or "failed" with an error."""
+    """How many runs were "right", "wrong" with no error, or "failed" with an error."""
     waiting: Iterator[int] = iter(runs)
 
     def work() -> Counter[str]:
@@ -82,7 +83,8 @@ def watched(otto: Otto, growth: list[list[object]], runs: range) -> Iterator[Non
 @click.option("--first", default=1, show_default=True, help="The first run's number, which is its seed.")
 @click.option("--parallel", default=4, show_default=True)
 @click.option("--tool", "tools", multiple=True, type=click.Choice(TOOLS), help="Only this tool.")
-def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
+@publish_option
+def main(runs: int, first: int, parallel: int, tools: tuple[str, ...], publish: bool) -> None:
     rates, growth = [], []
     with bench() as b:
         chromium, chromedriver = map(str, find_programs(b.otto.env.get("OTTO_BROWSER"), print))
@@ -104,11 +106,14 @@ def main(runs: int, first: int, parallel: int, tools: tuple[str, ...]) -> None:
             rate = f"{1 - outcomes['right'] / runs:.2%}"
             by_flow = ", ".join(f"{flow} {outcomes[flow]}" for flow in FLOWS if outcomes[flow])
             seconds = round(time.monotonic() - started)
-            rates.append([tool, runs, outcomes["failed"], outcomes["wrong"], rate, by_flow, seconds])
-    columns = ["tool", "runs", "errors", "wrong results", "failure rate", "failures by flow", "seconds"]
-    print(markdown_table(columns, rates))
+            rates.append(
+                [TOOLS[tool], f"{runs:,}", outcomes["failed"], outcomes["wrong"], rate, by_flow, seconds]
+            )
+    columns = ["Tool", "Runs", "Errors", "Wrong results", "Failure rate", "Failures by flow", "Seconds"]
+    tables = [markdown_table(columns, rates)]
     if growth:
-        print(f"\n{markdown_table(['runs', *_FOOTPRINT], growth)}")
+        tables.append(markdown_table(["otto's runs", *_FOOTPRINT], growth))
+    show("soak", *tables, publish=publish)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ REFUSED = "refused"
 CLICKS = 5
 PAGES = 3
 ROWS_A_PAGE = 10
-_LONGEST_DELAY = 0.2
+MAX_DELAY_SECONDS = 0.2
 
 _PAGE = """<!doctype html><meta charset="utf-8"><title>Soak</title><link rel="icon" href="data:,">
 <div id="banner" hidden style="height: 40px; background: gold">Offer of the day</div>
@@ -77,7 +77,7 @@ class Shop:
         return self._late(request, refusal or {"id": run})
 
     def _late(self, request: Request, answer: object) -> object:
-        self._web.pause(random.Random(f"{request.path}{request.query}").uniform(0, _LONGEST_DELAY))
+        self._web.pause(random.Random(f"{request.path}{request.query}").uniform(0, MAX_DELAY_SECONDS))
         return answer
 
 

@@ -16,7 +16,7 @@ from otto_dsl.steps.registry import VERBS
 from scripts import generate
 from tests.support.running import whole_file
 
-MANUAL = (generate.ROOT / "docs" / "language.md").read_text("utf-8")
+MANUAL = (generate.REFERENCE / "language.md").read_text("utf-8")
 
 
 def test_no_generated_file_has_drifted():

@@ -1,4 +1,4 @@
-"""docs/tutorial.md, followed as it is written: its commands, its edits, and the output that it shows."""
+"""Follows docs/guide/tutorial.md as it is written: its commands, its edits, and the output that it shows."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from otto_dsl.authoring.practice import DEFAULT_PORT, shop
 from tests.support.cli import ROOT
 
-TUTORIAL = ROOT / "docs" / "tutorial.md"
+TUTORIAL = ROOT / "docs" / "guide" / "tutorial.md"
 INSTRUCTION = re.compile(
     r"```sh\n(?P<line>.*?)\n```"
     r"|```text\n(?P<shown>.*?)\n```"
