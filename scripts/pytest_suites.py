@@ -2,15 +2,20 @@
 
 They run when `-m` selects them, or when their file is named on the command line.
 
-A pattern is the end of a file's path, then `::` and a test's name if it is not for the whole file. `*` is any
-text, and a name without `[...]` covers all its cases. A pattern that starts with `!` is an exception: its
-tests are not in the suite.
+A pattern names a file, or a file and a test. It may leave out the start of the path, and `*` is any text.
+
+    test_fill.py                    the whole file
+    test_fill.py::*editor*          some tests, with all their cases
+    test_fill.py::*editor*[quill]   one case
+    test_fill.py::*editor*[2:]      the cases of each test, except its first two
+    !test_fill.py::*[quill]         an exception: these tests are not in the suite
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import pytest
 
@@ -50,6 +55,9 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 def _matching(pattern: str, items: Sequence[pytest.Item]) -> list[pytest.Item]:
+    if sliced := re.fullmatch(r"(.*)\[(\d+):\]", pattern):
+        tests = groupby(_matching(sliced[1], items), lambda item: item.nodeid.partition("[")[0])
+        return [item for _, cases in tests for item in list(cases)[int(sliced[2]) :]]
     text = ".*".join(map(re.escape, pattern.split("*")))
-    expression = re.compile(rf"/{text}($|::|\[)")
+    expression = re.compile(rf"(^|/){text}($|::|\[)")
     return [item for item in items if expression.search(item.nodeid)]
