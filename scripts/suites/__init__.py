@@ -16,7 +16,7 @@ from pathlib import Path
 from scripts import machine
 
 PYTEST_OPTIONS = ("--quiet", "--numprocesses=auto", "--dist=worksteal")
-# The exit status of pytest after Ctrl-C.
+# The exit status of pytest after Ctrl-C, or if it cannot collect the tests.
 INTERRUPTED = 2
 
 
