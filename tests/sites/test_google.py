@@ -60,6 +60,15 @@ def test_no_results_is_an_empty_list(search, web, capture):
     assert search() == []
 
 
+def test_the_model_of_no_results_is_empty_and_its_captcha_is_site_blocked(search, web, fails):
+    Google(web, ["<p>Your search did not match any documents.</p>"])
+    assert search() == []
+
+    web.page(SEARCH, "<form id=captcha-form>Are you a robot?</form>", 429)
+    with fails("site_blocked"):
+        search()
+
+
 def test_a_page_that_has_changed_is_no_empty_list(run, web, fails):
     Google(web, ['<a href="https://example.com/"><h4>Tea</h4></a>'], around="<p>Related searches</p>")
 

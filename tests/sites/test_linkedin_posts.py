@@ -73,6 +73,7 @@ def test_labels_drop_posts_and_words_do_not_and_scrolling_brings_more(get_posts,
         ("cy", "Suggested reading"),
         ("ed", "Later"),
     ]
+    assert [posts[0][key] for key in ("url", "score", "commentCount")] == [f"{WWW}/posts/activity-1", 1204, 5]
     assert posts[0]["publishedAt"] > posts[1]["publishedAt"] > posts[2]["publishedAt"]
 
 

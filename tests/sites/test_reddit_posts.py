@@ -77,6 +77,33 @@ def test_the_captured_further_comments_read_like_any_others(get_posts, web, capt
     assert list(depth_first(get_posts(minReturnedPosts=1)[0]["comments"])) == expected["items"]
 
 
+def test_the_model_gives_a_post_with_its_tree_of_comments(get_posts):
+    (post,) = get_posts(minReturnedPosts=1)
+
+    assert (post["title"], post["author"]["username"]) == ("Tea & biscuits, part p1", "ada")
+    assert (post["community"], post["score"], post["commentCount"]) == ("tea", 7, 10)
+    assert [(each["id"], each["parent_id"], each["depth"]) for each in depth_first(post["comments"])] == [
+        ("c1", "t3_p1", 0),
+        ("c2", "t1_c1", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("page", "status", "code"),
+    [
+        ("<h1>whoa there, pardner!</h1>", 403, "site_blocked"),
+        ("<title>Too Many Requests</title><h1>whoa there, pardner!</h1>", 429, "reddit_rate_limited"),
+    ],
+)
+def test_a_block_page_and_a_rate_limit_with_the_same_heading_differ(
+    get_posts, web, fails, page, status, code
+):
+    web.page(f"{WWW}/best.json", page, status, {"retry-after": "0"})
+
+    with fails(code):
+        get_posts()
+
+
 def test_the_feed_is_paged_in_order_and_threads_are_read_four_at_a_time(get_posts, reddit, web):
     reddit.per_page = 4
     together = threading.Barrier(4)

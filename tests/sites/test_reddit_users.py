@@ -41,6 +41,19 @@ def test_an_id_is_looked_up_with_or_without_its_prefix(get_user, web, capture):
     assert [request.query["ids"] for request in web.requests_to(BY_IDS)] == list(expected["names"])
 
 
+@pytest.mark.parametrize(
+    ("inputs", "name"), [({"username": "u/ada"}, "ada"), ({"id": "bo1"}, "bo"), ({}, "me")]
+)
+def test_the_model_gives_a_user_by_name_by_id_and_by_login(get_user, web, inputs, name):
+    web.json(BY_IDS, {"t2_bo1": {"name": "bo", "link_karma": 5, "comment_karma": 7}})
+
+    result = get_user(**inputs)
+
+    user = result["user"]
+    assert (user["username"], user["id"], user["stats"]["reputation"]) == (name, f"t2_{name}1", 12)
+    assert "modhash-" not in json.dumps(result)
+
+
 def test_a_suspended_user_has_only_a_name(get_user, web):
     web.json(f"{WWW}/user/gone/about.json", {"kind": "t2", "data": {"name": "gone", "is_suspended": True}})
 
