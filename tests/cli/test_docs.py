@@ -69,6 +69,22 @@ def test_each_link_leads_to_a_file_and_a_heading():
     assert broken == []
 
 
+def test_each_page_that_the_code_names_exists():
+    files = [*ROOT.glob("otto_dsl/**/*.py"), *ROOT.glob("schemas/*.json")]
+    named = {path for file in files for path in re.findall(r"docs/[\w/]+\.md", read(file))}
+    assert named
+    assert {path for path in named if not (ROOT / path).exists()} == set()
+
+
+def test_each_source_file_that_the_developers_pages_name_exists():
+    pages = [ROOT / "CONTRIBUTING.md", ROOT / "docs/development/architecture.md"]
+    named = {path for page in pages for path in re.findall(r"`(\w+/[\w/]+\.(?:py|js))`", read(page))}
+    named.remove("tests/steps/test_count.py")  # The reader writes it.
+    assert {
+        path for path in named if not any((top / path).exists() for top in (ROOT, ROOT / "otto_dsl"))
+    } == set()
+
+
 def test_the_readme_links_to_every_page():
     assert set(DOCS) - {file for file, _ in links_in(ROOT / "README.md")} == set()
 
