@@ -2,7 +2,7 @@
 
 The tests try these on seeded inputs. This script searches for longer, guided by coverage:
 
-    pip install atheris
+    uv pip install --editable '.[fuzz]' --constraint requirements-dev.txt
     python -m scripts.fuzz loader -max_total_time=300
 """
 
