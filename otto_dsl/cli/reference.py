@@ -1,4 +1,4 @@
-"""The commands, options and actions as data, read from their declarations. For --ai-help and docs/cli.md."""
+"""The commands, options and actions as data, read from their declarations, for --ai-help and the docs."""
 
 import inspect
 from collections.abc import Iterator

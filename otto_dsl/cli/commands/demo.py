@@ -64,7 +64,7 @@ def _serve(otto: Invocation, site: PracticeSite, own_commands: str | None) -> No
         f"    {run} localhost getCare search=cactus\n"
         f"    {run} localhost getStock --out stock.xlsx\n"
         f'    {program} learn {site.url}/plants name="Snake plant" price=18.00\n\n'
-        "Then take the ten-minute tutorial, in docs/tutorial.md."
+        "Then take the ten-minute tutorial, in docs/guide/tutorial.md."
     )
     with suppress(KeyboardInterrupt):
         while True:

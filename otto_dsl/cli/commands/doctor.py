@@ -1,26 +1,19 @@
 """`otto doctor`."""
 
 import platform
-from typing import TypedDict, cast
 
 import click
 
 from otto_dsl import __version__
 from otto_dsl.browser.process.options import LaunchOptions
 from otto_dsl.browser.session import doctor
+from otto_dsl.browser.session.doctor import Finding
 from otto_dsl.cli import catalogue
 from otto_dsl.cli.commands.service import describe_status
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.settings import Settings
 from otto_dsl.service import ready
-
-
-class Finding(TypedDict):
-    name: str
-    ok: bool
-    message: str
-    hint: str | None
 
 
 @click.command()
@@ -30,7 +23,7 @@ def command(otto: Invocation) -> None:
     settings = otto.settings
     findings = [
         _finding("otto", f"{__version__}, Python {platform.python_version()}, home {settings.home}"),
-        *cast(list[Finding], doctor.checks(LaunchOptions.of(settings))),
+        *doctor.checks(LaunchOptions.of(settings)),
         _finding(
             "service", describe_status(ready.read(settings)).splitlines()[0].removeprefix("service").strip()
         ),

@@ -179,7 +179,7 @@ def _place(problem: Problem) -> tuple[int, int]:
 
 def _report_unknown_command(reader: Reader, place: Node, name: str, among: Folders) -> None:
     if place.value != name:
-        hint = f"Put {name}.yaml in the site's folder, with this file. See docs/language.md."
+        hint = f"Put {name}.yaml in the site's folder, with this file. See docs/reference/language.md."
     elif name == _OWN_STEPS:
         hint = "`execute` runs the command's own steps, and works only under `test`."
     elif among:

@@ -1,4 +1,4 @@
-"""`otto learn` on captures of real sites. Run as a module, it prints the table of docs/learn.md."""
+"""`otto learn` on captures of real sites. Run as a module, it prints the table of docs/guide/learn.md."""
 
 from __future__ import annotations
 

@@ -10,7 +10,10 @@ function lexical(register) {
     editor.setRootElement(element);
     register(editor);
     editor.registerUpdateListener(() => onChange?.());
-    const paragraphs = () => $getRoot().getChildren().map((paragraph) => paragraph.getTextContent());
+    const paragraphs = () =>
+      $getRoot()
+        .getChildren()
+        .map((paragraph) => paragraph.getTextContent());
     return {
       text: () => editor.read(paragraphs).join("\n"),
       clear: () => editor.update(() => $getRoot().clear()),

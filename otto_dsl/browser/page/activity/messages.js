@@ -101,7 +101,10 @@ function listenForAnswers(source) {
  */
 function awaitAnswer(sender, kind) {
   finish(awaited.get(sender)?.job);
-  awaited.set(sender, { job: start("task", kind, silent.has(sender) ? SILENT_MS : 0), until: now() + ANSWER_MS });
+  awaited.set(sender, {
+    job: start("task", kind, silent.has(sender) ? SILENT_MS : 0),
+    until: now() + ANSWER_MS,
+  });
   later(() => endIfDue(sender), ANSWER_MS + 1);
 }
 

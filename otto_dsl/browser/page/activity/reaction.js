@@ -16,7 +16,8 @@ const MODULE_MS = 1500;
 const DOCUMENT = "the document";
 // An animation that starts later than this after a step's last task has another cause.
 const ANIMATES_WITHIN_MS = 100;
-const PAINT_ONLY = /^(offset|computedOffset|easing|composite|fill|stroke.*|.*[cC]olor|.*Shadow|background.*|outline.*)$/;
+const PAINT_ONLY =
+  /^(offset|computedOffset|easing|composite|fill|stroke.*|.*[cC]olor|.*Shadow|background.*|outline.*)$/;
 /** @type {Scope} */
 const OF_STEPS = { timersMs: 1500, isExtended: false, withLoad: false, ignored: [] };
 
@@ -65,7 +66,7 @@ export async function report(scope, maxMs, signInAddress) {
   const ends = performance.now() + maxMs;
   let left = pending(scope);
   // What was drawn last may start more, as when it brings something into view.
-  for (let isConfirmed = false; performance.now() < ends && (left.length || !isConfirmed); ) {
+  for (let isConfirmed = false; performance.now() < ends && (left.length || !isConfirmed);) {
     isConfirmed = !left.length;
     if (left.length) await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
     else await (scope.isExtended ? nextFrame().then(nextTask) : nextTask());
@@ -164,7 +165,9 @@ function isAnimating(longestMs) {
     }
     const isShort = Number(effect.getComputedTiming().endTime) <= longestMs;
     const isOfStep = Number(startTime ?? performance.now()) < activeAt + ANIMATES_WITHIN_MS;
-    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !PAINT_ONLY.test(name)));
+    const moves = effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((name) => !PAINT_ONLY.test(name)));
     return isShort && isOfStep && moves;
   });
 }
@@ -174,7 +177,9 @@ function pageText() {
   const aroundScripts = new Set([...document.scripts].flatMap((script) => lineage(script.parentElement)));
   /** @param {Node} node @returns {string} */
   const textOf = (node) =>
-    aroundScripts.has(/** @type {Element} */ (node)) ? [...shownChildren(node)].map(textOf).join("") : sourceText(node);
+    aroundScripts.has(/** @type {Element} */ (node))
+      ? [...shownChildren(node)].map(textOf).join("")
+      : sourceText(node);
   return document.body ? textOf(document.body) : "";
 }
 

@@ -156,7 +156,7 @@ async function startOfBody(copy) {
   const [reader, decoder] = [copy.body?.getReader(), new TextDecoder()];
   let text = "";
   try {
-    for (let size = 0; size < MAX_BODY_BYTES; ) {
+    for (let size = 0; size < MAX_BODY_BYTES;) {
       const chunk = (await reader?.read())?.value;
       if (!chunk) return text;
       if (size < MAX_TEXT) text += decoder.decode(chunk.subarray(0, MAX_TEXT - size), { stream: true });

@@ -25,7 +25,12 @@ export function showsSignIn(address) {
   const isForNewPassword = passwords.length > 1 || passwords[0].matches("[autocomplete=new-password]");
   if (isForNewPassword || select(NAME_FIELDS, form).filter(isVisible).length > MAX_NAME_FIELDS) return false;
   if (isAtAddress || isTitled) return true;
-  const otherCharacters = visibleText(document.body).length - (form === document.body ? 0 : visibleText(form).length);
-  const hasOwnHeading = select("h1, table, li", document).some((each) => isVisible(each) && !closest(each, "nav, header, footer, form"));
-  return otherCharacters < MAX_OTHER_CHARACTERS && !hasOwnHeading && says("button, [type=submit], h2, legend");
+  const otherCharacters =
+    visibleText(document.body).length - (form === document.body ? 0 : visibleText(form).length);
+  const hasOwnHeading = select("h1, table, li", document).some(
+    (each) => isVisible(each) && !closest(each, "nav, header, footer, form"),
+  );
+  return (
+    otherCharacters < MAX_OTHER_CHARACTERS && !hasOwnHeading && says("button, [type=submit], h2, legend")
+  );
 }

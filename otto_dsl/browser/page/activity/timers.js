@@ -37,9 +37,15 @@ export function trackTimers() {
     for (const name of names) wrap(owner, name, (call) => endingWith(start("task", name), call()));
   }
   for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) {
-    wrap(FileReader.prototype, name, (call, _, reader) => (call(), untilEvent(reader, name, ["loadend"]), undefined));
+    wrap(
+      FileReader.prototype,
+      name,
+      (call, _, reader) => (call(), untilEvent(reader, name, ["loadend"]), undefined),
+    );
   }
-  wrap(IDBDatabase.prototype, "transaction", (call) => untilEvent(call(), "transaction", ["complete", "abort"]));
+  wrap(IDBDatabase.prototype, "transaction", (call) =>
+    untilEvent(call(), "transaction", ["complete", "abort"]),
+  );
 }
 
 /**

@@ -55,7 +55,11 @@ export function install(pattern) {
   trackRequests(trackers, (method, url) => method === "GET" || maySend("beacon", url));
   trackLoad();
   trackLeaving();
-  wrap(globalThis.ServiceWorkerContainer?.prototype, "register", (call) => ((hasServiceWorker = true), call()));
+  wrap(
+    globalThis.ServiceWorkerContainer?.prototype,
+    "register",
+    (call) => ((hasServiceWorker = true), call()),
+  );
 }
 
 const ANSWERS = {
@@ -63,7 +67,10 @@ const ANSWERS = {
 
   /** @param {boolean} isTyping */
   begin(isTyping) {
-    Object.assign(state, { latest: { step: state.latest.step + 1, isBackground: false, chain: [] }, isTyping });
+    Object.assign(state, {
+      latest: { step: state.latest.step + 1, isBackground: false, chain: [] },
+      isTyping,
+    });
     ANSWERS.continueStep();
   },
 
@@ -132,7 +139,8 @@ function counts({ kind, key, ms, at, cause }, { timersMs, isExtended, withLoad }
     const isPoll = cause.step === step && cause.chain.some((turn) => /^[A-Z]+ /.test(turn.key));
     return isExtended && step > 0 && isPoll && kind === "timer" && ms <= timersMs;
   }
-  if (!cause.step && (step || !withLoad || (ignored.has(key) && !(isExtended && kind === "timer")))) return false;
+  if (!cause.step && (step || !withLoad || (ignored.has(key) && !(isExtended && kind === "timer"))))
+    return false;
   if (kind === "request") return true;
   if (kind === "interval") return ms <= QUICK_INTERVAL_MS;
   if (key === "load") return now() - parsedAt < LOAD_EVENT_MS;
@@ -199,16 +207,22 @@ function trackLeaving() {
     const isWrite = read("method").toLowerCase() === "post";
     return !opensWindow(read("target")) || maySend(isWrite ? "form" : "window", read("action"));
   };
-  wrap(HTMLFormElement.prototype, "submit", (call, _, form) => (maySubmit(form, null) ? (leave(), call()) : undefined));
+  wrap(HTMLFormElement.prototype, "submit", (call, _, form) =>
+    maySubmit(form, null) ? (leave(), call()) : undefined,
+  );
   /** @param {string} type @param {(event: any) => void} handle */
   const afterPage = (type, handle) => {
     // Added as the event sets out, this listener comes after all of the page's.
     const last = (/** @type {Event} */ event) => event.defaultPrevented || handle(event);
     addEventListener(type, () => (removeEventListener(type, last), addEventListener(type, last)), true);
   };
-  afterPage("submit", (event) => (maySubmit(event.target, event.submitter) ? leave() : event.preventDefault()));
+  afterPage("submit", (event) =>
+    maySubmit(event.target, event.submitter) ? leave() : event.preventDefault(),
+  );
   afterPage("click", (event) => {
-    const link = event.composedPath().find((/** @type {unknown} */ each) => each instanceof HTMLAnchorElement);
+    const link = event
+      .composedPath()
+      .find((/** @type {unknown} */ each) => each instanceof HTMLAnchorElement);
     if (link?.href && opensWindow(link.target) && !maySend("window", link.href)) event.preventDefault();
   });
   wrap(globalThis, "open", (call, [url]) => (maySend("window", String(url ?? "")) ? call() : null));

@@ -11,7 +11,8 @@ export const ANSWER = "otto:answer";
  */
 export function ask({ performance }, name, ...args) {
   let answer;
-  const onAnswer = (/** @type {Event} */ event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
+  const onAnswer = (/** @type {Event} */ event) =>
+    (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail));
   performance.addEventListener(ANSWER, onAnswer);
   performance.dispatchEvent(new CustomEvent(QUESTION, { detail: JSON.stringify([name, ...args]) }));
   performance.removeEventListener(ANSWER, onAnswer);

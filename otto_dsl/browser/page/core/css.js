@@ -168,7 +168,8 @@ export function chainsOf(css) {
       combinator = token.trim() || combinator || " ";
       continue;
     }
-    if (combinator) chain.push({ combinator, source: "", compound: "", has: [], rest: `${combinator} ${token}` });
+    if (combinator)
+      chain.push({ combinator, source: "", compound: "", has: [], rest: `${combinator} ${token}` });
     combinator = "";
     const hop = chain[chain.length - 1];
     hop.source += token;

@@ -12,7 +12,7 @@ export function separatedDigits(element) {
   /** @type {Map<Node, string>} */
   const texts = new Map();
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  for (let before = null, node; (node = /** @type {Text | null} */ (walker.nextNode())); ) {
+  for (let before = null, node; (node = /** @type {Text | null} */ (walker.nextNode()));) {
     if (!node.data) continue;
     if (before && /^\d/.test(node.data) && /\d/.test(before.data.at(-1) ?? "")) {
       const [left, right] = [lookOf(before, node), lookOf(node, before)];

@@ -25,7 +25,10 @@ export function showsLoading(row) {
     element.matches(SPINNER) || /^loading\b/i.test(visibleText(element)) || spins(element);
   return select(`${SPINNER}, ${NAMED_FOR_LOADING}, [role=status]`, document).some(
     (element) =>
-      !element.matches("html, body") && isOnShow(element) && (!row || isInLine(element, row)) && isSign(element),
+      !element.matches("html, body") &&
+      isOnShow(element) &&
+      (!row || isInLine(element, row)) &&
+      isSign(element),
   );
 }
 

@@ -224,7 +224,8 @@ class Harvest {
     if (inPlace?.fingerprint === fingerprint) return inPlace;
     const same = this.#reusesElements ? undefined : rows.find((row) => row.element === bookmark.element);
     if (same?.fingerprint === fingerprint) return same;
-    const reach = this.#fingerprints.size === this.#taken ? Infinity : bookmark.place.bottom - bookmark.place.top;
+    const reach =
+      this.#fingerprints.size === this.#taken ? Infinity : bookmark.place.bottom - bookmark.place.top;
     const alike = rows.filter((row) => row.distanceTo(bookmark) < reach && row.fingerprint === fingerprint);
     // Failing those, the row is where it was and has changed what it says.
     return alike.sort((a, b) => a.distanceTo(bookmark) - b.distanceTo(bookmark))[0] ?? inPlace;
@@ -253,7 +254,8 @@ class Harvest {
     for (const [at, row] of fresh.entries()) {
       const flaw = this.#flawOf(row);
       if (flaw && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
-      const isExtended = flaw && (flaw !== "partial" || this.#uselessWaits < MAX_USELESS_WAITS) && requesting();
+      const isExtended =
+        flaw && (flaw !== "partial" || this.#uselessWaits < MAX_USELESS_WAITS) && requesting();
       if (flaw && this.#idleMs < WAIT_MS[flaw][Number(isExtended)]) {
         return { ready: fresh.slice(0, count), waiting: true };
       }
@@ -341,5 +343,8 @@ function isMissing(value) {
 
 /** @param {string} cause */
 function lost(cause) {
-  return new Failure("target_not_found", `${cause} while otto was scrolling, so it cannot tell which rows are new.`);
+  return new Failure(
+    "target_not_found",
+    `${cause} while otto was scrolling, so it cannot tell which rows are new.`,
+  );
 }

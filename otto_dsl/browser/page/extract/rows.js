@@ -83,7 +83,12 @@ export function findList(target, fields) {
     : shown.length > 0 && shown.every((each) => tables.around(each) && (isTable(each) || isTableRow(each)));
   if (!byColumns) {
     const textAlone = (/** @type {Element} */ row) => [visibleText(row) || null];
-    return { elements: shown, matched, headers: null, values: fields.length ? readerOf(fields, tables) : textAlone };
+    return {
+      elements: shown,
+      matched,
+      headers: null,
+      values: fields.length ? readerOf(fields, tables) : textAlone,
+    };
   }
   const elements = [...new Set(shown.flatMap((element) => rowsOfData(element, fields, tables)))].filter(
     isShown,

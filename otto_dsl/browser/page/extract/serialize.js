@@ -20,7 +20,10 @@ const ON_REQUEST = "[role=tabpanel], [role=region][aria-labelledby], math, :has(
 const SECTION_PIXELS = 100;
 const SPANNING = "[colspan], [rowspan], [aria-colspan], [aria-rowspan], [aria-colindex]";
 const MAX_LINK_LENGTH = 80;
-const WRITTEN_AS = new Map([["slot", "span"], ["frameset", "div"]]);
+const WRITTEN_AS = new Map([
+  ["slot", "span"],
+  ["frameset", "div"],
+]);
 const METADATA = 'title, link[rel=canonical], meta[property="og:type"], script[type="application/ld+json"]';
 
 /**
@@ -30,7 +33,9 @@ const METADATA = 'title, link[rel=canonical], meta[property="og:type"], script[t
 export function pageHtml(selector) {
   const element = chosen(selector) ?? document.documentElement;
   const inner = element.getHTML({ shadowRoots: shadowRootsIn(element) });
-  const attributes = element.getAttributeNames().map((name) => attribute(name, element.getAttribute(name) ?? ""));
+  const attributes = element
+    .getAttributeNames()
+    .map((name) => attribute(name, element.getAttribute(name) ?? ""));
   return (selector ? "" : "<!DOCTYPE html>") + tag(element.localName, attributes.join(""), inner);
 }
 
@@ -54,7 +59,8 @@ export function shownHtml(selector) {
 function chosen(selector) {
   if (!selector) return null;
   const [element] = findAll({ css: selector });
-  if (!element) throw new Failure("target_not_found", `Nothing on the page matches ${selector}.`, { selector });
+  if (!element)
+    throw new Failure("target_not_found", `Nothing on the page matches ${selector}.`, { selector });
   return element;
 }
 
@@ -97,8 +103,10 @@ class Reading {
       areasOf(element).forEach((area, cell) => this.areas.set(cell, area));
     }
     const area = this.areas.get(element);
-    const marks = (flow && attribute("data-flow", flow)) + (area ? attribute("data-area", area.join(" ")) : "");
-    const attributes = attributesOf(element) + marks + (name === "a" && isNextLink(element) ? " data-next" : "");
+    const marks =
+      (flow && attribute("data-flow", flow)) + (area ? attribute("data-area", area.join(" ")) : "");
+    const attributes =
+      attributesOf(element) + marks + (name === "a" && isNextLink(element) ? " data-next" : "");
     return tag(WRITTEN_AS.get(name) ?? name, attributes, this.children(element, look));
   }
 

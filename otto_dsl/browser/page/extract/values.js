@@ -117,7 +117,9 @@ function read(field, element, tables) {
     ?.flatMap((target) => findAll(target, element))
     .filter((part) => part !== element);
   if (field.html) return htmlOf(element, without ?? []).trim() || null;
-  return visibleText(element, without?.length ? new Set(without) : null) || iconText(element, without) || null;
+  return (
+    visibleText(element, without?.length ? new Set(without) : null) || iconText(element, without) || null
+  );
 }
 
 /**

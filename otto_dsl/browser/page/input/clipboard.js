@@ -64,7 +64,12 @@ function whatCopyWouldTake(page) {
   let focused = page.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   const clipboardData = new DataTransfer();
-  const event = new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  const event = new ClipboardEvent("copy", {
+    clipboardData,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
   if (!(focused ?? page).dispatchEvent(event)) return clipboardData.getData("text/plain");
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
     return focused.value.slice(focused.selectionStart ?? 0, focused.selectionEnd ?? undefined);

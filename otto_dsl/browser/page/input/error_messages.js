@@ -15,14 +15,16 @@ const ANNOUNCED = "[role=alert], [role=alertdialog], [role=status], [aria-live]"
 const CANDIDATES = `${ANNOUNCED}, ${["rror", "invalid", "danger", "negative", "critical", "alert"]
   .map((word) => `[class*=${word}]`)
   .join()}, [id*=rror]`;
-const CONTROLS = "a, button, input, select, textarea, label, [role=button], [role=menuitem], [contenteditable]";
+const CONTROLS =
+  "a, button, input, select, textarea, label, [role=button], [role=menuitem], [contenteditable]";
 const NAMED_ERROR = /(^|[\s_-])(errors?|errorlist|errornote|invalid)($|[\s_-])|(^|\s)error[A-Z]|[a-z]Error/;
 const NAMED_BAD = /danger|negative|critical/;
 const NAMED_GOOD = /success|positive|no-errors?/;
 const NAMED_NOTICE = /alert|flash|toast|notif|message|banner|snack|callout/i;
 const BAD_WORDS =
   /\b(error|invalid|fail(ed|ure)?|required|must|cannot|can't|could ?n[o']t|unable|denied|already|taken|not (allowed|valid|saved|permitted|available)|went wrong|try again|too (long|short|many|large))\b/i;
-const NOT_LOADED = /\b(could ?n[o'’]t|cannot|unable to|failed to|error) (load|fetch|get)|went wrong|error occurred|try again/i;
+const NOT_LOADED =
+  /\b(could ?n[o'’]t|cannot|unable to|failed to|error) (load|fetch|get)|went wrong|error occurred|try again/i;
 const SHORT_LINE = 150;
 const MAX_CHARACTERS = 300;
 const MAX_CANDIDATES = 500;
@@ -50,7 +52,10 @@ export function afterWrite(typed) {
     errors: errorsShown(),
     holdsTyped: typed.some((text) => held.includes(text)),
     hasForm: held.length > 0,
-    text: abridge(visibleText(select("main, body", document).at(-1) ?? document.documentElement), MAX_CHARACTERS),
+    text: abridge(
+      visibleText(select("main, body", document).at(-1) ?? document.documentElement),
+      MAX_CHARACTERS,
+    ),
   };
 }
 
@@ -64,7 +69,8 @@ export function loadErrorBeside(target) {
   for (let node = texts.nextNode(); node; node = texts.nextNode()) {
     const [text, element] = [node.textContent ?? "", node.parentElement];
     if (!element || text.length > SHORT_LINE || !NOT_LOADED.test(text) || wasOnPage(text)) continue;
-    if (isVisible(element) && !lineage(element).some((each) => rows.has(each))) return abridge(text, SHORT_LINE);
+    if (isVisible(element) && !lineage(element).some((each) => rows.has(each)))
+      return abridge(text, SHORT_LINE);
   }
   return null;
 }
@@ -95,7 +101,10 @@ function namesOf(element) {
 
 /** @param {Element} element */
 function isRed(element) {
-  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g)?.map(Number) ?? [];
+  const [red, green, blue] =
+    getComputedStyle(element)
+      .color.match(/[\d.]+/g)
+      ?.map(Number) ?? [];
   return red > 130 && green < red / 2.5 && blue < red / 2.5;
 }
 
@@ -104,7 +113,13 @@ function messageAbout(field) {
   const ids = field.getAttribute("aria-errormessage") ?? field.getAttribute("aria-describedby") ?? "";
   const root = /** @type {Document} */ (field.getRootNode());
   const parts = ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
-  const words = abridge(parts.filter(isVisible).map((part) => visibleText(part)).join(" "), MAX_CHARACTERS);
+  const words = abridge(
+    parts
+      .filter(isVisible)
+      .map((part) => visibleText(part))
+      .join(" "),
+    MAX_CHARACTERS,
+  );
   const caption = bareLabel(captionsOf(field).find(Boolean) ?? "A field");
   return { text: words || `${caption} is marked as not valid.`, isOwnWords: Boolean(words) };
 }

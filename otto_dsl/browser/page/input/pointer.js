@@ -125,7 +125,8 @@ function noticeLostClick(pressed, find, signal, isOnTarget) {
   let pressedAt = 0;
   // The press may act a moment later, by a timer that puts something else in the element's place.
   const wasUsedUp = () => hasWorkedSince(pressedAt) && !pressed().isConnected && !(find() instanceof Element);
-  const isLost = (/** @type {MouseEvent} */ release) => survivedPress && !isStillThere(release) && !wasUsedUp();
+  const isLost = (/** @type {MouseEvent} */ release) =>
+    survivedPress && !isStillThere(release) && !wasUsedUp();
   /** @param {MouseEvent} press */
   function afterPress(press) {
     survivedPress = isStillThere(press);

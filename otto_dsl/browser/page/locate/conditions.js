@@ -20,7 +20,9 @@ export function obstacle(target, state) {
   if (!found.length) return { problem: "missing" };
   if (state === "attached") return null;
   // A form may wait for its widget, and a whole page for its script.
-  const isDrawing = () => found.some(isDisplayed) || (document.readyState !== "loading" && !document.documentElement.innerText.trim());
+  const isDrawing = () =>
+    found.some(isDisplayed) ||
+    (document.readyState !== "loading" && !document.documentElement.innerText.trim());
   if (state === "displayed") return isDrawing() ? null : { problem: "hidden" };
   if (!found.some(isVisible)) return { problem: "hidden" };
   const usable = state === "visible" || found.some((element) => isVisible(element) && isEnabled(element));

@@ -32,7 +32,9 @@ export function snapshot(element) {
     value: hasValue ? field.value : null,
     checked: isChecked(element),
     visible: isVisible(element),
-    attributes: Object.fromEntries(attributes.map(({ name, value }) => [name, attributeOf(element, name) ?? value])),
+    attributes: Object.fromEntries(
+      attributes.map(({ name, value }) => [name, attributeOf(element, name) ?? value]),
+    ),
   };
   return { data, ref: refOf(element) };
 }

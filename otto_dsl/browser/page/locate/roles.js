@@ -10,7 +10,8 @@ const IMPLICIT = Object.entries(ROLES).filter(([role, css]) => css && role !== "
 /** @type {Record<string, string>} */
 const SAME_AS = { presentation: "none", image: "img", directory: "list" };
 // What can be focused or has a name keeps its own role, whatever `role="none"` says.
-const ALWAYS_EXPOSED = "a[href], button, input, select, textarea, [tabindex], [aria-label], [aria-labelledby]";
+const ALWAYS_EXPOSED =
+  "a[href], button, input, select, textarea, [tabindex], [aria-label], [aria-labelledby]";
 
 const FIELDS_WITH_TEXT =
   "select, textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])";
@@ -64,8 +65,11 @@ export const namesOf = (element) => [nameOf(element), nameFrom(element, true)];
  */
 function nameFrom(element, inFull) {
   const label = inFull ? allLabels(element, true) : labelsOf(element);
-  const fromContent = () => (NAMED_BY_CONTENT.has(roleOf(element) ?? "") ? spokenContent(element, inFull) : "");
-  const hint = ["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name)).find(Boolean);
+  const fromContent = () =>
+    NAMED_BY_CONTENT.has(roleOf(element) ?? "") ? spokenContent(element, inFull) : "";
+  const hint = ["title", "placeholder", "aria-placeholder"]
+    .map((name) => element.getAttribute(name))
+    .find(Boolean);
   return label[0] || normalise(ownName(element)) || normalise(fromContent()) || normalise(hint ?? "");
 }
 
@@ -84,7 +88,11 @@ function allLabels(element, inFull) {
   });
   const field = /** @type {HTMLInputElement} */ (element);
   const labels = [...(builtIn(field, "labels") ?? [])].map((label) => spokenContent(label, inFull, element));
-  return [named.join(" "), element.getAttribute("aria-label") ?? "", ...(inFull ? [labels.join(" ")] : labels)]
+  return [
+    named.join(" "),
+    element.getAttribute("aria-label") ?? "",
+    ...(inFull ? [labels.join(" ")] : labels),
+  ]
     .map(normalise)
     .filter(Boolean);
 }
@@ -119,7 +127,9 @@ function ownName(element) {
  */
 function symbolTitle(element) {
   const use = element.localName === "svg" ? element.querySelector("use") : null;
-  const symbol = use?.href.baseVal.startsWith("#") ? document.getElementById(use.href.baseVal.slice(1)) : null;
+  const symbol = use?.href.baseVal.startsWith("#")
+    ? document.getElementById(use.href.baseVal.slice(1))
+    : null;
   return symbol?.querySelector("title")?.textContent ?? "";
 }
 

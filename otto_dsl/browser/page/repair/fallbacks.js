@@ -20,9 +20,11 @@ const NAMES_TRIED = 6;
  */
 export function loosened(target) {
   /** @type {Change} */
-  const anyDepth = (chain) => chain.map((hop, at) => (at && hop.combinator === ">" ? { ...hop, combinator: "" } : hop));
+  const anyDepth = (chain) =>
+    chain.map((hop, at) => (at && hop.combinator === ">" ? { ...hop, combinator: "" } : hop));
   /** @type {Change} */
-  const anyTag = (chain) => chain.map((hop) => ({ ...hop, source: hop.source.replace(/^[a-z]\w*(?=[.[])/i, "") }));
+  const anyTag = (chain) =>
+    chain.map((hop) => ({ ...hop, source: hop.source.replace(/^[a-z]\w*(?=[.[])/i, "") }));
   /** @type {Change} */
   const lastPart = (chain) => {
     const [last, ...outer] = chain.toReversed();
@@ -31,8 +33,12 @@ export function loosened(target) {
   };
   return [[anyDepth], [anyTag], [anyDepth, anyTag], [anyTag, lastPart]].map((changes) =>
     mapSelectors(target, (css) => {
-      const chains = chainsOf(css).map((chain) => changes.reduce((changed, change) => change(changed), chain));
-      return chains.map((chain) => chain.map((hop) => `${hop.combinator} ${hop.source}`.trim()).join(" ")).join(", ");
+      const chains = chainsOf(css).map((chain) =>
+        changes.reduce((changed, change) => change(changed), chain),
+      );
+      return chains
+        .map((chain) => chain.map((hop) => `${hop.combinator} ${hop.source}`.trim()).join(" "))
+        .join(", ");
     }),
   );
 }

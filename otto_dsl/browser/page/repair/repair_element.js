@@ -124,9 +124,7 @@ function ranked(traits) {
 function compared(old, now) {
   if (old.isField !== now.isField) return { score: 0, shared: [] };
   const names = /** @type {(keyof typeof WORTH)[]} */ (Object.keys(WORTH));
-  const shared = names.filter(
-    (trait) => old[trait] && old[trait].toLowerCase() === now[trait].toLowerCase(),
-  );
+  const shared = names.filter((trait) => old[trait] && old[trait].toLowerCase() === now[trait].toLowerCase());
   // A button that now says something quite different may do something different.
   const saysOtherwise = old.words && now.words && likeness(old.words, now.words) < 0.3;
   return { score: shared.reduce((sum, trait) => sum + WORTH[trait], saysOtherwise ? -1.5 : 0), shared };

@@ -79,7 +79,9 @@ function fallbacksOf(field, rows, values) {
  * @param {Element[]} rows
  */
 function agreedFallback(fallbacks, rows) {
-  const columns = [...Map.groupBy(fallbacks, (fallback) => gist(JSON.stringify(columnOf(fallback, rows)))).values()];
+  const columns = [
+    ...Map.groupBy(fallbacks, (fallback) => gist(JSON.stringify(columnOf(fallback, rows)))).values(),
+  ];
   const [best, second] = columns.sort((a, b) => b.length - a.length);
   return best && best.length >= 2 * (second?.length ?? 0) ? best[0] : null;
 }
@@ -105,7 +107,8 @@ export function fixField(field, memory, live) {
     new Set(wanted.filter(isFilled).map(String)).size > 1 || !memory.hasLookalike || field.exists;
   const fallbacks = renamed(memory.fallbacks, live.renames);
   const exact =
-    [translated, ...fallbacks].find(isExact) ?? (isDistinctive && bySameValues(translated, memory, live, wanted));
+    [translated, ...fallbacks].find(isExact) ??
+    (isDistinctive && bySameValues(translated, memory, live, wanted));
   if (exact) {
     const evidence = `gives the recorded value in ${known.length === 1 ? "the row" : `all ${known.length} rows`} that both pages have`;
     return { state: "fixed", field: exact, evidence, exact: true };
@@ -119,7 +122,8 @@ export function fixField(field, memory, live) {
       evidence: "is renamed: it is in the same place, with values of the same form",
     };
   }
-  if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted)) return { state: "unchanged", field };
+  if (!isRenamed && keepsForm(field) && !contradicts(field, known, wanted))
+    return { state: "unchanged", field };
   // A fallback that the author never meant may find the right one of several elements by luck alone.
   const meant = new Set(loosened(translated.target ?? "").map((target) => JSON.stringify(target)));
   const isUsable = (/** @type {Field} */ each) =>

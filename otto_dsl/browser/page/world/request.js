@@ -15,7 +15,9 @@ const META_CHARSET = /<meta\s[^>]*?charset\s*=\s*["']?\s*([\w.:-]+)/i;
  */
 export async function send(url, wanted, maxMs, maxBytes) {
   const request = build(url, wanted, maxMs);
-  const withheld = Object.keys(wanted.headers).filter((name) => !request.headers.has(name) && !isReferer(name));
+  const withheld = Object.keys(wanted.headers).filter(
+    (name) => !request.headers.has(name) && !isReferer(name),
+  );
   try {
     const response = await fetch(request);
     if (!response.status) return {};
@@ -57,7 +59,7 @@ function isReferer(name) {
 async function bounded(response, maxBytes) {
   const reader = response.body?.getReader();
   const chunks = [];
-  for (let size = 0; size <= maxBytes; ) {
+  for (let size = 0; size <= maxBytes;) {
     const chunk = (await reader?.read())?.value;
     if (!chunk) return new Blob(chunks);
     chunks.push(chunk);
