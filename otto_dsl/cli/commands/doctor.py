@@ -7,7 +7,7 @@ import click
 from otto_dsl import __version__
 from otto_dsl.browser.process.options import LaunchOptions
 from otto_dsl.browser.session import doctor
-from otto_dsl.browser.session.doctor import Finding
+from otto_dsl.browser.session.doctor import CheckResult
 from otto_dsl.cli import catalogue
 from otto_dsl.cli.commands.service import describe_status
 from otto_dsl.cli.invocation import Invocation
@@ -36,18 +36,18 @@ def command(otto: Invocation) -> None:
     otto.finish({"checks": findings}, _report, error=error)
 
 
-def _commands(settings: Settings) -> Finding:
+def _commands(settings: Settings) -> CheckResult:
     found = catalogue.descriptors(settings)
     if broken := [f"{each['site']} {each['id']}" for each in found if each.get("error")]:
         return _finding("commands", f"these do not load: {', '.join(broken)}", "Run `otto lint` to see why.")
     return _finding("commands", f"{len(found)} load")
 
 
-def _finding(name: str, message: str, hint: str | None = None) -> Finding:
+def _finding(name: str, message: str, hint: str | None = None) -> CheckResult:
     return {"name": name, "ok": hint is None, "message": message, "hint": hint}
 
 
-def _report(value: dict[str, list[Finding]]) -> str:
+def _report(value: dict[str, list[CheckResult]]) -> str:
     lines = []
     for finding in value["checks"]:
         lines.append(f"{'ok' if finding['ok'] else 'FAILED':7} {finding['name']:9} {finding['message']}")
