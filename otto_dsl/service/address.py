@@ -3,8 +3,8 @@
 There is no TCP port, so neither a web page nor another user can reach it.
 """
 
-import _socket  # `socket` itself would make every command start slower
 import os
+import socket
 import sys
 
 from otto_dsl.core import private_files
@@ -46,7 +46,7 @@ else:
     def _connect(state: str) -> Channel:
         path = _socket_path(state)
         _require_own(os.path.dirname(path))
-        client = _socket.socket(_socket.AF_UNIX)
+        client = socket.socket(socket.AF_UNIX)
         try:
             client.connect(path)
         except OSError:
@@ -58,8 +58,6 @@ else:
         """Only the holder of the service's lock makes one, so a socket that is already there is stale."""
 
         def __init__(self, state: str) -> None:
-            import socket
-
             self.path = _socket_path(state)
             os.makedirs(os.path.dirname(self.path), 0o700, exist_ok=True)
             _require_own(os.path.dirname(self.path))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import _socket  # `socket` itself would make every command start slower
 import _thread
+import select
+import socket
 import sys
 
 from otto_dsl.core import fast_json
@@ -58,8 +59,6 @@ class Channel:
         return data
 
     def _has_data_within(self, seconds: float) -> bool:
-        import select
-
         poll = select.poll()
         poll.register(self._connection, select.POLLIN)
         return bool(poll.poll(seconds * 1000))
@@ -83,7 +82,7 @@ def pair() -> tuple[Channel, Channel]:
 
         near, far = Pipe()
         return PipeChannel(near), PipeChannel(far)
-    near, far = _socket.socketpair()
+    near, far = socket.socketpair()
     return Channel(near), Channel(far)
 
 

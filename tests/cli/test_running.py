@@ -65,11 +65,10 @@ def test_a_warm_run_imports_next_to_nothing(otto, output):
         return set(subprocess.run(line, env=otto.env, capture_output=True, text=True).stderr.split())
 
     added = modules("from otto_dsl.cli.entry import perform; assert perform(sys.argv[1:]) == 0") - modules(
-        "pass"
+        "import __future__, json, socket"
     )
     assert "otto_dsl.service.client" in added
-    others = {name for name in added if not name.startswith("otto_dsl")}
-    assert others <= {"__future__", "_json", "_socket", "select"}
+    assert not {name for name in added if not name.startswith("otto_dsl")}
 
 
 def test_no_service_gives_the_same_result_and_leaves_nothing_running(own_otto, web):
