@@ -1,7 +1,5 @@
 """How an action is declared. Its checks, its MCP tool and its reference all come from this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """A page's content, as text, HTML or markdown."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from otto_dsl.actions.action import Action, Field

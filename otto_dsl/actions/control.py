@@ -1,7 +1,5 @@
 """Driving a page by hand, for an agent. Each needs a flag on `otto dev`."""
 
-from __future__ import annotations
-
 import hmac
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A key of an action's payload."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

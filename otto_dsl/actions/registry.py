@@ -1,7 +1,5 @@
 """The table of actions. A module exports `ACTIONS: list[Action]`, and is imported when one is first used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 

@@ -1,7 +1,5 @@
 """A picture of a page, kept within a size."""
 
-from __future__ import annotations
-
 import base64
 import math
 import struct

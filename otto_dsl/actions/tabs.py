@@ -1,7 +1,5 @@
 """Tabs that live on between commands."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from otto_dsl.actions.action import Action, Field

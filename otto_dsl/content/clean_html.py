@@ -1,7 +1,5 @@
 """HTML without what only a browser needs."""
 
-from __future__ import annotations
-
 import re
 
 from lxml import etree

@@ -1,7 +1,5 @@
 """HTML as markdown, text, clean HTML or distilled HTML."""
 
-from __future__ import annotations
-
 from otto_dsl.content import clean_html, normalise
 from otto_dsl.content.main.main_content import main_content
 from otto_dsl.content.markdown import MarkdownWriter

@@ -1,7 +1,5 @@
 """A tree as GitHub-flavoured markdown."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 

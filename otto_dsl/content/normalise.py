@@ -1,7 +1,5 @@
 """HTML reduced to what a reader gets from it, in plain tags with absolute addresses."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Literal

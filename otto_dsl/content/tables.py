@@ -1,7 +1,5 @@
 """Telling tables of data from tables that lay out a page, and reading them as a grid."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """A tree as plain text, with its line breaks. The markdown writer builds on this."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

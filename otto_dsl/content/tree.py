@@ -1,7 +1,5 @@
 """Parsing HTML, and what its tags mean."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A dict that several threads may change."""
 
-from __future__ import annotations
-
 import threading
 from typing import Generic, TypeVar
 

@@ -1,7 +1,5 @@
 """A site's `blockedWhen`, checked on arrival at a page."""
 
-from __future__ import annotations
-
 from otto_dsl.browser.elements.targets import Condition
 from otto_dsl.core.errors import CommandError
 from otto_dsl.steps import conditions

@@ -1,7 +1,5 @@
 """The hooks.py files that one run has loaded."""
 
-from __future__ import annotations
-
 import itertools
 import sys
 import threading

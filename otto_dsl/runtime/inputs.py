@@ -1,7 +1,5 @@
 """A command's inputs: exact types, no unknown names, and each field's rules."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

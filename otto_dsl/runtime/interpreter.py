@@ -1,7 +1,5 @@
 """Runs one step, and gives meaning to the options that every step takes."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The login stage: ask the site's `checkLogin`, and hand a signed-out tab to the person."""
 
-from __future__ import annotations
-
 from otto_dsl.browser.session.session import Session
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.shared_dict import SharedDict

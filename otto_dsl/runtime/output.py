@@ -1,7 +1,5 @@
 """What a run tells its caller, with its secrets hidden."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

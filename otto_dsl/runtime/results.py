@@ -1,7 +1,5 @@
 """The last stage: a result is plain data, of a bounded size, and what `returns` promises."""
 
-from __future__ import annotations
-
 import json
 from functools import cache
 from typing import Any

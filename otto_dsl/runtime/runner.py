@@ -1,7 +1,5 @@
 """A run from its request to its result, in eight stages."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager

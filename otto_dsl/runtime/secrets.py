@@ -1,7 +1,5 @@
 """Keeping secret inputs and tokens out of otto's messages."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

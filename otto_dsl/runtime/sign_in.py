@@ -1,7 +1,5 @@
 """Noticing that a run has landed on a sign-in page."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from otto_dsl.browser.bidi import urls

@@ -1,7 +1,5 @@
 """The stages of a run that have no module of their own. `Runner.run` shows all eight in order."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from typing import Any
 from urllib.parse import urlsplit

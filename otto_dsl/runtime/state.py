@@ -1,7 +1,5 @@
 """What all the steps of one run share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The browser as one step uses it: its tab, opening pages, and waiting for the page before the step."""
 
-from __future__ import annotations
-
 import itertools
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Tells the run's `Writes` what one step does. The step runs inside `with observer:`."""
 
-from __future__ import annotations
-
 from otto_dsl.browser.elements.observer import Before, Observer
 from otto_dsl.browser.network.write_guard import WriteGuard
 from otto_dsl.core.errors import CommandError

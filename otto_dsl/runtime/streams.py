@@ -10,8 +10,6 @@ Without a hook, each update is an event. A hook is also called, with no updates,
 have been silent for the poll interval, so that it can ask the site itself. `state` is its own dict.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from typing import Any

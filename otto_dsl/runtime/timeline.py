@@ -1,7 +1,5 @@
 """The steps that a run took, kept for its report."""
 
-from __future__ import annotations
-
 import time
 from collections import deque
 from dataclasses import dataclass, field

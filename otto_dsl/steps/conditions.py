@@ -1,7 +1,5 @@
 """Conditions: an expression, a target or {url: pattern}."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

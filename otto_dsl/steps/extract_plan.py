@@ -1,7 +1,5 @@
 """From the fields of `extract` to what the page is asked to read."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, Final
 

@@ -1,7 +1,5 @@
 """HTTP statuses that fail a step, for `navigate` and `fetch` alike."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from otto_dsl.browser.bidi.urls import without_query

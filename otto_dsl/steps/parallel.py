@@ -1,7 +1,5 @@
 """Running several rows' steps at once, where that is safe."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar

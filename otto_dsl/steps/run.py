@@ -1,7 +1,5 @@
 """What a verb can see of the run that it is part of."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """From a target in a command to the form that the page takes."""
 
-from __future__ import annotations
-
 from typing import Any, cast
 
 from otto_dsl.browser.elements.page import Element

@@ -1,7 +1,5 @@
 """Addresses that a command may visit or request."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote_plus, urlencode, urljoin, urlsplit

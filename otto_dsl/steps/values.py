@@ -1,7 +1,5 @@
 """An option's value at run time: lint cannot know what an expression will give."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from otto_dsl.core.errors import CommandError

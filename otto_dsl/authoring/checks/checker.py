@@ -1,7 +1,5 @@
 """Running checks, and judging what they give."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """How a result differs from the expected one, in words."""
 
-from __future__ import annotations
-
 import json
 import operator
 from collections.abc import Iterator

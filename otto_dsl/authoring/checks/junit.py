@@ -1,7 +1,5 @@
 """Outcomes as JUnit XML, which CI services show as a list of tests."""
 
-from __future__ import annotations
-
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

@@ -1,7 +1,5 @@
 """Finding and reading check files."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field

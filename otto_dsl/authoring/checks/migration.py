@@ -1,7 +1,5 @@
 """Results that were stored when every date had a time, before recordings named their time zone."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Making a check from a run on the real site. Nothing is saved until its recording is known to replay."""
 
-from __future__ import annotations
-
 import json
 import re
 import tempfile

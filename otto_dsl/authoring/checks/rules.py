@@ -1,7 +1,5 @@
 """Rules: what stays true of a result when the site's content changes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 

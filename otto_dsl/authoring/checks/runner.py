@@ -1,7 +1,5 @@
 """Running a check's command: against its recording, or on the real site."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """The keys of a check file, as JSON Schema. The loader reads them from here too."""
 
-from __future__ import annotations
-
 from otto_dsl.language.model.grammar import Schema, form, record
 from otto_dsl.language.model.schema import file_schema
 from otto_dsl.runtime.request import AUTH_MODES

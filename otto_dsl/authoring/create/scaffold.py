@@ -1,7 +1,5 @@
 """The files that `otto create` writes."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Turns recordings of other tools into commands: Chrome DevTools Recorder JSON, and Selenium IDE .side."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

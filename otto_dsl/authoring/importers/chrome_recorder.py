@@ -1,7 +1,5 @@
 """Chrome DevTools Recorder JSON."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

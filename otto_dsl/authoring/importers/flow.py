@@ -1,7 +1,5 @@
 """A command as it is being imported, and the rules that both importers share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

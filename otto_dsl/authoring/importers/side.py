@@ -1,7 +1,5 @@
 """Selenium IDE projects (.side)."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 from urllib.parse import urljoin

@@ -1,7 +1,5 @@
 """Selenium IDE's flat `if`, `while`, `times`, `do` and `forEach` ... `end` become nested steps."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Any

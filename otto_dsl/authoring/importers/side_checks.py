@@ -1,7 +1,5 @@
 """Selenium IDE's commands that look at the page: store..., assert..., verify... and waitFor..."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

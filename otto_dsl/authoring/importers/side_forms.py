@@ -1,7 +1,5 @@
 """Selenium IDE's commands that work a form: sendKeys, the selections and submit."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

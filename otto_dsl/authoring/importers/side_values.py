@@ -1,7 +1,5 @@
 """Selenium IDE's `${variables}`, in text, locators and JavaScript."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The practice site's answer to each request."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The smallest PDF that shows a few lines of text."""
 
-from __future__ import annotations
-
 
 def pdf_of(lines: list[str]) -> bytes:
     """One A4 page. The lines are ASCII."""

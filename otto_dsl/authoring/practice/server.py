@@ -1,7 +1,5 @@
 """Serving the practice site on loopback."""
 
-from __future__ import annotations
-
 import re
 import shutil
 import socket

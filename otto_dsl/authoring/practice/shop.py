@@ -1,7 +1,5 @@
 """What the practice shop holds. Only the invoices' dates change from day to day."""
 
-from __future__ import annotations
-
 import csv
 import re
 from dataclasses import dataclass

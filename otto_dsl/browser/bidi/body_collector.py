@@ -4,8 +4,6 @@ When a collector is removed, the driver forgets every request that is under way,
 can never be answered. So there is only one, and it stays for as long as any tab watches its requests.
 """
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

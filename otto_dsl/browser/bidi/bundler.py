@@ -3,8 +3,6 @@
 A module is known by its file's name alone, so no two folders may hold the same name.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Commands of the Chrome DevTools Protocol, for what BiDi cannot do. They go over the BiDi socket."""
 
-from __future__ import annotations
-
 import threading
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Collecting garbage that the browser would let pile up, in reused windows and the driver's hidden page."""
 
-from __future__ import annotations
-
 import json
 import threading
 from contextlib import suppress

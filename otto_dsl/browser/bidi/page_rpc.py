@@ -3,8 +3,6 @@
 A test looks up every such name in the source, so write each as one string.
 """
 
-from __future__ import annotations
-
 import base64
 import json
 import re

@@ -3,8 +3,6 @@
 These are the browser's own events. BiDi's come later, so a page could seem idle with a request under way.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field

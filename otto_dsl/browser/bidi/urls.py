@@ -3,8 +3,6 @@
 The page runtime uses the same patterns, so they must mean the same in Python and JavaScript.
 """
 
-from __future__ import annotations
-
 import re
 from urllib.parse import urlsplit
 

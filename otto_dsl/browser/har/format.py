@@ -1,7 +1,5 @@
 """HAR 1.2, as otto writes it and as browsers and other tools do."""
 
-from __future__ import annotations
-
 import base64
 import json
 import re

@@ -1,7 +1,5 @@
 """Which recorded request a new one is. Only what is secret, random or the time of day may differ."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Recording what a run's tabs send and get, without the credentials."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Answering a tab's requests from a recording."""
 
-from __future__ import annotations
-
 import re
 import threading
 from contextlib import suppress

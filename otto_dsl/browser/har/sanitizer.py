@@ -1,7 +1,5 @@
 """Taking the secrets out of a recording, in such a way that it still replays."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json

@@ -1,7 +1,5 @@
 """Turning to the next page of a list, and telling when it has come."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Reading a list by scrolling. harvest.js does the steps, and this tells when the list has ended."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from typing import Any, TypedDict

@@ -1,7 +1,5 @@
 """Waiting until a list is there, current and whole."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass

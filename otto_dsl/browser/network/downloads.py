@@ -1,7 +1,5 @@
 """Downloads. The browser saves each in a private folder, from which the caller moves it."""
 
-from __future__ import annotations
-
 import re
 import tempfile
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Requests that the page makes for otto, with the browser's cookies."""
 
-from __future__ import annotations
-
 import os
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Reporting the responses that a tab gets, each once, in the order in which they came."""
 
-from __future__ import annotations
-
 import base64
 import queue
 import threading

@@ -1,7 +1,5 @@
 """An interception's options, and which requests they ask for."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import asdict, dataclass, field

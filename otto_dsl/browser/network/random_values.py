@@ -1,7 +1,5 @@
 """Finding the values that look random. Under any name, and in any place, such a value may be a credential."""
 
-from __future__ import annotations
-
 import base64
 import html
 import re

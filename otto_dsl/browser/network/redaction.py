@@ -1,7 +1,5 @@
 """Finding credentials in web traffic, and replacing each by the same stand-in wherever it appears."""
 
-from __future__ import annotations
-
 import html
 import json
 import re

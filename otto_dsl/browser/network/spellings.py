@@ -1,7 +1,5 @@
 """The ways in which one secret may be written: encoded, or regrouped by the page."""
 
-from __future__ import annotations
-
 import html
 import json
 import re

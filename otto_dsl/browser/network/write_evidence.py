@@ -1,7 +1,5 @@
 """Whether the site accepted an action's writes: from its replies, and from what the page shows afterwards."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import TypedDict, cast

@@ -4,8 +4,6 @@ When a server drops a connection that has been used before, the browser sends th
 and tells nobody. On a new connection it never does. So idle connections are closed before each write.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import threading

@@ -1,7 +1,5 @@
 """The WebDriver BiDi socket: commands out, replies and events in."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import logging

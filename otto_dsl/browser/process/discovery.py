@@ -1,7 +1,5 @@
 """Finding a browser and its driver: those that are there, else those that Selenium Manager fetches."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

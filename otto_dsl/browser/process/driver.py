@@ -1,7 +1,5 @@
 """Starting and ending a WebDriver session, on this computer or on a Grid."""
 
-from __future__ import annotations
-
 import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path

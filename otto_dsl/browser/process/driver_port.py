@@ -5,8 +5,6 @@ costs it a file descriptor, and it stops accepting for ever once it runs out of 
 limit on their own processes, with no ptrace and no privilege.
 """
 
-from __future__ import annotations
-
 import fcntl
 import itertools
 import os

@@ -1,7 +1,5 @@
 """chromedriver on this computer: its process, and the one socket that otto has to it."""
 
-from __future__ import annotations
-
 import re
 import socket
 import sys

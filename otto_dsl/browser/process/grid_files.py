@@ -1,7 +1,5 @@
 """Copying files to and from the computer that a Grid's browser runs on. The Grid sends them zipped."""
 
-from __future__ import annotations
-
 import base64
 import io
 import math

@@ -1,7 +1,5 @@
 """Processes, known by pid and start time so that a pid that was used again is never taken for ours."""
 
-from __future__ import annotations
-
 import re
 import subprocess
 import sys

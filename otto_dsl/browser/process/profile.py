@@ -1,7 +1,5 @@
 """otto's own browser profile: where it is, who holds it, and what an owner that was killed left behind."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """A Grid's HTTP side, which otto uses only to start and end a session and to pass files."""
 
-from __future__ import annotations
-
 from typing import Any
 from urllib.parse import unquote, urlsplit
 

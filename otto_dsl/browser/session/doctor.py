@@ -1,7 +1,5 @@
 """Checking that this computer can run commands. Nothing is downloaded, and the profile is not touched."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from contextlib import closing

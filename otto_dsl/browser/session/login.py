@@ -1,7 +1,5 @@
 """Signing in: the same browser and profile as for runs, but with no driver, and the person in charge."""
 
-from __future__ import annotations
-
 import signal
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """When to restart the browser. It and its driver keep a little memory from each run, and never free it."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Windows that are ready for a run. Opening one costs more than loading most pages, so they are reused."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Calling a function of the page runtime in every frame of a tab."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Remembers the work that pages do after loading for no visible result, so that otto need not wait for it."""
 
-from __future__ import annotations
-
 import re
 import threading
 import time

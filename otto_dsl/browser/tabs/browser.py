@@ -1,7 +1,5 @@
 """One running browser: its driver, its socket, its windows, and the heartbeat that checks on it."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time

@@ -1,7 +1,5 @@
 """A page as a picture or as a PDF file."""
 
-from __future__ import annotations
-
 import base64
 from typing import TypedDict
 

@@ -1,7 +1,5 @@
 """Answering alert, confirm and prompt, each of which stops its page until it has an answer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """The requests that an action's scripts made, and whether any of them failed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import TypedDict
 

@@ -1,7 +1,5 @@
 """Taking a window to another page, and knowing when that page is there."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Watching a tab's requests, and holding them. Fetches, interceptions and recordings share a tab this way."""
 
-from __future__ import annotations
-
 import base64
 import threading
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """What a site's reply says besides its status: that it refuses, why, and how long to wait."""
 
-from __future__ import annotations
-
 import html
 import json
 import re

@@ -1,7 +1,5 @@
 """`otto learn`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -4,8 +4,6 @@ trafilatura is good at telling an article's text from the rest, but what it give
 code and nesting. So it only votes: the page's own elements are kept or dropped.
 """
 
-from __future__ import annotations
-
 import re
 
 from lxml import etree

@@ -1,7 +1,5 @@
 """What every page of a site has: menus, banners, footers and buttons for sharing."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from urllib.parse import unquote

@@ -1,7 +1,5 @@
 """The parts inside or beside an article that are not part of it, known by their tags and names."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 

@@ -1,7 +1,5 @@
 """A page's main content: its article, or else all of it but the boilerplate."""
 
-from __future__ import annotations
-
 from lxml import etree
 
 from otto_dsl.content.main import boilerplate

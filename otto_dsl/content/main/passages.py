@@ -1,7 +1,5 @@
 """A page as passages: each block's own text, with what is known about it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Calling a function in a site's hooks.py, within the run's deadline."""
 
-from __future__ import annotations
-
 import inspect
 import traceback
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """A hook's own thread. It runs none of otto's steps, so it can be stopped without harm."""
 
-from __future__ import annotations
-
 import ctypes
 import queue
 import sys

@@ -1,7 +1,5 @@
 """What the page looked like when a run ended."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypedDict

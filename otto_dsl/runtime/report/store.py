@@ -1,7 +1,5 @@
 """The folder of reports: private to the user, and of a bounded size."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from pathlib import Path

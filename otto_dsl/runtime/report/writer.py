@@ -1,7 +1,5 @@
 """From a run's timeline and last page to its report."""
 
-from __future__ import annotations
-
 import base64
 from datetime import datetime
 from functools import cache

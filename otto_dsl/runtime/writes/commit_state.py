@@ -1,7 +1,5 @@
 """Whether a run has committed, and what comes before that: the site's pace, and telling the caller."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass

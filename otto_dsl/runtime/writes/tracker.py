@@ -4,8 +4,6 @@ An action does not wait for the page's reaction. The next step that depends on i
 the run. That is also when the action's writes are judged.
 """
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """What the evidence says so far about a run's writes: that one was refused, or that one is unconfirmed."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from otto_dsl.browser.bidi.traffic import Request

@@ -1,7 +1,5 @@
 """read and clipboard: what the browser holds besides the page's elements."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from otto_dsl.browser.bidi import cdp, page_rpc

@@ -1,7 +1,5 @@
 """hook and script: steps that run the command's own code."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

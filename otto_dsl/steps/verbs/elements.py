@@ -1,7 +1,5 @@
 """deep-query, click, hover, fill, select, check, upload, press and scroll."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,7 +1,5 @@
 """extract."""
 
-from __future__ import annotations
-
 import itertools
 from typing import Any
 

@@ -1,7 +1,5 @@
 """fetch."""
 
-from __future__ import annotations
-
 from typing import Any
 from urllib.parse import urljoin
 

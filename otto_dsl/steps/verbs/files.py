@@ -1,7 +1,5 @@
 """download and screenshot."""
 
-from __future__ import annotations
-
 import itertools
 import mimetypes
 import re

@@ -1,7 +1,5 @@
 """set, choose, assert, fail, call, warn, emit and return."""
 
-from __future__ import annotations
-
 from typing import Any, NoReturn
 
 from otto_dsl.core.errors import CommandError

@@ -1,7 +1,5 @@
 """each and repeat."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from otto_dsl.core.errors import CommandError

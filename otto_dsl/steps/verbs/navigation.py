@@ -1,7 +1,5 @@
 """navigate and wait."""
 
-from __future__ import annotations
-
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Awaits, Kind, Option, Verb
 from otto_dsl.language.values import durations
