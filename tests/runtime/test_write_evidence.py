@@ -34,8 +34,11 @@ def site(web):
         app("post('https://other.test/collect'); fetch('/telemetry', {method: 'POST'}); post('/save')"),
         app("navigator.sendBeacon('/save', field.value)"),
         FORM.replace("post", "get"),
+        app("post('/save'); location = '/'"),
+        app("let left = 2; const id = setInterval(() => --left || (clearInterval(id), post('/save')), 550)"),
+        app("indexedDB.open(Math.random()).onsuccess = () => post('/save')"),
     ],
-    ids=["form", "late", "beside trackers that fail", "beacon", "read"],
+    ids=["form", "late", "beside trackers that fail", "beacon", "read", "leaving", "countdown", "database"],
 )
 def test_a_write_that_the_site_takes_arrives_once(site, run, page):
     count = site(page)
@@ -75,10 +78,50 @@ def test_a_refusal_quotes_the_site_at_the_step_that_sent(site, run, fails, page,
 
 
 @pytest.mark.parametrize(
+    ("page", "reply"),
+    [
+        (FORM, FORM + "<p style='color: #dc2626'>Name vergeben"),
+        (FORM, FORM + "<p style='color: oklch(57.7% 0.245 27.3)'>Name vergeben"),
+        (FORM, FORM + "<p class='alert alert-warning'>Name vergeben"),
+        (app("await post('/save'); note.textContent = 'Could not save: Name vergeben'"), {}),
+        (app("await post('/save'); alert('Error: Name vergeben')"), {}),
+    ],
+    ids=["red", "red in oklch", "warning", "words", "alert"],
+)
+def test_a_new_line_that_looks_like_an_error_leaves_the_write_unconfirmed(site, run, fails, page, reply):
+    site(page, reply)
+    with fails("write_unconfirmed") as caught:
+        run(SEND)
+    assert "Name vergeben" in caught.value.message
+
+
+def test_a_red_line_that_was_there_before_is_no_error(site, run):
+    page = FORM + "<p style='color: red'>Fill in every field"
+    count = site(page, page)
+    run(SEND)
+    assert count() == 1
+
+
+def test_a_write_that_the_page_cancels_is_unconfirmed(site, web, run, fails):
+    cancelled = "const c = new AbortController; setTimeout(() => c.abort(), 300);"
+    site(app(cancelled + "fetch('/save', {method: 'POST', signal: c.signal})"), lambda request: web.pause())
+    with fails("write_unconfirmed"):
+        run(SEND)
+
+
+def test_a_sign_in_page_in_a_scripts_reply_is_a_refusal(site, run, fails):
+    site(app("post('/save')"), SIGN_IN)
+    with fails("write_refused") as caught:
+        run(SEND)
+    assert caught.value.details["reason"] == "sign_in"
+
+
+@pytest.mark.parametrize(
     "reply",
     [
         FORM + "<p role=alert class='alert alert-success'>Saved",
         "<table><tr><td class=text-danger>Overdue</table><a class=btn-danger href=/>Delete</a>" + FORM,
+        FORM + "<p style='color: red'>No notes yet</p><p class='alert alert-success'>Saved",
         {"errors": [], "error": None, "id": 7},
     ],
 )

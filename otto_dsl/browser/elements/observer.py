@@ -10,6 +10,7 @@ class Message(TypedDict):
 
     text: str
     isNotice: bool
+    isGuess: bool  # it only looks or sounds like an error
 
 
 class Before(NamedTuple):

@@ -35,10 +35,12 @@ class Evidence:
         self._deadline = with_time_to_answer(deadline)
 
     def error_in(self, writes: list[Request]) -> CommandError | None:
-        """None if each write was taken, or was cancelled by the page."""
+        """None if each write was taken, or the page cancelled it for one that was."""
         sent = [each for each in writes if not each.was_aborted and not _succeeded_later(each, writes)]
+        if not sent and (cancelled := next(filter(self._is_meant_to_arrive, writes), None)):
+            return _unconfirmed(f"The page cancelled {_named(cancelled)} before the site answered.")
         # An application may load what it shows next by POST too.
-        sent = [each for each in sent if not _SEARCH.search(urls.without_query(each.url))] or sent
+        sent = [each for each in sent if not _is_search(each)] or sent
         errors = list(filter(None, map(self._error_in, sent)))
         if not errors:
             return self._refusal_on_page(sent) if sent else None
@@ -86,13 +88,14 @@ class Evidence:
         if self._before is None:
             return []
         old = {each["text"] for each in self._before.errors if only_new or each["isNotice"]}
-        return [each for each in self._shown["errors"] if each["text"] not in old]
+        old |= {each["text"] for each in self._before.errors if each["isGuess"]}
+        errors = [each for each in self._shown["errors"] if each["text"] not in old]
+        return [each for each in errors if self._typed or each["isNotice"] or not each["isGuess"]]
 
     def _error_in(self, write: Request) -> CommandError | None:
-        what = f"{write.method} {urls.without_query(write.url)}"
-        exchange = self._exchange_for(write)
+        what, exchange = _named(write), self._exchange_for(write)
         status, text = write.status or (exchange and exchange["status"]), exchange["text"] if exchange else ""
-        if self._led_to_sign_in(write):
+        if self._led_to_sign_in(write, text):
             return replies.refused_for_sign_in(what)
         if not status:
             cause = navigation.in_words(write.error) if write.error else "time ran out"
@@ -112,12 +115,17 @@ class Evidence:
             return _refused(f"The site refused {what}.{quoted(said)}", status=status, said=said)
         return None
 
-    def _led_to_sign_in(self, write: Request) -> bool:
+    def _is_meant_to_arrive(self, write: Request) -> bool:
+        """What a page sends while it is being left is usually a log."""
+        page = self._tab.reaction.page_opened
+        return not _is_search(write) and bool(self._typed or not page or write.started <= page.started)
+
+    def _led_to_sign_in(self, write: Request, reply: str) -> bool:
         if urls.leads_to_sign_in(write.url):
             return False
         if write.kind == "Document":
             return self._tab.reaction.shows_sign_in
-        return bool(write.redirected_to and urls.is_sign_in(write.redirected_to))
+        return urls.is_sign_in(write.redirected_to or "") or replies.is_sign_in_page(reply)
 
     def _refusal_on_page(self, writes: list[Request]) -> CommandError | None:
         errors = self.errors()
@@ -131,10 +139,11 @@ class Evidence:
         else:
             # A form that was saved and emptied may complain of its empty fields.
             is_form_back = shown["holdsTyped"] or (shown["hasForm"] and not self._typed)
-        if is_form_back:
+        # A refused row may be sent again, so a guess is not enough for that.
+        if is_form_back and not all(each["isGuess"] for each in errors):
             said = _joined(errors)
             return _refused(f"The site showed the form again, with an error.{quoted(said)}", said=said)
-        if said := _joined([each for each in errors if each["isNotice"]]):
+        if said := _joined([each for each in errors if is_form_back or each["isNotice"]]):
             return _unconfirmed(f"The site answered, but then showed an error.{quoted(said)}")
         return None
 
@@ -153,8 +162,9 @@ class Evidence:
         context = self._before.context if self._before else None
         context = context if context in self._tab.window.frames else None
         try:
+            arguments = self._typed, self._tab.dialogs.alerted
             shown = self._tab.call(
-                "error_messages.afterWrite", self._typed, deadline=self._deadline, context=context
+                "error_messages.afterWrite", *arguments, deadline=self._deadline, context=context
             )
         except CommandError:
             return Shown(errors=[], holdsTyped=False, hasForm=False, text="")
@@ -167,6 +177,14 @@ def nothing_answered() -> CommandError:
         "This step should change the site, but otto saw no request from it that the site answered.",
         hint="Check the step's target. If the site needs no request, `assert` what shows that it worked.",
     )
+
+
+def _named(write: Request) -> str:
+    return f"{write.method} {urls.without_query(write.url)}"
+
+
+def _is_search(write: Request) -> bool:
+    return bool(_SEARCH.search(urls.without_query(write.url)))
 
 
 def _succeeded_later(write: Request, writes: list[Request]) -> bool:

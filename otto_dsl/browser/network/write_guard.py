@@ -7,6 +7,7 @@ and tells nobody. On a new connection it never does. So idle connections are clo
 import json
 import re
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -26,6 +27,9 @@ _CLOSING_SECONDS = 30
 # A page that is making a synchronous request cannot answer.
 _ASKING_SECONDS = 2
 _LEAVING_SECONDS = 3
+# How long the next page is held for the writes that it would cancel.
+_ANSWER_SECONDS = 5
+_ANSWER_POLL_SECONDS = 0.005
 _MIN_TYPED_CHARACTERS = 3
 _STATIC_FILE = re.compile(r"\.(m?js|css|map|woff2?|ttf|otf|svg|png|jpe?g|gif|webp|avif|ico)$", re.IGNORECASE)
 _SENDS = {
@@ -82,6 +86,7 @@ class WriteGuard(Generic[A]):
         # For each frame, the document that it showed when the action began.
         self._documents: dict[str, int] = {}
         self._seen = {request.id for request in tab.window.root.traffic.all()}
+        self._decided = self._seen.copy()
         self._decisions: deque[threading.Event] = deque()
         self._stops_all = False
         self._holding: ExitStack | None = None
@@ -144,7 +149,7 @@ class WriteGuard(Generic[A]):
         request = self.tab.window.root.traffic.add(Request(event.id, event.method, event.address))
         is_redirect = request.id in self._seen
         self._seen.add(request.id)
-        if is_redirect or not self._may_matter(request):
+        if is_redirect or not (self._may_matter(request) or self._would_cancel_write(event)):
             return False
         request.frame, request.body = event.context, request.body or event.body or ""
         request.kind = "Document" if event.is_navigation else request.kind
@@ -160,11 +165,26 @@ class WriteGuard(Generic[A]):
         is_awaited = self.action.counts_reads and (request.kind == "Document" or not self.action.has_sent)
         return is_awaited and request.method != "OPTIONS" and not is_static
 
+    def _would_cancel_write(self, event: NetworkEvent) -> bool:
+        """A page may send a write and leave at once. Without otto's hold, that write would have gone out."""
+        return event.is_navigation and any(
+            each.method not in READING_METHODS
+            and each.kind != "Document"
+            and not each.is_answered
+            and each.id != event.id
+            and event.context in (self.tab.window.context, each.frame)
+            and (each.id not in self._decided or each in self.action.writes)
+            for each in self.tab.window.root.traffic.all()
+        )
+
     def _send_or_stop(
         self, event: NetworkEvent, request: Request, action: A, decided: threading.Event
     ) -> None:
         tab, goes = self.tab, False
         try:
+            waiting = Deadline(_ANSWER_SECONDS)
+            while self._would_cancel_write(event) and not waiting.expired:
+                time.sleep(_ANSWER_POLL_SECONDS)
             goes = self._may_go(request, action)
             writer = self._last_writer or action
             if goes and (action.has_sent or request in writer.writes + writer.side_writes):
@@ -178,6 +198,7 @@ class WriteGuard(Generic[A]):
                 tab.network.answer(event, 204, [])
             else:
                 tab.network.fail(event)
+            self._decided.add(request.id)
             decided.set()
 
     def _may_go(self, request: Request, action: A) -> bool:
@@ -219,6 +240,9 @@ class WriteGuard(Generic[A]):
             return _Cause(True, follows_input=is_of_action)
         frame = window.frames.get(context)
         is_old = frame is not None and frame.documents == self._documents.get(context)
+        # A page that is being left does not answer.
+        if window.top.in_flight:
+            return _Cause(True)
         with suppress(CommandError):
             arguments, deadline = (request.method, request.url), Deadline(_ASKING_SECONDS)
             if known := page_rpc.call(window, context, "reaction.causeOf", arguments, deadline):

@@ -18,6 +18,7 @@ class Dialogs:
         self._expected: Params | None = None
         # The latest question that was answered with no, since no step expected it.
         self.dismissed: str | None = None
+        self.alerted: str | None = None
         self._left_to_person: list[DialogEvent] | None = None
 
     @contextmanager
@@ -40,8 +41,10 @@ class Dialogs:
         if self._left_to_person is not None:
             self._left_to_person.append(dialog)
             return
+        said = dialog["message"][:_SHOWN_CHARACTERS]
+        if dialog["type"] == "alert":
+            self.alerted = said
         if not self._expected and dialog["type"] != "beforeunload":
-            said = dialog["message"][:_SHOWN_CHARACTERS]
             self.dismissed = None if dialog["type"] == "alert" else said
             did = "closed it" if dialog["type"] == "alert" else "dismissed it; `dialog: accept` would say yes"
             self._warn(f'The page showed a dialog, "{said}", and otto {did}.')

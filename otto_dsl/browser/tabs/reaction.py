@@ -28,6 +28,7 @@ class Scope(NamedTuple):
     timers_ms: int
     is_extended: bool = False
     with_load: bool = True
+    with_intervals: bool = False
 
     def covers(self, other: Scope) -> bool:
         return all(own >= wanted for own, wanted in zip(self, other, strict=True))
@@ -227,6 +228,7 @@ class Reaction:
             "timersMs": scope.timers_ms,
             "isExtended": scope.is_extended,
             "withLoad": scope.with_load,
+            "withIntervals": scope.with_intervals,
             "ignored": [*background_work.of(tab.window.top.url), *self._ignored],
         }
         arguments = wanted, 1000 * min(seconds, deadline.remaining), urls.SIGN_IN

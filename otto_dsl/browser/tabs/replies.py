@@ -37,6 +37,11 @@ def refused_for_sign_in(request: str) -> CommandError:
     )
 
 
+def is_sign_in_page(text: str) -> bool:
+    has_heading = re.search(r"(?i)<(title|h1|h2)\b[^<>]*>[^<]{0,80}\b(sign|log)[ -]?[io]n\b", text)
+    return bool(has_heading) and len(re.findall(r"(?i)\btype=[\"']?password", text)) == 1
+
+
 def quoted(words: str) -> str:
     return f' The site says: "{words}"' if words else ""
 

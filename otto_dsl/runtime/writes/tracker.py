@@ -46,7 +46,7 @@ class Writes:
             self._guards[tab] = guard
         if guard:
             guard.begin(attempt, attempt.run.deadline)
-            tab.dialogs.dismissed = None
+            tab.dialogs.dismissed = tab.dialogs.alerted = None
         return guard
 
     def note_check(self) -> None:
@@ -119,8 +119,10 @@ class Writes:
         if not is_expected or attempt.was_not_sent:
             return
         was_for_reading = attempt.has_sent and not attempt.is_marked and attempt.is_checked
+        # An interval may be a countdown. If the command went on to read the page, it is more likely a clock.
+        scope = reaction.LATE_WRITE._replace(with_intervals=attempt.is_marked or not attempt.is_checked)
         while not (attempt.writes or page.page_opened or was_for_reading or deadline.expired):
-            if page.is_settled(deadline, reaction.LATE_WRITE):
+            if page.is_settled(deadline, scope):
                 break
         page.settle(deadline, reaction.OF_ACTIONS)
         guard.catch_up(deadline)

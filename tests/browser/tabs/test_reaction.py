@@ -32,6 +32,7 @@ REACTIONS = {
     "a module": "(await import('/late.js')).draw()",
     "a channel": f"c = new MessageChannel; c.port1.onmessage = () => {FIND}; c.port2.postMessage(0)",
     "a worker": f"const w = new Worker('/worker.js'); w.onmessage = () => {DRAW}; w.postMessage(0)",
+    "a stream": f"const s = new EventSource('/events'); s.onmessage = () => {{ s.close(); {DRAW} }}",
     "an animation": f"list.animate({{opacity: [1, 0]}}, 300).onfinish = () => {DRAW}",
     "a long timer": f"await after(1800); {DRAW}",
     "a poll until done": f"for (let n = 0; n < 3; n++) {{ await after(500); await fetch('/') }} {DRAW}",
@@ -45,6 +46,8 @@ def test_the_new_rows_are_read(page, web, run, reaction):
     late = f"export const draw = () => {FIND}"
     web.route("shop.test/late.js", lambda request: web.pause(0.3) or Reply(late, headers=script))
     web.script("shop.test/worker.js", "onmessage = () => setTimeout(postMessage, 200, 0)")
+    events = Reply("data: 1\n\n", headers={"content-type": "text/event-stream"})
+    web.route("shop.test/events", lambda request: web.pause(0.3) or events)
     web.page("shop.test/results", "<p class=row>New")
     page(REACTIONS[reaction])
     assert run(SEARCH) == ["New"]

@@ -33,7 +33,13 @@ export function trackMessages(maySend) {
   });
   afterConstructing("Worker", listenForAnswers);
   afterConstructing("SharedWorker", ({ port }) => listenForAnswers(port));
-  afterConstructing("EventSource", (source) => causeOfEvents.set(source, BACKGROUND));
+  afterConstructing("EventSource", (source) => {
+    const { step, isBackground } = currentCause();
+    listenForAnswers(source);
+    // A stream that a step opens may bring its result, or nothing for a long time.
+    silent.add(source);
+    if (step && !isBackground) awaitAnswer(source, "stream", WHOLE_ANSWER_MS);
+  });
 
   /** @param {"socket" | "worker"} kind @returns {Parameters<typeof wrap>[2]} */
   const sending = (kind) => (call, _, sender) => {
@@ -98,14 +104,15 @@ function listenForAnswers(source) {
 /**
  * @param {object} sender
  * @param {string} kind
+ * @param {number} [ms]
  */
-function awaitAnswer(sender, kind) {
+function awaitAnswer(sender, kind, ms = ANSWER_MS) {
   finish(awaited.get(sender)?.job);
   awaited.set(sender, {
     job: start("task", kind, silent.has(sender) ? SILENT_MS : 0),
-    until: now() + ANSWER_MS,
+    until: now() + ms,
   });
-  later(() => endIfDue(sender), ANSWER_MS + 1);
+  later(() => endIfDue(sender), ms + 1);
 }
 
 /** @param {object} sender */

@@ -43,6 +43,7 @@ export function trackTimers() {
       (call, _, reader) => (call(), untilEvent(reader, name, ["loadend"]), undefined),
     );
   }
+  wrap(IDBFactory.prototype, "open", (call) => untilEvent(call(), "open", ["success", "error", "blocked"]));
   wrap(IDBDatabase.prototype, "transaction", (call) =>
     untilEvent(call(), "transaction", ["complete", "abort"]),
   );

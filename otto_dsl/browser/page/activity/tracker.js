@@ -13,6 +13,7 @@ import { ANSWER, QUESTION, ask } from "./tracker_events.js";
  * @property {number} timersMs the longest timer of a step
  * @property {boolean} isExtended what is expected has not come, so polling counts too
  * @property {boolean} withLoad
+ * @property {boolean} [withIntervals] those that the latest step started count too
  * @property {string[]} ignored the keys of work from the page's load that has proved not to matter
  */
 
@@ -128,13 +129,16 @@ const ANSWERS = {
  * @param {Scope} scope
  * @param {Set<string>} ignored
  */
-function counts({ kind, key, ms, at, cause }, { timersMs, isExtended, withLoad }, ignored) {
+function counts({ kind, key, ms, at, cause }, { timersMs, isExtended, withLoad, withIntervals }, ignored) {
   const { step } = state.latest;
   if (kind !== "request" || cause.isBackground) {
     if (now() - state.progressAt > timersMs + NO_PROGRESS_MS) return false;
   }
   // A page may notice input only when it next looks.
   if (isExtended && step && ms && ms <= POLLING_MS && at < state.inputAt) return true;
+  if (withIntervals && kind === "interval" && step && cause.step === step && ms <= POLLING_MS) {
+    return !ignored.has(key);
+  }
   if (cause.isBackground) {
     const isPoll = cause.step === step && cause.chain.some((turn) => /^[A-Z]+ /.test(turn.key));
     return isExtended && step > 0 && isPoll && kind === "timer" && ms <= timersMs;

@@ -9,7 +9,12 @@ import { abridge, visibleText } from "../core/text.js";
 import { closest, innermost, lineage } from "../core/tree.js";
 import { isVisible } from "../core/visibility.js";
 
-/** @typedef {{text: string, isNotice: boolean}} Message a notice is about the page, and not about one field */
+/**
+ * @typedef {object} Message
+ * @property {string} text
+ * @property {boolean} isNotice it is about the page, and not about one field
+ * @property {boolean} isGuess nothing marks it as an error, but it looks or sounds like one
+ */
 
 const ANNOUNCED = "[role=alert], [role=alertdialog], [role=status], [aria-live]";
 const CANDIDATES = `${ANNOUNCED}, ${["rror", "invalid", "danger", "negative", "critical", "alert"]
@@ -25,6 +30,11 @@ const BAD_WORDS =
   /\b(error|invalid|fail(ed|ure)?|required|must|cannot|can't|could ?n[o']t|unable|denied|already|taken|not (allowed|valid|saved|permitted|available)|went wrong|try again|too (long|short|many|large))\b/i;
 const NOT_LOADED =
   /\b(could ?n[o'’]t|cannot|unable to|failed to|error) (load|fetch|get)|went wrong|error occurred|try again/i;
+const NOT_SAVED =
+  /^error\b|\b(could ?n[o'’]t|unable to|failed|not (been )?saved|went wrong|try again|already (exists|taken|in use)|is (taken|invalid|required))\b/i;
+// Records and controls may be red, or hold any words.
+const NO_MESSAGES = `${CONTROLS}, nav, script, style, svg, :is(tr, li, article):not(form *, :has(form))`;
+const TWO_WORDS = /\p{L}{2}.*\s.*\p{L}{2}|\p{Lo}{4}/u;
 const SHORT_LINE = 150;
 const MAX_CHARACTERS = 300;
 const MAX_CANDIDATES = 500;
@@ -35,21 +45,34 @@ export function errorsShown() {
   const messages = innermost(candidates.filter(isErrorMessage)).map((element) => ({
     text: abridge(visibleText(element), MAX_CHARACTERS),
     isNotice: isNotice(element) && !closest(element, "form"),
+    isGuess: false,
   }));
   const fields = select("[aria-invalid=true]", document).filter(isVisible).map(messageAbout);
   const said = messages.map(({ text }) => text).join("\n");
   const unsaid = fields.filter(({ text, isOwnWords }) => (isOwnWords ? !said.includes(text) : !said));
-  return [...messages, ...unsaid.map(({ text }) => ({ text, isNotice: false }))];
+  const guesses = suspectLines().filter((text) => !said.includes(text));
+  return [
+    ...messages,
+    ...unsaid.map(({ text }) => ({ text, isNotice: false, isGuess: false })),
+    ...guesses.map((text) => ({ text, isNotice: false, isGuess: true })),
+  ];
 }
 
 /**
  * What the page shows after a write.
  * @param {string[]} typed
+ * @param {string | null} alerted the words of an alert that came after the action
  */
-export function afterWrite(typed) {
+export function afterWrite(typed, alerted) {
   const held = select("input, textarea, [contenteditable]", document).map((field) => visibleText(field));
+  const saysSaved = select("[class*=success]", document).some(
+    (each) => isNotice(each) && isVisible(each) && visibleText(each),
+  );
+  const isOwn = (/** @type {string} */ line) => typed.some((text) => text.includes(line));
+  const errors = errorsShown().filter(({ text, isGuess }) => !isGuess || !(saysSaved || isOwn(text)));
+  if (alerted && NOT_SAVED.test(alerted)) errors.push({ text: alerted, isNotice: true, isGuess: true });
   return {
-    errors: errorsShown(),
+    errors,
     holdsTyped: typed.some((text) => held.includes(text)),
     hasForm: held.length > 0,
     text: abridge(
@@ -73,6 +96,29 @@ export function loadErrorBeside(target) {
       return abridge(text, SHORT_LINE);
   }
   return null;
+}
+
+/** Short sentences that are red, or in a warning, or say that something failed. */
+function suspectLines() {
+  const nodes = document.createTreeWalker(
+    document.body ?? document,
+    NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT,
+    (node) => {
+      if (!(node instanceof Element)) return NodeFilter.FILTER_ACCEPT;
+      return node.matches(NO_MESSAGES) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
+    },
+  );
+  const lines = [];
+  for (let left = MAX_CANDIDATES; left && nodes.nextNode();) {
+    const [text, element] = [nodes.currentNode.textContent?.trim() ?? "", nodes.currentNode.parentElement];
+    if (!element || text.length > SHORT_LINE || !TWO_WORDS.test(text)) continue;
+    left--;
+    const isWarning = /warning/i.test(namesOf(element)) && isNotice(element);
+    if ((NOT_SAVED.test(text) || isWarning || isRed(element)) && isVisible(element)) {
+      lines.push(abridge(text, SHORT_LINE));
+    }
+  }
+  return lines;
 }
 
 /** @param {Element} element */
@@ -101,11 +147,10 @@ function namesOf(element) {
 
 /** @param {Element} element */
 function isRed(element) {
-  const [red, green, blue] =
-    getComputedStyle(element)
-      .color.match(/[\d.]+/g)
-      ?.map(Number) ?? [];
-  return red > 130 && green < red / 2.5 && blue < red / 2.5;
+  const { color } = getComputedStyle(element);
+  const [first, second, third] = color.match(/[\d.]+/g)?.map(Number) ?? [];
+  if (color.startsWith("oklch")) return second > 0.13 && third < 40;
+  return first > 130 && second < first / 2.5 && third < first / 2.5;
 }
 
 /** @param {Element} field */
