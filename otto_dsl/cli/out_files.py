@@ -9,13 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.cli import written_files
 from otto_dsl.cli.invocation import Invocation, usage_error
-from otto_dsl.cli.written_files import APPENDED, RESULTS
 from otto_dsl.core import atomic_write
 from otto_dsl.core.errors import CommandError
-from otto_dsl.formats import writers
+from otto_dsl.formats import writers, written_files
 from otto_dsl.formats.flatten import Record, records_of, split
+from otto_dsl.formats.written_files import APPENDED, RESULTS
 
 _APPENDABLE = ("csv", "xlsx", "ndjson")
 
@@ -108,7 +107,7 @@ class OutFile:
             with self._writing(kind):
                 writers.write_records(records, self.format, self.path)
             return
-        from otto_dsl.cli import appending
+        from otto_dsl.formats import appending
 
         with appending.locked(self._otto.settings.home, self.path), self._writing(APPENDED):
             write = appending.append if self.has_content else writers.write_records

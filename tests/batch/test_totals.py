@@ -1,7 +1,7 @@
 import pytest
 
-from otto_dsl.batch.inputs.csv import read_csv
 from otto_dsl.batch.inputs.totals import total_rows
+from otto_dsl.formats.csv_reader import read_csv
 
 SHEETS = {
     "any label": ("Ada;10 Bob;20 Cy;5 Yhteensä;35", [5]),

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from otto_dsl.batch.inputs.sheet import Formatted, Unreadable
+from otto_dsl.formats.sheet import Formatted, Unreadable
 from otto_dsl.language.model.descriptor import InputField
 from otto_dsl.language.values.conversions import to_text
 from otto_dsl.language.values.numbers import to_number

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.batch.inputs.csv import read_csv
-from otto_dsl.batch.inputs.sheet import Line, Sheet, unreadable_file
 from otto_dsl.core import fast_json, limits
+from otto_dsl.formats.csv_reader import read_csv
+from otto_dsl.formats.sheet import Line, Sheet, unreadable_file
 
 MAX_KEYS = 1000
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from otto_dsl.batch.inputs import cells
 from otto_dsl.batch.inputs.reader import InputFile, read_sheet
-from otto_dsl.batch.inputs.sheet import Formatted, Line, Sheet, Unreadable, plain_name, unreadable_file
 from otto_dsl.batch.inputs.totals import total_rows
 from otto_dsl.core.errors import CommandError, plural
 from otto_dsl.formats.flatten import Record
+from otto_dsl.formats.sheet import Formatted, Line, Sheet, Unreadable, plain_name, unreadable_file
 from otto_dsl.language.model.descriptor import InputField
 from otto_dsl.language.model.program import Command
 from otto_dsl.language.values.conversions import to_text

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from otto_dsl.batch.inputs.sheet import Formatted, Line
+from otto_dsl.formats.sheet import Formatted, Line
 
 # 10, 20, 30 is as likely to be three amounts as two and their sum.
 MIN_ROWS_ADDED_UP = 3

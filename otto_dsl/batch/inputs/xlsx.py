@@ -14,7 +14,11 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from otto_dsl.batch.inputs.number_formats import UnsupportedFormat, format_duration, format_number
-from otto_dsl.batch.inputs.sheet import (
+from otto_dsl.batch.inputs.xlsx_layout import Area, read_layout
+from otto_dsl.core import limits
+from otto_dsl.core.errors import CommandError
+from otto_dsl.formats.excel import MAX_EXACT_NUMBER, ZONE_IN_FORMAT
+from otto_dsl.formats.sheet import (
     HEADER_WITHIN,
     Formatted,
     Line,
@@ -26,10 +30,6 @@ from otto_dsl.batch.inputs.sheet import (
     sheet_of,
     unreadable_file,
 )
-from otto_dsl.batch.inputs.xlsx_layout import Area, read_layout
-from otto_dsl.core import limits
-from otto_dsl.core.errors import CommandError
-from otto_dsl.formats.excel import MAX_EXACT_NUMBER, ZONE_IN_FORMAT
 
 # A workbook is compressed XML, which is about this many times the size of the same table as CSV.
 MAX_UNPACKED_BYTES = 5 * limits.BATCH_FILE_BYTES

@@ -7,12 +7,11 @@ from pathlib import Path
 from otto_dsl.batch.batch import Batch
 from otto_dsl.batch.ledger import DONE, DRY_RUN, FAILED, PENDING, REFUSED, SKIPPED, UNCONFIRMED
 from otto_dsl.batch.results import Results
-from otto_dsl.cli import written_files
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.out_files import OutFile
 from otto_dsl.cli.ui import messages
 from otto_dsl.core.errors import CommandError, plural
-from otto_dsl.formats import writers
+from otto_dsl.formats import writers, written_files
 
 _HOW_TO_RESUME = "To continue, run the same command with --resume, and without --restart or --send-again."
 _ADVICE = {

@@ -11,15 +11,14 @@ from typing import Any
 
 from filelock import FileLock
 
-from otto_dsl.batch.inputs.csv import NO_SEPARATOR, separator_and_header
-from otto_dsl.batch.inputs.sheet import HEADER_WITHIN, Line, header_of, plain_name
-from otto_dsl.cli import written_files
 from otto_dsl.core import private_files
 from otto_dsl.core.atomic_write import replacing
 from otto_dsl.core.errors import CommandError
-from otto_dsl.formats import writers
+from otto_dsl.formats import writers, written_files
 from otto_dsl.formats.csv import cell_for_excel
+from otto_dsl.formats.csv_reader import NO_SEPARATOR, separator_and_header
 from otto_dsl.formats.flatten import Columns, Record
+from otto_dsl.formats.sheet import HEADER_WITHIN, Line, header_of, plain_name
 
 
 @contextmanager

@@ -6,7 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from otto_dsl.batch.inputs.sheet import (
+from otto_dsl.core import limits
+from otto_dsl.formats.excel import unescape_from_excel
+from otto_dsl.formats.sheet import (
     HEADER_WITHIN,
     Line,
     Sheet,
@@ -16,8 +18,6 @@ from otto_dsl.batch.inputs.sheet import (
     sheet_of,
     unreadable_file,
 )
-from otto_dsl.core import limits
-from otto_dsl.formats.excel import unescape_from_excel
 
 # Under a header of one column, a comma is part of the value.
 NO_SEPARATOR = "\x1f"
