@@ -49,8 +49,17 @@ class RowEvent(TypedDict):
     type: Literal["commit", "runAgain"]
 
 
+class ResultFactsEvent(TypedDict):
+    type: Literal["resultFacts"]
+    # The length and the last row of the longest list that a step stopped reading at its limit.
+    limit: int | None
+    lastRow: Any
+    # The dates in the result that were worked out from text such as "3 hours ago".
+    relativeTimes: list[str]
+
+
 RedirectEvent = TypedDict("RedirectEvent", {"type": Literal["redirected"], "from": str, "to": str})
-Event = TextEvent | StreamEvent | FollowingEvent | SlowDownEvent | RowEvent | RedirectEvent
+Event = TextEvent | StreamEvent | FollowingEvent | SlowDownEvent | RowEvent | RedirectEvent | ResultFactsEvent
 OnEvent = Callable[[Event], object]
 
 

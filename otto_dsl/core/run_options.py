@@ -59,6 +59,9 @@ class RunOptions(_FromKeywords):
     wait_for_interrupt: bool = _option(
         "waitForInterrupt", "--wait-for-interrupt", "Follow the result's stream until Ctrl-C.", False
     )
+    result_facts: bool = _option(
+        "resultFacts", "", "Send an event with the result's limit and relative times, as watches need.", False
+    )
 
     def payload(self) -> Payload:
         return {option.key: getattr(self, name) for name, option in OPTIONS.items()}

@@ -40,6 +40,9 @@ class Logins:
     def _hand_over(self, run: StepContext) -> str:
         site, session = run.command.site.name, run.browser.session
         tab_id = run.state.request.tab_session
+        # A command of another site does not run in the request's tab.
+        if tab_id and session.tab(tab_id) is not run.slot.tab:
+            tab_id = None
         if tab_id or not self._waiting_tab(site, session):
             try:
                 run.call("gotoLogin", None)

@@ -25,7 +25,8 @@ def check_result(command: Command, result: Any) -> None:
             raise CommandError(
                 "invalid_command_result", f'`returns` promises "{key}", but the result has no such key.'
             )
-        value = result[key]
+        # The validator refuses subclasses of str, which dates and fetched text can be.
+        value = json.loads(json.dumps(result[key], default=str))
         entities = (
             {f"{key}[{i}]": each for i, each in enumerate(value)} if isinstance(value, list) else {key: value}
         )

@@ -20,8 +20,10 @@ from otto_dsl.runtime import interpreter, results, sign_in, stages
 from otto_dsl.runtime.har_mode import explain_unrecorded, recorded_or_replayed
 from otto_dsl.runtime.inputs import check_inputs
 from otto_dsl.runtime.login import Logins
+from otto_dsl.runtime.other_sites import OtherSites
 from otto_dsl.runtime.output import Output
 from otto_dsl.runtime.request import Caller, RunRequest
+from otto_dsl.runtime.result_facts import facts_of
 from otto_dsl.runtime.state import RunState, StepWatcher
 from otto_dsl.runtime.step_context import StepContext
 from otto_dsl.runtime.tabs import Tabs, TabSlot
@@ -45,6 +47,7 @@ class Runner:
         self._runs_folder = runs_folder
         self._watcher = watcher
         self._pacer = Pacer()
+        self._call_pacer = Pacer()
         self._logins = Logins()
 
     def run(self, request: RunRequest, library: Library, caller: Caller) -> Any:
@@ -55,7 +58,7 @@ class Runner:
         with self._started(request, library, caller, command) as state, ExitStack() as turn:
             slot = stages.check_tab_session(state, command, turn)  # stage 3
             inputs = check_inputs(command, request.input, request.text_input)  # stage 4
-            run = _first_context(state, command, inputs, slot)
+            run = _first_context(state, command, inputs, slot, OtherSites(self._logins, self._call_pacer))
             with self._reported(run):
                 try:
                     with _explained(run):
@@ -69,6 +72,8 @@ class Runner:
                 if not test_steps:
                     results.check_result(command, state.result)
             turn.close()
+            if request.result_facts:
+                caller.notify(facts_of(state))
             if request.stream_follow_ms is not None or request.stream_probe:
                 from otto_dsl.runtime.streams import follow  # slow to import, and seldom needed
 
@@ -119,7 +124,9 @@ class Runner:
         return write_report(self._runs_folder, run, error) if self._runs_folder else None
 
 
-def _first_context(state: RunState, command: Command, inputs: Names, slot: TabSlot) -> StepContext:
+def _first_context(
+    state: RunState, command: Command, inputs: Names, slot: TabSlot, other_sites: OtherSites
+) -> StepContext:
     state.deadline = state.deadline.within(stages.seconds_allowed(command, inputs, state.request.timeout_ms))
     return StepContext(
         command=command,
@@ -131,6 +138,7 @@ def _first_context(state: RunState, command: Command, inputs: Names, slot: TabSl
         state=state,
         slot=slot,
         interpret=interpreter.run_step,
+        call_other_site=other_sites.call,
     ).inside(command, inputs)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from otto_dsl.browser.elements.observer import Observer
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.folders import split_call
 from otto_dsl.language.model.program import Command, Step
 from otto_dsl.language.model.verb import Awaits
 from otto_dsl.runtime import secrets
@@ -29,6 +30,7 @@ class StepContext(Run):
     state: RunState
     slot: TabSlot
     interpret: Callable[[StepContext, Step], Any]  # runs one step
+    call_other_site: Callable[[StepContext], Any]
     # No step is marked as the commit, so a step that could change the site is presumed to.
     presumes_commit: bool = True
     depth: int = 0
@@ -80,9 +82,12 @@ class StepContext(Run):
         if not callee and command_id == "execute":
             callee, inputs = self.command, {**self.scope.lookup("input"), **(inputs or {})}
         # Only a hook can name a command that the file's own steps do not.
-        callee = callee or self.state.library.command(self.command.site.name, command_id, private=True)
+        site, name = split_call(command_id, self.command.site.name)
+        callee = callee or self.state.library.command(site, name, private=name == command_id)
         given = {name: value for name, value in (inputs or {}).items() if value is not None}
         inside = self._nested(calls=self.calls + 1).inside(callee, check_inputs(callee, given))
+        if site != self.command.site.name:
+            return self.call_other_site(inside)
         return inside.run_to_return(callee.steps)
 
     def call_hook(self, name: str, arguments: Names) -> Any:

@@ -193,7 +193,19 @@ class Rows:
         if not self._from_page:
             self._refuse_misspelt_keys()
         rows = self._sorted() if "sortBy" in self._step.options else self._rows
-        return self._public(rows[: self._limit])
+        result = self._public(rows[: self._limit])
+        if self._is_limited():
+            self._run.output.note_limited(result)
+        return result
+
+    def _is_limited(self) -> bool:
+        options = self._step.options
+        return "one" not in options and (
+            (self._limit is not None and len(self._rows) >= self._limit)
+            or self.pages == self._run.option(self._step, "maxPages")
+            # In `fetch`, `until` says where the site's list ends. In `extract`, it stops before that.
+            or (self._from_page and "until" in options)
+        )
 
     def _refuse_misspelt_keys(self) -> None:
         """A missing key is null, so a typo in its name would give an empty or unsorted result."""

@@ -80,7 +80,9 @@ FORMS: dict[str, Form] = {
     "page_fields": partial(fields.fields_of, fields.page_field),
     "data_fields": partial(fields.fields_of, fields.data_field),
     "shape": steps.shape,
-    "command": matching(r"[\w-][\w.-]*", "the name of a command of this site, without .yaml"),
+    "command": matching(
+        r"([\w-][\w.-]*/)?[\w-][\w.-]*", "a command's name without .yaml, or SITE/COMMAND for another site's"
+    ),
     "hook": scalars.identifier,
     # The grammar's own.
     "literal": scalars.literal,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from otto_dsl.language.library.library import More
     from otto_dsl.language.model.verb import Verbs
 
+_CALLED_SITE = re.compile(rb"""call["']?\s*:\s*["']?([\w.-]+)/""")
+
 
 def descriptors(
     roots: Sequence[Path],
@@ -30,7 +33,7 @@ def descriptors(
     sites = folders.site_folders(roots)
     cache, build = _read(cache_file), _otto_build()
     wanted = sites if site is None else [folders.known_site(site, sites)]
-    fingerprints = {name: _fingerprint(build, sites[name]) for name in wanted}
+    fingerprints = {name: _fingerprint(build, name, sites) for name in wanted}
     if stale := [name for name in wanted if fingerprints[name] not in cache.get(name, ())]:
         from otto_dsl.language.library.library import Library
 
@@ -57,9 +60,14 @@ def _otto_build() -> bytes:
     return b" ".join(b"%d" % file.stat().st_mtime_ns for file in files)
 
 
-def _fingerprint(build: bytes, site_folders: list[Path]) -> str:
-    digest = hashlib.blake2b(build, digest_size=16)
-    for folder in site_folders:
-        for file in (*folders.yaml_files(folder), folder / folders.HOOKS_FILE):
-            digest.update(b"%s\0%a\0" % (os.fsencode(file.absolute()), folders.read_file(file)))
+def _fingerprint(build: bytes, site: str, sites: dict[str, list[Path]]) -> str:
+    """Of the site's files, and those of the sites whose commands it calls."""
+    digest, reached = hashlib.blake2b(build, digest_size=16), [site]
+    for name in reached:  # the list grows while it is read
+        for folder in sites.get(name, ()):
+            for file in (*folders.yaml_files(folder), folder / folders.HOOKS_FILE):
+                content = folders.read_file(file)
+                digest.update(b"%s\0%a\0" % (os.fsencode(file.absolute()), content))
+                called = _CALLED_SITE.findall(content.lower()) if isinstance(content, bytes) else []
+                reached += sorted({each.decode() for each in called}.difference(reached))
     return digest.hexdigest()

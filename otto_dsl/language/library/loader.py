@@ -144,8 +144,20 @@ class Loader:
     def _add_callee(
         self, reader: Reader, place: Node, name: str, command: Command, among: Folders
     ) -> list[Problem]:
-        file = self.find(name, among) if name != folders.SITE_FILE else None
-        if file is None:
+        site, command_id = folders.split_call(name, command.site.name)
+        if is_elsewhere := site != command.site.name:
+            beside = command.file.parent.parent / site
+            among = self.folders_of(
+                site, beside if command.file.parent in among and beside.is_dir() else None
+            )
+        file = self.find(command_id, among) if command_id != folders.SITE_FILE else None
+        if is_elsewhere and not among:
+            hint = reader.suggest(site, self.sites, "The sites are")
+            reader.report(place, "unknown_command", f'There are no commands for "{site}"', hint)
+        elif folders.is_private(command_id) and command_id != name:
+            hint = f"Only a command of {site} can call it, as `call: {command_id}`."
+            reader.report(place, "unknown_command", f"{command_id} is private", hint)
+        elif file is None:
             _report_unknown_command(reader, place, name, among)
         elif file in self._callers:
             cycle = " → ".join(each.stem for each in [*self._callers[self._callers.index(file) :], file])
@@ -178,15 +190,16 @@ def _place(problem: Problem) -> tuple[int, int]:
 
 
 def _report_unknown_command(reader: Reader, place: Node, name: str, among: Folders) -> None:
+    site, command_id = folders.split_call(name, "The site")
     if place.value != name:
         hint = f"Put {name}.yaml in the site's folder, with this file. See docs/reference/language.md."
     elif name == _OWN_STEPS:
         hint = "`execute` runs the command's own steps, and works only under `test`."
     elif among:
-        hint = reader.suggest(name, folders.command_files(among), "Its commands are")
+        hint = reader.suggest(command_id, folders.command_files(among), "Its commands are")
     else:
         hint = "Put both files in a folder that is named after the site."
-    reader.report(place, "unknown_command", f'The site has no command called "{name}"', hint)
+    reader.report(place, "unknown_command", f'{site} has no command called "{command_id}"', hint)
 
 
 def _report_missing_site(reader: Reader, root: Node) -> None:

@@ -65,6 +65,12 @@ def is_private(command_id: str) -> bool:
     return command_id.startswith("_")
 
 
+def split_call(name: str, own_site: str) -> tuple[str, str]:
+    """The site and the id that `call: COMMAND` or `call: SITE/COMMAND` names."""
+    site, _, command_id = name.rpartition("/")
+    return site.lower() or own_site, command_id
+
+
 def unknown_command(site: str, command_id: str, known: Iterable[str]) -> CommandError:
     public = [each for each in known if not is_private(each)]
     hint = did_you_mean(command_id, public) or (f"It has {', '.join(public[:20])}." if public else None)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from otto_dsl.language.values import calendar_days, zones
 from otto_dsl.language.values.locales import Unclear, unreadable
+from otto_dsl.language.values.relative_dates import RelativeMoment
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_TEXT = re.compile(r"\d{9,16}(\.\d+)?")
@@ -17,6 +18,10 @@ _ISO = re.compile(
 _DIGITS = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})")
 _SAYS_UTC = re.compile(r"(?<!%)Z$|UTC|GMT|\+00:?00")
 MAX_DATE_LENGTH = 200
+
+
+class RelativeTime(str):
+    """A date that was worked out from text such as "3 hours ago". It differs from one run to the next."""
 
 
 def to_date(
@@ -32,10 +37,11 @@ def to_date(
         return None
     if not isinstance(found, datetime):
         return found.strftime(format) if format else found.isoformat()
+    text = RelativeTime if isinstance(found, RelativeMoment) else str
     if not format:
-        return f"{found.isoformat()[:19]}Z"
+        return text(f"{found.isoformat()[:19]}Z")
     zone = UTC if _SAYS_UTC.search(format) else ZoneInfo(timezone) if timezone else now.tzinfo
-    return found.astimezone(zone).strftime(format)
+    return text(found.astimezone(zone).strftime(format))
 
 
 def read_date(value: Any, locale: str | None, now: datetime, timezone: str | None = None) -> date | None:

@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 # Months and seconds.
-_UNITS = {
+UNITS = {
     spelling: unit
     for unit, spellings in {
         (0, 1): "s sec secs second seconds",
@@ -20,7 +20,7 @@ _UNITS = {
     for spelling in spellings.split()
 }
 _AMOUNT = re.compile(
-    rf"(\d{{1,4}}(?:\.\d+)?|\ban? |\bone |\blast |\bnext |\bthis ) ?({'|'.join(_UNITS)})\b\.?"
+    rf"(\d{{1,4}}(?:\.\d+)?|\ban? |\bone |\blast |\bnext |\bthis ) ?({'|'.join(UNITS)})\b\.?"
 )
 _RELATIVE = re.compile(
     rf"(?P<label>\D*?)(?P<amounts>(?:{_AMOUNT.pattern}(?:,? (?:and |ago |in )?)?)+?)"
@@ -29,8 +29,13 @@ _RELATIVE = re.compile(
 _AHEAD = re.compile(r"\b(in (about |over |under )?(\d|an? |one )|in$|next|from now|later$|left$)|^\+")
 
 
+class RelativeMoment(datetime):
+    """A moment that depends on when its text was read."""
+
+
 def read(text: str, now: datetime) -> datetime | None:
     """The text is in lower case. The moment is in UTC."""
+    now = RelativeMoment.combine(now.date(), now.timetz())  # what is worked out from it keeps its class
     if text in ("now", "just now", "a few seconds ago", "moments ago"):
         return now.astimezone(UTC)
     found = _RELATIVE.fullmatch(text)
@@ -45,7 +50,7 @@ def read(text: str, now: datetime) -> datetime | None:
     months, seconds = 0.0, 0.0
     for amount, unit in _AMOUNT.findall(found["amounts"]):
         count = (float(amount) if amount[0].isdigit() else amount != "this ") * (1 if is_ahead else -1)
-        months, seconds = months + count * _UNITS[unit][0], seconds + count * _UNITS[unit][1]
+        months, seconds = months + count * UNITS[unit][0], seconds + count * UNITS[unit][1]
     if months % 1 or re.search(r"\b(half|couple|few|quarter)\b", found["label"]):
         return None
     if months:

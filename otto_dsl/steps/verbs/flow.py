@@ -124,9 +124,14 @@ VERBS = [
     ),
     Verb(
         "call",
-        "Run another command of the site, in the same tab, and save its result.",
+        "Run another command, and save its result. A command of the same site runs in the same tab.",
         "- call: checkLogin\n  as: login",
-        Option(Kind.COMMAND, "The command's id. In `test`, `execute` is this command's steps.", True),
+        Option(
+            Kind.COMMAND,
+            "The command's id, or SITE/ID for another site's command."
+            " In `test`, `execute` is this command's steps.",
+            True,
+        ),
         lambda run, step: run.call(step.main, run.option(step, "with")),
         {"with": Option(Kind.DATA_MAP, "The inputs to give it.")},
         needs_page=never,
