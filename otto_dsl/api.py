@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from otto_dsl.core import envelope, settings
 from otto_dsl.core.errors import CommandError
@@ -21,6 +21,9 @@ from otto_dsl.core.messages import Event, Payload
 from otto_dsl.core.run_options import RunOptions
 from otto_dsl.language.model.descriptor import Descriptor
 from otto_dsl.service import client
+
+if TYPE_CHECKING:
+    from otto_dsl.watch.watches import Watches
 
 PathLike = str | os.PathLike[str]
 
@@ -96,6 +99,13 @@ class Otto:
 
     def commands(self, site: str | None = None) -> list[Descriptor]:
         return list(self._perform("command.list", {"site": site})["commands"])
+
+    @property
+    def watches(self) -> Watches:
+        """All that `otto watch` does."""
+        from otto_dsl.watch.watches import Watches
+
+        return Watches(self._settings)
 
     def action(self, name: str, /, **payload: Any) -> Any:
         """Any action of `otto cmd`."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from otto_dsl.authoring.checks.schema import check_schema
 from otto_dsl.language.model import schema
 from otto_dsl.steps.registry import VERBS
+from otto_dsl.watch.schema import watch_schema
 from scripts import cli_page, reference_pages, site_docs
 
 ROOT = Path(__file__).parents[1]
@@ -16,7 +17,12 @@ REFERENCE = ROOT / "docs" / "reference"
 
 
 def generated() -> dict[Path, str]:
-    schemas = {"command": schema.command_schema(VERBS), "site": schema.site_schema(), "check": check_schema()}
+    schemas = {
+        "command": schema.command_schema(VERBS),
+        "site": schema.site_schema(),
+        "check": check_schema(),
+        "watch": watch_schema(),
+    }
     pages = {
         "steps": reference_pages.steps(),
         "errors": reference_pages.errors(),

@@ -30,9 +30,18 @@ def actions(context: click.Context, parameter: click.Parameter, typed: str) -> l
     return [name for name in ACTIONS if name.startswith(typed)]
 
 
+def watches(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from otto_dsl.watch.folder import WatchFolder
+
+    return [name for name in WatchFolder(_settings().home).stamps() if name.startswith(typed)]
+
+
+def _settings() -> settings.Settings:
+    return settings.load(options.take_global(split_arg_string(os.environ.get("COMP_WORDS", "")))[0])
+
+
 def _suggest(before: list[str], typed: str) -> list[CompletionItem]:
-    flags, _ = options.take_global(split_arg_string(os.environ.get("COMP_WORDS", "")))
-    offers = _offers(catalogue.descriptors(settings.load(flags)), before, typed)
+    offers = _offers(catalogue.descriptors(_settings()), before, typed)
     found = [
         CompletionItem(word, help=terminal.safe(" ".join(about.split())) or None)
         for word, about in offers.items()

@@ -32,8 +32,11 @@ OUT_OPTIONS = (
     Option("append", "--append", "Add to the .csv, .xlsx or .ndjson of --out."),
     FORCE,
 )
+PAYLOAD = Option(
+    "payload", "--payload JSON", "Inputs as a JSON object, @FILE to read a file, or - for stdin."
+)
 OPTIONS = (
-    Option("payload", "--payload JSON", "Inputs as a JSON object, @FILE to read a file, or - for stdin."),
+    PAYLOAD,
     *OUT_OPTIONS,
     *(option for option in run_options.OPTIONS.values() if option.flag),
 )

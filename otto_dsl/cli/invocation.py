@@ -71,11 +71,7 @@ class Invocation:
         """The action's value, or its error raised. Ctrl-C cancels it, and it may still give a value."""
 
         def handle(event: Event) -> None:
-            if event["type"] == "progress":
-                self._progress.show(event["message"])
-            elif event["type"] == "notice":
-                self.say(event["message"])
-            elif on_event:
+            if not self.show_progress(event) and on_event:
                 on_event(event)
 
         request = Request(action, payload, self.settings, handle, starts)
@@ -89,6 +85,14 @@ class Invocation:
             self.status = answer["status"]
             self.committed |= request.committed
         return envelope.value_of(answer)
+
+    def show_progress(self, event: Event) -> bool:
+        """False for an event that is not for the user."""
+        if event["type"] == "progress":
+            self._progress.show(event["message"])
+        elif event["type"] == "notice":
+            self.say(event["message"])
+        return event["type"] in ("progress", "notice")
 
     def say(self, text: str) -> None:
         """A message for the user. It goes to stderr, so that stdout always parses."""

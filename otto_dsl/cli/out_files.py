@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,8 +15,6 @@ from otto_dsl.formats import writers, written_files
 from otto_dsl.formats.flatten import Record, records_of, split
 from otto_dsl.formats.written_files import APPENDED, RESULTS
 
-_APPENDABLE = ("csv", "xlsx", "ndjson")
-
 
 class OutFile:
     def __init__(self, otto: Invocation, path: Path, *, force: bool = False, append: bool = False) -> None:
@@ -29,13 +26,13 @@ class OutFile:
     @classmethod
     def checked(cls, otto: Invocation, name: str, *, force: bool = False, append: bool = False) -> OutFile:
         """Before the work, so that a mistake in the name does not waste a run."""
-        path = Path(os.path.expanduser(name.replace("{date}", time.strftime("%Y-%m-%d"))))
+        path = writers.dated(name)
         if os.path.isdir(path) or name.endswith(("/", os.sep)):
             raise usage_error(
                 f"--out needs a file, but {path} is a folder.", f"Try --out {path / 'results.csv'}"
             )
         out = cls(otto, path, force=force, append=append)
-        if append and out.format not in _APPENDABLE:
+        if append and out.format not in writers.APPENDABLE:
             raise usage_error(f"--append cannot add to {out.format}.", "Use a .csv, .xlsx or .ndjson file.")
         atomic_write.check_writable(path)
         out._check_nothing_is_lost()
@@ -61,7 +58,7 @@ class OutFile:
 
     @property
     def has_content(self) -> bool:
-        return os.path.isfile(self.path) and self.path.stat().st_size > 0
+        return writers.has_content(self.path)
 
     @property
     def kind(self) -> str | None:
@@ -110,8 +107,7 @@ class OutFile:
         from otto_dsl.formats import appending
 
         with appending.locked(self._otto.settings.home, self.path), self._writing(APPENDED):
-            write = appending.append if self.has_content else writers.write_records
-            write(records, self.format, self.path)
+            appending.append(records, self.format, self.path)
 
     def remove_partial(self) -> None:
         if (partial := self.partial).kind == RESULTS:
@@ -131,17 +127,12 @@ class OutFile:
     def _check_nothing_is_lost(self) -> None:
         if self.force or not self.has_content:
             return
-        kind = self.kind
         if self.append:
-            named = writers.format_of(self.path)
-            is_same_format = named == self.format if named else kind == APPENDED
-            # Saving a workbook again drops what otto cannot read in it, such as charts.
-            if is_same_format and (kind or self.format != "xlsx"):
-                return
-            raise _exists(
-                f"{self.path} has changed, or is not a {self.format} file from otto. Adding could damage it.",
-                "Choose another name, or add --force. A workbook then keeps its cells, but not its charts.",
-            )
+            from otto_dsl.formats import appending
+
+            appending.check_nothing_is_lost(self._otto.settings.home, self.path, self.format)
+            return
+        kind = self.kind
         if kind == APPENDED:
             raise _exists(
                 f"{self.path} holds the rows that earlier runs have added, which would be lost.",

@@ -30,13 +30,31 @@ def locked(home: str, path: Path) -> Iterator[None]:
         yield
 
 
-def append(records: Iterable[Record], format: str, path: Path) -> None:
-    if any(True for _ in records):
-        {"csv": _append_csv, "xlsx": _append_xlsx, "ndjson": _append_ndjson}[format](records, path)
+def check_nothing_is_lost(home: str, path: Path, format: str) -> None:
+    if not writers.has_content(path):
+        return
+    kind, named = written_files.kind_of(home, path), writers.format_of(path)
+    is_same_format = named == format if named else kind == written_files.APPENDED
+    # Saving a workbook again drops what otto cannot read in it, such as charts.
+    if not is_same_format or (format == "xlsx" and not kind):
+        raise CommandError(
+            "file_exists",
+            f"{path} has changed, or is not a {format} file from otto. Adding could damage it.",
+            hint="Choose another name, or add --force. A workbook then keeps its cells, but not its charts.",
+        )
 
 
-def _append_ndjson(records: Iterable[Record], path: Path) -> None:
-    with replacing(path) as file:
+def append(records: Iterable[Record], format: str, path: Path, save_as: Path | None = None) -> None:
+    """With `save_as`, the file itself stays as it is."""
+    if not writers.has_content(path):
+        writers.write_records(records, format, save_as or path)
+    elif any(True for _ in records):
+        add = {"csv": _append_csv, "xlsx": _append_xlsx, "ndjson": _append_ndjson}[format]
+        add(records, path, save_as or path)
+
+
+def _append_ndjson(records: Iterable[Record], path: Path, save_as: Path) -> None:
+    with replacing(save_as) as file:
         with path.open("rb") as old:
             shutil.copyfileobj(old, file)
             old.seek(-1, io.SEEK_END)
@@ -44,7 +62,7 @@ def _append_ndjson(records: Iterable[Record], path: Path) -> None:
         writers.write_records(records, "ndjson", file)
 
 
-def _append_csv(records: Iterable[Record], path: Path) -> None:
+def _append_csv(records: Iterable[Record], path: Path, save_as: Path) -> None:
     columns = Columns(records)
     try:
         text = path.read_bytes().decode()
@@ -72,11 +90,11 @@ def _append_csv(records: Iterable[Record], path: Path) -> None:
             needs_comma = has_decimal_comma and isinstance(cell, float)
             row[place] = str(cell).replace(".", ",") if needs_comma else cell_for_excel(cell)
         writer.writerow(row)
-    with replacing(path) as file:
+    with replacing(save_as) as file:
         file.write((text[: len(text) - len(body)] + lines.getvalue()).encode(errors="backslashreplace"))
 
 
-def _append_xlsx(records: Iterable[Record], path: Path) -> None:
+def _append_xlsx(records: Iterable[Record], path: Path, save_as: Path) -> None:
     from openpyxl import load_workbook
 
     from otto_dsl.formats import xlsx
@@ -98,7 +116,7 @@ def _append_xlsx(records: Iterable[Record], path: Path) -> None:
     for number, values in enumerate(table, last + 1):
         for place, value in zip(places, values, strict=True):
             xlsx.fill(sheet.cell(number, place + 1), value)
-    with replacing(path) as file:
+    with replacing(save_as) as file:
         book.save(file)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -25,6 +26,7 @@ ENDINGS = {
     ".md": "markdown",
     ".markdown": "markdown",
 }
+APPENDABLE = ("csv", "xlsx", "ndjson")
 
 _CONTROL_CHARACTERS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)"
 
@@ -34,6 +36,15 @@ Target = Path | IO[Any]
 def format_of(path: Path) -> str | None:
     """The format that a file's ending names."""
     return ENDINGS.get(path.suffix.lower())
+
+
+def dated(name: str) -> Path:
+    """The file that a name of --out means today."""
+    return Path(os.path.expanduser(name.replace("{date}", time.strftime("%Y-%m-%d"))))
+
+
+def has_content(path: Path) -> bool:
+    return os.path.isfile(path) and path.stat().st_size > 0
 
 
 def write(value: Any, format: str, target: Target) -> None:

@@ -39,9 +39,10 @@ def call(
     on_event: OnEvent | None = None,
     cancelled_by: Deadline | None = None,
     starts: bool = True,
+    folder: os.PathLike[str] | None = None,
 ) -> Envelope:
     """Perform an action, starting the service if need be. Any thread may call it."""
-    request = Request(action, payload, settings, on_event, starts)
+    request = Request(action, payload, settings, on_event, starts, folder)
     try:
         if cancelled_by is None:
             return request.wait()
@@ -52,16 +53,26 @@ def call(
 
 
 class Request:
-    """With `starts=False`, an action is performed in this process unless a service is running already."""
+    """With `starts=False`, an action is performed in this process unless a service is running already.
+
+    The action's paths start from `folder`, or else from the current folder.
+    """
 
     def __init__(
-        self, action: str, payload: Payload, settings: Settings, on_event: OnEvent | None, starts: bool = True
+        self,
+        action: str,
+        payload: Payload,
+        settings: Settings,
+        on_event: OnEvent | None,
+        starts: bool = True,
+        folder: os.PathLike[str] | None = None,
     ) -> None:
         self._action = action
         self._payload = payload
         self._settings = settings
         self._on_event = on_event
         self._starts = starts
+        self._folder = folder
         self._started = time.monotonic()
         self._channel: Channel | None = None
         self._cancelled = False
@@ -129,7 +140,7 @@ class Request:
             "build": BUILD,
             "launch": settings.launch,
             "commands": settings.commands,
-            "folder": _current_folder(),
+            "folder": os.fspath(self._folder or _current_folder()),
             "tz": os.environ.get("TZ"),
             "runId": self.run_id,
             "action": self._action,

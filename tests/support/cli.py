@@ -72,6 +72,7 @@ class Otto:
             "OTTO_HOME": str(home),
             "OTTO_COMMANDS": str(self.commands),
             "OTTO_HEADLESS": "1",
+            "OTTO_SCHEDULER": "none",  # never the user's own crontab
             "OTTO_BROWSER_ARGS": shlex.join(browser_args),
         }
         if "OTTO_BROWSER" in os.environ:

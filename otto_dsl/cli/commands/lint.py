@@ -8,10 +8,11 @@ import click
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import messages, terminal
 from otto_dsl.core.errors import CommandError, plural
-from otto_dsl.language.library.lint import commands_in, files_under, lint
+from otto_dsl.language.library.lint import commands_in, files_under, is_watch, lint
 from otto_dsl.language.model.bundled import command_folders
 from otto_dsl.language.source.diagnostics import Problem, errors_in
 from otto_dsl.steps.registry import VERBS
+from otto_dsl.watch.folder import WatchFolder
 
 
 @click.command()
@@ -25,16 +26,21 @@ from otto_dsl.steps.registry import VERBS
 )
 @click.pass_obj
 def command(otto: Invocation, paths: tuple[Path, ...], style: str) -> None:
-    """Check command files, or folders of them, without a browser.
+    """Check command files and watches, or folders of them, without a browser.
 
-    With no PATHS, check every command that otto finds, and those in the current folder.
+    With no PATHS, check every command and watch that otto finds, and the commands in the current folder.
     """
     roots = command_folders(otto.settings)
-    files = files_under(paths or [*commands_in(Path()), *filter(Path.is_dir, roots)])
+    folders = filter(Path.is_dir, [*roots, WatchFolder(otto.settings.home).path])
+    files = files_under(paths or [*commands_in(Path()), *folders])
     if not files and all(path.is_dir() for path in paths):
         hint = "Name a .yaml file, or a folder that holds some."
         raise CommandError("unknown_command", "There are no command files to check.", hint=hint)
     problems = lint(files, VERBS, roots)
+    for file in filter(is_watch, files):
+        from otto_dsl.watch.lint import problems_in  # slow to import, and seldom needed
+
+        problems += problems_in(file, otto.settings)
     errors = len(errors_in(problems))
     found = ", ".join(
         plural(*each) for each in ((errors, "error"), (len(problems) - errors, "warning")) if each[0]

@@ -11,13 +11,18 @@ from otto_dsl.language.model.bundled import COMMANDS
 from otto_dsl.language.model.verb import Verbs
 from otto_dsl.language.source.diagnostics import Problem
 
+_WATCHES_FOLDER = "watches"
 _SKIPPED_FOLDERS = (folders.CHECKS_FOLDER, "node_modules", "__pycache__")
 
 
 def lint(paths: Iterable[Path], verbs: Verbs, roots: Sequence[Path] = (COMMANDS,)) -> list[Problem]:
-    """`paths` are files or folders. What they refer to is looked up beside them, then in `roots`."""
+    """`paths` are files or folders. What they refer to is looked up beside them, then in `roots`.
+
+    Watches are left out: `watch/lint.py` checks them.
+    """
     loader = Loader([_absolute(root) for root in roots], verbs)
-    return list(dict.fromkeys(problem for file in files_under(paths) for problem in _problems(loader, file)))
+    files = (file for file in files_under(paths) if not is_watch(file))
+    return list(dict.fromkeys(problem for file in files for problem in _problems(loader, file)))
 
 
 def lint_text(text: str, path: Path, verbs: Verbs, roots: Sequence[Path] = (COMMANDS,)) -> list[Problem]:
@@ -44,12 +49,18 @@ def commands_in(folder: Path) -> list[Path]:
     return [file for file in folders.yaml_files(folder) if _has_keys(file, b"steps", b"site|description")]
 
 
+def is_watch(file: Path) -> bool:
+    return not _has_keys(file, b"steps") and (
+        file.parent.name == _WATCHES_FOLDER or _has_keys(file, b"watch")
+    )
+
+
 def _walk(top: Path) -> Iterator[Path]:
     for name, inner, _ in os.walk(top):
         inner[:] = sorted(each for each in inner if each not in _SKIPPED_FOLDERS and not each.startswith("."))
         folder = Path(name)
         # Further down there may be YAML that is some other program's.
-        takes_all = folder == top or folders.is_site_name(folder.name)
+        takes_all = folder == top or folder.name == _WATCHES_FOLDER or folders.is_site_name(folder.name)
         for file in folders.yaml_files(folder):
             if not _is_check(file) and (takes_all or _has_keys(file, b"steps|site")):
                 yield file

@@ -1,0 +1,1 @@
+"""Watches: running a command on a schedule, keeping its history, and saying what changed."""
