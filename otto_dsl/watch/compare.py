@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from otto_dsl.formats.flatten import Record
@@ -84,19 +85,17 @@ def _slid(before: Index, after: Index, old: Snapshot, new: Snapshot) -> tuple[se
     if not cut or not before or not after:
         return set(), set()
     was, now = list(before), list(after)
+    # In a ranking that changes, any row can fall past the limit, and a new row can start at the bottom.
+    if [key for key in was if key in after] != [key for key in now if key in before]:
+        return set(was) if new.cut else set(), set()
     # A list that loses its first rows and gains last ones has its newest rows at the end.
     if cut == "start" or (cut == "either" and was[0] not in after and now[0] in before):
         was, now = was[::-1], now[::-1]
-    slid_out = _after_last_kept(was, now, before) if new.cut else set()
-    slid_in = _after_last_kept(now, was, after) if old.cut and not before.keys().isdisjoint(after) else set()
-    # A row can only move up into a place that another has left.
-    return slid_out, slid_in if len(slid_in) <= len(before.keys() - after.keys()) else set()
-
-
-def _after_last_kept(keys: list[Hashable], others: list[Hashable], index: Index) -> set[Hashable]:
-    """Those of `keys` that come after the last of `others` which both have. All, if they share none."""
-    last = next((key for key in reversed(others) if key in index), None)
-    return set(keys if last is None else keys[keys.index(last) + 1 :])
+    slid_out = set(takewhile(lambda key: key not in after, reversed(was))) if new.cut else set()
+    slid_in = set(takewhile(lambda key: key not in before, reversed(now))) if old.cut else set()
+    # A row can only move up into a place that another has left. If no row has stayed, all are new.
+    has_room = len(slid_in) <= len(before.keys() - after.keys()) and len(slid_in) < len(now)
+    return slid_out, slid_in if has_room else set()
 
 
 class _FieldComparer:

@@ -115,7 +115,11 @@ def choose(new: Snapshot, old: Snapshot | None, ignored: Sequence[str], locale: 
         if _is_unique(new.rows, key):
             return key
     message = "otto found no field that identifies a row: each has duplicates, or is likely to change."
-    raise CommandError("duplicate_key", message, hint=_HINT)
+    pairs = ((first, other) for first in fields[:1] for other in new.rows[0])
+    hint = _HINT
+    if pair := next((each for each in pairs if _is_unique(new.rows, each)), None):
+        hint = f"If a row's {pair[1]} never changes, add --key {pair[0]} --key {pair[1]}."
+    raise CommandError("duplicate_key", message, hint=hint)
 
 
 def _steadier_key(

@@ -4,13 +4,15 @@ import html
 import re
 import unicodedata
 from itertools import chain, islice, takewhile
-from typing import Any
+from typing import Any, Literal
 
 from otto_dsl.core import fast_json
 from otto_dsl.core.errors import CommandError
 from otto_dsl.formats.flatten import Record
 from otto_dsl.watch import keys
 from otto_dsl.watch.records import ChangedRow, Changes, Message, counts_of
+
+Style = Literal["html", "lines", "paragraphs"]
 
 MAX_ROWS = 20
 MAX_FIELDS = 8
@@ -68,21 +70,20 @@ def table_of(changes: Changes, key: keys.Key, max_rows: int | None = None) -> li
     return list(islice(rows, max_rows))
 
 
-def render(message: Message, name: str, *, as_html: bool, max_length: int) -> str:
+def render(message: Message, name: str, style: Style, max_length: int, max_lines: int = 0) -> str:
     """With as many rows of the table as fit. `name` is the watch's."""
     for count in range(len(message.table), -1, -1):
         lines = list(map(_plain, message.lines))
         if more := message.changes - count:
             lines.append(f"{more:,}{' more' * bool(count)}: see `otto watch show {name}`.")
         table = [list(map(_plain, row)) for row in message.table[:count]]
-        body = (_as_html if as_html else _as_text)(table, lines)
-        if len(body.encode()) <= max_length:
+        texts = [*(" | ".join(filter(None, row)) for row in table), *lines]
+        body = (
+            _as_html(table, lines) if style == "html" else ("\n" if style == "lines" else "\n\n").join(texts)
+        )
+        if len(body.encode()) <= max_length and (not max_lines or body.count("\n") < max_lines):
             break
     return body
-
-
-def _as_text(table: list[list[str]], lines: list[str]) -> str:
-    return "\n".join([*(" | ".join(filter(None, row)) for row in table), *lines])
 
 
 def _as_html(table: list[list[str]], lines: list[str]) -> str:

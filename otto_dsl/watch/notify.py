@@ -35,18 +35,14 @@ class Recipient:
     def send(self, message: Message, name: str) -> None:
         import apprise
 
-        service = self._service
-        # Apprise escapes plain text for a service that reads Markdown.
-        as_html = service.resolve_format() == apprise.NotifyFormat.HTML and self.scheme != "tgram"
-        title = f"otto watch {message.title}"
-        body = messages.render(message, name, as_html=as_html, max_length=service.body_maxlen - len(title))
+        service, style, title = self._service, self._style, f"otto watch {message.title}"
+        body = messages.render(
+            message, name, style, service.body_maxlen - len(title), service.body_max_line_count
+        )
+        # Apprise escapes text for a service that reads Markdown or HTML.
+        format = "html" if style == "html" else "text"
         result = apprise.Apprise(service).notify(
-            body,
-            title,
-            message.kind,
-            "html" if as_html else "text",
-            interpret_escapes=False,
-            timeout=SEND_SECONDS,
+            body, title, message.kind, format, interpret_escapes=False, timeout=SEND_SECONDS
         )
         if not result:
             reasons = " ".join(dict.fromkeys(each.message for each in result.logs()))
@@ -56,6 +52,14 @@ class Recipient:
             raise CommandError(
                 "notification_failed", f"The {self.scheme} message was not sent. {said}".strip()
             )
+
+    @property
+    def _style(self) -> messages.Style:
+        # Telegram's HTML has no tables.
+        if self._service.resolve_format() == "html" and self._service.service_name != "Telegram":
+            return "html"
+        # Markdown would join the lines.
+        return "paragraphs" if self._service.resolve_format("text") == "markdown" else "lines"
 
     @cached_property
     def _service(self) -> Any:

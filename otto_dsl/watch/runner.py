@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 
+from otto_dsl.core import envelope
 from otto_dsl.core.errors import CommandError, plural
 from otto_dsl.core.messages import OnEvent
 from otto_dsl.core.settings import Settings
@@ -79,8 +80,8 @@ class WatchRun:
             has_started = True
             previous = self._history.snapshot()
             self.store(job, self._read(job, previous), previous)
-        except CommandError as error:
-            if error.code == "cancelled":
+        except Exception as problem:
+            if (error := envelope.as_command_error(problem)).code == "cancelled":
                 raise
             if not has_started:
                 timing.note_start(self._history, time.time(), may_repeat=False)

@@ -142,3 +142,18 @@ def test_a_block_page_that_moves_on_by_itself_is_let_pass(run, web):
     run.write("site.yaml", "blockedWhen: [{text: One moment}]")
     web.page("shop.test/wall", "<h1>One moment</h1><script>setTimeout(() => location = '/', 100)</script>")
     assert run("- navigate: /wall\n- return: ${{ page.title }}") == "Home"
+
+
+def test_returns_accepts_a_date_that_was_read_from_a_relative_time(run):
+    found = run("""
+        returns: {found: content.search_result}
+        steps:
+          - return:
+              found:
+                kind: content.search_result
+                id: a
+                title: ${{ '3 hours ago' | date }}
+                url: https://a.test/
+                rank: 1
+    """)["found"]
+    assert found["title"].endswith("Z")

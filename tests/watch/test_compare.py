@@ -89,6 +89,7 @@ def listed(letters, cut=None):
         ("abcd", "bcde", "end", "-a"),
         ("abcd", "abnc", "end", "+n"),
         ("abcd", "ndab", "end", "+n"),
+        ("abcd", "cadn", "end", "+n"),
         ("abcd", "wxyz", "end", "+w +x +y +z"),
         ("abcd", "abcdn", "end", "+n"),
         ("abcd", "bcdn", "start", "+n"),
@@ -129,8 +130,9 @@ def test_the_key_is_a_unique_field_that_is_likely_to_stay(rows, key):
 
 
 def test_a_price_is_never_the_key(fails):
-    with fails("duplicate_key"):
+    with fails("duplicate_key") as caught:
         keys.choose(Snapshot([{"name": "A", "price": 5}, {"name": "A", "price": 6}]), None, (), None)
+    assert "--key name --key price" in caught.value.hint
 
 
 def test_a_key_that_is_new_on_each_visit_gives_way_to_a_steady_one():

@@ -2,6 +2,7 @@ import time
 from contextlib import closing
 
 from lxml import html
+from markdown_it import MarkdownIt
 
 from otto_dsl.watch import messages
 from otto_dsl.watch.records import no_changes
@@ -67,12 +68,12 @@ def test_a_failure_is_told_once_and_so_is_the_recovery(desk, webhook):
 
 def rendered(rows, **options):
     message = messages.of_changes("w", no_changes() | {"added": rows}, ("id",))
-    return messages.render(message, "w", **{"as_html": False, "max_length": 10_000, **options})
+    return messages.render(message, "w", **{"style": "lines", "max_length": 10_000, **options})
 
 
 def test_text_from_the_page_stays_text():
     name = "<b>A</b> & <a href=x>B</a>"
-    assert html.fromstring(rendered([{"id": name}], as_html=True)).xpath("//td[2]/text()") == [name]
+    assert html.fromstring(rendered([{"id": name}], style="html")).xpath("//td[2]/text()") == [name]
     assert rendered([{"id": "a\nRemoved | b\x1b\u202e @room"}]) == "New | a Removed | b @\u2060room"
 
 
@@ -80,6 +81,15 @@ def test_a_long_table_is_cut_to_what_the_service_takes_and_says_so():
     rows = [{"id": number, "name": "x" * 500} for number in range(100)]
     assert rendered(rows).splitlines()[20:] == ["80 more: see `otto watch show w`."]
     assert rendered(rows, max_length=200).splitlines()[1:] == ["99 more: see `otto watch show w`."]
+    assert rendered(rows, max_lines=3).splitlines()[2:] == ["98 more: see `otto watch show w`."]
+
+
+def test_a_service_that_reads_markdown_gets_escaped_paragraphs(desk, webhook):
+    desk.add(notify=f"ntfy://127.0.0.1:{webhook.port}/plants?format=markdown")
+    desk.run([])
+    desk.run([{"id": "[a](b) *c*"}, {"id": "<i>d"}])
+    shown = html.fromstring(MarkdownIt().render(webhook.messages[0]["message"]))
+    assert [(each.text, len(each)) for each in shown] == [("New | [a](b) *c*", 0), ("New | <i>d", 0)]
 
 
 def test_a_long_text_is_shown_where_it_differs():

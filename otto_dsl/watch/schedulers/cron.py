@@ -1,4 +1,4 @@
-"""cron: one line in the user's crontab. Every other byte of the crontab stays as it is."""
+"""cron: one line in the user's crontab. The other lines stay as they are."""
 
 import os
 import re
