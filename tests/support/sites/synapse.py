@@ -25,9 +25,9 @@ _START_SECONDS = 120
 class Synapse:
     def __init__(self, folder: Path) -> None:
         with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+            self.port = free.getsockname()[1]
         (folder / "key").write_text(f"ed25519 a_t {base64.b64encode(os.urandom(32)).decode().rstrip('=')}")
-        (folder / "config.yaml").write_text(json.dumps(_config(self._port)))
+        (folder / "config.yaml").write_text(json.dumps(_config(self.port)))
         self._log = folder / "log"
         with self._log.open("w") as log:
             command = [sys.executable, "-m", "synapse.app.homeserver", "-c", "config.yaml"]
@@ -39,7 +39,7 @@ class Synapse:
         self._process.wait()
 
     def ask(self, method: str, path: str, body: bytes, headers: dict[str, str]) -> Reply:
-        with closing(HTTPConnection("127.0.0.1", self._port)) as connection:
+        with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
             connection.request(method, path, body, headers)
             response = connection.getresponse()
             kept = {
