@@ -34,9 +34,9 @@ def rows_of(count: int, hours_later: int = 0, changed_every: int = 0) -> list[Re
     return [
         {
             "id": number,
-            "name": f"Plant {number}",
+            "name": f"{'Pot' if changed_every and number % changed_every == 0 else 'Plant'} {number}",
             "link": f"https://shop.example/plants/{number}",
-            "price": number % 977 + 0.5 + bool(changed_every and number % changed_every == 0),
+            "price": number % 977 + 0.5,
             "seen": f"{number % 20 + 2 + hours_later} hours ago",
         }
         for number in range(count)
@@ -103,7 +103,7 @@ def main(publish: bool) -> None:
         size = megabytes_in_a_year(home, command)
         rows = [
             ["Compare 100,000 shuffled rows, of which 1% changed", *comparing(100, 0)],
-            ["The same, where every row changed and has another relative time", *comparing(1, 1)],
+            ["The same, where every row has another name and another relative time", *comparing(1, 1)],
             [
                 f"A tick with {WATCHES + 1} watches, that year of history, and nothing due",
                 *ticking(home, command),

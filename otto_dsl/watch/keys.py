@@ -61,7 +61,9 @@ def no_such_field(field: str, option: str, rows: list[Record]) -> CommandError:
 
 def keys_of(rows: list[Record], key: Key) -> list[Hashable]:
     """None for a row that has no value in any of the fields."""
-    columns = [[_hashable(value_at(row, field)) for row in rows] for field in key]
+    columns = [
+        [_hashable(row[field] if field in row else value_at(row, field)) for row in rows] for field in key
+    ]
     if len(columns) == 1:
         return columns[0]
     return [each if any(each) else None for each in zip(*columns, strict=True)] if key else [()] * len(rows)
@@ -169,7 +171,7 @@ def _rank(field: str, values: list[Any], counts_rows: bool, locale: str | None) 
         return _TEXT if is_picture else _LINK_WITH_QUERY if any("?" in value for value in values) else _LINK
     if _NAME_WORDS.intersection(words):
         return _NAME
-    if any(relative_times.is_relative(value, field, locale) for value in values):
+    if sum(relative_times.is_relative(value, field, locale) for value in values) > len(values) / 2:
         return None
     if all(re.match(r"\d{4}-\d\d-\d\d$|\d\d?[./]\d\d?[./]\d{4}$", value) for value in values):
         return _DATE
@@ -190,4 +192,4 @@ def _hashable(value: Any) -> Hashable:
     """As text, so that a key survives a change of its field's type."""
     if isinstance(value, str) or value is None:
         return value or None
-    return str(value) if isinstance(value, int | float) else json.dumps(value, sort_keys=True)
+    return str(value) if isinstance(value, (int, float)) else json.dumps(value, sort_keys=True)

@@ -17,8 +17,8 @@ _ABOUT = r"(?:(?:about|over|almost|under|less than|more than) )?"
 _AMOUNT = rf"(?:\d+(?:\.\d+)? ?|an? |one |a few ){_UNIT}"
 _AMOUNTS = rf"{_ABOUT}{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*"
 _PAST = re.compile(
-    rf"\b(?:{_AMOUNTS} ago|(?:a )?moments? ago|just now|today|yesterday"
-    r"|(?:last|this) (?:week|month|year))\b|^now$"
+    rf"\b(?:{_AMOUNTS} ago|(?:a )?moments? ago|(?:just )?now|today|yesterday"
+    r"|(?:last|this) (?:week|month|year))\b"
 )
 _FUTURE = re.compile(rf"\bin {_AMOUNTS}|\b{_AMOUNTS} (?:left|remaining|from now)\b")
 # "3h" can also be a duration, and "5m" a length. So it is a time only in a field with such a name.
@@ -28,6 +28,24 @@ _TIME_FIELD = re.compile(
     r"|(?<=[a-z])(?:Age|Ago|Date)(?![a-z])"
 )
 _COMMON_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "pl", "ru", "tr", "sv", "ja", "ko", "zh")
+# Babel can write "3 days ago" in each language, but not these.
+_OTHER_WORDS = (
+    *("jetzt", "gerade eben", "heute", "gestern", "vorgestern", "maintenant", "aujourd’hui", "avant-hier"),
+    *(
+        "hier",
+        "ahora",
+        "hoy",
+        "ayer",
+        "oggi",
+        "ieri",
+        "hoje",
+        "ontem",
+        "vandaag",
+        "gisteren",
+        "сегодня",
+        "вчера",
+    ),
+)
 _SECONDS: dict[Literal["second", "minute", "hour", "day", "week", "month", "year"], int] = {
     "second": 1,
     "minute": 60,
@@ -39,15 +57,16 @@ _SECONDS: dict[Literal["second", "minute", "hour", "day", "week", "month", "year
 }
 # With these, each plural form and each number of digits appears.
 _COUNTS = (1, 2, 3, 5, 11, 21, 22, 100, 101, 102)
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @lru_cache(maxsize=4096)
 def only_time_passed(old: str, new: str, field: str, elapsed: float, locale: str | None) -> bool:
     """`elapsed` is the number of seconds between the two readings."""
-    (before, ahead_before), (after, ahead_after) = (_masked(text, field, locale) for text in (old, new))
+    before, ahead_before = _masked(old, field, locale)
     if _MARK not in before and not ahead_before:
         return False
+    after, ahead_after = _masked(new, field, locale)
     if before == after:
         return all(_counts_down(*pair, elapsed) for pair in zip(ahead_before, ahead_after, strict=False))
     # Many sites show a date in place of a relative time, once that is some days old.
@@ -69,10 +88,10 @@ def _masked(text: str, field: str, locale: str | None) -> tuple[str, list[str]]:
     """The text with a mark for each relative time, and those of the times that are in the future."""
     text, ahead = " ".join(text.lower().split()), []
     # These tests spare most texts the slower patterns.
-    if any(word in text for word in ("ago", "now", "day", "last ", "this ")):
-        text = _PAST.sub(_MARK, text)
-    if any(word in text for word in ("in ", " left", " remaining", " from now")):
+    if "in " in text or " left" in text or " remaining" in text or " from now" in text:
         ahead, text = _FUTURE.findall(text), _FUTURE.sub(_FUTURE_MARK, text)
+    if "ago" in text or "now" in text or "day" in text or "last " in text or "this " in text:
+        text = _PAST.sub(_MARK, text)
     for _, start, end in reversed(_other_languages(locale).find_matches_as_indexes(_searchable(text))):
         text = text[:start] + _MARK + text[end:]
     return _SHORT.sub(_MARK, text) if _is_time_field(field) else text, ahead
@@ -80,7 +99,7 @@ def _masked(text: str, field: str, locale: str | None) -> tuple[str, list[str]]:
 
 def _searchable(text: str) -> str:
     """Of the same length, with each digit as 0, and without halves of surrogate pairs."""
-    return text.translate(_ZEROS).encode(errors="replace").decode()
+    return text.encode(errors="replace").translate(_ZEROS).decode()
 
 
 @cache
@@ -118,7 +137,7 @@ def _other_languages(locale: str | None) -> AhoCorasick:
         for style in ("long", "short")
         for count in _COUNTS
     }
-    written = {_searchable(" ".join(each.lower().split())) for each in phrases}
+    written = {_searchable(" ".join(each.lower().split())) for each in (*phrases, *_OTHER_WORDS)}
     written |= {each.replace("0 ", "0") for each in written}
     # Some short forms, such as "-3 h", are also plain amounts.
     return AhoCorasick([each for each in written if each[0] not in "-−"], MatchKind.LeftmostLongest)

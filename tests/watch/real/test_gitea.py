@@ -137,7 +137,8 @@ def test_exactly_the_row_that_changed_arrives(otto, cron, gitea, mailbox, webhoo
     run(SIGN_OUT)
     assert [otto("watch", "run", "issues").error["code"] for _ in range(2)] == ["manual_login_required"] * 2
     run(SIGN_IN)
-    assert otto("watch", "run", "issues").value["removed"] == []
+    result = otto("watch", "run", "issues").value
+    assert (result["added"], result["changed"], result["removed"]) == ([], [], [])
     assert webhook.titles[1:] == ["issues: 1 new", "issues: you need to sign in", "issues: working again"]
     assert f"otto login {SITE}" in webhook.messages[2]["message"]
     assert len(mailbox.messages) == len(ada.heard(room)) == 4
