@@ -120,7 +120,7 @@ def _rows_of(result: Any, was_list: bool) -> tuple[list[Record], Record, bool]:
     """The rows, the values beside them, and whether the result is a single record."""
     rows, rest = split(result)
     if not isinstance(result, dict):
-        return rows, rest, not isinstance(result, list) and not (result is None and was_list)
+        return rows, rest, not isinstance(result, list)
     lists = [value for value in result.values() if isinstance(value, list)]
     if any(value and isinstance(value[0], dict) for value in lists) or (lists and len(result) == 1):
         return rows, rest, False

@@ -123,7 +123,7 @@ class WatchRun:
                 self._queue(messages.of_changes(self._name, reported, snapshot.key))
             if watch.out and (new_rows := [each.new for each in wanted if each.new and each.is_first_seen]):
                 history.add_unsaved_rows(now, new_rows)
-        self.result |= reported
+        self.result = {**self.result, **reported}
         self.result |= {"baseline": previous is None, "key": list(snapshot.key), "rows": len(snapshot.rows)}
         self.result["warnings"] += read.warnings
 
@@ -161,10 +161,12 @@ class WatchRun:
             self._services.note(job.settings, id_before)
 
     def _key(self, job: Job, snapshot: Snapshot, previous: Snapshot | None) -> keys.Key:
-        if job.watch.key or snapshot.is_record:
-            return (
-                () if snapshot.is_record and not _has_key(snapshot, job.watch.key) else tuple(job.watch.key)
-            )
+        named = tuple(job.watch.key)
+        if snapshot.is_record:
+            has_key = any(all(keys.has_field(row, field) for field in named) for row in snapshot.rows)
+            return named if has_key else ()
+        if named:
+            return named
         previous = previous if previous and previous.subject == snapshot.subject else None
         key = keys.choose(snapshot, previous, job.watch.ignore, job.command.site.locale)
         if key != (tuple(previous.key) if previous else ()):
@@ -185,6 +187,11 @@ class WatchRun:
                 and all([] in row.values() for row in previous.rows)
             ):
                 return previous._replace(rows=[])
+            if previous.is_record != snapshot.is_record and previous.command_hash == snapshot.command_hash:
+                was, now = ("one value", "a list") if previous.is_record else ("a list", "one value or none")
+                raise CommandError(
+                    "invalid_command_result", f"The command gave {was} before, but now gives {now}."
+                )
             if tuple(previous.key) == snapshot.key and previous.is_record == snapshot.is_record:
                 return previous
             with suppress(CommandError):
@@ -244,7 +251,3 @@ class WatchRun:
     def _queue(self, message: Message) -> None:
         if self._secrets.get("notify"):
             self._history.add_message(time.time(), message)
-
-
-def _has_key(snapshot: Snapshot, key: list[str]) -> bool:
-    return bool(snapshot.rows) and all(keys.has_field(snapshot.rows[0], field) for field in key)

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 import otto_dsl
 from otto_dsl.watch import history, reading
+from tests.support.running import whole_file, write_text
 from tests.support.watching import changes
 
 FERN, IVY, MOSS, OAK = (
@@ -129,6 +130,21 @@ def test_a_failed_or_incomplete_run_changes_nothing(desk, fails, steps, code):
     assert desk.watches.show("w")["error"]["code"] == code
     assert changes(desk.run([FERN, IVY, MOSS])) == (["m"], [], [])
     assert [each["status"] for each in desk.watches.history("w")] == ["baseline", "failed", "changed"]
+
+
+def test_a_list_that_turns_into_null_is_a_failure_and_not_a_removal(desk, fails):
+    def result_is(expression):
+        desk.write("- call: rows")
+        write_text(desk.home / "commands/shop.test/rows.yaml", whole_file(f"- return: {expression}"))
+
+    result_is(json.dumps([FERN]))
+    desk.add()
+    desk.watches.run("w")
+    result_is("null")
+    with fails("invalid_command_result"):
+        desk.watches.run("w")
+    result_is(json.dumps([FERN, IVY]))
+    assert changes(desk.watches.run("w")) == (["i"], [], [])
 
 
 def test_each_sign_of_a_gap_is_part_of_a_warning_that_otto_gives():
