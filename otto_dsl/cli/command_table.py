@@ -8,6 +8,7 @@ SECTIONS = {
         "run": "Run a site's command, or a command file.",
         "test": "Run a command's test steps, or else the command itself.",
         "batch": "Run a command once for each row of a spreadsheet.",
+        "watch": "Run a command on a schedule, and say what changed.",
         "commands": "List the commands, or show one with its inputs.",
         "login": "Sign in to a site yourself, in otto's browser.",
         "demo": "Try otto on a practice site, with no network or account.",

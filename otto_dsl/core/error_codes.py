@@ -247,4 +247,30 @@ CATALOGUE = {
     "batch_incomplete": Code(
         "Some rows failed, or were not run.", "See each row's status, then add --resume."
     ),
+    # Watches
+    "unknown_watch": Code("There is no watch with this name.", "See `otto watch list`."),
+    "invalid_watch": Code("A watch's file or options have a mistake.", "Fix what the message names."),
+    "invalid_schedule": Code("A schedule cannot be read.", 'Write --every 1h, or --at "08:00 Mon-Fri".'),
+    "duplicate_key": Code(
+        "Several rows of a watch have the same key, so otto cannot tell them apart.",
+        "Choose another --key, or repeat it to combine fields."
+        " If the site shows a row twice, add `uniqueBy` to the command.",
+    ),
+    "writes_not_allowed": Code(
+        "A watch's command can change the site.",
+        "If it only reads, add `readOnly: true` to the command. Otherwise add the watch with --allow-writes.",
+    ),
+    "watch_running": Code("The watch is running already.", "Wait for it to end.", True),
+    "watches_failed": Code("Some watches failed.", "See each one's error, or `otto watch show NAME`."),
+    "scheduler_failed": Code(
+        "The system's scheduler is missing, or refused otto's entry.", "Check that you may use the scheduler."
+    ),
+    "notification_failed": Code(
+        "A notification address is not valid, or its message was not sent.",
+        "Check the address and your connection.",
+    ),
+    "invalid_history": Code(
+        "The history of the watches cannot be read.",
+        "Restore it from a backup. If you delete it, each watch starts again with a new baseline.",
+    ),
 }

@@ -76,7 +76,7 @@ def test_the_tutorial_does_what_it_says(own_otto, practice_site):
     for instruction in instructions:
         reader.follow(instruction)
 
-    assert reader.failures == [reader.output], "only the closing mistake may fail"
+    assert ["downlod" in each for each in reader.failures] == [True], "only the planned mistake may fail"
     _, *rows = load_workbook(own_otto.folder / "stock.xlsx").active.values
     assert [row[:2] for row in rows] == [(plant.name, plant.price) for plant in shop.PLANTS]
     last_month = datetime.now(UTC).replace(day=1) - timedelta(days=1)
