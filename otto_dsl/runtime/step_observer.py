@@ -51,7 +51,7 @@ class StepObserver(Observer):
         if attempt.has_committed:
             self._commit.start_pause(attempt)
         if not error and step.verb.checks_page(step) and not self.found_nothing:
-            self._writes.note_check()
+            self._writes.note_check(attempt.run.command.site.name)
 
     def needs_notice(self) -> bool:
         attempt = self._attempt

@@ -133,3 +133,10 @@ def test_the_list_of_commands_notices_that_a_called_command_now_writes(run, othe
     assert not writes()
     other("lookup", "- fetch: /\n  method: POST")
     assert writes()
+
+
+def test_what_another_site_shows_does_not_confirm_a_commit(run, other, web, fails):
+    other("look", "- navigate: /fern\n- wait: i")
+    web.page("https://shop.test/", "<button>Order</button>")
+    with fails("write_unconfirmed"):
+        run("- click: button\n  commit: true\n- call: prices.test/look")

@@ -74,7 +74,7 @@ class CommitState:
         # Why the run was stopped from another thread.
         self.stopped_by: BaseException | None = None
         self._caller, self._pacer = caller, pacer
-        self._has_turn = False
+        self._sites_with_turn: set[str] = set()
         # Those that have committed, or still may. The list only grows, so threads cannot lose one.
         self._attempts: list[Attempt] = []
         self._announcing = threading.Lock()
@@ -84,9 +84,10 @@ class CommitState:
         return any(each.has_committed for each in self._attempts)
 
     def wait_for_turn(self, attempt: Attempt) -> None:
-        if self.is_live and not self._has_turn:
-            self._pacer.wait_for_turn(attempt.run.command.site, attempt.run.deadline)
-            self._has_turn = True
+        site = attempt.run.command.site
+        if self.is_live and site.name not in self._sites_with_turn:
+            self._pacer.wait_for_turn(site, attempt.run.deadline)
+            self._sites_with_turn.add(site.name)
 
     def announce(self, attempt: Attempt) -> None:
         """Tell the caller that the step is about to commit."""
@@ -120,6 +121,6 @@ class CommitState:
 
     def start_pause(self, attempt: Attempt) -> None:
         """The site's pace counts from now."""
-        self._has_turn = False
+        self._sites_with_turn.discard(attempt.run.command.site.name)
         if self.is_live:
             self._pacer.note_write(attempt.run.command.site)

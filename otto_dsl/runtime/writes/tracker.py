@@ -49,11 +49,12 @@ class Writes:
             tab.dialogs.dismissed = tab.dialogs.alerted = None
         return guard
 
-    def note_check(self) -> None:
-        """A step has found on the page what it looked for."""
+    def note_check(self, site: str) -> None:
+        """A step has found on the page what it looked for. That says nothing about another site's write."""
         for attempt in self.latest:
-            attempt.is_checked = True
-        if self.verdict.unsent and not self.verdict.unsent.is_certain:
+            attempt.is_checked |= attempt.run.command.site.name == site
+        unsent = self.verdict.unsent
+        if unsent and not unsent.is_certain and unsent.attempt.run.command.site.name == site:
             self.verdict.unsent = None
 
     def conclude(
