@@ -37,6 +37,14 @@ class NextControl(TypedDict):
     href: str | None  # None for a button
 
 
+class Grid(TypedDict):
+    """The table that the rows are in. See page/extract/grids.js."""
+
+    isVirtual: bool  # it draws only the rows or columns in view
+    isWhole: bool  # the list has all of its drawn rows, and is not a choice from them
+    declared: int | None  # how many rows it says that the list has, on all of its pages
+
+
 class Paging(TypedDict, total=False):
     next: Target
     firstKnown: str  # a row's ref: the rows before it have been taken
@@ -69,6 +77,11 @@ class Reading:
     url: str = ""
     document: float = 0
     next: NextControl | None = None
+    grid: Grid | None = None
+
+    @property
+    def needs_scrolling(self) -> bool:
+        return bool(self.grid and self.grid["isVirtual"] and self.grid["isWhole"] and not self.is_keyed)
 
     @cached_property
     def values(self) -> list[Row]:

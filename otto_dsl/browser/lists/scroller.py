@@ -28,6 +28,7 @@ class _Step(TypedDict):
     headers: list[str] | None
     atEnd: bool
     fixedLength: bool
+    declared: int | None
 
 
 class Harvest:
@@ -38,6 +39,8 @@ class Harvest:
         self._frame: Target | None = None
         self._reaction = listing.page.tab.reaction
         self._progress = {"id": os.urandom(6).hex(), "begun": False}
+        # How many rows a grid says that the list has, as of the latest step.
+        self.declared: int | None = None
 
     def batches(self, at_once: int) -> Iterator[tuple[Reading, bool]]:
         """Rows, and whether they had to load. The page scrolls until it has `at_once` rows, or must wait."""
@@ -47,6 +50,12 @@ class Harvest:
             for each in step["batches"]:
                 yield Reading(each["columns"], each["refs"], step["headers"], self._frame), each["loaded"]
         self._reaction.exchanges.raise_if_skipped()
+
+    def scroll_back(self) -> None:
+        """Leave the list where it was found, for the steps that follow."""
+        place = self._listing.page.enter(self._listing.plan.target, self._deadline)
+        place.call("harvest.finish", self._progress["id"])
+        self._reaction.invalidate()
 
     def _next_step(self, at_once: int) -> _Step | None:
         """The list has ended when its end is in view, and the page does nothing more about that."""
@@ -63,6 +72,7 @@ class Harvest:
             except DocumentChanged:
                 continue
             self._progress["begun"], self._frame, scrolls_again = True, place.frame_target, False
+            self.declared = step["declared"]
             self._reaction.invalidate()
             if step["batches"]:
                 return step

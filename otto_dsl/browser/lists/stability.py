@@ -51,7 +51,8 @@ class Listing:
     wait_out: Callable[[CommandError, int], bool]
     is_empty: Callable[[], bool] = lambda: False
     # Scrolling comes next, and will find the rows and values that are not there yet.
-    scrolls: bool = False
+    # None until the list turns out to be a grid that needs it.
+    scrolls: bool | None = None
 
     def wait(self, paging: Paging | None = None) -> Reading:
         """The list as it is now, or has no rows if it is really empty."""
@@ -128,7 +129,12 @@ class ListWait:
     def accept(self, reading: Reading) -> Reading:
         """The reading, once it is complete and stable."""
         listing = self.listing
-        if problem := reader.error_in(reading, listing.plan, every_field=not listing.scrolls):
+        if listing.scrolls is None and reading.needs_scrolling:
+            listing.scrolls = True
+        # The columns that the fields name may all be out of view.
+        is_partly_drawn = listing.scrolls and reading.needs_scrolling
+        problem = reader.error_in(reading, listing.plan, every_field=not listing.scrolls)
+        if problem and not (is_partly_drawn and problem.details["reason"] == "field"):
             return self._as_empty(reading, problem)
         still = self._shape.note((reading.document, reading.total, reading.gaps, reading.held))
         is_untracked = self._had_to_wait and reading.scripted and not listing.scrolls

@@ -8,7 +8,7 @@ from otto_dsl.browser.lists import reader
 from otto_dsl.browser.lists.pager import Pager
 from otto_dsl.browser.lists.reader import Plan, Reading, Row
 from otto_dsl.browser.lists.scroller import Harvest
-from otto_dsl.browser.lists.stability import Listing
+from otto_dsl.browser.lists.stability import Listing, incomplete
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step, walk
@@ -55,9 +55,11 @@ class _Extraction:
         self._step = step
         self._plan = plan
         self._rows = rows
-        self._scrolls = bool(run.option(step, "scroll"))
+        self._scrolls: bool | None = run.option(step, "scroll")
         self._one = bool(run.option(step, "one"))
         self._stopped = False
+        # How many rows a grid says that the list has.
+        self._declared: int | None = None
 
     def from_page_or_xml(self) -> None:
         try:
@@ -96,22 +98,43 @@ class _Extraction:
         with self._rows.paging():
             if "next" in self._step.options:
                 self._read_pages(listing)
-            elif self._scrolls:
-                first = listing.wait()
-                self._scroll(Harvest(listing, run.deadline, scripted=first.scripted), first)
             else:
-                self._take_page(listing.wait())
+                self._read_one_page(listing)
+        self._refuse_fewer_than_declared()
+
+    def _read_one_page(self, listing: Listing) -> None:
+        first = listing.wait()
+        if not listing.scrolls:
+            self._take_page(first)
+            return
+        harvest = Harvest(listing, self._run.deadline, scripted=first.scripted)
+        self._scroll(harvest, first)
+        # The command did not ask for scrolling, so its later steps do not expect it.
+        if not self._scrolls and not self._stopped:
+            harvest.scroll_back()
+
+    def _refuse_fewer_than_declared(self) -> None:
+        count, options = self._rows.items_seen, self._step.options
+        is_at_last_page = self._rows.pages == self._run.option(self._step, "maxPages")
+        if self._stopped or is_at_last_page or self._scrolls is False or count >= (self._declared or 0):
+            return
+        pages = "Check `next`." if "next" in options else "If it has more pages, add `next`."
+        raise incomplete(
+            f"The table says that it has {self._declared:,} rows, and otto found {count:,}.",
+            f"{pages} To read only the first page, add `maxPages: 1`.",
+            declared=self._declared,
+        )
 
     def _read_pages(self, listing: Listing) -> None:
         run = self._run
         target = resolve_target(run, self._step.options["next"])
         pager = Pager(listing, target, lambda url: site_url(run, url), run.browser.visit)
         # Steps and scrolling take time and may change the page, so it needs another look before it is left.
-        disturbs = self._scrolls or any(walk(self._step.options.get("fields")))
+        has_steps = any(walk(self._step.options.get("fields")))
         reading: Reading | None = pager.first()
         harvest = None
         while reading and reading.values:
-            if self._scrolls:
+            if listing.scrolls:
                 if harvest is None or not reading.start:
                     harvest = Harvest(listing, run.deadline, scripted=reading.scripted)
                 self._scroll(harvest, reading)
@@ -119,9 +142,9 @@ class _Extraction:
                 self._take_page(reading)
             if self._stopped or self._rows.pages == run.option(self._step, "maxPages"):
                 return
-            if self._scrolls:
+            if listing.scrolls:
                 reading = pager.first()
-            if disturbs or reading.next is None:
+            if listing.scrolls or has_steps or reading.next is None:
                 reading, grown = pager.before_leaving(reading)
                 if grown:
                     continue
@@ -135,9 +158,11 @@ class _Extraction:
         if not first.values:
             return
         values: list[Row] = []
+        headers = first.headers
         for batch, loaded in harvest.batches(self._rows_at_once()):
             if loaded and "next" not in self._step.options and not self._rows.may_turn_page():
                 break
+            headers = batch.headers
             values += batch.values
             self._take(batch)
             self._run.output.progress(f"{len(self._rows)} rows")
@@ -145,7 +170,8 @@ class _Extraction:
                 break
         # When the step stops early, the rows that were drawn but not reached are evidence too.
         for path, missing in reader.missing_fields([*values, *first.values], self._plan.fields):
-            raise reader.missing_field(path, missing, len(values), first.headers)
+            raise reader.missing_field(path, missing, len(values), headers)
+        self._declared = harvest.declared
         self._rows.end_page()
 
     def _rows_at_once(self) -> int:
@@ -161,6 +187,18 @@ class _Extraction:
                 f"`extract` matched one row, in which every field matches {reading.matches_per_row} times."
                 " If that is the whole list, name its rows instead. For just the first, add `one: true`."
             )
+        if reading.grid:
+            self._declared = reading.grid["declared"]
+            if (
+                reading.grid["isVirtual"]
+                and self._scrolls is None
+                and not self._one
+                and not reading.grid["isWhole"]
+            ):
+                self._run.output.warn(
+                    "The table draws only the rows in view, and only those were searched."
+                    " To search all its rows, extract the whole table, and add `where`."
+                )
         self._take(reading)
         self._rows.end_page()
 
@@ -243,7 +281,11 @@ VERBS = [
             "next": Option(
                 Kind.TARGET, "The link or button that brings more. It is followed to the last page."
             ),
-            "scroll": Option(Kind.BOOLEAN, "Scroll to the end of the list, and read it on the way."),
+            "scroll": Option(
+                Kind.BOOLEAN,
+                "Scroll to the end of the list, and read it on the way."
+                " A table that draws only what is in view is scrolled unless this is false.",
+            ),
             "until": Option(
                 Kind.CONDITION,
                 "Stop after the page on which this holds, for any of its rows. `rows` is the result so far.",

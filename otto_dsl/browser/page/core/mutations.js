@@ -43,6 +43,14 @@ export async function nextFrame(count = 1) {
   while (count--) await within(FRAME_MS, new Promise(requestAnimationFrame));
 }
 
+/** False as soon as the page changes; true if it has not for two frames. */
+export async function isStill() {
+  const watching = new AbortController();
+  const changed = await Promise.race([watch(watching).then(() => true), nextFrame(2).then(nextTask)]);
+  watching.abort();
+  return changed !== true;
+}
+
 /**
  * Let the work that the page has already queued run first.
  * @returns {Promise<unknown>}

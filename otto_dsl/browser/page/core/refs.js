@@ -6,17 +6,23 @@ const DOCUMENT = Math.random().toString(36).slice(2);
 /** @type {WeakMap<Element, string>} */
 const refs = new WeakMap();
 
-/** @type {Map<string, WeakRef<Element>>} */
+/** @type {Map<string, {element: WeakRef<Element>, isSame?: (element: Element) => boolean}>} */
 const elements = new Map();
 
 /** @param {Element} element */
 export function refOf(element) {
   let ref = refs.get(element);
-  if (!ref) {
-    ref = `${DOCUMENT}:${elements.size}`;
-    refs.set(element, ref);
-    elements.set(ref, new WeakRef(element));
-  }
+  if (!ref) refs.set(element, (ref = newRef(element)));
+  return ref;
+}
+
+/**
+ * @param {Element} element
+ * @param {(element: Element) => boolean} [isSame] for an element that the page may use again for something else
+ */
+export function newRef(element, isSame) {
+  const ref = `${DOCUMENT}:${elements.size}`;
+  elements.set(ref, { element: new WeakRef(element), isSame });
   return ref;
 }
 
@@ -25,6 +31,7 @@ export function refOf(element) {
  * @param {string} ref
  */
 export function elementOf(ref) {
-  const element = elements.get(ref)?.deref();
-  return element?.isConnected ? element : null;
+  const known = elements.get(ref);
+  const element = known?.element.deref();
+  return element?.isConnected && (known?.isSame?.(element) ?? true) ? element : null;
 }

@@ -26,9 +26,10 @@ const wholeLaidOut = remembered((/** @type {Element} */ element) => laidOut(elem
  * though never a password. An element that is not displayed at all gives the text that it holds.
  * @param {Element} element
  * @param {Set<Element> | null} without descendants to leave out
+ * @param {Element[]} fields the form fields in it whose values count as its text
  * @returns {string}
  */
-export function visibleText(element, without = null) {
+export function visibleText(element, without = null, fields = []) {
   switch (element instanceof HTMLElement && element.localName) {
     case "input":
     case "textarea":
@@ -39,13 +40,14 @@ export function visibleText(element, without = null) {
         .join("\n");
   }
   let replaced = null;
-  if (!without && isPlain(element)) {
+  if (!without && !fields.length && isPlain(element)) {
     // innerText is missing from SVG, and empty for what `content-visibility` has yet to lay out.
     const text = /** @type {HTMLElement} */ (element).innerText?.trim();
     replaced = element.firstElementChild && /\d\d/.test(text) ? separatedDigits(element) : null;
     if (!replaced?.size && (text || !element.textContent?.trim())) return text ?? "";
   }
   replaced ??= separatedDigits(element);
+  for (const field of fields) replaced.set(field, SPACE + visibleText(field) + SPACE);
   const changes = without || replaced.size ? { without, replaced } : null;
   return gather(element, getComputedStyle(element), changes)
     .replace(MARKS, (marks) => {
@@ -97,7 +99,9 @@ function gather(element, style, changes) {
   for (const child of shownChildren(element)) {
     if (folded && child.nodeName !== "SUMMARY") continue;
     if (child instanceof Text) text += asStyled(changes?.replaced.get(child) ?? child.data, style);
-    else if (child instanceof Element && !UNSPOKEN.has(child.localName) && !changes?.without?.has(child)) {
+    else if (!(child instanceof Element) || changes?.without?.has(child)) continue;
+    else if (changes?.replaced.has(child)) text += changes.replaced.get(child);
+    else if (!UNSPOKEN.has(child.localName)) {
       text += changes ? laidOut(child, changes) : wholeLaidOut(child);
     }
   }

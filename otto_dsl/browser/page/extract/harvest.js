@@ -4,13 +4,16 @@
 // may look alike. So rows are not told apart by content: each step finds the last row taken, the bookmark, and
 // takes what follows it.
 
-import { nextChange, nextFrame } from "../core/mutations.js";
+import { isStill, nextChange, nextFrame } from "../core/mutations.js";
 import { Failure } from "../core/failure.js";
 import { begin, continueStep, isRequesting } from "../activity/reaction.js";
-import { refOf } from "../core/refs.js";
+import { newRef, refOf } from "../core/refs.js";
+import { WideGrid } from "./wide_grids.js";
+import { coversTable, declaredRows, otherRows } from "./grids.js";
 import { asColumns, findList } from "./rows.js";
-import { Scroller } from "./scroller.js";
-import { sourceText } from "../core/text.js";
+import { isMissing } from "./values.js";
+import { Scroller, isPinned } from "./scroller.js";
+import { Row } from "./list_row.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
 /** @typedef {import("./values.js").Field} Field */
@@ -21,6 +24,8 @@ const FRAMES_MS = 40;
 const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
 // After this many rows have kept their gaps through a long wait, the requests are about something else.
 const MAX_USELESS_WAITS = 2;
+// A grid may fill in its cells over many frames. One that changes for longer than this is showing live values.
+const MAX_DRAWING_MS = 1000;
 const MAX_PAUSE_MS = 3000;
 const BOOKMARKS = 8;
 
@@ -57,50 +62,22 @@ export async function step(target, fields, { id, begun, atOnce, scrollsAgain }) 
     headers: harvest.headers,
     batches: batches.map(({ rows, loaded }) => ({
       columns: asColumns(rows.map((row) => row.values)),
-      refs: rows.map((row) => refOf(row.element)),
+      refs: rows.map((row) => harvest.refOf(row)),
       loaded,
     })),
     atEnd: harvest.atEnd,
     fixedLength: harvest.hasFixedLength,
+    declared: harvest.declared,
   };
 }
 
-/** A row as it was in one look at the list. Its values are read only if they are needed. */
-class Row {
-  /** @type {unknown[] | undefined} */
-  #values;
-  /** @type {string | undefined} */
-  #fingerprint;
-
-  /**
-   * @param {Element} element
-   * @param {import("./scroller.js").Place} place
-   * @param {(row: Element) => unknown[]} read
-   */
-  constructor(element, place, read) {
-    this.element = element;
-    this.place = place;
-    this.read = read;
-  }
-
-  get values() {
-    return (this.#values ??= this.read(this.element));
-  }
-
-  get fingerprint() {
-    return (this.#fingerprint ??= JSON.stringify(this.values));
-  }
-
-  get isBlank() {
-    const text = sourceText(this.element).trim();
-    if (!text && this.values.every((value) => value === false || isMissing(value))) return true;
-    return this.element.ariaBusy === "true" || /^loading[\s.…]*$/i.test(text);
-  }
-
-  /** @param {Row} other */
-  distanceTo(other) {
-    return Math.abs(this.place.top - other.place.top) + Math.abs(this.place.left - other.place.left);
-  }
+/**
+ * Put the list back where it was before the harvest.
+ * @param {string} id
+ */
+export function finish(id) {
+  harvests.get(id)?.scrollBack();
+  harvests.delete(id);
 }
 
 class Harvest {
@@ -121,12 +98,22 @@ class Harvest {
   #uselessWaits = 0;
   #pauseMs = FRAMES_MS;
   #hasTakenHere = false;
+  #startedAt = 0;
+  #hasDrawn = false;
+  /** @type {import("./tables.js").Table | null} */
+  #table = null;
+  /** @type {WideGrid | null} */
+  #wide = null;
+  /** @type {Set<number | null>} the indexes of the rows that were drawn, but are not in the list */
+  #passedOver = new Set();
   /** @type {string[] | null} */
   headers = null;
   /** Whether the list grew longer to hold the rows last taken. */
   hadToLoad = false;
   /** Whether the end of the list is in view, with no row left to take. */
   atEnd = false;
+  /** @type {number | null} how many rows the grid says that the list has */
+  declared = null;
 
   /**
    * @param {Target} target
@@ -147,11 +134,34 @@ class Harvest {
   async rewind() {
     this.#look();
     this.#firstLength = this.#scroller?.length ?? 0;
-    if (!this.#moveTo(-this.#firstLength)) return;
-    await nextFrame(2);
-    // Until it has redrawn, a list that draws only what is in view still shows its middle.
-    const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
-    while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
+    this.#startedAt = this.#scroller?.top ?? 0;
+    if (this.#moveTo(-this.#firstLength)) {
+      await nextFrame(2);
+      // Until it has redrawn, a list that draws only what is in view still shows its middle.
+      const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
+      while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
+    }
+    this.#wide = this.#table && (await WideGrid.survey(this.#table, this.fields));
+  }
+
+  scrollBack() {
+    this.#wide?.scrollBack();
+    this.#moveTo(this.#startedAt);
+  }
+
+  /**
+   * A grid may use a row's element again for another row. A later step must not act on that one.
+   * @param {Row} row
+   */
+  refOf({ element, index, fingerprint }) {
+    if (!this.#table) return refOf(element);
+    if (index === null) {
+      const isSame = () => !this.#reusesElements || this.#look().some(isThatRow);
+      const isThatRow = (/** @type {Row} */ row) =>
+        row.element === element && row.fingerprint === fingerprint;
+      return newRef(element, isSame);
+    }
+    return newRef(element, (now) => (now.ariaRowIndex ?? String(index)) === String(index));
   }
 
   /** @param {number} waitMs how long to go on looking for rows */
@@ -164,7 +174,12 @@ class Harvest {
     for (;;) {
       const fresh = this.#following(this.#look());
       const { ready, waiting } = this.#readyOf(fresh ?? []);
-      if (ready.length) return this.#take(ready, ready.length === fresh?.length);
+      if (ready.length) {
+        const whole = this.#wide
+          ? await this.#wide.complete(ready, () => ({ rows: this.#look(), table: this.#table }))
+          : ready;
+        return this.#take(whole, whole.length === fresh?.length);
+      }
       if (!waiting && this.#idleMs >= this.#pauseMs) {
         if (fresh) this.#moveOn();
         else this.#moveBack();
@@ -172,8 +187,16 @@ class Harvest {
       if (waiting) this.atEnd = false;
       const leftMs = started + waitMs - performance.now();
       if (leftMs <= 0 || this.atEnd) return [];
-      await nextChange(Math.min(FRAMES_MS / 2, Math.ceil(leftMs)));
+      if (waiting) this.#hasDrawn = await this.#letDraw();
+      else await nextChange(Math.min(FRAMES_MS / 2, Math.ceil(leftMs)));
     }
+  }
+
+  /** Whether the page has had its chance to fill in the rows. On a busy computer, time alone does not show that. */
+  async #letDraw() {
+    if (this.#table) return isStill();
+    await nextFrame(2);
+    return true;
   }
 
   get #idleMs() {
@@ -182,12 +205,29 @@ class Harvest {
 
   /** The rows that are drawn now, as a person reads them. */
   #look() {
-    const { elements, headers, values } = findList(this.target, this.fields);
+    const { elements, headers, table, values } = findList(
+      this.target,
+      this.#wide?.fields ?? this.fields,
+      this.#wide?.columns,
+    );
     if (!elements.length) return [];
     this.headers = headers;
     this.#drawn = elements.length;
-    this.#scroller = new Scroller(elements[elements.length - 1]);
-    const rows = this.#scroller.placesOf(elements).map((place, at) => new Row(elements[at], place, values));
+    if (!this.#taken || this.#table)
+      this.#table = table && (this.#taken || coversTable(table, elements)) ? table : null;
+    // A grid's first and last rows may be pinned outside the box that scrolls.
+    this.#scroller = new Scroller(elements[table ? elements.length >> 1 : elements.length - 1]);
+    const indexed = this.#table?.isIndexed ? this.#table : null;
+    const indexOf = (/** @type {Element} */ row) =>
+      indexed?.cells.has(row) ? indexed.rows.get(row)?.index : null;
+    const rows = this.#scroller
+      .placesOf(elements)
+      .map((place, at) => new Row(elements[at], place, values, indexOf(elements[at]) ?? null));
+    if (indexed) {
+      for (const { index } of otherRows(indexed, elements)) this.#passedOver.add(index);
+    }
+    this.declared = this.#table && declaredRows(this.#table, elements, this.#passedOver);
+    if (rows.every(isIndexed)) return rows;
     const shuffled = rows.some((row, at) => at > 0 && row.place.bottom <= rows[at - 1].place.top + 1);
     if (!shuffled) return rows;
     return rows.sort((a, b) => Math.round(a.place.top - b.place.top) || a.place.left - b.place.left);
@@ -198,6 +238,8 @@ class Harvest {
    * @param {Row[]} rows
    */
   #following(rows) {
+    if (rows.length && rows.every(isIndexed) && this.#bookmarks.every(isIndexed))
+      return this.#nextByIndex(rows);
     if (!this.#bookmarks.length) return rows;
     for (const bookmark of this.#bookmarks) {
       const found = this.#find(bookmark, rows);
@@ -212,6 +254,37 @@ class Harvest {
       return [...beside, ...rows.slice(at + 1).filter((row) => !this.#isTakenAndMoved(row))];
     }
     return null;
+  }
+
+  /**
+   * As `#following`. It stops at a gap, since a grid keeps a pinned or focused row drawn far from the others.
+   * @param {Row[]} rows
+   */
+  #nextByIndex(rows) {
+    const [bookmark] = this.#bookmarks;
+    const drawn = rows.find((row) => row.index === bookmark?.index);
+    if (drawn) bookmark.place = drawn.place;
+    const fresh = [];
+    let previous = drawn ?? bookmark;
+    for (const row of rows) {
+      if (previous && Number(row.index) <= Number(previous.index)) continue;
+      if (previous && !this.#isNext(previous, row)) break;
+      fresh.push((previous = row));
+    }
+    return fresh.length || drawn ? fresh : null;
+  }
+
+  /**
+   * @param {Row} previous
+   * @param {Row} row
+   */
+  #isNext(previous, row) {
+    let index = Number(previous.index) + 1;
+    while (index < Number(row.index) && this.#passedOver.has(index)) index++;
+    if (index === row.index) return true;
+    // A grid may skip the numbers of the rows that it hides.
+    const areSiblings = previous.element.parentNode === row.element.parentNode;
+    return areSiblings && !isPinned(row.element) && Math.abs(row.place.top - previous.place.bottom) < 3;
   }
 
   /**
@@ -238,8 +311,7 @@ class Harvest {
   #isTakenAndMoved(row) {
     if (this.#fingerprintWhenTaken.get(row.element) !== row.fingerprint) return false;
     const keepsItsRows = this.#drawn >= this.#taken && this.#scroller?.length !== this.#firstLength;
-    const isPinned = /sticky|fixed/.test(getComputedStyle(row.element).position);
-    return isPinned || (keepsItsRows && this.#fingerprints.size === this.#taken);
+    return isPinned(row.element) || (keepsItsRows && this.#fingerprints.size === this.#taken);
   }
 
   /**
@@ -256,7 +328,8 @@ class Harvest {
       if (flaw && row.place.top >= (this.#scroller?.bottom ?? 0)) break;
       const isExtended =
         flaw && (flaw !== "partial" || this.#uselessWaits < MAX_USELESS_WAITS) && requesting();
-      if (flaw && this.#idleMs < WAIT_MS[flaw][Number(isExtended)]) {
+      const isDrawing = !this.#hasDrawn && this.#idleMs < MAX_DRAWING_MS;
+      if (flaw && (isDrawing || this.#idleMs < WAIT_MS[flaw][Number(isExtended)])) {
         return { ready: fresh.slice(0, count), waiting: true };
       }
       if (flaw === "partial" && isExtended) this.#uselessWaits++;
@@ -270,7 +343,8 @@ class Harvest {
   #flawOf(row) {
     if (row.isBlank) return "blank";
     if (this.#fingerprintWhenTaken.get(row.element) === row.fingerprint) return "stale";
-    return this.readsPictures || row.values.some(isMissing) ? "partial" : null;
+    // A wide grid waits for each value while its column is in view.
+    return this.readsPictures || (!this.#wide && row.values.some(isMissing)) ? "partial" : null;
   }
 
   /**
@@ -288,7 +362,7 @@ class Harvest {
     }
     this.#taken += rows.length;
     const lowest = this.#bookmarks[0]?.place.top ?? -Infinity;
-    const onward = rows.filter((row) => row.place.bottom > lowest);
+    const onward = rows.filter((row) => isIndexed(row) || row.place.bottom > lowest);
     this.#bookmarks = [...onward.slice(-BOOKMARKS).reverse(), ...this.#bookmarks].slice(0, BOOKMARKS);
     this.#hasTakenHere = true;
     this.atEnd = false;
@@ -332,13 +406,14 @@ class Harvest {
     const moved = this.#scroller?.moveTo(top) ?? false;
     if (moved || !this.#movedAt) this.#movedAt = performance.now();
     if (moved) continueStep();
+    this.#hasDrawn &&= !moved;
     return moved;
   }
 }
 
-/** @param {unknown} value */
-function isMissing(value) {
-  return value === null || (Array.isArray(value) && !value.length);
+/** @param {Row} row */
+function isIndexed(row) {
+  return row.index !== null;
 }
 
 /** @param {string} cause */

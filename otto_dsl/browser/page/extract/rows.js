@@ -1,6 +1,7 @@
 // A whole list, read in one call.
 
 import { Failure } from "../core/failure.js";
+import { describeGrid, isVirtual } from "./grids.js";
 import { BUSY, showsLoading } from "../core/loading.js";
 import { inspectNext } from "./next_page.js";
 import { areUnchanged } from "../activity/reaction.js";
@@ -22,12 +23,14 @@ import { refuseOpenedXml } from "./xml.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
 /** @typedef {import("./values.js").Field} Field */
+/** @typedef {import("./tables.js").Table} Table */
 
 /**
  * @typedef {object} List
  * @property {Element[]} elements the rows that are shown
  * @property {Element[]} matched what the target matches, shown or not
  * @property {string[] | null} headers of the table, when the rows are read by its columns
+ * @property {Table | null} table the one table that the rows are in, if they are read as its rows
  * @property {(row: Element) => unknown[]} values one for each field or header, or else the row's text alone
  */
 
@@ -37,7 +40,7 @@ import { refuseOpenedXml } from "./xml.js";
  * @param {{next?: Target, firstKnown?: string}} paging the rows before `firstKnown` are left out
  */
 export function read(target, fields, { next, firstKnown } = {}) {
-  const { elements, matched, headers, values } = findList(target, fields);
+  const { elements, matched, headers, table, values } = findList(target, fields);
   const known = firstKnown ? elementOf(firstKnown) : null;
   const start = known ? Math.max(elements.indexOf(known), 0) : 0;
   const rows = elements.slice(start);
@@ -50,6 +53,7 @@ export function read(target, fields, { next, firstKnown } = {}) {
     matches_per_row: elements.length === 1 && !headers ? matchesPerRow(elements[0], fields) : 0,
     is_keyed: headers?.[1] === "column 2" && elements.every(isLabelAndValue),
     words: next ? rows.map(wordsOf) : [],
+    grid: table && describeGrid(table, elements),
     start,
     matched: matched.length,
     held: matched.length === elements.length ? 0 : matched.filter(isKeptInvisible).length,
@@ -69,34 +73,54 @@ export function promisesMore(target) {
 }
 
 /**
+ * The rows that are drawn now. A grid's rows are whole and in order, however the page keeps them.
  * @param {Target} target
  * @param {Field[]} fields
+ * @param {import("./grid_columns.js").GridColumns} [known] for a grid that draws only some of its columns
  * @returns {List}
  */
-export function findList(target, fields) {
+export function findList(target, fields, known) {
   const matched = findAll(target);
   const shown = matched.filter(isShown);
   if (!shown.length) refuseOpenedXml();
-  const tables = new Tables();
+  const tables = new Tables(known);
   const byColumns = fields.length
     ? fields.some((field) => field.column !== undefined)
-    : shown.length > 0 && shown.every((each) => tables.around(each) && (isTable(each) || isTableRow(each)));
+    : shown.length > 0 && shown.every((each) => (isTable(each) || isTableRow(each)) && tables.around(each));
   if (!byColumns) {
     const textAlone = (/** @type {Element} */ row) => [visibleText(row) || null];
-    return {
-      elements: shown,
-      matched,
-      headers: null,
-      values: fields.length ? readerOf(fields, tables) : textAlone,
-    };
+    const values = fields.length ? readerOf(fields, tables) : textAlone;
+    // To lay out a plain table would only take time.
+    const areOfGrid = shown.length > 0 && shown.every((row) => row.matches("[role=row], tr[aria-rowindex]"));
+    const { elements, table } = areOfGrid ? asWholeRows(shown, tables) : { elements: shown, table: null };
+    return { elements, matched, headers: null, table, values };
   }
-  const elements = [...new Set(shown.flatMap((element) => rowsOfData(element, fields, tables)))].filter(
-    isShown,
-  );
+  const ofData = shown.flatMap((element) => rowsOfData(element, fields, tables)).filter(isShown);
+  const { elements, table } = asWholeRows(ofData, tables);
   const headers = elements.length ? headersOf(elements[0], tables) : [];
   const columns = fields.length ? fields : headers.map((name) => ({ name, column: name }));
   if (!fields.length) refuseUnlikeTables(elements, tables);
-  return { elements, matched, headers, values: readerOf(columns, tables) };
+  return { elements, matched, headers, table, values: readerOf(columns, tables) };
+}
+
+/**
+ * One element for each row, though it was matched in several parts.
+ * @param {Element[]} found
+ * @param {Tables} tables
+ */
+function asWholeRows(found, tables) {
+  const byTable = Map.groupBy(found, (row) => (isTableRow(row) ? tables.around(row) : null));
+  if (byTable.has(null)) return { elements: [...new Set(found)], table: null };
+  const all = /** @type {Table[]} */ ([...byTable.keys()]);
+  if (all.length > 1 && all.some(isVirtual)) {
+    const message = `${all.length} tables match, and one of them must be scrolled. Choose one with \`nth\` or \`has\`.`;
+    throw new Failure("ambiguous_target", message);
+  }
+  const elements = all.flatMap((table) => {
+    const wanted = new Set(byTable.get(table)?.map((part) => table.rows.get(part)));
+    return [...new Set(table.rows.values())].filter((row) => wanted.has(row)).map((row) => row.element);
+  });
+  return { elements, table: all.length === 1 ? all[0] : null };
 }
 
 /**
@@ -130,7 +154,7 @@ export function wordsOf(row) {
 function rowsOfData(element, fields, tables) {
   const table = tables.around(element);
   if (!table || !(isTable(element) || isTableRow(element))) return [element];
-  if (!isTable(element)) return table.cells.has(element) ? [element] : [];
+  if (!isTable(element)) return table.cells.has(table.rows.get(element)?.element ?? element) ? [element] : [];
   const columns = fields.flatMap(({ column }) => column ?? []);
   const isRecord =
     columns.every((column) => columnIndex(table, column) < 0) &&
@@ -143,7 +167,7 @@ function rowsOfData(element, fields, tables) {
  * @param {Tables} tables
  */
 function headersOf(row, tables) {
-  return isTableRow(row) ? (tables.around(row)?.names ?? []) : [...labelledValues(row).keys()];
+  return isTableRow(row) ? (tables.around(row)?.headers ?? []) : [...labelledValues(row).keys()];
 }
 
 /**

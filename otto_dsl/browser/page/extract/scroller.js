@@ -45,15 +45,33 @@ export class Scroller {
    * @param {number} top
    */
   moveTo(top) {
-    const before = this.top;
     this.box?.scrollIntoView({ block: "nearest", behavior: "instant" });
-    this.element.scrollTo({ top, behavior: "instant" });
-    if (Math.abs(this.top - before) < 0.5) return false;
-    // The browser tells the page of a scroll only with the next frame. Told now, most lists redraw at once.
-    (this.box ?? document).dispatchEvent(new Event("scroll", { bubbles: !this.box }));
-    forget();
-    return true;
+    return scrollNow(this.element, { top });
   }
+}
+
+/**
+ * False if it could not move.
+ * @param {Element} element
+ * @param {{top?: number, left?: number}} position
+ */
+export function scrollNow(element, position) {
+  const [top, left] = [element.scrollTop, element.scrollLeft];
+  element.scrollTo({ ...position, behavior: "instant" });
+  if (Math.hypot(element.scrollTop - top, element.scrollLeft - left) < 0.5) return false;
+  // The browser tells the page of a scroll only with the next frame. Told now, most lists redraw at once.
+  const isPage = element === (document.scrollingElement ?? document.documentElement);
+  (isPage ? document : element).dispatchEvent(new Event("scroll", { bubbles: isPage }));
+  forget();
+  return true;
+}
+
+/**
+ * Whether the element stays in view while what is around it scrolls.
+ * @param {Element} element
+ */
+export function isPinned(element) {
+  return /sticky|fixed/.test(getComputedStyle(element).position);
 }
 
 /** @param {Element} element */
@@ -72,7 +90,7 @@ function scrolls(element) {
 }
 
 /** @param {Element} row */
-function boundsOf(row) {
+export function boundsOf(row) {
   const own = row.getBoundingClientRect();
   if (own.width || own.height || !row.hasChildNodes()) return own;
   const contents = new Range();

@@ -1,13 +1,14 @@
 // The raw value of each field in a row.
 
 import { attributeOf } from "../core/addresses.js";
-import { parse } from "../core/css.js";
-import { isPassword } from "../core/fields.js";
+import { parse, select } from "../core/css.js";
+import { FILLABLE, RICH_EDITOR, isPassword } from "../core/fields.js";
 import { iconText } from "./icons.js";
 import { columnIndex, isTableRow, valueLabelled } from "./tables.js";
 import { asMapping, findAll } from "../locate/targets.js";
 import { visibleText } from "../core/text.js";
-import { closest, isPlain } from "../core/tree.js";
+import { isChecked } from "../locate/describe.js";
+import { closest, innermost, isPlain } from "../core/tree.js";
 import { isDisplayed } from "../core/visibility.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
@@ -28,6 +29,8 @@ import { isDisplayed } from "../core/visibility.js";
 
 // These hold data though they are never drawn, so they count as shown.
 const NEVER_DRAWN = "meta, link, title, script, option, source, track, area, input[type=hidden]";
+const HOLDS_VALUE = `:is(select, ${FILLABLE}):not(${RICH_EDITOR}, [aria-hidden=true])`;
+const TICK_BOX = "input[type=checkbox], input[type=radio], [aria-checked]";
 const MAX_STYLED_ROWS = 5;
 
 /**
@@ -78,8 +81,9 @@ export function isShown(element) {
  * @returns {unknown}
  */
 export function valueOf(field, row, tables) {
-  const root = field.column === undefined ? row : cellOf(field.column, row, tables);
-  const found = !root ? [] : field.target ? findAll(field.target, root) : [root];
+  const { target, column } = field;
+  const root = column === undefined ? row : cellOf(column, row, tables);
+  const found = !root ? [] : !target ? [root] : tables.partsOf(root).flatMap((part) => findAll(target, part));
   if (field.exists) return found.some(isShown);
   // Markup can be read from what is hidden, but a page's hidden copies never come before what it shows.
   const readsMarkup = field.attr !== undefined || field.html;
@@ -117,9 +121,19 @@ function read(field, element, tables) {
     ?.flatMap((target) => findAll(target, element))
     .filter((part) => part !== element);
   if (field.html) return htmlOf(element, without ?? []).trim() || null;
-  return (
-    visibleText(element, without?.length ? new Set(without) : null) || iconText(element, without) || null
-  );
+  const left = without?.length ? new Set(without) : null;
+  const fields = element.firstElementChild ? select(HOLDS_VALUE, element).filter(isDisplayed) : [];
+  return visibleText(element, left, fields) || tickText(element) || iconText(element, without) || null;
+}
+
+/**
+ * "true" or "false", for an element that holds one tick box. `type: boolean` reads either.
+ * @param {Element} element
+ */
+function tickText(element) {
+  const boxes = innermost(element.firstElementChild ? select(TICK_BOX, element) : []);
+  const checked = boxes.length === 1 && isDisplayed(boxes[0]) ? isChecked(boxes[0]) : null;
+  return checked === null ? "" : String(checked);
 }
 
 /**
@@ -155,4 +169,9 @@ function htmlOf(element, without) {
     if (without.includes(part)) copies[index].remove();
   });
   return copy.innerHTML;
+}
+
+/** @param {unknown} value */
+export function isMissing(value) {
+  return value === null || (Array.isArray(value) && !value.length);
 }
