@@ -4,9 +4,11 @@ from otto_dsl.core.errors import CommandError
 
 STEP = "extract: {role: grid}"
 
-GRID = """<style>[role=row], [role=row] > * { position: absolute; height: 30px } [role=row] > * { width: 200px }</style>
+GRID = """<style>[role=row], [role=row] > * { position: absolute; height: 30px }
+[role=row] > * { width: 200px }</style>
 <div id=grid role=grid><div id=head style="width:600px;height:30px;overflow:hidden;position:relative"></div>
-<div id=box style="width:600px;height:300px;overflow:auto"><div id=room style=position:relative></div></div></div>
+<div id=box style="width:600px;height:300px;overflow:auto">
+<div id=room style=position:relative></div></div></div>
 <script>
 const { count, width, numbered, declared, blanks, kept } = { numbered: true, ...OPTIONS }
 if (numbered) Object.assign(grid, { ariaRowCount: (declared ?? count) + 1, ariaColCount: width })
@@ -72,7 +74,10 @@ def test_a_column_that_is_out_of_view_can_be_named(extract, failure):
 
 def test_a_grid_is_read_from_its_start_and_left_where_it_was(run, web):
     web.page("https://shop.test/", grid("count: 60, width: 2") + "<script>box.scrollTop = 600</script>")
-    steps = f"- {STEP}\n  as: rows\n- script: return [args.rows, box.scrollTop]\n  with: {{rows: '${{{{ rows }}}}'}}"
+    steps = """
+    - {extract: {role: grid}, as: rows}
+    - {script: return box.scrollTop, as: top}
+    - return: ${{ [rows, top] }}"""
     assert run(steps) == [cells(60, 2), 600]
 
 
@@ -103,8 +108,10 @@ def test_fewer_rows_than_the_grid_declares_is_a_failure(extract):
 
 def test_pinned_parts_are_joined_and_rows_are_ordered_by_their_numbers(extract):
     html = f"""<div role=grid aria-rowcount=3 aria-colcount=3>
-      <div>{row(1, 2, "Code", "Shelf", role="columnheader")}{row(3, 2, "B2", "2")}{row(2, 2, "A1", "1")}</div>
-      <div>{row(1, 1, "Name", role="columnheader")}{row(3, 1, "<b>Pot</b>")}{row(2, 1, "<b>Cup</b>")}</div></div>"""
+      <div>{row(1, 2, "Code", "Shelf", role="columnheader")}
+        {row(3, 2, "B2", "2")}{row(2, 2, "A1", "1")}</div>
+      <div>{row(1, 1, "Name", role="columnheader")}
+        {row(3, 1, "<b>Pot</b>")}{row(2, 1, "<b>Cup</b>")}</div></div>"""
     expected = [{"Name": "Cup", "Code": "A1", "Shelf": "1"}, {"Name": "Pot", "Code": "B2", "Shelf": "2"}]
     assert extract(STEP, html) == expected
     assert extract("extract: {role: row}") == expected
@@ -122,15 +129,18 @@ def test_groups_that_each_count_from_one_are_not_joined(extract):
 
 def test_a_header_in_a_table_of_its_own_names_the_columns(extract):
     html = """<div><table><thead><tr><th>Name<th>Age</table></div><div><table>
-      <tr aria-hidden=true><td style=padding:0><div style=height:0;overflow:hidden>Name</div><td style=padding:0>
+      <tr aria-hidden=true><td style=padding:0><div style=height:0;overflow:hidden>Name</div>
+        <td style=padding:0>
       <tr><td>Ann<td>31</table></div>"""
     assert extract("extract: table", html) == [{"Name": "Ann", "Age": "31"}]
 
 
 def test_a_form_control_gives_its_value(extract):
     html = """<table><tr><th>Count<th>Size<th>Note<th>Paid<th>Sent<th>Key<tr>
-      <td><input id=count value=1> kg<input type=hidden value=7><td><select><option>S<option selected>L</select>
-      <td><textarea>Soon</textarea><td><input type=checkbox checked><td><i role=switch aria-checked=false></i>
+      <td><input id=count value=1> kg<input type=hidden value=7>
+      <td><select><option>S<option selected>L</select>
+      <td><textarea>Soon</textarea><td><input type=checkbox checked>
+      <td><i role=switch aria-checked=false></i>
       <td><input type=password value=hunter2></table><script>count.value = 3</script>"""
     assert extract("extract: table", html) == [
         {"Count": "3 kg", "Size": "L", "Note": "Soon", "Paid": "true", "Sent": "false", "Key": None}

@@ -13,10 +13,11 @@ let ownRequests = 0;
 /**
  * True as soon as the page changes, false if it has not after `maxMs`.
  * @param {number} maxMs
+ * @param {string[]} events that count as changes
  */
-export async function nextChange(maxMs) {
+export async function nextChange(maxMs, events = EVENTS) {
   const watching = new AbortController();
-  const changed = await within(maxMs, watch(watching));
+  const changed = await within(maxMs, watch(watching, events));
   watching.abort();
   return changed;
 }
@@ -78,13 +79,14 @@ export function within(maxMs, promise) {
 /**
  * Watches for one change only, so that a busy page pays next to nothing.
  * @param {AbortController} watching
+ * @param {string[]} events
  * @returns {Promise<void>}
  */
-function watch(watching) {
+function watch(watching, events = EVENTS) {
   const { signal } = watching;
   const stop = () => watching.abort();
   const observer = new MutationObserver(stop);
   for (const root of [document, ...shadowRootsIn(document)]) observer.observe(root, MUTATIONS);
-  for (const type of EVENTS) document.addEventListener(type, stop, { capture: true, signal });
+  for (const type of events) document.addEventListener(type, stop, { capture: true, signal });
   return new Promise((resolve) => signal.addEventListener("abort", () => resolve(observer.disconnect())));
 }

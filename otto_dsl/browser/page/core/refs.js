@@ -18,7 +18,7 @@ export function refOf(element) {
 
 /**
  * @param {Element} element
- * @param {(element: Element) => boolean} [isSame] for an element that the page may use again for something else
+ * @param {(element: Element) => boolean} [isSame] for an element that the page may use for something else
  */
 export function newRef(element, isSame) {
   const ref = `${DOCUMENT}:${elements.size}`;

@@ -2,14 +2,15 @@
 //
 // A list may load more rows, fill them in late, drop those out of sight or reuse their elements, and two rows
 // may look alike. So rows are not told apart by content: each step finds the last row taken, the bookmark, and
-// takes what follows it.
+// takes what follows it. A grid adds two things: see numbered_rows.js and wide_grids.js.
 
 import { isStill, nextChange, nextFrame } from "../core/mutations.js";
 import { Failure } from "../core/failure.js";
 import { begin, continueStep, isRequesting } from "../activity/reaction.js";
 import { newRef, refOf } from "../core/refs.js";
 import { WideGrid } from "./wide_grids.js";
-import { coversTable, declaredRows, otherRows } from "./grids.js";
+import { coversTable } from "./grids.js";
+import { NumberedRows, isNumbered } from "./numbered_rows.js";
 import { asColumns, findList } from "./rows.js";
 import { isMissing } from "./values.js";
 import { Scroller, isPinned } from "./scroller.js";
@@ -19,6 +20,7 @@ import { Row } from "./list_row.js";
 /** @typedef {import("./values.js").Field} Field */
 
 const STEP_MS = 100;
+const GRID_STEP_MS = 500;
 const FRAMES_MS = 40;
 // How long a row in view is given to fill in, and how long while the page has a request under way.
 const WAIT_MS = { partial: [FRAMES_MS, 2000], stale: [150, 2000], blank: [1000, 10000] };
@@ -50,8 +52,10 @@ export async function step(target, fields, { id, begun, atOnce, scrollsAgain }) 
   const started = performance.now();
   /** @type {{rows: Row[], loaded: boolean}[]} */
   const batches = [];
-  for (let count = 0; count < atOnce && performance.now() - started < STEP_MS;) {
-    const rows = await harvest.step(batches.length ? 0 : STEP_MS);
+  const maxMs = harvest.isGrid ? GRID_STEP_MS : STEP_MS;
+  for (let count = 0; count < atOnce && performance.now() - started < maxMs;) {
+    // A grid may draw a frame late. To go back to Python for each screenful would take longer than to wait.
+    const rows = await harvest.step(batches.length && !harvest.isGrid ? 0 : STEP_MS);
     if (!rows.length) break;
     count += rows.length;
     if (batches.length && !harvest.hadToLoad) batches[0].rows.push(...rows);
@@ -100,12 +104,11 @@ class Harvest {
   #hasTakenHere = false;
   #startedAt = 0;
   #hasDrawn = false;
+  #numbers = new NumberedRows();
   /** @type {import("./tables.js").Table | null} */
   #table = null;
   /** @type {WideGrid | null} */
   #wide = null;
-  /** @type {Set<number | null>} the indexes of the rows that were drawn, but are not in the list */
-  #passedOver = new Set();
   /** @type {string[] | null} */
   headers = null;
   /** Whether the list grew longer to hold the rows last taken. */
@@ -124,6 +127,10 @@ class Harvest {
     this.fields = fields;
     // A picture's address is often a stand-in until the picture comes into view.
     this.readsPictures = /"attr":"src(set)?"/.test(JSON.stringify(fields));
+  }
+
+  get isGrid() {
+    return this.#table !== null;
   }
 
   /** Whether the list made room for all its rows from the start, and so has no more to load. */
@@ -169,12 +176,20 @@ class Harvest {
     const started = performance.now();
     // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
     if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await nextFrame(2);
-    if (this.#hasTakenHere) this.#moveToBookmark();
+    if (this.#hasTakenHere) await this.#moveToBookmarkAndWait();
     this.#hasTakenHere = false;
     for (;;) {
-      const fresh = this.#following(this.#look());
+      const drawn = this.#look();
+      const fresh = this.#following(drawn);
       const { ready, waiting } = this.#readyOf(fresh ?? []);
+      if (this.#hasLedTooFar(fresh)) {
+        this.#numbers.stopLeading();
+        this.#moveToBookmark();
+        continue;
+      }
       if (ready.length) {
+        if (!this.#wide && this.#taken > 2 * this.#drawn)
+          this.#numbers.measureLead(drawn, ready[0], this.#scroller?.top ?? 0);
         const whole = this.#wide
           ? await this.#wide.complete(ready, () => ({ rows: this.#look(), table: this.#table }))
           : ready;
@@ -192,7 +207,18 @@ class Harvest {
     }
   }
 
-  /** Whether the page has had its chance to fill in the rows. On a busy computer, time alone does not show that. */
+  /**
+   * Whether the next rows are not drawn, or are above the view with gaps that may fill only in view.
+   * @param {Row[] | null} fresh
+   */
+  #hasLedTooFar(fresh) {
+    const top = this.#scroller?.top ?? 0;
+    const isSkipped = (/** @type {Row} */ row) =>
+      row.place.top < top && this.#flawOf(row) && (this.#hasDrawn || this.#idleMs >= MAX_DRAWING_MS);
+    return this.#numbers.lead > 0 && (!fresh || fresh.some(isSkipped));
+  }
+
+  /** Whether the page has had its chance to fill in rows. On a busy computer, time does not show that. */
   async #letDraw() {
     if (this.#table) return isStill();
     await nextFrame(2);
@@ -213,8 +239,8 @@ class Harvest {
     if (!elements.length) return [];
     this.headers = headers;
     this.#drawn = elements.length;
-    if (!this.#taken || this.#table)
-      this.#table = table && (this.#taken || coversTable(table, elements)) ? table : null;
+    const isWholeTable = table && (this.#taken ? this.isGrid : coversTable(table, elements));
+    this.#table = isWholeTable ? table : null;
     // A grid's first and last rows may be pinned outside the box that scrolls.
     this.#scroller = new Scroller(elements[table ? elements.length >> 1 : elements.length - 1]);
     const indexed = this.#table?.isIndexed ? this.#table : null;
@@ -223,11 +249,8 @@ class Harvest {
     const rows = this.#scroller
       .placesOf(elements)
       .map((place, at) => new Row(elements[at], place, values, indexOf(elements[at]) ?? null));
-    if (indexed) {
-      for (const { index } of otherRows(indexed, elements)) this.#passedOver.add(index);
-    }
-    this.declared = this.#table && declaredRows(this.#table, elements, this.#passedOver);
-    if (rows.every(isIndexed)) return rows;
+    this.declared = this.#table && this.#numbers.note(this.#table, elements);
+    if (rows.every(isNumbered)) return rows;
     const shuffled = rows.some((row, at) => at > 0 && row.place.bottom <= rows[at - 1].place.top + 1);
     if (!shuffled) return rows;
     return rows.sort((a, b) => Math.round(a.place.top - b.place.top) || a.place.left - b.place.left);
@@ -238,8 +261,8 @@ class Harvest {
    * @param {Row[]} rows
    */
   #following(rows) {
-    if (rows.length && rows.every(isIndexed) && this.#bookmarks.every(isIndexed))
-      return this.#nextByIndex(rows);
+    if (rows.length && rows.every(isNumbered) && this.#bookmarks.every(isNumbered))
+      return this.#numbers.after(this.#bookmarks[0], rows);
     if (!this.#bookmarks.length) return rows;
     for (const bookmark of this.#bookmarks) {
       const found = this.#find(bookmark, rows);
@@ -254,37 +277,6 @@ class Harvest {
       return [...beside, ...rows.slice(at + 1).filter((row) => !this.#isTakenAndMoved(row))];
     }
     return null;
-  }
-
-  /**
-   * As `#following`. It stops at a gap, since a grid keeps a pinned or focused row drawn far from the others.
-   * @param {Row[]} rows
-   */
-  #nextByIndex(rows) {
-    const [bookmark] = this.#bookmarks;
-    const drawn = rows.find((row) => row.index === bookmark?.index);
-    if (drawn) bookmark.place = drawn.place;
-    const fresh = [];
-    let previous = drawn ?? bookmark;
-    for (const row of rows) {
-      if (previous && Number(row.index) <= Number(previous.index)) continue;
-      if (previous && !this.#isNext(previous, row)) break;
-      fresh.push((previous = row));
-    }
-    return fresh.length || drawn ? fresh : null;
-  }
-
-  /**
-   * @param {Row} previous
-   * @param {Row} row
-   */
-  #isNext(previous, row) {
-    let index = Number(previous.index) + 1;
-    while (index < Number(row.index) && this.#passedOver.has(index)) index++;
-    if (index === row.index) return true;
-    // A grid may skip the numbers of the rows that it hides.
-    const areSiblings = previous.element.parentNode === row.element.parentNode;
-    return areSiblings && !isPinned(row.element) && Math.abs(row.place.top - previous.place.bottom) < 3;
   }
 
   /**
@@ -362,17 +354,27 @@ class Harvest {
     }
     this.#taken += rows.length;
     const lowest = this.#bookmarks[0]?.place.top ?? -Infinity;
-    const onward = rows.filter((row) => isIndexed(row) || row.place.bottom > lowest);
+    const onward = rows.filter((row) => isNumbered(row) || row.place.bottom > lowest);
     this.#bookmarks = [...onward.slice(-BOOKMARKS).reverse(), ...this.#bookmarks].slice(0, BOOKMARKS);
     this.#hasTakenHere = true;
     this.atEnd = false;
     return rows;
   }
 
-  /** As far down as keeps the bookmark in view, so that the list keeps it drawn. */
+  /** As far down as keeps the bookmark drawn, or in a grid with numbered rows the row after it. */
   #moveToBookmark() {
     if (!this.#scroller) return;
-    this.#moveTo(this.#bookmarks[0].place.bottom - Math.min(this.#scroller.height / 5, 120));
+    const { bottom } = this.#bookmarks[0].place;
+    this.#moveTo(
+      this.#numbers.lead ? bottom + this.#numbers.lead : bottom - Math.min(this.#scroller.height / 5, 120),
+    );
+  }
+
+  /** To look at a grid before it has begun to redraw would only take time from it. */
+  async #moveToBookmarkAndWait() {
+    const changed = this.isGrid ? nextChange(FRAMES_MS, []) : null;
+    this.#moveToBookmark();
+    await changed;
   }
 
   #moveOn() {
@@ -409,11 +411,6 @@ class Harvest {
     this.#hasDrawn &&= !moved;
     return moved;
   }
-}
-
-/** @param {Row} row */
-function isIndexed(row) {
-  return row.index !== null;
 }
 
 /** @param {string} cause */

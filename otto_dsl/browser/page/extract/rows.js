@@ -113,7 +113,7 @@ function asWholeRows(found, tables) {
   if (byTable.has(null)) return { elements: [...new Set(found)], table: null };
   const all = /** @type {Table[]} */ ([...byTable.keys()]);
   if (all.length > 1 && all.some(isVirtual)) {
-    const message = `${all.length} tables match, and one of them must be scrolled. Choose one with \`nth\` or \`has\`.`;
+    const message = `${all.length} tables match, and one must be scrolled. Choose one with \`nth\`.`;
     throw new Failure("ambiguous_target", message);
   }
   const elements = all.flatMap((table) => {

@@ -13,7 +13,7 @@ import { isMissing } from "./values.js";
 /** @typedef {import("./tables.js").Table} Table */
 /** @typedef {import("./values.js").Field} Field */
 /** @typedef {() => {rows: Row[], table: Table | null}} Look */
-/** @typedef {{left: number, names: string[]}} Stop a scroll position, and the columns that it brings into view */
+/** @typedef {{left: number, names: string[]}} Stop a scroll position, and the columns that it shows */
 
 const DRAW_MS = 3000;
 // Room that stays empty for this long has no cell to come.
