@@ -92,7 +92,14 @@ class Tab(BaseTab):
             )
         self.switch_to(popups[0], deadline)
 
+    def return_to(self, window: Window) -> None:
+        """Drive a window that this tab has driven before."""
+        self._window = window
+        self.reaction.invalidate()
+
     def switch_to(self, popup: Window, deadline: Deadline) -> None:
+        if popup.cdp_session:
+            return self.return_to(popup)
         self._window = popup
         with self._unless_popup_closes():
             cdp.prepare(popup, deadline)
