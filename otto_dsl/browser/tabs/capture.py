@@ -4,8 +4,10 @@ import base64
 from typing import TypedDict
 
 from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.process.connection import Refused
 from otto_dsl.browser.tabs.base_tab import BaseTab
 from otto_dsl.core.deadline import Deadline
+from otto_dsl.core.errors import CommandError
 
 _A4_CENTIMETRES = {"width": 21.0, "height": 29.7}
 
@@ -39,6 +41,16 @@ def screenshot(
 
 def pdf(tab: BaseTab, deadline: Deadline) -> bytes:
     """The whole page, as the browser prints it, with its backgrounds."""
+    tab.call("loading.picturesLoaded", True, deadline=deadline)
     wanted = {"context": tab.context, "background": True, "page": _A4_CENTIMETRES}
-    printed = tab.window.send("browsingContext.print", wanted, deadline, "printing the page")
+    try:
+        printed = tab.window.send("browsingContext.print", wanted, deadline, "printing the page")
+    except Refused as refusal:
+        tab.window.dirty = True
+        hint = (
+            "If an earlier step opens the print dialog, write `print` in place of its `click` or `navigate`."
+        )
+        raise CommandError(
+            "print_failed", f"The browser could not print: {refusal.text}.", hint=hint
+        ) from refusal
     return base64.b64decode(printed["data"])

@@ -1,4 +1,4 @@
-"""download and screenshot."""
+"""download, screenshot and print."""
 
 import itertools
 import mimetypes
@@ -6,11 +6,12 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from otto_dsl.browser.network import downloads
-from otto_dsl.browser.tabs import capture
+from otto_dsl.browser.tabs import capture, printing
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.expressions.template import Template
 from otto_dsl.language.model.program import Step
@@ -61,6 +62,34 @@ def _screenshot(run: Run, step: Step) -> str:
             run.browser.tab(), run.wait_deadline(), format, full_page=full_page, clip=clip
         )
     with _new_file(run, destination, "screenshot.png") as file:
+        file.write(content)
+    return file.name
+
+
+def _print(run: Run, step: Step) -> str:
+    destination = _destination(run, step)
+    suffix = "" if destination.endswith(("/", "\\")) else Path(destination).suffix.lower()
+    if suffix != ".pdf" and suffix in mimetypes.types_map:
+        message = f"A page is printed as a .pdf file, not as {suffix}."
+        raise CommandError("invalid_step_value", message, source=step.source_of("to"))
+    url = _url(run, step.main)
+    deadline = run.wait_deadline(LOAD_SECONDS)
+    if "commit" in step.options and (url or step.main == "page"):
+        run.about_to_act()
+    if url:
+        # A page that is made for printing often opens the dialog as it loads.
+        with printing.without_dialog(tab := run.browser.bare_tab(to_navigate=True), deadline):
+            run.browser.visit(url)
+            run.browser.settle()
+            run.browser.raise_if_signed_out()
+            content = capture.pdf(tab, deadline)
+    elif step.main == "page":
+        run.browser.raise_if_signed_out()
+        content = capture.pdf(run.browser.tab(), deadline)
+    else:
+        click = partial(run.browser.page().click, resolve_target(run, step.main), run.wait_deadline())
+        content = printing.printed_by(run.browser.tab(), click, deadline)
+    with _new_file(run, destination, "page.pdf") as file:
         file.write(content)
     return file.name
 
@@ -154,6 +183,19 @@ VERBS = [
         {"to": _TO, "fullPage": Option(Kind.BOOLEAN, "Take the whole page, not just what fits the window.")},
         awaits=Awaits.ALL,
         saves_files=True,
+        needs_page=never,
+    ),
+    Verb(
+        "print",
+        "Save the page, or what its print button prints, as a PDF file, and save its path.",
+        "- print: {text: Print receipt}\n  to: receipt.pdf",
+        Option(Kind.TARGET_OR_URL, "The print button, an address to open, or `page`.", True, words=("page",)),
+        _print,
+        {"to": _TO},
+        effect=lambda step: Effect.NONE if step.main == "page" or _is_address(step.main) else Effect.INPUT,
+        awaits=Awaits.ALL,
+        saves_files=True,
+        announces_action=True,
         needs_page=never,
     ),
 ]
