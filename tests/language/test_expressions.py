@@ -35,6 +35,8 @@ PEOPLE = [{"name": "bo", "age": 40}, {"name": "Al", "age": None}, {"name": "Cy",
         ("people | sort(attribute='age') | map(attribute='name')", ["Cy", "bo", "Al"]),
         ("people | sort(attribute='name') | map(attribute='name') | first", "Al"),
         ("people | sum(attribute='age')", 47),
+        ("people | mapping('name', 'age')", {"bo": 40, "Al": None, "Cy": 7}),
+        ("[1, 'b', 1] | zip([2, 3, 2]) | mapping", {"1": 2, "b": 3}),
         ("(people | max(attribute='age')).name", "bo"),
         ("people | selectattr('age') | selectattr('age', 'gt', 10) | length", 1),
         ("people | rejectattr('name', 'in', ['Al']) | join(', ', 'name')", "bo, Cy"),
@@ -70,7 +72,19 @@ def test_data_is_not_evaluated_again(value):
 
 @pytest.mark.parametrize(
     "code",
-    ["'5' > 3", "none > 3", "'5' + 1", "'5' * 2", "[1, 'a'] | sort", "1 / 0", "[1] | upper", "[1].length"],
+    [
+        "'5' > 3",
+        "none > 3",
+        "'5' + 1",
+        "'5' * 2",
+        "[1, 'a'] | sort",
+        "1 / 0",
+        "[1] | upper",
+        "[1].length",
+        "[1, 1] | zip([2, 3]) | mapping",
+        "['ab'] | mapping",
+        "[[none, 1]] | mapping",
+    ],
 )
 def test_what_would_be_a_silent_mistake_fails_at_its_line(code):
     source = Source("a.yaml", 3, 7)

@@ -136,6 +136,22 @@ def _pairs(value: Any) -> list[Any]:
     return [list(pair) for pair in _mapping(value).items()]
 
 
+def _from_pairs(value: Any, key: Any = 0, attribute: Any = 1) -> dict[str, Any]:
+    """From pairs, or from rows and the names of two of their fields."""
+    mapping: dict[str, Any] = {}
+    for item in timed_items(value):
+        if (key, attribute) == (0, 1) and not (isinstance(item, list) and len(item) == 2):
+            raise failure(
+                "`mapping` needs pairs, or the names of two fields, as in mapping('name', 'price')."
+            )
+        name, held = getter(key)(item), getter(attribute)(item)
+        if name is None or isinstance(name, list | dict):
+            raise failure(f"A key of `mapping` must be text or a number, but one is {kind_of(name)}.")
+        if mapping.setdefault(to_text(name), held) != held:
+            raise failure(f'`mapping` was given two different values for "{to_text(name)}".')
+    return mapping
+
+
 def _length(value: Any) -> int:
     return len(value if isinstance(value, str) else items_of(value))
 
@@ -160,6 +176,7 @@ LIST_FILTERS: dict[str, Callable[..., Any]] = {
     "length": _length,
     "list": items_of,
     "max": _extreme(max),
+    "mapping": _from_pairs,
     "merge": lambda value, other: {**_mapping(value), **_mapping(other or {})},
     "min": _extreme(min),
     "reject": lambda value, test=None, *arguments: _reject(value, None, test, *arguments),
