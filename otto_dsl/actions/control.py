@@ -6,6 +6,7 @@ from dataclasses import replace
 from otto_dsl.actions import tabs
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import TAB, Call
+from otto_dsl.browser.elements import frames, inspection
 from otto_dsl.browser.elements.targets import show
 from otto_dsl.core.errors import CommandError
 
@@ -35,7 +36,7 @@ def _reload(call: Call) -> dict[str, object]:
 def _inspect(call: Call) -> dict[str, object]:
     with _controlled(call).tab() as tab:
         call.settle(tab)
-        found = tab.call("inspect.interactiveElements", call.payload["limit"], deadline=call.deadline)
+        found = inspection.inspect(frames.enter(tab, {}, call.deadline), call.payload["limit"])
         location = tab.location(call.deadline)
     elements = [{**element, "yaml": show(element["target"])} for element in found["elements"]]
     if len(elements) < found["total"]:
