@@ -169,5 +169,7 @@ def _failed(url: str, error: str) -> CommandError:
     return CommandError(
         "network_error",
         f"The request to {url} failed: {navigation.in_words(error)}.",
+        hint=navigation.hint_for(error),
+        retryable=False if navigation.hint_for(error) else None,
         details={"url": url, "error": error},
     )

@@ -25,9 +25,22 @@ _CAUSES = {
     "TIMED_OUT": "the server did not answer",
     "TOO_MANY_REDIRECTS": "it redirects too many times",
     "INVALID_AUTH": "the server asks for a name and password, which otto never types",
-    "CERT_|SSL_": "its connection is not secure",
+    "CERT_AUTHORITY_INVALID": "its certificate is not from an authority that this browser trusts",
+    "CERT_DATE_INVALID": "its certificate has expired, or is not valid yet",
+    "CERT_COMMON_NAME_INVALID": "its certificate is for another name",
+    "CLIENT_AUTH": "it asks for a certificate of your own",
+    "CERT_": "its certificate is not valid",
+    "SSL_": "its connection is not secure",
     "HTTP.RESPONSE_CODE|HTTP ERROR": "the server answered with an error",
     "ABORTED": "it is a download, or has no content",
+}
+_HINTS = {
+    "CERT_AUTHORITY_INVALID": "If you trust this site, get its authority's certificate from whoever runs it."
+    " Run `otto login` for the site, open chrome://certificate-manager in that window, and import the"
+    " certificate under Custom, as a trusted one.",
+    "CERT_DATE_INVALID": "Check this computer's clock. If it is right, the site must renew its certificate.",
+    "CERT_COMMON_NAME_INVALID": "Open the site by the name that its certificate was made for.",
+    "INVALID_AUTH": "Enter them with `otto login --basic URL`.",
 }
 
 
@@ -46,6 +59,11 @@ def in_words(error: str) -> str:
     """One of the browser's network errors, for a person."""
     causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, error))
     return f"{next(causes, 'the request failed')} ({error.removeprefix('net::') or 'no reason given'})"
+
+
+def hint_for(error: str) -> str | None:
+    """What to do about a network error that trying again will not cure."""
+    return next((hint for name, hint in _HINTS.items() if name in error), None)
 
 
 def navigate(window: Window, url: str, deadline: Deadline) -> int | None:
@@ -145,6 +163,7 @@ def _failed(url: str, error: str) -> CommandError:
         f"Could not open {url}: {in_words(error)}.",
         hint="No server is running on that port. Is `otto demo`, or your server, running?"
         if is_unserved
-        else None,
+        else hint_for(error),
+        retryable=False if hint_for(error) else None,
         details={"url": url, "error": error},
     )
