@@ -1,5 +1,6 @@
 """HTTP statuses that fail a step, for `navigate` and `fetch` alike."""
 
+import re
 from typing import Any
 
 from otto_dsl.browser.bidi.urls import without_query
@@ -62,10 +63,13 @@ def error(
     code = codes.get(str(status), "http_error")
     address = without_query(url)
     kind = min(status, 500)
+    hint = _HINTS.get(kind)
+    if status == 401 and re.search(r"(^|[,\n]) *(basic|digest)\b", headers.get("www-authenticate", ""), re.I):
+        hint = f"It asks for a name and password. Enter them with `otto login --basic {address}`."
     return CommandError(
         code,
         f"{_MEANINGS.get(kind, 'The site refused the request')} (status {status}): {method} {address}",
-        hint=_HINTS.get(kind) if code == "http_error" else None,
+        hint=hint if code == "http_error" else None,
         retryable=is_temporary(status),
         details={"status": status, "url": address, **details},
     )

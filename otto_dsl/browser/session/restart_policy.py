@@ -21,6 +21,10 @@ class RestartPolicy:
         self._began: list[float] = []  # of the uses under way, oldest first
         self._changed = threading.Condition()
 
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._began)
+
     @contextmanager
     def use(self, deadline: Deadline, *, may_restart: bool) -> Iterator[None]:
         with self._changed:

@@ -70,6 +70,13 @@ class Session:
             if start:
                 start.undo()
 
+    def change_options(self, options: LaunchOptions) -> None:
+        """The next use starts a new browser with these."""
+        if self._restart_policy.is_in_use:
+            raise CommandError("service_busy", "The browser must be restarted for this, but it is in use.")
+        self.options = options
+        self.close()
+
     def open_tab(self, deadline: Deadline, *, beside_another: bool = False) -> Tab:
         """A caller that already has a tab says so, or it could wait for itself to finish."""
         with ExitStack() as use:
