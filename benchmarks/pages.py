@@ -12,6 +12,7 @@ BUTTONS = 10
 ROWS_A_PAGE = 25
 PAGES = 20
 RECYCLED_ROWS = 1000
+GRID_ROWS = 10_000
 SLOW_SECONDS = 0.1
 SCRIPTS, IMAGES, FONTS = 40, 54, 5
 
@@ -30,6 +31,7 @@ def serve(web: Web) -> None:
     web.page("*/form", _FORM)
     web.page("*/appearing", _APPEARING)
     web.page("*/recycling", _RECYCLING)
+    web.route("*/plain-grid", _plain_grid)
     web.page("*/heavy", _HEAVY)
     web.route("*/asset/*", _asset)
 
@@ -69,6 +71,28 @@ def _paged(request: Request) -> str:
     page = int(request.query.get("page", 1))
     onward = f'<a class="next" href="?page={page + 1}">Next</a>' if page < PAGES else ""
     return _page(_list(rows(ROWS_A_PAGE, (page - 1) * ROWS_A_PAGE + 1)) + onward)
+
+
+def _plain_grid(request: Request) -> str:
+    """A grid with no library, so that little of the time is the page's own."""
+    data = rows(GRID_ROWS)
+    header = "".join(f'<b role="columnheader">{name}</b> ' for name in data[0])
+    row = f'<div role="row" style="height: 30px">{"<span role=gridcell></span> " * len(data[0])}</div>'
+    return _page(
+        f"""<div role="grid" aria-rowcount="{GRID_ROWS + 1}"><div role="row" aria-rowindex="1">{header}</div>
+<div id="list" style="height: 600px; overflow: auto"><div style="height: {GRID_ROWS * 30}px">
+<div id="slots">{row * 25}</div></div></div></div><script>const data = {json.dumps(data)};"""
+        + """
+(list.onscroll = () => {
+  const first = Math.min(Math.floor(list.scrollTop / 30), data.length - slots.children.length);
+  slots.style.transform = `translateY(${first * 30}px)`;
+  [...slots.children].forEach((row, n) => {
+    row.ariaRowIndex = first + n + 2;
+    Object.values(data[first + n]).forEach((text, at) => (row.children[at].textContent = text));
+  });
+})();
+</script>"""
+    )
 
 
 def _asset(request: Request) -> Reply:

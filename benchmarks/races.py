@@ -17,6 +17,7 @@ from benchmarks.field import ROOT, SITE, Field
 from benchmarks.harness import Timed, race, timed
 from benchmarks.peers import READ_ROWS, with_playwright, with_selenium
 from benchmarks.peers.bare_browser import BarePage, read_titles
+from tests.support import grids
 
 Seconds = dict[str, list[float]]
 
@@ -118,6 +119,17 @@ def _beside_playwright(
     return measure
 
 
+def _grid(field: Field, library: str | None = None) -> Seconds:
+    rows, url = pages.rows(pages.GRID_ROWS), f"{field.url}/{library or 'plain-grid'}"
+    if library:
+        grids.serve(field.bench.web, url, library, rows)
+    contestants = {
+        OTTO: lambda: field.api_run("grid", url=url),
+        PLAYWRIGHT: lambda: with_playwright.read_grid(field.playwright, url),
+    }
+    return race(contestants, rows, min(field.runs, LONG_RUNS))
+
+
 def _batch(field: Field) -> Seconds:
     urls = [f"{field.url}/item?n={number}" for number in range(BATCH_PAGES)]
     inputs = field.bench.folder / "inputs.csv"
@@ -201,6 +213,9 @@ ROWS = {
             BarePage.harvest,
         ),
     ),
+    "grid": Row("10,000 rows of a plain virtual grid", _grid),
+    "grid-ag": Row("10,000 rows of AG Grid", partial(_grid, library="ag-grid")),
+    "grid-react": Row("10,000 rows of React Data Grid", partial(_grid, library="react-data-grid")),
     "paging": Row(
         "Follow 20 pages",
         _beside_playwright(

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from benchmarks import pages
 from benchmarks.field import SITE, Field
 from benchmarks.harness import Timed, race, timed
+from tests.support import grids
 from tests.support.editors import Editors
 from tests.support.sites import google, hacker_news, linkedin, reddit
 from tests.support.sites.reddit_chat import RedditChat
@@ -62,6 +63,11 @@ def _content(field: Field, size: int) -> Work:
     return _sized(
         lambda: field.cli("extract-content", url), lambda value: value["content"].count("Paragraph")
     )
+
+
+def _grid(field: Field, size: int) -> Work:
+    url = grids.serve(field.bench.web, f"{field.url}/grid", "ag-grid", pages.rows(size))
+    return _sized(lambda: field.cli_run("grid", url=url), len)
 
 
 def _screenshot(field: Field, size: int) -> Work:
@@ -225,6 +231,7 @@ FEATURES = {
         ending: Feature(f"Read a page into a `.{ending}` file", "rows", 500, _saving(ending))
         for ending in ("csv", "xlsx", "yaml")
     },
+    "grid-size": Feature("`extract` of AG Grid", "rows", 1000, _grid),
     "learn": Feature("`learn`", "rows", 100, _learn),
     "check": Feature("`check`, with the browser's start", "checks", 2, _check),
     "mcp": Feature("An MCP tool call", "rows", 50, _mcp),

@@ -67,6 +67,35 @@ def harvest(page: Page, url: str) -> list[dict]:
     return list(found.values())
 
 
+def read_grid(page: Page, url: str) -> list[dict]:
+    """One call for the whole grid. Each frame, it reads all that is drawn, and scrolls to the last of it."""
+    visit(page, url)
+    page.locator("[role=gridcell]").first.wait_for()
+    read_all = """async () => {
+      const grid = document.querySelector("[role=grid]");
+      const all = (role, root = grid) => [...root.querySelectorAll(`[role=${role}]`)];
+      const topOf = (element) => element.getBoundingClientRect().top;
+      const names = all("columnheader").map((cell) => cell.innerText.trim());
+      let [box] = all("gridcell");
+      while (box.clientHeight > innerHeight || box.scrollHeight < 2 * innerHeight) box = box.parentElement;
+      const rows = [];
+      for (let idle = 0; rows.length < grid.ariaRowCount - 1 && idle < 100; idle++) {
+        const drawn = new Map(all("row").map((row) => [row.ariaRowIndex - 2, row]));
+        let last;
+        while (drawn.has(rows.length)) {
+          const cells = all("gridcell", drawn.get(rows.length));
+          if (cells.length < names.length || !cells.every((cell) => cell.textContent)) break;
+          rows.push(Object.fromEntries(names.map((name, at) => [name, cells[at].textContent])));
+          [last, idle] = [cells[0], 0];
+        }
+        if (last) box.scrollTop += topOf(last) - topOf(box);
+        await new Promise(requestAnimationFrame);
+      }
+      return JSON.stringify(rows);
+    }"""
+    return json.loads(page.evaluate(read_all))
+
+
 def follow_pages(page: Page, url: str | None) -> list[dict]:
     found = []
     while url:
