@@ -5,10 +5,12 @@ import { shadowRootsIn } from "./tree.js";
 const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 const EVENTS = ["transitionend", "animationend", "readystatechange", "load", "input", "toggle", "scroll"];
 const FRAME_MS = 50;
+const LATE_FRAME_MS = 1000;
 
 /** @type {Promise<void> | null} */
 let sinceLastAsked = null;
 let ownRequests = 0;
+let drawsFrames = true;
 
 /**
  * True as soon as the page changes, false if it has not after `maxMs`.
@@ -44,10 +46,17 @@ export async function nextFrame(count = 1) {
   while (count--) await within(FRAME_MS, new Promise(requestAnimationFrame));
 }
 
+/** Two frames that were really drawn, though a busy computer makes them late. */
+export async function drawnFrames() {
+  for (let count = 0; count < 2; count++) {
+    drawsFrames = await within(drawsFrames ? LATE_FRAME_MS : FRAME_MS, new Promise(requestAnimationFrame));
+  }
+}
+
 /** False as soon as the page changes; true if it has not for two frames. */
 export async function isStill() {
   const watching = new AbortController();
-  const changed = await Promise.race([watch(watching).then(() => true), nextFrame(2).then(nextTask)]);
+  const changed = await Promise.race([watch(watching).then(() => true), drawnFrames().then(nextTask)]);
   watching.abort();
   return changed !== true;
 }

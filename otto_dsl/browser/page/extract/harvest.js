@@ -4,7 +4,7 @@
 // may look alike. So rows are not told apart by content: each step finds the last row taken, the bookmark, and
 // takes what follows it. A grid adds two things: see numbered_rows.js and wide_grids.js.
 
-import { isStill, nextChange, nextFrame } from "../core/mutations.js";
+import { drawnFrames, isStill, nextChange } from "../core/mutations.js";
 import { Failure } from "../core/failure.js";
 import { begin, continueStep, isRequesting } from "../activity/reaction.js";
 import { newRef, refOf } from "../core/refs.js";
@@ -143,7 +143,7 @@ class Harvest {
     this.#firstLength = this.#scroller?.length ?? 0;
     this.#startedAt = this.#scroller?.top ?? 0;
     if (this.#moveTo(-this.#firstLength)) {
-      await nextFrame(2);
+      await drawnFrames();
       // Until it has redrawn, a list that draws only what is in view still shows its middle.
       const redrawn = () => this.#look().some(({ place }) => place.top < (this.#scroller?.bottom ?? 0));
       while (!redrawn() && (await nextChange(WAIT_MS.stale[0]))) if (this.#idleMs > WAIT_MS.blank[0]) break;
@@ -175,7 +175,7 @@ class Harvest {
   async step(waitMs) {
     const started = performance.now();
     // A feed asks for more when its end comes into view, so it must first see that end pushed out of view.
-    if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await nextFrame(2);
+    if (this.#hasTakenHere && this.hadToLoad && !this.#reusesElements) await drawnFrames();
     if (this.#hasTakenHere) await this.#moveToBookmarkAndWait();
     this.#hasTakenHere = false;
     for (;;) {
@@ -221,7 +221,7 @@ class Harvest {
   /** Whether the page has had its chance to fill in rows. On a busy computer, time does not show that. */
   async #letDraw() {
     if (this.#table) return isStill();
-    await nextFrame(2);
+    await drawnFrames();
     return true;
   }
 
@@ -389,7 +389,7 @@ class Harvest {
     const [end, last] = [scroller.top, this.#bookmarks[0].place.bottom];
     for (const top of [last - 3 * scroller.height, last - scroller.height / 2, end]) {
       scroller.moveTo(top);
-      await nextFrame(2);
+      await drawnFrames();
     }
     continueStep();
   }

@@ -2,7 +2,7 @@
 
 import { continueStep, isRequesting } from "../activity/reaction.js";
 import { Failure } from "../core/failure.js";
-import { isStill, nextFrame } from "../core/mutations.js";
+import { drawnFrames, isStill } from "../core/mutations.js";
 import { GridColumns } from "./grid_columns.js";
 import { middleRow, sidewaysBox } from "./grids.js";
 import { boundsOf, scrollNow } from "./scroller.js";
@@ -144,7 +144,7 @@ export class WideGrid {
   async #view(element) {
     const { box } = this;
     const started = performance.now();
-    await nextFrame(2);
+    await drawnFrames();
     for (;;) {
       const table = new Tables().around(element);
       const left = box === document.scrollingElement ? 0 : box.getBoundingClientRect().left;
