@@ -36,6 +36,7 @@ ACTIONS = ActionTable(
         "primitive.page": "actions.screenshots",
         "command": "actions.commands",
         "listener": "actions.listeners",
+        "login": "actions.basic_sign_in",
         "control": "actions.control",
     }
 )

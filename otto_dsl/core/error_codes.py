@@ -116,6 +116,14 @@ CATALOGUE = {
     ),
     "upload_failed": Code("A file is missing, or the page refused it.", "Check `with` and the target."),
     "download_failed": Code("A download did not start, or did not finish.", "Check the target or address."),
+    "drag_failed": Code(
+        "The page did not take what was dragged.",
+        "Check both targets. Some items are dragged only by a handle.",
+    ),
+    "print_failed": Code(
+        "A print button printed nothing, or the browser could not print.",
+        "Check the target, or use `print: page`.",
+    ),
     "popup_not_opened": Code("A click opened no new tab or window.", "Leave out `popup: true`."),
     "nothing_copied": Code("The page copied nothing during `clipboard`.", "Check its steps."),
     "page_changed": Code("Another page opened during a step.", "Wait for that page before the step.", True),

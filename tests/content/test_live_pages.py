@@ -152,3 +152,11 @@ def test_a_list_keeps_its_link_to_the_next_page(content_of, link):
     markdown = content_of(f"<nav><a href=/about>About</a></nav>{entries}<nav><a href='?p=2'{link}</a></nav>")
     assert "(https://shop.test/a/?p=2)" in markdown
     assert "About" not in markdown
+
+
+def test_a_frame_that_is_written_in_the_page_is_waited_for(otto, web):
+    web.route("*/slow.js", lambda request: web.pause(0.5) or "")
+    url = web.page(
+        "https://shop.test/", "<p>Prices</p><iframe srcdoc='<script src=/slow.js></script>Fern'></iframe>"
+    )
+    assert "Fern" in otto("extract-content", url, "--format", "text").value["text"]

@@ -133,6 +133,7 @@ class Driver:
         for flag in (*flags, *launch_options.driven_flags(self._options)):
             options.add_argument(flag)
         options.add_experimental_option("prefs", launch_options.PREFERENCES)
+        options.add_experimental_option("localState", launch_options.local_state(self._options))
         # The log would hold all that pages print. The folder for extensions stays if a driver is killed.
         options.add_experimental_option("excludeSwitches", ["enable-logging", "load-extension"])
         options.enable_bidi = True

@@ -81,6 +81,8 @@ class LaunchOptions:
     args: tuple[str, ...] = ()
     headless: bool | None = None
     remote: str | None = None
+    # A request that meets the browser's password prompt waits for ever. Without prompts, it gets its 401.
+    password_prompts: bool = False
 
     @classmethod
     def of(cls, settings: Settings) -> LaunchOptions:
@@ -122,6 +124,11 @@ def local_flags(profile: Path) -> list[str]:
 def closed_to_pages(port: int) -> str:
     """Where the driver's port stays open, it would start a session for a page served from this computer."""
     return f"--enable-features=RestrictAbusePortsOnLocalhost:localhost_restrict_ports/{port}"
+
+
+def local_state(options: LaunchOptions) -> dict[str, str]:
+    """The preferences of the browser as a whole. The profile keeps them until a driver next starts it."""
+    return {"auth.schemes": f"{'basic,digest,' if options.password_prompts else ''}ntlm,negotiate"}
 
 
 def driven_flags(options: LaunchOptions) -> list[str]:

@@ -44,7 +44,7 @@ def sign_in(options: LaunchOptions, url: str, announce: discovery.Announce = lau
 
 def _keep_session_cookies(options: LaunchOptions, announce: discovery.Announce) -> None:
     """The browser must set the preference itself: on Windows it undoes what another program wrote."""
-    with closing(Session(replace(options, headless=True), announce)) as session:
+    with closing(Session(replace(options, headless=True, password_prompts=True), announce)) as session:
         tab = session.open_tab(Deadline())
         deadline = Deadline(_SETTINGS_SECONDS)
         page = {"context": tab.context, "url": "chrome://settings/onStartup", "wait": "interactive"}

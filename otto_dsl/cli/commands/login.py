@@ -27,8 +27,9 @@ class _Target(NamedTuple):
 
 @click.command()
 @click.argument("site", shell_complete=completers.sites)
+@click.option("--basic", is_flag=True, help="The site asks in the browser's own prompt (HTTP Basic).")
 @click.pass_obj
-def command(otto: Invocation, site: str) -> None:
+def command(otto: Invocation, site: str, basic: bool) -> None:
     """Open SITE, a name or a URL, in otto's browser. Sign in there yourself, then close the window.
 
     otto does not control this window and never sees your password. The login is kept for later commands.
@@ -36,6 +37,9 @@ def command(otto: Invocation, site: str) -> None:
     """
     target = _find_target(site, otto.settings)
     require_display(LaunchOptions.of(otto.settings))
+    if basic:
+        _answer_prompt(otto, site, target.url)
+        return
     # Only one browser can have the profile.
     stop_service(otto.settings, only_if_idle=True)
     otto.say(f"Opening {target.url}. Sign in, then close the browser's window.")
@@ -47,6 +51,19 @@ def command(otto: Invocation, site: str) -> None:
         raise CommandError("manual_login_required", message, hint=hint, details={"site": target.site})
     value = {"site": site, "url": target.url, "profile": otto.settings.profile, "signedIn": signed_in}
     otto.finish(value, lambda _: message)
+
+
+def _answer_prompt(otto: Invocation, site: str, url: str) -> None:
+    if not otto.settings.service:
+        raise usage_error(
+            "--basic needs the service, whose browser keeps the login.", "Leave out --no-service."
+        )
+    otto.say(f"Opening {url}. Type your name and password into the browser's prompt.")
+    otto.ask("login.basic", {"url": url, "timeoutMs": 600_000})
+    value = {"site": site, "url": url, "profile": otto.settings.profile, "signedIn": True}
+    otto.finish(
+        value, lambda _: "You are signed in. Leave the window open: the login ends when the browser does."
+    )
 
 
 def _check_login(otto: Invocation, site: str | None) -> tuple[bool | None, str]:

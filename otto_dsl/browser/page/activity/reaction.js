@@ -145,8 +145,8 @@ function isUnfinished() {
 function awaitsFrame() {
   if (document.readyState === "complete") return false;
   const frames = /** @type {HTMLIFrameElement[]} */ (select("frame, iframe:not([loading=lazy])", document));
-  return frames.some(({ src, contentDocument: inside, clientHeight }) => {
-    const isContent = clientHeight > 1 && src.startsWith(`${origin}/`);
+  return frames.some(({ src, srcdoc, contentDocument: inside, clientHeight }) => {
+    const isContent = clientHeight > 1 && (Boolean(srcdoc) || src.startsWith(`${origin}/`));
     return isContent && inside && (inside.URL === "about:blank" || inside.readyState !== "complete");
   });
 }
