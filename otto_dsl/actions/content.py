@@ -1,5 +1,6 @@
 """A page's content, as text, HTML or markdown."""
 
+import re
 from functools import partial
 
 from otto_dsl.actions.action import Action, Field
@@ -9,6 +10,7 @@ from otto_dsl.browser.elements.targets import Condition
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.url_passwords import hide_passwords
 
 _SELECTOR_SECONDS = 10
 _FIELDS = {
@@ -30,7 +32,8 @@ def read(tab: Tab, format: str, selector: str | None, deadline: Deadline) -> str
     shown = tab.call("serialize.shownHtml", selector, deadline=deadline)
     if format == "text":
         return convert.to_text(shown)
-    url = tab.location(deadline)["url"]
+    # Relative links would inherit a password.
+    url = re.sub(r"^(\w+://)[^/]*@", r"\1", tab.location(deadline)["url"])
     if format == "distilled_html":
         return convert.distilled_html(shown, url)
     return convert.to_markdown(shown, url, distil=not selector)
@@ -50,7 +53,7 @@ def _extract(format: str, call: Call) -> dict[str, object]:
         "contentLength": min(len(content), limit),
         "truncated": truncated,
         "title": location["title"],
-        "sourceUrl": location["url"],
+        "sourceUrl": hide_passwords(location["url"]),
     }
 
 

@@ -24,6 +24,13 @@ def test_markdown_shows_shadow_roots_with_their_slots_filled(content_of):
     assert content_of(COMPONENT) == "## Fern\n\n[Buy](https://shop.test/a/buy)"
 
 
+@pytest.mark.parametrize("format", ["markdown", "clean_html"])
+def test_links_do_not_get_the_password_of_the_pages_address(web, tab, deadline, format):
+    web.page("https://shop.test/", "<p>Ferns are <a href=/buy>here</a>.")
+    tab.navigate("https://ada:hunter2@shop.test/", deadline)
+    assert "https://shop.test/buy" in read(tab, format, None, deadline)
+
+
 def test_a_selector_reaches_into_a_shadow_root(content_of):
     assert content_of(COMPONENT, "text", "#card .name") == "Fern"
 

@@ -65,6 +65,11 @@ def test_a_list_marked_busy_is_read_once_it_is_done(extract):
     assert extract("extract: p", html) == ["New"]
 
 
+def test_a_row_that_says_loading_is_no_result(extract):
+    html = "<div id=list><p>Loading…</div><script>setTimeout(() => list.innerHTML = '<p>New', 1200)</script>"
+    assert extract("extract: p", html) == ["New"]
+
+
 def test_naming_the_list_in_place_of_its_rows_warns(extract, run):
     html = "<div id=results><h3>Tea</h3><h3>Milk</h3></div>"
     assert extract("extract: '#results'\nfields: {title: h3}", html) == [{"title": "Tea"}]

@@ -14,7 +14,10 @@ export function attributeOf(element, name) {
   const isPicture = name === "src" && element.matches("img, iframe, video, source");
   const value = isPicture ? sourceOf(element) : element.getAttribute(name);
   if (value === null || !ADDRESS.test(name)) return value;
-  return value.trim() ? (URL.parse(value, element.baseURI)?.href ?? value) : null;
+  const url = URL.parse(value, element.baseURI);
+  // A relative address inherits the password that the page was opened with.
+  if (url?.username && !URL.canParse(value)) url.username = url.password = "";
+  return value.trim() ? (url?.href ?? value) : null;
 }
 
 /**

@@ -3,16 +3,17 @@
 import { within } from "./mutations.js";
 import { select } from "./css.js";
 import { visibleText } from "./text.js";
-import { lineage } from "./tree.js";
+import { closest, lineage } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
-export const BUSY = "[aria-busy=true]";
+const BUSY = "[aria-busy=true]";
 const SPINNER = `${BUSY}, progress:indeterminate, [role=progressbar]:not([aria-valuenow])`;
 const NAMED_FOR_LOADING = ["loading", "loader", "spinner", "skeleton"]
   .map((word) => `[class*=${word} i], [id*=${word} i]`)
   .join();
 const MOUNT_POINTS = "body, main, [role=main], #app, #root, #content, #__next, #__nuxt, app-root";
 const NOT_TEXT = "img, svg, canvas, video, iframe, embed, object, input, textarea";
+const PLEASE_WAIT = /^(loading|searching|please wait)[\w ]{0,20}(\.\.\.|…)$/i;
 const FEW_ELEMENTS = 300;
 const PICTURES_MS = 5000;
 
@@ -30,6 +31,15 @@ export function showsLoading(row) {
       (!row || isInLine(element, row)) &&
       isSign(element),
   );
+}
+
+/**
+ * Whether a list is marked as being replaced, or its last row only says "Loading…".
+ * @param {Element[]} rows
+ */
+export function isBusy(rows) {
+  const last = rows.at(-1);
+  return Boolean(last && (closest(rows[0], BUSY) || PLEASE_WAIT.test(last.textContent?.trim() ?? "")));
 }
 
 export function looksUnfinished() {

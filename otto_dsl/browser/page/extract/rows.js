@@ -2,7 +2,7 @@
 
 import { Failure } from "../core/failure.js";
 import { describeGrid, isVirtual } from "./grids.js";
-import { BUSY, showsLoading } from "../core/loading.js";
+import { isBusy, showsLoading } from "../core/loading.js";
 import { inspectNext } from "./next_page.js";
 import { areUnchanged } from "../activity/reaction.js";
 import { elementOf, refOf } from "../core/refs.js";
@@ -16,7 +16,6 @@ import {
   valueLabelled,
 } from "./tables.js";
 import { findAll } from "../locate/targets.js";
-import { closest } from "../core/tree.js";
 import { sourceText, visibleText } from "../core/text.js";
 import { isShown, readerOf } from "./values.js";
 import { refuseOpenedXml } from "./xml.js";
@@ -57,7 +56,7 @@ export function read(target, fields, { next, firstKnown } = {}) {
     start,
     matched: matched.length,
     held: matched.length === elements.length ? 0 : matched.filter(isKeptInvisible).length,
-    busy: closest(elements[0] ?? null, BUSY) !== null,
+    busy: isBusy(elements),
     scripted: document.querySelector("script, [onload], [onclick]") !== null,
     unchanged: areUnchanged(elements),
     next: next ? inspectNext(next) : null,
