@@ -31,7 +31,7 @@ _HINTS = {
     "disabled": "The page may need something else to be filled in first.",
     "unsuitable": "`fill` takes a text field, `select` a list, `check` a box, `upload` a file field, "
     "and `frame` an iframe.",
-    "readonly": "If a calendar or a list fills it in, `click` the field and then what you want.",
+    "readonly": "If a calendar fills it in, write the date as 2026-01-31. If a list does, use `select`.",
     "covered": "Add a step that closes what covers it, with `optional: true` if it is not always there.",
     "no option": "Write the option as the list shows it.",
 }

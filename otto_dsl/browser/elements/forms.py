@@ -3,128 +3,114 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NotRequired, TypedDict, cast
+from typing import NotRequired, TypedDict
 
-from otto_dsl.browser.bidi import cdp
 from otto_dsl.browser.bidi.events import FileDialogEvent
 from otto_dsl.browser.bidi.page_rpc import DocumentChanged, with_time_to_answer
-from otto_dsl.browser.elements import actionability
+from otto_dsl.browser.elements import date_fields, dropdowns, sliders, text_fields
 from otto_dsl.browser.elements.actionability import NotYet
 from otto_dsl.browser.elements.frames import Place, Point
-from otto_dsl.browser.elements.input_dispatch import Aim, InputDispatch, Outcome
+from otto_dsl.browser.elements.input_dispatch import Aim, InputDispatch
 from otto_dsl.browser.elements.page import Page
 from otto_dsl.browser.elements.targets import Target, show
+from otto_dsl.browser.elements.widget import Widget, not_kept
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
-_QUOTED_CHARACTERS = 200
 # How long a page may take to show that a box was ticked.
 _TICK_SECONDS = 2
-
-
-class _FillAim(TypedDict):
-    """The page gives `list` for a drop-down list, or an Outcome if it has filled the field itself."""
-
-    point: Point
-    typed: bool
+_EDITABLE_BODY = "body[contenteditable], body [contenteditable=true]:not([contenteditable] *)"
 
 
 class _SelectAim(TypedDict):
-    """With `by`, the page draws the list itself, and an option is chosen by clicks, radio or text."""
+    """With `by`, it is not the browser's own list, and an option is chosen by clicks, radio or text."""
 
     point: Point
     ref: str
     by: NotRequired[str]
-    open: bool
-    searchable: bool
-    instead: NotRequired[Target]  # the drawn list that stands for a hidden one
-    options: NotRequired[list[str]]
+    options: NotRequired[list[str]]  # as the drawn list shows them
+    absent: NotRequired[str]  # an option that is not among those `offered`
+    offered: NotRequired[list[str]]
 
 
 def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Deadline) -> None:
-    """Replace what the field holds, in one insertion and with no Enter key, and read it back."""
+    """Replace the field's value in the way that its kind needs, with no Enter key, and read it back."""
     text = re.sub(r"\r\n?", "\n", text)
 
-    def attempt() -> None:
-        place = page.aim(target, deadline)
-        dispatch = InputDispatch(place, page.observer, loading)
-        # Unless the observer must be told first, a plain field is checked, filled and read back in one call.
-        page.observer.typing(text)
-        if at_once := not (page.observer.needs_notice() or place.frame):
-            dispatch.begin()
-        aim: _FillAim = place.ask("fill.aimFill", text, at_once)
-        if "list" in aim:
-            select(page, target, [text], deadline, loading)
-            return
+    def attempt() -> tuple[Widget, text_fields.Typed]:
+        widget = Widget(page, page.aim(target, deadline), loading)
+        return widget, text_fields.insert(widget, text)
 
-        def insert() -> None:
-            if aim["typed"]:
-                cdp.send(page.tab.window, "Input.insertText", {"text": text}, dispatch.deadline)
-            else:
-                place.call("fill.insert", text)
+    widget, typed = page.wait(attempt, deadline)
+    ref = typed.get("ref", "")
+    # A field may open another page once it has its value.
+    with suppress(DocumentChanged):
+        match typed.get("kind"):
+            case "list":
+                select(page, target, [text], deadline, loading)
+            case "frame":
+                fill(page, {"css": _EDITABLE_BODY, "frame": widget.target(ref)}, text, deadline, loading)
+            case "code":
+                text_fields.fill_code_editor(widget, ref, text)
+            case "slider":
+                page.wait(lambda: sliders.move(widget, ref, text), deadline)
+            case "segments":
+                date_fields.fill_segments(widget, ref, text)
+            case "date":
+                date_fields.DateField(widget, ref, text).fill()
+            case None if text_fields.confirm(widget, typed, text):
+                page.hold_field(widget.place, partial(_leave_held_field, ref, text))
 
-        if "verdict" in aim:
-            seen = dispatch.conclude(cast(Outcome, aim))
-        else:
-            seen = dispatch.send(insert, aim["point"], ("fill.readBack", text))
-        if "holds" in seen:
-            raise CommandError(
-                "fill_failed",
-                f'{seen["what"]} did not keep the text: it holds "{seen["holds"][:_QUOTED_CHARACTERS]}".',
-                details={"holds": seen["holds"]},
-            )
 
-    page.wait(attempt, deadline)
+def _leave_held_field(ref: str, text: str, page: Page, place: Place) -> None:
+    """A list drops a text that was only typed into it, so then the option is chosen."""
+    widget = Widget(page, place, place.deadline)
+    widget.act("fill.commitNow", True)
+    change = widget.read("fill.changeIn", text)
+    if change and not change["isList"]:
+        raise not_kept(change["what"], change["holds"])
+    if not change:
+        return
+    try:
+        select(
+            page,
+            widget.target(ref),
+            [text],
+            place.deadline.within(place.deadline.remaining / 2),
+            place.deadline,
+        )
+    except CommandError as error:
+        if error.code not in ("target_not_found", "select_failed"):
+            raise
+        message = f'An earlier step typed "{text}" into {change["what"]}, but that list has no such option.'
+        raise CommandError(
+            "fill_failed", message, hint="Use `select`, with the option's whole text."
+        ) from error
 
 
 def select(page: Page, target: Target, options: list[str], deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> None:
         place = page.aim(target, deadline)
         aim: _SelectAim = place.ask("select.aimSelect", options)
-        way = aim.get("by")
-        if way is None:
-            dispatch = InputDispatch(place, page.observer, loading)
-            dispatch.send(lambda: place.call("select.choose", aim["ref"], options), aim["point"])
-        elif way == "clicks":
-            _select_by_clicks(page, place, aim.get("options", options), aim, loading)
-        elif len(options) != 1:
-            message = f"{show(target)} takes one option, and not {len(options)}."
-            raise CommandError("select_failed", message)
-        elif way == "radio":
-            button: Target = {"role": "radio", "label": options[0], "in": place.target}
-            check(page, place.framed(button), True, deadline, loading)
-        else:
-            fill(page, target, options[0], deadline, loading)
+        if "absent" in aim:
+            raise NotYet(
+                dropdowns.no_option(place.target, aim["absent"], aim["offered"]), context=place.context
+            )
+        match aim.get("by"):
+            case "clicks":
+                dropdowns.choose(Widget(page, place, loading), aim["options"])
+            case "radio":
+                check(page, place.framed({"ref": aim["ref"]}), True, deadline, loading)
+            case "text":
+                fill(page, target, options[0], deadline, loading)
+            case None:
+                dispatch = InputDispatch(place, page.observer, loading)
+                dispatch.send(lambda: place.call("select.choose", aim["ref"], options), aim["point"])
 
     page.wait(attempt, deadline)
-
-
-def _select_by_clicks(
-    page: Page, place: Place, options: list[str], aim: _SelectAim, loading: Deadline
-) -> None:
-    """A list that the page draws itself is opened or searched, and its options clicked."""
-    deadline, is_open = place.deadline, aim["open"]
-    drawn_list = place.framed(aim.get("instead", place.target))
-    drawn_option = place.framed({"css": "[role=option]"})
-
-    def shows(target: Target) -> bool:
-        return page.first_holding([{"target": target}], deadline) is not None
-
-    def require(option: str) -> None:
-        if not shows(drawn_option | {"name": option}):
-            raise NotYet(lambda: actionability.in_the_way(place.target, place.call("select.lackOf", option)))
-
-    for option in options:
-        wanted = drawn_option | {"name": option}
-        if not is_open:
-            page.click(drawn_list, deadline, loading)
-        if aim["searchable"] and not shows(wanted):
-            fill(page, drawn_list, option, deadline, loading)
-        page.wait(partial(require, option), deadline)
-        page.click(wanted, deadline, loading)
-        is_open = shows(drawn_option)
 
 
 def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading: Deadline) -> None:
@@ -154,7 +140,7 @@ def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading:
 def upload(page: Page, target: Target, files: list[Path], deadline: Deadline, loading: Deadline) -> None:
     def attempt() -> None:
         place = page.aim(target, deadline)
-        aim = place.ask("select.aimUpload", len(files))
+        aim = place.ask("upload.aimUpload", len(files))
         if "button" in aim:
             dialog = _open_file_dialog(page, target, deadline)
             if len(files) > 1 and not dialog["multiple"]:

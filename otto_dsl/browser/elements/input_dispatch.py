@@ -29,9 +29,6 @@ class Outcome(TypedDict):
     leaving: bool
     isQuiet: NotRequired[bool]
     refusal: NotRequired[dict[str, str] | None]  # the `field` and `reason`, if the browser refused a form
-    # If a field did not keep the text: what it holds, and a few words on the field.
-    holds: NotRequired[str]
-    what: NotRequired[str]
 
 
 class InputDispatch:

@@ -28,9 +28,15 @@ def click(tab: Tab, point: Point, button: str, count: int, deadline: Deadline) -
 
 
 def press(tab: Tab, held: list[str], deadline: Deadline) -> None:
-    down = [{"type": "keyDown", "value": key} for key in held]
-    up = [{"type": "keyUp", "value": key} for key in reversed(held)]
-    _perform(tab, "key", down + up, deadline)
+    press_each(tab, [held], deadline)
+
+
+def press_each(tab: Tab, chords: list[list[str]], deadline: Deadline) -> None:
+    actions: list[Params] = []
+    for held in chords:
+        actions += [{"type": "keyDown", "value": key} for key in held]
+        actions += [{"type": "keyUp", "value": key} for key in reversed(held)]
+    _perform(tab, "key", actions, deadline)
 
 
 def _perform(tab: Tab, device: str, actions: Sequence[Params], deadline: Deadline) -> None:

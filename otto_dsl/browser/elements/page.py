@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from otto_dsl.browser.bidi.page_rpc import despite_navigation
 from otto_dsl.browser.elements import frames, input_events, keyboard
@@ -15,6 +16,7 @@ from otto_dsl.browser.elements.wait_loop import Watcher
 from otto_dsl.browser.tabs import reaction
 from otto_dsl.browser.tabs.capture import Box
 from otto_dsl.browser.tabs.reaction import Scope
+from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 
 T = TypeVar("T")
@@ -30,6 +32,15 @@ class Element(dict[str, Any]):
 
     def __bool__(self) -> bool:
         return True
+
+
+class _HeldField(NamedTuple):
+    context: str | None
+    leave: Callable[[Page, Place], None]
+
+
+# Each step has a new Page, and a field is held from one step to another.
+_held_fields: WeakKeyDictionary[Tab, _HeldField] = WeakKeyDictionary()
 
 
 class Page(Watcher):
@@ -50,11 +61,31 @@ class Page(Watcher):
             self.tab.reaction.settle(deadline, scope, place.context)
         return place
 
-    def aim(self, target: Target, deadline: Deadline) -> Place:
+    def aim(self, target: Target, deadline: Deadline, takes_focus: bool = True) -> Place:
         """As `enter_settled`, for input."""
         place = self.enter_settled(target, deadline)
         self.observer.aiming()
+        if takes_focus and self.tab in _held_fields and self._leave_held_field(place):
+            return self.enter_settled(target, deadline)
         return place
+
+    def hold_field(self, place: Place, leave: Callable[[Page, Place], None]) -> None:
+        """A field keeps the focus, for a key or a click on a suggestion. Other input calls `leave` first."""
+        _held_fields[self.tab] = _HeldField(place.context, leave)
+
+    def _leave_held_field(self, aimed: Place) -> bool:
+        context, leave = _held_fields[self.tab]
+        is_elsewhere = context != aimed.context or aimed.call("field_commit.isElsewhere", aimed.target)
+        if is_elsewhere is None:
+            return False
+        del _held_fields[self.tab]
+        place = Place(self.tab, aimed.deadline, {}, context)
+        is_there = context is None or context in self.tab.window.frames
+        if not (is_elsewhere and is_there and place.call("field_commit.isHeld")):
+            return False
+        # This is the end of the earlier step, so it is not the commit of this one.
+        leave(Page(self.tab, self.blocked_when), aimed if context == aimed.context else place)
+        return True
 
     def once_drawn(self, look: Callable[[], T], is_found: Callable[[T], object], deadline: Deadline) -> T:
         """What `look` gives once the page has finished drawing, whether or not the thing is there."""
@@ -104,7 +135,7 @@ class Page(Watcher):
         despite_navigation(lambda: self._scrolling({}, deadline).call("viewport.scrollToEnd", end), deadline)
 
     def _scrolling(self, target: Target, deadline: Deadline) -> Place:
-        place = self.aim(target, deadline)
+        place = self.aim(target, deadline, takes_focus=False)
         self.observer.sending()
         self.tab.reaction.begin([place.context])
         return place
@@ -127,7 +158,7 @@ class Page(Watcher):
 
     def hover(self, target: Target, deadline: Deadline) -> None:
         def attempt() -> None:
-            place = self.aim(target, deadline)
+            place = self.aim(target, deadline, takes_focus=False)
             point = place.through_frames(place.ask("pointer.aimHover")["point"])
             dispatch = InputDispatch(place, self.observer, None)
             dispatch.send(lambda: input_events.move(self.tab, point, dispatch.deadline))
@@ -140,7 +171,7 @@ class Page(Watcher):
         held = keyboard.codes(chord)
 
         def attempt() -> None:
-            place = self.aim(on or {}, deadline)
+            place = self.aim(on or {}, deadline, takes_focus=on is not None)
             kinds = keyboard.types_text(held), keyboard.is_enter(held)
             aim: Aim = place.unless_obstacle(place.call("keyboard.aimKeys", on and place.target, *kinds))
             dispatch = InputDispatch(place, self.observer, loading, aim["errors"])

@@ -60,6 +60,9 @@ class Browser:
     def click(self, target, **options):
         self.page.click(normalise(target), self.deadline, Deadline(30), **options)
 
+    def hover(self, target):
+        self.page.hover(normalise(target), self.deadline)
+
     def press(self, chord, on=None):
         self.page.press(chord, on and normalise(on), self.deadline, Deadline(30))
 

@@ -28,7 +28,8 @@ def test_an_option_that_arrives_late_is_waited_for(browser):
 
 def test_a_list_that_the_page_draws_is_opened_and_clicked(browser):
     browser.show("""<div id="box" role="combobox" aria-label="Size" onclick="list.hidden = false">Choose</div>
-      <ul id="list" hidden><li role="option" id="s">Small<li role="option" id="l">Large</ul>""")
+      <ul id="list" hidden onclick="box.textContent = event.target.textContent; hidden = true">
+      <li role="option" id="s">Small<li role="option" id="l">Large</ul>""")
     browser.select({"label": "Size"}, "Large")
     assert browser.received == ["click:box", "click:l"]
 
@@ -76,7 +77,8 @@ def test_what_is_not_a_key_is_refused_with_a_hint(chord, hint):
 DRAWN_LIST = """<label for="s">Country</label>
   <select id="s" hidden><option>France<option value="de">Germany</select>
   <div role="combobox" id="drawn" onclick="options.hidden = false">France</div>
-  <ul id="options" hidden><li role="option" id="germany">Germany</ul>"""
+  <ul id="options" hidden onclick="s.value = 'de'; hidden = true">
+  <li role="option" id="germany">Germany</ul>"""
 
 
 def test_a_hidden_list_is_worked_through_the_one_drawn_in_its_place(browser):
@@ -88,7 +90,8 @@ def test_a_hidden_list_is_worked_through_the_one_drawn_in_its_place(browser):
 
 def test_suggestions_and_radio_buttons_are_chosen_from(browser):
     browser.show("""<input aria-label="City" aria-autocomplete="list"
-        oninput="found.innerHTML = `<li role=option id=${value}>${value}`"><ul id="found"></ul>
+        oninput="found.innerHTML = `<li role=option id=${value}>${value}`">
+      <ul id="found" onclick="innerHTML = ''"></ul>
       <input aria-label="Tea" list="teas" id="tea"><datalist id="teas"><option>Assam</datalist>
       <fieldset><legend>Size</legend><input type="radio" name="s">S <input type="radio" name="s" id="l">L""")
     browser.select({"label": "City"}, "Paris")

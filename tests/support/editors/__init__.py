@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-import shutil
-import subprocess
 from pathlib import Path
 
-from filelock import FileLock
+from tests.support.bundles import bundle
 
 FOLDER = Path(__file__).parent
 _LIBRARIES = ("lexical", "quill", "tiptap", "react")
-_BUNDLES = FOLDER / "build"
 
 
 class Editors:
@@ -34,7 +30,7 @@ class Editors:
 
     def script(self, kind: str, origin: str = "https://shop.test") -> str:
         name = f"{kind.split('-')[0]}.js"
-        url = self._web.script(f"{origin}/editors/{name}", (self._bundles / name).read_bytes())
+        url = self._web.script(f"{origin}/editors/{name}", self._bundles[name].read_bytes())
         return f'<script src="{url}"></script>'
 
     def page(self, kind: str, url: str = "https://shop.test/editor") -> str:
@@ -46,19 +42,5 @@ class Editors:
         )
 
 
-def bundled() -> Path:
-    """The folder of bundles, built on first need and again when a source changes."""
-    sources = [FOLDER / "package-lock.json", *(FOLDER / f"{name}.js" for name in _LIBRARIES)]
-    folder = _BUNDLES / hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
-    _BUNDLES.mkdir(exist_ok=True)
-    with FileLock(_BUNDLES / "lock"):
-        if not folder.exists():
-            _npm("ci", "--ignore-scripts", "--no-audit", "--no-fund")
-            _npm("run", "bundle", "--", f"--outdir={folder}")
-    return folder
-
-
-def _npm(*arguments: str) -> None:
-    npm = shutil.which("npm")
-    assert npm, "The editor tests need Node.js and npm."
-    subprocess.run([npm, *arguments], cwd=FOLDER, check=True)
+def bundled() -> dict[str, Path]:
+    return {f"{name}.js": bundle(FOLDER / f"{name}.js") for name in _LIBRARIES}

@@ -3,7 +3,8 @@
 import { nextFrame } from "../core/mutations.js";
 import { select } from "../core/css.js";
 import { describe } from "../locate/describe.js";
-import { bringIntoView, expose, surfacesOf } from "./hit_target.js";
+import { bringIntoView, expose } from "./hit_target.js";
+import { surfacesOf } from "../locate/stand_ins.js";
 import { refOf } from "../core/refs.js";
 import { findAll } from "../locate/targets.js";
 import { closest, contains, innermost, lineage } from "../core/tree.js";

@@ -60,7 +60,7 @@ export function read() {
 }
 
 /** @param {Document} page */
-function whatCopyWouldTake(page) {
+export function whatCopyWouldTake(page) {
   let focused = page.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   const clipboardData = new DataTransfer();

@@ -4,61 +4,64 @@ import { actionable, theOne } from "./actionable.js";
 import { nextChange, nextTask, within } from "../core/mutations.js";
 import { describe } from "../locate/describe.js";
 import { Failure } from "../core/failure.js";
-import { FILLABLE, announceChange, controlFor, refusePassword } from "../core/fields.js";
+import { commit, leave, showsAsNew, watchTyping } from "./field_commit.js";
+import { COMBOBOX, fieldOf, kindOf } from "../locate/field_kinds.js";
+import { announceChange, refusePassword } from "../core/fields.js";
 import { guard, outcome } from "./guard.js";
 import { isFree } from "./hit_target.js";
-import { begin } from "../activity/reaction.js";
-import { visibleText } from "../core/text.js";
-import { contains, focused } from "../core/tree.js";
+import { begin, isQuiet } from "../activity/reaction.js";
+import { refOf } from "../core/refs.js";
+import { PICKED, asKeptBy, isSame, textOf, unspaced } from "./same_value.js";
+import { closest, contains, focused } from "../core/tree.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
 
-/** Inputs that take no typed text, and an example of the value that each does take. */
-const PICKED = new Map([
-  ["date", "2026-01-31"],
-  ["time", "14:30"],
-  ["datetime-local", "2026-01-31T14:30"],
-  ["month", "2026-01"],
-  ["week", "2026-W05"],
-  ["color", "#ff8800"],
-  ["range", "50"],
-]);
+/**
+ * @typedef {object} Filling
+ * @property {Element} field
+ * @property {() => unknown} find
+ * @property {string} old
+ * @property {boolean} isPart of a larger job, such as a search in a list, which judges the result itself
+ * @property {string | null} textAtInput
+ * @property {ReturnType<typeof commit>} [ending]
+ */
 
 const SELECTION_MS = 50;
 const READ_BACK_MS = 1000;
 
-/** @type {{field: Element, find: () => unknown, old: string, textAtInput: string | null} | null} */
+/** @type {Filling | null} */
 let filling = null;
 
 /** @type {WeakSet<Element>} */
 const filledAgain = new WeakSet();
 
 /**
- * Focus the field and select what it holds, so that the next text to be inserted replaces it.
+ * Focus the field and select what it holds, so that the next text to be inserted replaces it. For a field that
+ * does not take plain text, only tell its kind.
  * @param {Target} target
  * @param {string} text
  * @param {boolean} atOnce go on to fill a plain field, and answer as `readBack` does
+ * @param {boolean} isPart
  */
-export async function aimFill(target, text, atOnce) {
-  const find = () => theOne(target, (match) => controlFor(match, FILLABLE) ?? controlFor(match, "select"));
+export async function aimFill(target, text, atOnce, isPart) {
+  const find = () => theOne(target, isPart ? undefined : fieldOf);
   const ready = await actionable(find, isFree, { aimed: false });
   if ("problem" in ready) return ready;
   const field = /** @type {HTMLElement} */ (ready.element);
-  if (field instanceof HTMLSelectElement) return { list: true };
+  refusePassword(field);
+  const kind = isPart ? "text" : kindOf(field, text);
+  if (kind !== "text") return { kind, ref: refOf(field) };
   refuseUnfit(field, text);
   begin(true);
+  watchTyping(field, text);
   field.focus({ preventScroll: true });
   // Some fields are read-only until they have the focus.
   if (field.matches('[readonly], [aria-readonly="true"]'))
     return { problem: "readonly", what: describe(field) };
   await selectAll(field);
   if (!contains(field, focused())) return { problem: "unfocused", what: describe(field) };
-  const state = (filling = {
-    field,
-    find,
-    old: textOf(field),
-    textAtInput: /** @type {string | null} */ (null),
-  });
+  /** @type {Filling} */
+  const state = (filling = { field, find, isPart, old: textOf(field), textAtInput: null });
   const signal = guard(["beforeinput"], () => contains(field, focused()));
   addEventListener("input", () => void (state.textAtInput = textOf(field)), { capture: true, signal });
   if (!atOnce || !field.matches("input, textarea")) return { point: ready.point, typed: !hasPicker(field) };
@@ -84,34 +87,78 @@ export function insert(text) {
 }
 
 /**
- * End the guard, and see whether the field kept the text. Editors take a moment to draw it.
+ * End the guard, see whether the field kept the text, and let it commit.
  * @param {string} text
  */
 export async function readBack(text) {
+  const state = filling;
+  if (!state) return outcome();
+  const { field, textAtInput } = state;
   // Boxes that filter a list as one types often listen for nothing else.
-  if (filling && filling.textAtInput !== null)
-    filling.field.dispatchEvent(
-      new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }),
-    );
-  const seen = await outcome();
-  const { verdict } = seen;
-  if (!filling || verdict === "stopped") return seen;
-  const { find, textAtInput } = filling;
-  const arrived = verdict === "delivered" || textAtInput !== null;
+  if (textAtInput !== null)
+    field.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }));
+  const commits = !state.isPart && field.matches("input, textarea") && !hasPicker(field);
+  // Most fields start nothing, and then one wait serves for both the text and the commit.
+  await Promise.resolve();
+  if (commits && textAtInput === text && textOf(field) === text && isQuiet()) state.ending = commit(true);
+  let seen = await outcome();
+  if (seen.verdict === "stopped") return seen;
+  if (!state.ending) {
+    const lost = await awaitText(state, text, seen.verdict === "delivered" || textAtInput !== null);
+    if (lost || !commits || seen.leaving) return { ...seen, verdict: "delivered", ...lost };
+    guard([], () => true);
+    state.ending = commit(false);
+    seen = await outcome();
+  }
+  return { ...seen, verdict: "delivered", ending: state.ending, ref: refOf(field), ...changeIn(text) };
+}
+
+/**
+ * Commit once the page has reacted to the text.
+ * @param {boolean} mustLeave
+ */
+export function commitNow(mustLeave) {
+  begin();
+  guard([], () => true);
+  return mustLeave ? (leave(), "left") : commit(true);
+}
+
+/**
+ * What the field holds now that it has committed, if that is not the text. Otherwise null.
+ * @param {string} text
+ */
+export function changeIn(text) {
+  const field = filling?.field.isConnected ? filling.field : filling?.find();
+  if (!(field instanceof Element)) return null;
+  const holds = textOf(field);
+  const isList = closest(field, COMBOBOX) !== null;
+  const isKept = isSame(holds, text, field) || (!holds && !isList && showsAsNew(text));
+  return isKept ? null : { holds, what: describe(field), isList };
+}
+
+/**
+ * Editors take a moment to draw the text. Null once they have.
+ * @param {Filling} state
+ * @param {string} text
+ * @param {boolean} arrived
+ */
+async function awaitText(state, text, arrived) {
   const ends = performance.now() + (arrived ? READ_BACK_MS : 0);
   for (;;) {
-    const field = filling.field.isConnected ? filling.field : find();
-    const holds = field instanceof Element ? textOf(field) : (textAtInput ?? "");
-    if (isSame(holds, text, filling.field)) return { ...seen, verdict: "delivered" };
-    const wasReplaced = field instanceof Element && field !== filling.field;
-    if (wasReplaced || (!arrived && !contains(filling.field, focused())))
-      return { ...seen, verdict: "stopped" };
+    const field = state.field.isConnected ? state.field : state.find();
+    const holds = field instanceof Element ? textOf(field) : (state.textAtInput ?? "");
+    if (isSame(holds, text, state.field) || (state.isPart && arrived)) return null;
+    const wasReplaced = field instanceof Element && field !== state.field;
+    if (wasReplaced || (!arrived && !contains(state.field, focused()))) return { verdict: "stopped" };
     // An editor that is still starting drops the selection, so that the text is added to the old.
-    if (holdsBoth(holds, filling.old, text) && !filledAgain.has(filling.field)) {
-      filledAgain.add(filling.field);
-      return { ...seen, verdict: "stopped" };
+    if (holdsBoth(holds, state.old, text) && !filledAgain.has(state.field)) {
+      filledAgain.add(state.field);
+      return { verdict: "stopped" };
     }
-    if (performance.now() >= ends) return { ...seen, holds, what: describe(filling.field) };
+    if (performance.now() >= ends) {
+      const isEditor = !state.field.matches("input, textarea");
+      return { holds, what: describe(state.field), ref: refOf(state.field), isEditor };
+    }
     await nextChange(SELECTION_MS);
   }
 }
@@ -122,7 +169,6 @@ export async function readBack(text) {
  * @param {string} text
  */
 function refuseUnfit(field, text) {
-  refusePassword(field);
   const reason = whyUnfit(field, text);
   if (reason) throw new Failure("fill_failed", `${describe(field)} ${reason}.`);
 }
@@ -140,14 +186,8 @@ function whyUnfit(field, text) {
   if (text.includes("\n")) return "takes one line, and the text has several";
   const example = field.type === "number" ? "12.5" : PICKED.get(field.type);
   if (!example || !text) return null;
-  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
-  trial.value = text;
-  const fits =
-    field.type === "range"
-      ? trial.value === text
-      : field.type === "color"
-        ? trial.value === text.toLowerCase()
-        : trial.value;
+  const kept = asKeptBy(field, text);
+  const fits = ["range", "color"].includes(field.type) ? kept === text.toLowerCase() : kept;
   return fits ? null : `cannot take "${text}": it needs a value like ${example}`;
 }
 
@@ -171,46 +211,6 @@ async function selectAll(field) {
   await nextTask();
 }
 
-/** @param {Element} field */
-function textOf(field) {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
-  return field.querySelector("img[alt]") ? withPictures(field) : visibleText(field);
-}
-
-/**
- * Some editors draw emoji as pictures.
- * @param {Node} node
- * @returns {string}
- */
-function withPictures(node) {
-  if (node instanceof HTMLImageElement) return node.alt;
-  return node instanceof Text ? node.data : [...node.childNodes].map(withPictures).join("");
-}
-
-/**
- * @param {string} holds
- * @param {string} text
- * @param {Element} field
- */
-function isSame(holds, text, field) {
-  if (holds === text) return true;
-  if (field instanceof HTMLTextAreaElement) return false;
-  // Each editor draws line breaks in its own way.
-  if (!(field instanceof HTMLInputElement)) return unspaced(holds) === unspaced(text);
-  // The browser writes these in its own way, and `whyUnfit` has seen that it understands the text.
-  if (PICKED.has(field.type)) return holds !== "";
-  if (field.type === "email" && holds.includes("xn--")) return holds === text.replace(/(?<=@).+/, inAscii);
-  if (/^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(holds)) return holds.replaceAll(",", "") === text;
-  // A field may set out a telephone or card number, but a point, a comma or a sign would change the value.
-  const bare = (/** @type {string} */ value) => value.replace(/(?<=.)-|[\s()/]/g, "");
-  return holds.length >= text.trim().length && bare(holds) === bare(text);
-}
-
-/** @param {string} host */
-function inAscii(host) {
-  return URL.parse(`http://${host}`)?.host ?? host;
-}
-
 /**
  * @param {string} holds
  * @param {string} old
@@ -219,9 +219,4 @@ function inAscii(host) {
 function holdsBoth(holds, old, text) {
   const [all, before, added] = [holds, old, text].map(unspaced);
   return Boolean(before && added) && (all === before + added || all === added + before);
-}
-
-/** @param {string} text */
-function unspaced(text) {
-  return text.replace(/[\s\u200B]/g, "");
 }

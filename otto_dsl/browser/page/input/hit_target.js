@@ -1,5 +1,6 @@
 // Where the pointer must be to reach an element.
 
+import { surfacesOf } from "../locate/stand_ins.js";
 import { normalise, visibleText } from "../core/text.js";
 import { closest, contains, lineage, parentOf, shadowRootOf } from "../core/tree.js";
 import { boxesOf } from "../core/visibility.js";
@@ -21,8 +22,6 @@ const SPOTS = [
 
 const CONTROLS = "button, a[href], label, [role=button], [role=link]";
 const BUTTONS = "button, input, select, [role=button]";
-const DRAWN_LIST =
-  ":is([role=combobox], :has([role=combobox], [aria-haspopup], input)):not(:has(select, label))";
 
 /**
  * The innermost element at a point.
@@ -53,6 +52,19 @@ export function reaches(element, hit) {
   if (control instanceof HTMLLabelElement && control.control === element) return true;
   const own = closest(element, CONTROLS);
   return own ? control === own : isStretchedOver(control, element);
+}
+
+/**
+ * As `reaches`, or on what is drawn in the element's place, though not on a link or button in that.
+ * @param {Element} element
+ * @param {Element | null} hit
+ */
+export function reachesSurface(element, hit) {
+  if (reaches(element, hit)) return true;
+  const control = closest(hit, "a[href], button");
+  return surfacesOf(element).some(
+    (surface) => contains(surface, hit) && (!control || contains(control, surface)),
+  );
 }
 
 /**
@@ -95,27 +107,6 @@ export function isFree(field, hit) {
     return false;
   const [own, other] = [field.getBoundingClientRect(), hit.getBoundingClientRect()];
   return other.height <= own.height * 2 && getComputedStyle(hit).position !== "fixed";
-}
-
-/**
- * What a person would click: styled checkboxes hide behind their labels, and lists behind a drawn one.
- * @param {Element} element
- */
-export function surfacesOf(element) {
-  if (element instanceof HTMLSelectElement) return [element, ...drawnListOf(element)];
-  const isBox = element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type);
-  return isBox ? [element, ...(element.labels ?? [])] : [element];
-}
-
-/**
- * Libraries hide a list, draw their own beside or around it, and keep the two alike.
- * @param {HTMLSelectElement} list
- */
-function drawnListOf(list) {
-  if (list.offsetWidth > 2 && list.offsetHeight > 2) return [];
-  const beside = list.nextElementSibling;
-  const drawn = beside?.matches(DRAWN_LIST) ? beside : list.closest("[role=combobox], [role=listbox]");
-  return drawn ? [drawn] : [];
 }
 
 /**

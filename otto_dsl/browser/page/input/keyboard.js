@@ -5,6 +5,7 @@ import { describe } from "../locate/describe.js";
 import { errorsShown } from "./error_messages.js";
 import { FILLABLE, controlFor, refusePassword } from "../core/fields.js";
 import { expectSubmission, guard } from "./guard.js";
+import { takeBackFocus } from "./field_commit.js";
 import { isFree } from "./hit_target.js";
 import { begin } from "../activity/reaction.js";
 import { closest, contains, focused } from "../core/tree.js";
@@ -20,8 +21,9 @@ const FOCUSABLE = `${FILLABLE}, a[href], button, input, select, summary, [tabind
  */
 export async function aimKeys(target, isCharacter, isEnter) {
   if (target === null) {
-    if (isCharacter) refusePassword(focused());
     begin(isCharacter);
+    takeBackFocus();
+    if (isCharacter) refusePassword(focused());
     guard([], () => true);
     if (isEnter) expectSubmission(focused());
     return { errors: errorsShown() };

@@ -3,9 +3,9 @@
 import { actionable, theOne } from "./actionable.js";
 import { describe, isChecked } from "../locate/describe.js";
 import { errorsShown } from "./error_messages.js";
-import { controlFor } from "../core/fields.js";
+import { tickBoxOf } from "../locate/drawn_controls.js";
 import { expectSubmission, guard, reportStopped } from "./guard.js";
-import { bringIntoView, elementAt, reaches } from "./hit_target.js";
+import { bringIntoView, elementAt, reaches, reachesSurface } from "./hit_target.js";
 import { begin, hasWorkedSince } from "../activity/reaction.js";
 import { elementOf } from "../core/refs.js";
 import { closest } from "../core/tree.js";
@@ -24,7 +24,6 @@ const PRESS_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
-const TICKABLE = "input[type=checkbox], input[type=radio], [aria-checked]";
 
 /** @type {Find | null} */
 let findBox = null;
@@ -48,10 +47,10 @@ export async function aimHover(target) {
  * @param {boolean} wanted
  */
 export async function aimCheck(target, wanted) {
-  const find = () => theOne(target, (match) => controlFor(match, TICKABLE));
+  const find = () => theOne(target, tickBoxOf);
   const box = find();
   if (!(box instanceof Element)) return box;
-  if (isChecked(box) === wanted) return { done: true };
+  if (stateOf(box) === wanted) return { done: true };
   if (!wanted && box.matches("[type=radio], [role=radio]")) return { radio: true };
   findBox = () => (box.isConnected ? box : find());
   return aimPress(find);
@@ -60,7 +59,16 @@ export async function aimCheck(target, wanted) {
 /** The state of the box that was last aimed at; null if it has gone. */
 export function checkedNow() {
   const box = findBox?.();
-  return box instanceof Element ? isChecked(box) : null;
+  return box instanceof Element ? stateOf(box) : null;
+}
+
+/**
+ * "mixed" for a box that stands for several others, of which only some are ticked.
+ * @param {Element} box
+ */
+function stateOf(box) {
+  if (box.matches("[type=checkbox]:indeterminate, [aria-checked=mixed]")) return "mixed";
+  return isChecked(box) ?? box.matches("[aria-pressed=true]");
 }
 
 /**
@@ -92,9 +100,12 @@ export function throughFrame(ref, inside, guarded) {
   return { point };
 }
 
-/** @param {Find} find */
-async function aimPress(find) {
-  const ready = await actionable(find, reaches, { aimed: true });
+/**
+ * @param {Find} find
+ * @param {typeof reaches} counts whether a click on an element is a click on the one that was found
+ */
+export async function aimPress(find, counts = reachesSurface) {
+  const ready = await actionable(find, counts, { aimed: true });
   if ("problem" in ready) return ready;
   let { element } = ready;
   /** @param {MouseEvent} event */
@@ -103,7 +114,7 @@ async function aimPress(find) {
     const now = element.isConnected ? element : find();
     if (!(now instanceof Element)) return false;
     element = now;
-    return isEnabled(element) && reaches(element, elementAt({ x: event.clientX, y: event.clientY }));
+    return isEnabled(element) && counts(element, elementAt({ x: event.clientX, y: event.clientY }));
   }
   begin();
   noticeLostClick(() => element, find, guard(PRESS_EVENTS, isOnTarget), isOnTarget);

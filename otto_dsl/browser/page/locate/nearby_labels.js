@@ -2,11 +2,14 @@
 
 import { labelsOf, nameOf } from "./roles.js";
 import { normalise, visibleText } from "../core/text.js";
+import { select } from "../core/css.js";
+import { RICH_EDITOR } from "../core/fields.js";
 import { isDisplayed } from "../core/visibility.js";
 
 const FIELDS = "input:not([type=hidden]), textarea, select";
 const NAMED_BY_OWN_TEXT = "fieldset, [role=checkbox], [role=radio], [role=switch]";
 const BOXES = "[type=checkbox], [type=radio]";
+const DRAWN = `${FIELDS}, ${RICH_EDITOR}, [aria-haspopup], [aria-checked], [role=combobox], [role=listbox], [role=slider], [role=spinbutton]`;
 const LEVELS_TRIED = 3;
 
 export const CAPTIONED = `${FIELDS}, ${NAMED_BY_OWN_TEXT}`;
@@ -41,6 +44,30 @@ export function wordsBeside(field) {
     from = from.parentElement;
   }
   return "";
+}
+
+/**
+ * What a caption is for: the element that its `for` names, or else the next one, if that holds controls
+ * with no visible label of their own.
+ * @param {Element} caption
+ */
+export function controlAfter(caption) {
+  const label = caption.closest("label");
+  if (label?.control || caption.closest(`a, button, thead, ${DRAWN}`)) return null;
+  const named = label?.htmlFor && /** @type {Document} */ (label.getRootNode()).getElementById(label.htmlFor);
+  if (named) return named;
+  /** @type {Element | null} */
+  let from = caption;
+  for (let level = 0; from && !from.nextElementSibling && level < LEVELS_TRIED; level++)
+    from = from.parentElement;
+  if (!from || normalise(visibleText(from)).length > normalise(visibleText(caption)).length + 2) return null;
+  let next = from.nextElementSibling;
+  while (next?.matches("br")) next = next.nextElementSibling;
+  if (!next || next.matches("form, table")) return null;
+  const controls = [next, ...select(DRAWN, next)].filter((each) => each.matches(DRAWN));
+  const hasOwnLabel = (/** @type {Element} */ control) =>
+    !control.matches("[type=radio]") && Boolean(/** @type {HTMLInputElement} */ (control).labels?.length);
+  return controls.length && !controls.some(hasOwnLabel) ? next : null;
 }
 
 /** @param {Node} node */

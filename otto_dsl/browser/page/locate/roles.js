@@ -82,14 +82,20 @@ export const labelsOf = remembered((/** @type {Element} */ element) => allLabels
  */
 function allLabels(element, inFull) {
   const scope = /** @type {Document} */ (element.getRootNode());
-  const named = (element.getAttribute("aria-labelledby")?.split(/\s+/) ?? []).flatMap((id) => {
-    const label = scope.getElementById?.(id);
-    return label ? [saidBy(label, inFull, element) || spokenContent(label, inFull, element)] : [];
-  });
+  const sources = (element.getAttribute("aria-labelledby")?.split(/\s+/) ?? []).flatMap(
+    (id) => scope.getElementById?.(id) ?? [],
+  );
+  const said = (/** @type {Element} */ label) =>
+    saidBy(label, inFull, element) || spokenContent(label, inFull, element);
+  // A drop-down list is often named by its label and then by its own value.
+  const outside = element.matches("[role=combobox], [aria-haspopup]")
+    ? sources.filter((label) => !element.contains(label))
+    : sources;
   const field = /** @type {HTMLInputElement} */ (element);
   const labels = [...(builtIn(field, "labels") ?? [])].map((label) => spokenContent(label, inFull, element));
   return [
-    named.join(" "),
+    ...(inFull || outside.length === sources.length ? [] : [outside.map(said).join(" ")]),
+    sources.map(said).join(" "),
     element.getAttribute("aria-label") ?? "",
     ...(inFull ? [labels.join(" ")] : labels),
   ]

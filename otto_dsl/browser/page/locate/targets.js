@@ -1,6 +1,6 @@
 // From a target, as a command writes it, to elements.
 
-import { CAPTIONED, captionsOf } from "./nearby_labels.js";
+import { CAPTIONED, captionsOf, controlAfter } from "./nearby_labels.js";
 import { select } from "../core/css.js";
 import { Failure } from "../core/failure.js";
 import { elementOf } from "../core/refs.js";
@@ -125,10 +125,24 @@ function match(query, root) {
   if (role) return select(cssForRole(role.toLowerCase()), root).filter(accepts);
   if (query.testId) return select(withAny(TEST_ID_ATTRIBUTES), root).filter(accepts);
   // A custom element often repeats these on the field inside it.
-  if (query.label) return innermost(preferringRealLabels(select(LABELLED, root).filter(accepts)));
+  if (query.label) {
+    const found = innermost(preferringRealLabels(select(LABELLED, root).filter(accepts)));
+    return found.length ? found : afterCaption(query, root);
+  }
   if (query.placeholder) return innermost(select(withAny(PLACEHOLDER_ATTRIBUTES), root).filter(accepts));
   const [wanted] = textMatchers(query);
   return wanted ? smallestSaying(wanted, root, accepts) : innermost(select("*", root).filter(accepts));
+}
+
+/**
+ * A control that the page draws itself often has a caption that is not tied to it.
+ * @param {Query} query
+ * @param {Root} root
+ */
+function afterCaption({ label = [], ...rest }, root) {
+  const marked = [label].flat().flatMap((text) => ["", ":", "*", " *"].map((mark) => text + mark));
+  const captions = smallestSaying(textMatchers({ text: marked })[0], root, isDisplayed);
+  return captions.flatMap((caption) => controlAfter(caption) ?? []).filter(filterFor(rest));
 }
 
 /** @param {Element[]} found */

@@ -4,7 +4,7 @@ import { select } from "../core/css.js";
 import { isChecked } from "../locate/describe.js";
 import { RICH_EDITOR } from "../core/fields.js";
 import { targetFor } from "./generate_target.js";
-import { surfacesOf } from "../input/hit_target.js";
+import { surfacesOf } from "../locate/stand_ins.js";
 import { refOf } from "../core/refs.js";
 import { nameOf, roleOf } from "../locate/roles.js";
 import { abridge, visibleText } from "../core/text.js";

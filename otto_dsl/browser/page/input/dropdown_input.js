@@ -1,0 +1,292 @@
+// Choosing from a list that the page draws itself. dropdowns.py sends the input, and asks here what it did.
+
+import { begin } from "../activity/reaction.js";
+import { select } from "../core/css.js";
+import { Failure } from "../core/failure.js";
+import { FILLABLE } from "../core/fields.js";
+import { nextFrame } from "../core/mutations.js";
+import { refOf } from "../core/refs.js";
+import { visibleText } from "../core/text.js";
+import { closest, contains, focused, lineage } from "../core/tree.js";
+import { isEnabled } from "../core/visibility.js";
+import { choiceOf, outlineOf, shownParts, shownValues, textFieldOf } from "../locate/drawn_controls.js";
+import { folded, isSameText, isTicked, optionsIn, optionsMeant } from "../locate/list_options.js";
+import { isShown, untilStill, watchForPopups } from "../locate/popup_layers.js";
+import { theOne } from "./actionable.js";
+import { aimPress } from "./pointer.js";
+
+/** @typedef {import("../locate/list_options.js").Option} Option */
+
+/**
+ * @typedef {object} Choosing
+ * @property {() => Element | null} control
+ * @property {ReturnType<typeof watchForPopups>} popupsOf
+ * @property {string[]} shownBefore
+ * @property {Set<string>} offered the options that have been seen
+ * @property {Map<string, Option>} picked for each wanted text, the option that it proved to mean
+ */
+
+const REMOVES = /\b(remove|clear|delete|close|deselect)|^[×✕✖x]$/i;
+const BUTTON = "button, [role=button], a, svg, i";
+
+/** @type {Choosing | null} */
+let choosing = null;
+
+/** @param {import("../locate/targets.js").Target} target */
+export function start(target) {
+  const first = theOne(target, choiceOf);
+  if (!(first instanceof Element)) return first;
+  let control = first;
+  const current = () => {
+    const found = control.isConnected ? control : theOne(target, choiceOf);
+    return found instanceof Element ? (control = found) : null;
+  };
+  const shownBefore = shownValues(control);
+  choosing = {
+    control: current,
+    popupsOf: watchForPopups(),
+    shownBefore,
+    offered: new Set(),
+    picked: new Map(),
+  };
+  return null;
+}
+
+/**
+ * The state of the list, or null once it has left the page.
+ * @param {string[]} wanted
+ */
+export async function look(wanted) {
+  await untilStill();
+  const control = choosing?.control();
+  if (!choosing || !control) return null;
+  const options = openOptions(control);
+  const search = searchFieldOf(control);
+  const chosen = chosenTexts(control, options);
+  const missing = wanted.filter((text) => !isChosen(text, chosen, control));
+  return {
+    isOpen: options.length > 0 || isExpanded(control),
+    search: search ? { ref: refOf(search), text: search.value } : null,
+    missing,
+    unwanted: missing.length ? [] : unwantedTexts(control, chosen, wanted),
+    shown: shownValues(control),
+    offered: [...choosing.offered],
+    isInDialog: closest(control, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]") !== null,
+  };
+}
+
+/** Aim at a part of the control that opens or closes it, and that removes nothing. */
+export function aimToggle() {
+  const control = choosing?.control();
+  if (!control) return { problem: "missing" };
+  if (!isEnabled(control)) return { problem: "disabled" };
+  const outline = outlineOf(control);
+  /** @type {(element: Element, hit: Element | null) => boolean} */
+  const isBlank = (element, hit) =>
+    contains(element, hit) &&
+    !lineage(hit).some((each) => contains(element, each) && each !== element && isRemover(each));
+  return aimPress(() => (outline.isConnected ? outline : { problem: "missing" }), isBlank);
+}
+
+/** As `aimToggle`, but null if the open list covers the control. */
+export async function aimClose() {
+  const aim = await aimToggle();
+  return "problem" in aim ? null : aim;
+}
+
+/**
+ * Aim at the option that a text means, or give null if it is not drawn.
+ * @param {string} wanted
+ * @param {boolean} isLastResort
+ */
+export function aimOption(wanted, isLastResort) {
+  const control = choosing?.control();
+  if (!choosing || !control) return null;
+  const meant = () => optionsMeant(openOptions(control), wanted, isLastResort);
+  const [option, another] = meant();
+  if (!option) return null;
+  if (another) {
+    const both = `"${option.text}" or "${another.text}"`;
+    throw new Failure("select_failed", `"${wanted}" could mean ${both}. Write the option in full.`);
+  }
+  choosing.picked.set(wanted, option);
+  if (isTicked(option.element) && wanted !== option.text) return { isChosen: true };
+  return aimPress(() => meant()[0]?.element ?? { problem: "missing" });
+}
+
+/**
+ * Aim at the button that takes a value out of the control, or give null if it has none.
+ * @param {string} text
+ */
+export function aimRemover(text) {
+  const control = choosing?.control();
+  const button = control && removerOf(control, text);
+  return button ? aimPress(() => (button.isConnected ? button : { problem: "missing" })) : null;
+}
+
+/**
+ * Move through a list that draws only the options in view. False if it is at its end.
+ * @param {boolean} toStart
+ */
+export async function scrollList(toStart) {
+  const control = choosing?.control();
+  const [first] = control ? openOptions(control) : [];
+  const scroller = lineage(first?.element ?? null).find(
+    (each) =>
+      !contains(each, control ?? null) &&
+      each.scrollHeight > each.clientHeight + 1 &&
+      getComputedStyle(each).overflowY !== "visible" &&
+      each !== first.element,
+  );
+  if (!scroller) return false;
+  begin();
+  const from = scroller.scrollTop;
+  const drawnTo = Math.max(...optionsIn(scroller).map(({ element }) => element.getBoundingClientRect().top));
+  const distance = Math.max(drawnTo - scroller.getBoundingClientRect().top, scroller.clientHeight / 2);
+  scroller.scrollTo({ top: toStart ? 0 : from + distance, behavior: "instant" });
+  await nextFrame(2);
+  return scroller.scrollTop !== from;
+}
+
+/**
+ * Whether the open list marks these options as chosen, and no others.
+ * @param {string[]} wanted
+ */
+export function marksOnly(wanted) {
+  const control = choosing?.control();
+  const options = control ? openOptions(control) : [];
+  const marked = options.filter(({ element }) => isTicked(element));
+  return marked.length === wanted.length && wanted.every((text) => optionsMeant(marked, text, true).length);
+}
+
+/** @param {Element} control */
+function popupsOf(control) {
+  if (control.matches("[role=listbox]:not([aria-expanded], [aria-haspopup])")) return [control];
+  return choosing?.popupsOf(control, outlineOf(control)) ?? [];
+}
+
+/** @param {Element} control */
+function openOptions(control) {
+  const shown = new Set(
+    control.matches("[role=listbox]") ? [] : shownParts(control).map((each) => each.element),
+  );
+  const options = popupsOf(control)
+    .flatMap(optionsIn)
+    .filter(({ element }) => element.hasAttribute("role") || !shown.has(element));
+  for (const { text, element } of options) if (isEnabled(element)) choosing?.offered.add(text);
+  return options;
+}
+
+/** @param {Element} control */
+function isExpanded(control) {
+  const outline = outlineOf(control);
+  return outline.matches("[aria-expanded=true]") || select("[aria-expanded=true]", outline).length > 0;
+}
+
+/** @param {Element} control */
+function searchFieldOf(control) {
+  const inPopup = popupsOf(control).flatMap((popup) => select("input", popup).filter(isShown));
+  const fields = [...inPopup, textFieldOf(control)];
+  const field = fields.find((each) => each?.matches(FILLABLE) && !each.matches("[readonly], :disabled"));
+  return /** @type {HTMLInputElement | undefined} */ (field);
+}
+
+/**
+ * What the control holds, as far as the page tells.
+ * @param {Element} control
+ * @param {Option[]} options
+ */
+function chosenTexts(control, options) {
+  if (control instanceof HTMLSelectElement) return shownValues(control);
+  const offered = new Set([...(choosing?.offered ?? [])].map(folded));
+  const field = textFieldOf(control);
+  const isSearch = field && field.value && field === focused() && !field.readOnly;
+  const isAlwaysOpen = popupsOf(control)[0] === control;
+  const shown = isAlwaysOpen ? [] : shownValues(control).slice(isSearch ? 1 : 0);
+  const values = shown.flatMap((text) => {
+    const parts = text.split(/\s*[,;]\s+|,/);
+    return !offered.has(folded(text)) && parts.every((part) => offered.has(folded(part))) ? parts : [text];
+  });
+  const isMarked = (/** @type {Option} */ { element }) =>
+    isTicked(element) || (isAlwaysOpen && element.matches("[aria-selected=true]"));
+  return [...new Set([...values, ...options.filter(isMarked).map(({ text }) => text)])];
+}
+
+/**
+ * @param {string} wanted
+ * @param {string[]} chosen
+ * @param {Element} control
+ */
+function isChosen(wanted, chosen, control) {
+  const option = choosing?.picked.get(wanted);
+  const names = option ? [option.text, option.lines[0] ?? wanted] : [wanted];
+  if (chosen.some((text) => names.some((name) => isSameText(text, name)))) return true;
+  if (!option || control instanceof HTMLSelectElement) return false;
+  // A control may show more or less than its option did, such as "Sort: Newest" for "Newest".
+  const isOtherOption = (/** @type {string} */ text) =>
+    [...(choosing?.offered ?? [])].some((other) => isSameText(other, text));
+  return chosen.some(
+    (text) =>
+      !choosing?.shownBefore.includes(text) &&
+      !isOtherOption(text) &&
+      (hasWords(text, names[1]) || hasWords(option.text, text)),
+  );
+}
+
+/**
+ * What a list of several choices holds, apart from what is wanted.
+ * @param {Element} control
+ * @param {string[]} chosen
+ * @param {string[]} wanted
+ */
+function unwantedTexts(control, chosen, wanted) {
+  const meant = wanted.map((text) => choosing?.picked.get(text)?.text ?? text);
+  const offered = [...(choosing?.offered ?? [])];
+  const isValue = (/** @type {string} */ text) =>
+    control instanceof HTMLSelectElement ||
+    offered.some((option) => isSameText(option, text)) ||
+    removerOf(control, text) !== null;
+  const isMeant = (/** @type {string} */ text) =>
+    meant.some((each) => isSameText(each, text)) ||
+    wanted.some((each) => choosing?.picked.get(each)?.lines.some((line) => isSameText(line, text))) ||
+    (!offered.includes(text) && meant.some((each) => hasWords(each, text) || hasWords(text, each)));
+  return chosen.filter((text) => !isMeant(text) && isValue(text));
+}
+
+/**
+ * @param {string} text
+ * @param {string} part
+ */
+function hasWords(text, part) {
+  const words = (/** @type {string} */ each) =>
+    ` ${folded(each)
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join(" ")} `;
+  return words(text).includes(words(part));
+}
+
+/**
+ * The button in the chip that shows this value.
+ * @param {Element} control
+ * @param {string} text
+ */
+function removerOf(control, text) {
+  const parts = shownParts(control);
+  const own = parts.find((part) => isSameText(part.text, text))?.element ?? null;
+  const outline = outlineOf(control);
+  const others = [control, ...parts.map(({ element }) => element).filter((each) => each !== own)];
+  const isChip = (/** @type {Element} */ each) =>
+    each !== outline && contains(outline, each) && !others.some((other) => contains(each, other));
+  const chip = lineage(own).filter(isChip).at(-1);
+  const inside = chip ? select("*", chip).filter(isShown) : [];
+  return (
+    inside.find(isRemover) ?? inside.findLast((each) => each.matches(BUTTON) && !contains(each, own)) ?? null
+  );
+}
+
+/** @param {Element} element */
+function isRemover(element) {
+  const names = ["aria-label", "title", "class"].map((name) => element.getAttribute(name) ?? "");
+  const text = visibleText(element);
+  return text.length < 2 && [...names, text].some((name) => REMOVES.test(name.replaceAll("_", " ")));
+}

@@ -1,0 +1,169 @@
+// Letting a field commit its text, as it does when a person moves on from it.
+
+import { begin, isQuiet } from "../activity/reaction.js";
+import { sourceText } from "../core/text.js";
+import { closest, contains, focused } from "../core/tree.js";
+import { COMBOBOX } from "../locate/field_kinds.js";
+import { isShown, layerOf } from "../locate/popup_layers.js";
+import { findAll } from "../locate/targets.js";
+import { guard } from "./guard.js";
+import { NUMBER } from "./same_value.js";
+
+/**
+ * @typedef {object} Typing
+ * @property {HTMLElement} field
+ * @property {string} text
+ * @property {boolean} hadFocus
+ * @property {MutationObserver} observer
+ * @property {Set<Node>} added to the page since the text went in
+ * @property {Set<Node>} changed
+ */
+
+const FOCUS_EVENTS = ["blur", "focusout", "focus", "focusin"];
+const MAX_WATCHED = 500;
+
+/** @type {Typing | null} */
+let typing = null;
+/** The field that otto took the keyboard from. @type {HTMLElement | null} */
+let left = null;
+
+/**
+ * Call this before the field gets the focus.
+ * @param {HTMLElement} field
+ * @param {string} text
+ */
+export function watchTyping(field, text) {
+  typing?.observer.disconnect();
+  const observer = new MutationObserver(note);
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["class", "style", "hidden"],
+  });
+  typing = { field, text, hadFocus: field === focused(), observer, added: new Set(), changed: new Set() };
+  left = null;
+}
+
+/**
+ * Leave the field if that is harmless. It is not while suggestions show or may be on their way, since the next
+ * step may click one, nor for an editor that the page opened with the focus in it, which would close.
+ * Such a field gets only its `change`.
+ * @param {boolean} isSettled whether the page has had its time to react
+ * @returns {"left" | "held" | "kept" | "later"} "held" if it is to be left before input goes elsewhere
+ */
+export function commit(isSettled) {
+  if (!typing?.field.isConnected || typing.field !== focused()) return "kept";
+  const { field, text, hadFocus } = typing;
+  if (closest(field, COMBOBOX) && !field.matches("[list]")) return "held";
+  const isNumber = NUMBER.test(text);
+  const isBusy = !isSettled && !isQuiet();
+  if (isBusy && isNumber) return "later";
+  const suggests = isBusy || showsSuggestions(typing);
+  if (!suggests && (isNumber || !hadFocus)) {
+    leave();
+    return "left";
+  }
+  sendChange(field);
+  return hadFocus ? "kept" : "held";
+}
+
+export function leave() {
+  typing?.observer.disconnect();
+  left = typing?.field ?? null;
+  left?.blur();
+  // A later `press` cannot reach into a frame to give the keyboard back.
+  if (window !== top) takeBackFocus();
+}
+
+/** Take the keyboard from whatever has it. That closes most popups, and drops text that is only a search. */
+export function dropFocus() {
+  begin();
+  guard([], () => true);
+  left = /** @type {HTMLElement | null} */ (focused());
+  left?.blur();
+}
+
+/** Keys that name no target are for the field that was just filled. */
+export function takeBackFocus() {
+  if (focused() === document.body) left?.focus({ preventScroll: true });
+  left = null;
+}
+
+/**
+ * Whether input to the target would be a move away from the field that is held. Null while nothing matches.
+ * @param {import("../locate/targets.js").Target} target
+ */
+export function isElsewhere(target) {
+  if (!typing) return true;
+  const { field, added } = typing;
+  const found = findAll(target);
+  const isOfField = (/** @type {Element} */ element) =>
+    element === field ||
+    closest(element, "[role=listbox], [role=option]") ||
+    (!closest(field, COMBOBOX) && [...added].some((node) => node.contains(element))) ||
+    (layerOf(element, field) && isInChanged(element));
+  return found.length ? !found.some(isOfField) : null;
+}
+
+/** Whether the field that is held still has the keyboard and the text. */
+export function isHeld() {
+  const field = /** @type {HTMLInputElement | undefined} */ (typing?.field);
+  return field === focused() && field?.value === typing?.text;
+}
+
+/**
+ * Whether the page has added the text. A field for tags empties itself, and shows the text beside it.
+ * @param {string} text
+ */
+export function showsAsNew(text) {
+  note(typing?.observer.takeRecords() ?? []);
+  return [...(typing?.added ?? [])].some((node) => node.isConnected && sourceText(node).includes(text));
+}
+
+/** @param {MutationRecord[]} records */
+function note(records) {
+  for (const { target, addedNodes } of records) {
+    if (!typing || typing.added.size + typing.changed.size > MAX_WATCHED)
+      return typing?.observer.disconnect();
+    typing.changed.add(target);
+    for (const node of addedNodes) typing.added.add(node);
+  }
+}
+
+/** @param {Element} element */
+function isInChanged(element) {
+  const nodes = typing ? [...typing.added, ...typing.changed] : [];
+  return nodes.some(
+    (node) => node instanceof Element && contains(node, element) && !contains(node, typing?.field ?? null),
+  );
+}
+
+/** @param {Typing} typing */
+function showsSuggestions({ field, observer, added, changed }) {
+  note(observer.takeRecords());
+  const isSuggestion = (/** @type {Node} */ node) =>
+    node instanceof Element &&
+    !closest(node, "label") &&
+    !contains(node, field) &&
+    isShown(node) &&
+    sourceText(node).trim() !== "" &&
+    (layerOf(node, field) !== null ||
+      (added.has(node) && node.matches("li, a, ul, [role=option], [role=listbox]")));
+  return [...added, ...changed].some(isSuggestion);
+}
+
+/**
+ * The browser sends its own `change`, and only once, when the focus leaves. The page is not told of the move.
+ * @param {HTMLElement} field
+ */
+function sendChange(field) {
+  const muting = new AbortController();
+  for (const type of FOCUS_EVENTS)
+    addEventListener(type, (event) => event.stopImmediatePropagation(), {
+      capture: true,
+      signal: muting.signal,
+    });
+  field.blur();
+  if (focused() === document.body) field.focus({ preventScroll: true });
+  muting.abort();
+}
