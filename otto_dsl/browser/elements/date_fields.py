@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, TypedDict
 
 from otto_dsl.browser.elements import text_fields
 from otto_dsl.browser.elements.widget import Widget, not_kept
 from otto_dsl.core.errors import CommandError
+
+_NOT_ISO = re.compile(r"^\d\d?[-./]\d\d?[-./]\d\d")
 
 
 class _Field(TypedDict):
@@ -16,6 +19,7 @@ class _Field(TypedDict):
     formatted: str | None  # the date in the format that the field names
     retimed: str  # what it holds, with the wanted time
     isEditable: bool
+    showsDays: bool  # a calendar is open, though perhaps one that otto cannot read
     button: str | None  # opens its calendar
 
 
@@ -81,11 +85,13 @@ class DateField:
 
     def __init__(self, widget: Widget, ref: str, iso: str) -> None:
         self._widget, self._ref, self._iso = widget, ref, iso
+        self._old: str | None = None
 
     def fill(self) -> None:
         field = self._look()
         if not field:
             return
+        self._old = field["holds"]
         typed = field["formatted"] if field["isEditable"] else None
         if typed and self._type(typed):
             return
@@ -95,12 +101,12 @@ class DateField:
             message = f"{field['what']} is read-only, and otto found no calendar that sets it."
             raise CommandError("fill_failed", message, hint="`click` the field, and then what you want.")
         elif not typed:
-            self._type(self._iso)
+            self._type_unformatted()
         if (field := self._look()) and not field["isRight"]:
             raise not_kept(field["what"], field["holds"])
 
     def _look(self) -> _Field | None:
-        field: _Field | None = self._widget.read("date_input.look", self._ref, self._iso)
+        field: _Field | None = self._widget.read("date_input.look", self._ref, self._iso, self._old)
         return field
 
     def _calendar(self) -> _Calendar | None:
@@ -117,6 +123,20 @@ class DateField:
             text_fields.type_keys(self._widget, self._ref, text)
         self._leave()
         return self._is_right()
+
+    def _type_unformatted(self) -> None:
+        """A field that keeps the ISO text as it is may not have understood it, if it has another format."""
+        before = self._look()
+        self._type(self._iso)
+        if before and (field := self._look()) and field["holds"] == self._iso:
+            if before["showsDays"] or _NOT_ISO.search(before["holds"]):
+                message = f"otto cannot tell in what order {field['what']} takes the day and the month."
+                hint = "Write the date as the field shows it, such as 31/01/2026."
+                raise CommandError("fill_failed", message, hint=hint)
+
+    def _shows_days(self) -> bool:
+        field = self._look()
+        return bool(field and field["showsDays"])
 
     def _open_calendar(self, field: _Field) -> bool:
         for opener in filter(None, (self._ref, field["button"])):
@@ -166,9 +186,9 @@ class DateField:
     def _leave(self) -> None:
         """A calendar that stays open would cover what is below the field."""
         self._widget.drop_focus()
-        if self._calendar():
+        if self._shows_days():
             self._widget.act("date_input.pressOutside", self._ref)
-        if self._calendar():
+        if self._shows_days():
             self._widget.press("Escape")
             self._widget.drop_focus()
 

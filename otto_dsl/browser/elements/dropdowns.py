@@ -62,10 +62,12 @@ class _Dropdown:
     def __init__(self, widget: Widget, wanted: list[str]) -> None:
         self._widget = widget
         self._wanted = wanted
+        self._old_text = ""
         self.to_pick = list(wanted)
 
     def choose(self) -> None:
         state = self._look()
+        self._old_text = state["search"]["text"] if state["search"] else ""
         if not state["missing"] and len(state["shown"]) == len(self._wanted) and not state["isOpen"]:
             return
         for option in self._wanted:
@@ -111,7 +113,7 @@ class _Dropdown:
         try:
             self._widget.page.wait(await_option, self._widget.deadline)
         except CommandError:
-            self._search("")
+            self._search(self._old_text)
             self._close()
             raise
 

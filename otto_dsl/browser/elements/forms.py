@@ -66,8 +66,10 @@ def fill(page: Page, target: Target, text: str, deadline: Deadline, loading: Dea
 
 
 def _leave_held_field(ref: str, text: str, page: Page, place: Place) -> None:
-    """A list drops a text that was only typed into it, so then the option is chosen."""
+    """A text that was only typed into a list is not its value, until the option is chosen."""
     widget = Widget(page, place, place.deadline)
+    if widget.click_aimed("dropdown_input.aimSuggestion", text):
+        return
     widget.act("fill.commitNow", True)
     change = widget.read("fill.changeIn", text)
     if change and not change["isList"]:

@@ -4,7 +4,7 @@ import { nextFrame } from "../core/mutations.js";
 import { select } from "../core/css.js";
 import { describe } from "../locate/describe.js";
 import { bringIntoView, expose } from "./hit_target.js";
-import { surfacesOf } from "../locate/stand_ins.js";
+import { standInFor, surfacesOf } from "../locate/stand_ins.js";
 import { refOf } from "../core/refs.js";
 import { findAll } from "../locate/targets.js";
 import { closest, contains, innermost, lineage } from "../core/tree.js";
@@ -46,7 +46,11 @@ export function theOne(target, retarget = (match) => match) {
   }
   const subjects = [...new Set(visible.flatMap((match) => retarget(match) ?? []))];
   if (subjects.length < 2) return subjects[0] ?? { problem: "unsuitable", what: describe(visible[0]) };
-  const usable = subjects.filter((subject) => !isSetAside(subject));
+  // A hidden field and the parts of its stand-in often share a label.
+  const standIns = subjects.flatMap((subject) => standInFor(subject) ?? []);
+  const isPart = (/** @type {Element} */ subject) =>
+    !standInFor(subject) && standIns.some((standIn) => contains(standIn, subject));
+  const usable = subjects.filter((subject) => !isSetAside(subject) && !isPart(subject));
   return usable.length === 1 ? usable[0] : { problem: "ambiguous" };
 }
 

@@ -17,7 +17,7 @@ import {
 } from "../locate/date_parts.js";
 import { describe } from "../locate/describe.js";
 import { outlineOf, textBlocks } from "../locate/drawn_controls.js";
-import { arrowsOf, calendarFor, headerFieldsOf } from "../locate/month_view.js";
+import { arrowsOf, calendarFor, daysNear, headerFieldsOf } from "../locate/month_view.js";
 import { isShown, untilStill } from "../locate/popup_layers.js";
 
 /** @typedef {import("../locate/date_parts.js").Moment} Moment */
@@ -29,12 +29,13 @@ const OPENS_CALENDAR = /\b(calendar|date|datepicker|picker)\b/i;
  * The state of a date field. Null if it has left the page.
  * @param {string} ref
  * @param {string} iso
+ * @param {string | null} old what it held at first
  */
-export function look(ref, iso) {
+export function look(ref, iso, old) {
   const [field, moment] = [elementOf(ref), fromIso(iso)];
   if (!field || !moment) return null;
   const holds = visibleText(field);
-  const formatted = inFormatOf(field, moment);
+  const formatted = inFormatOf(field, moment, old ?? holds);
   const numbers = (/** @type {string} */ text) => String(text.match(/\d+/g)?.map(Number).slice(0, 3));
   const isInOrder =
     !formatted || !moment.year || /\p{L}{3}/u.test(holds) || numbers(holds) === numbers(formatted);
@@ -44,6 +45,7 @@ export function look(ref, iso) {
     holds,
     isRight: showsMoment(holds, moment) && isInOrder,
     formatted,
+    showsDays: daysNear(field).length > 0,
     retimed: withTime(holds, moment),
     isEditable: field.matches("input:not([readonly])"),
     button: button ? refOf(button) : null,

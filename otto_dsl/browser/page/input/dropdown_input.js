@@ -6,13 +6,13 @@ import { Failure } from "../core/failure.js";
 import { FILLABLE } from "../core/fields.js";
 import { nextFrame } from "../core/mutations.js";
 import { refOf } from "../core/refs.js";
-import { visibleText } from "../core/text.js";
 import { closest, contains, focused, lineage } from "../core/tree.js";
 import { isEnabled } from "../core/visibility.js";
-import { choiceOf, outlineOf, shownParts, shownValues, textFieldOf } from "../locate/drawn_controls.js";
+import { choiceOf, isOutside, isRemover, outlineOf, shownParts, shownValues, textFieldOf } from "../locate/drawn_controls.js";
 import { folded, isSameText, isTicked, optionsIn, optionsMeant } from "../locate/list_options.js";
 import { isShown, untilStill, watchForPopups } from "../locate/popup_layers.js";
 import { theOne } from "./actionable.js";
+import { suggestionLayers } from "./field_commit.js";
 import { aimPress } from "./pointer.js";
 
 /** @typedef {import("../locate/list_options.js").Option} Option */
@@ -22,11 +22,11 @@ import { aimPress } from "./pointer.js";
  * @property {() => Element | null} control
  * @property {ReturnType<typeof watchForPopups>} popupsOf
  * @property {string[]} shownBefore
+ * @property {boolean} [saysIfOpen]
  * @property {Set<string>} offered the options that have been seen
  * @property {Map<string, Option>} picked for each wanted text, the option that it proved to mean
  */
 
-const REMOVES = /\b(remove|clear|delete|close|deselect)|^[×✕✖x]$/i;
 const BUTTON = "button, [role=button], a, svg, i";
 
 /** @type {Choosing | null} */
@@ -61,11 +61,13 @@ export async function look(wanted) {
   const control = choosing?.control();
   if (!choosing || !control) return null;
   const options = openOptions(control);
+  choosing.saysIfOpen ||= isExpanded(control);
   const search = searchFieldOf(control);
   const chosen = chosenTexts(control, options);
   const missing = wanted.filter((text) => !isChosen(text, chosen, control));
   return {
-    isOpen: options.length > 0 || isExpanded(control),
+    // A list that says when it is open is believed, since its options may take a while to go.
+    isOpen: choosing.saysIfOpen ? isExpanded(control) : options.length > 0,
     search: search ? { ref: refOf(search), text: search.value } : null,
     missing,
     unwanted: missing.length ? [] : unwantedTexts(control, chosen, wanted),
@@ -112,6 +114,15 @@ export function aimOption(wanted, isLastResort) {
   choosing.picked.set(wanted, option);
   if (isTicked(option.element) && wanted !== option.text) return { isChosen: true };
   return aimPress(() => meant()[0]?.element ?? { problem: "missing" });
+}
+
+/**
+ * Aim at the suggestion that is just what `fill` typed, or give null if there is none.
+ * @param {string} text
+ */
+export function aimSuggestion(text) {
+  const find = () => optionsMeant(suggestionLayers().flatMap(optionsIn), text, false)[0]?.element;
+  return find() ? aimPress(() => find() ?? { problem: "missing" }) : null;
 }
 
 /**
@@ -167,12 +178,13 @@ function popupsOf(control) {
 
 /** @param {Element} control */
 function openOptions(control) {
-  const shown = new Set(
-    control.matches("[role=listbox]") ? [] : shownParts(control).map((each) => each.element),
-  );
-  const options = popupsOf(control)
-    .flatMap(optionsIn)
-    .filter(({ element }) => element.hasAttribute("role") || !shown.has(element));
+  const outline = outlineOf(control);
+  const box = outline.getBoundingClientRect();
+  const popups = popupsOf(control);
+  // What is drawn inside the control's own box is its value.
+  const isValue = (/** @type {Element} */ element) =>
+    popups[0] !== control && contains(outline, element) && !isOutside(element, box);
+  const options = popups.flatMap(optionsIn).filter(({ element }) => !isValue(element));
   for (const { text, element } of options) if (isEnabled(element)) choosing?.offered.add(text);
   return options;
 }
@@ -282,11 +294,4 @@ function removerOf(control, text) {
   return (
     inside.find(isRemover) ?? inside.findLast((each) => each.matches(BUTTON) && !contains(each, own)) ?? null
   );
-}
-
-/** @param {Element} element */
-function isRemover(element) {
-  const names = ["aria-label", "title", "class"].map((name) => element.getAttribute(name) ?? "");
-  const text = visibleText(element);
-  return text.length < 2 && [...names, text].some((name) => REMOVES.test(name.replaceAll("_", " ")));
 }

@@ -4,6 +4,7 @@ import { begin, isQuiet } from "../activity/reaction.js";
 import { sourceText } from "../core/text.js";
 import { closest, contains, focused } from "../core/tree.js";
 import { COMBOBOX } from "../locate/field_kinds.js";
+import { captionsOf } from "../locate/nearby_labels.js";
 import { isShown, layerOf } from "../locate/popup_layers.js";
 import { findAll } from "../locate/targets.js";
 import { guard } from "./guard.js";
@@ -64,7 +65,7 @@ export function commit(isSettled) {
     return "left";
   }
   sendChange(field);
-  return hadFocus ? "kept" : "held";
+  return suggests ? "held" : "kept";
 }
 
 export function leave() {
@@ -103,6 +104,20 @@ export function isElsewhere(target) {
     (!closest(field, COMBOBOX) && [...added].some((node) => node.contains(element))) ||
     (layerOf(element, field) && isInChanged(element));
   return found.length ? !found.some(isOfField) : null;
+}
+
+/** What has opened under the field since it was typed in. A search's suggestions are no choice that must be made. */
+export function suggestionLayers() {
+  if (!typing || isSearch(typing.field)) return [];
+  const { field, added, changed } = typing;
+  const elements = [...added, ...changed].filter((node) => node instanceof Element);
+  return [...new Set(elements.flatMap((element) => layerOf(element, field) ?? []))];
+}
+
+/** @param {Element} field */
+function isSearch(field) {
+  const words = [...captionsOf(field), field.getAttribute("placeholder"), field.getAttribute("name")].join(" ");
+  return closest(field, "search, [role=search], [role=searchbox]") || /\b(search|find|query|q)\b/i.test(words);
 }
 
 /** Whether the field that is held still has the keyboard and the text. */

@@ -1,9 +1,8 @@
 // Finding out what kind of list a target is, and choosing from the browser's own.
 
 import { actionable, theOne } from "./actionable.js";
-import { select } from "../core/css.js";
 import { describe } from "../locate/describe.js";
-import { RADIO, choiceOf } from "../locate/drawn_controls.js";
+import { choiceOf, radiosIn } from "../locate/drawn_controls.js";
 import { Failure } from "../core/failure.js";
 import { announceChange } from "../core/fields.js";
 import { guard, reportStopped } from "./guard.js";
@@ -26,7 +25,7 @@ export async function aimSelect(target, wanted) {
   const list = theOne(target, choiceOf);
   if (!(list instanceof Element)) return list;
   const isNative = list instanceof HTMLSelectElement;
-  const hasRadios = !isNative && select(RADIO, list).length > 0;
+  const hasRadios = !isNative && radiosIn(list).length > 0;
   const takesOne = isNative ? !list.multiple : hasRadios || list.matches("input[list]");
   if (takesOne && wanted.length !== 1) {
     throw new Failure("select_failed", `${describe(list)} takes one option, and not ${wanted.length}.`);
@@ -53,7 +52,7 @@ export async function aimSelect(target, wanted) {
  * @param {string} wanted
  */
 function radioFor(group, wanted) {
-  const options = select(RADIO, group).map((element) => {
+  const options = radiosIn(group).map((element) => {
     const text = captionsOf(element).find(Boolean) ?? "";
     return { element, text, lines: [text] };
   });

@@ -44,9 +44,10 @@ export function fromIso(text) {
  * The date and time in the format that the field asks for, as with "DD/MM/YYYY". Null if it names none.
  * @param {Element} field
  * @param {Moment} moment
+ * @param {string} old what the field held, which is an example of its format
  */
-export function inFormatOf(field, moment) {
-  const hints = hintsOf(field);
+export function inFormatOf(field, moment, old) {
+  const hints = [...hintsOf(field), formatOfExample(old), formatOfExample(field.getAttribute("placeholder") ?? "")];
   const date = moment.year ? hints.map((hint) => formatDate(hint, moment)).find(Boolean) : "";
   const [format, seconds, period] = hints.map((hint) => TIME_FORMAT.exec(hint)).find(Boolean) ?? [];
   if (moment.year ? !date : !format) return null;
@@ -165,6 +166,18 @@ function hintsOf(field) {
     ...labelsOf(field),
     ...described.map((id) => scope.getElementById(id)?.textContent ?? ""),
   ];
+}
+
+/**
+ * "DD/MM/YYYY" for "25/01/2026". Nothing for "05/01/2026", which may be in either order.
+ * @param {string} example
+ */
+function formatOfExample(example) {
+  const [date, first, gap, second] = /\b(\d\d?)([-./])(\d\d?)\2\d{4}\b/.exec(example) ?? [];
+  if (!date || Number(first) > 12 === Number(second) > 12) return "";
+  const time = TIME.exec(example);
+  const clock = time ? ` hh:mm${time[3] ? ":ss" : ""}${time[5] ? " a" : ""}` : "";
+  return [...(Number(first) > 12 ? ["DD", "MM"] : ["MM", "DD"]), "YYYY"].join(gap) + clock;
 }
 
 /**

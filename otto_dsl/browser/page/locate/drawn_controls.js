@@ -3,15 +3,16 @@
 import { select } from "../core/css.js";
 import { FILLABLE, controlFor } from "../core/fields.js";
 import { NATIVE_BOX, OPENS_LIST, isConcealed, standInFor } from "./stand_ins.js";
-import { normalise } from "../core/text.js";
+import { normalise, visibleText } from "../core/text.js";
 import { closest, contains, innermost, lineage, parentOf, shownChildren } from "../core/tree.js";
 import { isDisplayed, isVisible } from "../core/visibility.js";
 
 export const TICK_BOX = `${NATIVE_BOX}, [aria-checked], [aria-pressed], [role=checkbox], [role=switch], [role=radio]`;
-export const RADIO = "input[type=radio]:not([aria-hidden=true]), [role=radio]";
+const RADIO = "input[type=radio]:not([aria-hidden=true]), [role=radio]";
 export const LIST = "[role=listbox], [role=menu], [role=tree]";
 
 const CONTROLS = `${FILLABLE}, select, [role=combobox]`;
+const REMOVES = /\b(remove|clear|delete|close|deselect)(?!able|d\b)|^[×✕✖x]$/i;
 const MAX_OUTLINE_LEVELS = 6;
 const MAX_PADDING = 32;
 
@@ -51,12 +52,21 @@ export function dropdownOf(element) {
 }
 
 /**
- * What `select` chooses from: a drop-down list, or a group of radio buttons.
+ * What `select` chooses from: a drop-down list, a group of radio buttons, or a field that may offer suggestions.
  * @param {Element} element
  */
 export function choiceOf(element) {
-  if (element.matches("select")) return element;
-  return select(RADIO, element).length ? element : dropdownOf(element);
+  if (element.matches("select") || radiosIn(element).length) return element;
+  return dropdownOf(element) ?? controlFor(element, "input:is(:not([type]), [type=text], [type=search])");
+}
+
+/**
+ * Those given to its slots are included.
+ * @param {Element} group
+ */
+export function radiosIn(group) {
+  const radios = select(RADIO, select("slot", group).length ? document : group);
+  return radios.filter((radio) => contains(group, radio));
 }
 
 /**
@@ -64,7 +74,7 @@ export function choiceOf(element) {
  * @param {Element} control
  */
 export function outlineOf(control) {
-  let outline = (isConcealed(control) && standInFor(control)) || control;
+  let outline = standInFor(control) ?? control;
   const inner = outline;
   const { labels } = /** @type {HTMLInputElement} */ (control);
   for (const parent of lineage(parentOf(outline)).slice(0, MAX_OUTLINE_LEVELS)) {
@@ -90,7 +100,7 @@ export function shownParts(control) {
   const outline = outlineOf(control);
   const box = outline.getBoundingClientRect();
   const isValue = (/** @type {Element} */ element) => {
-    if (element.matches("label, legend, select, textarea, style, script, svg")) return false;
+    if (element.matches("label, legend, select, textarea, style, script, svg") || isRemover(element)) return false;
     if (element.matches(LIST) && !contains(element, control) && isOutside(element, box)) return false;
     const { display, position } = getComputedStyle(element);
     if (display === "contents") return true;
@@ -123,6 +133,18 @@ export function textFieldOf(control) {
   );
   const field = fields.find((each) => !each.matches("[aria-hidden=true]"));
   return /** @type {HTMLInputElement | undefined} */ (field);
+}
+
+/**
+ * Whether it is a button that takes one value, or all, out of a control.
+ * @param {Element} element
+ */
+export function isRemover(element) {
+  const [label, title, classes] = ["aria-label", "title", "class"].map((name) => element.getAttribute(name) ?? "");
+  const text = visibleText(element);
+  if (text.length > 1) return element.matches("button") && /^(remove|clear|deselect)\b/i.test(label || title);
+  const isIcon = !element.matches(CONTROLS) && !select(CONTROLS, element).length;
+  return isIcon && [label, title, classes.replaceAll("_", " "), text].some((name) => REMOVES.test(name));
 }
 
 /**
@@ -174,7 +196,7 @@ function isRowOfChips(element) {
  * @param {Element} element
  * @param {DOMRect} box
  */
-function isOutside(element, box) {
+export function isOutside(element, box) {
   const { top, height } = element.getBoundingClientRect();
   return top + height / 2 < box.top || top + height / 2 > box.bottom;
 }

@@ -22,7 +22,7 @@ export function fieldOf(match) {
   if (match.matches(FILLABLE) && !isConcealed(match)) return match;
   if (hasEditContext(match) || match.matches("select")) return match;
   const field = segmentedFieldOf(match) ?? controlFor(match, SLIDER) ?? controlFor(match, FILLABLE);
-  const drawn = (field ?? match).matches("input, textarea") ? standInFor(field ?? match) : null;
+  const drawn = standInFor(field ?? match);
   if (drawn) return editorIn(drawn);
   return field && !field.matches("[aria-hidden=true]") ? field : (choiceOf(match) ?? editorIn(match));
 }

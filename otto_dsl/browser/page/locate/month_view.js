@@ -24,17 +24,24 @@ const MAX_PANEL_LEVELS = 12;
  * @param {Element} field
  */
 export function calendarFor(field) {
-  const isNear = (/** @type {Element} */ day) =>
-    layerOf(day, field) || contains(parentOf(field) ?? field, day);
-  const calendars = numberedIn(document)
-    .filter((day) => numberOf(day) === SHORTEST_MONTH && isNear(day))
-    .flatMap((day) => calendarAround(day, field) ?? []);
+  const calendars = daysNear(field).flatMap((day) => calendarAround(day, field) ?? []);
   const { left, top } = field.getBoundingClientRect();
   const distance = (/** @type {Calendar} */ { panel }) => {
     const box = panel.getBoundingClientRect();
     return Math.hypot(box.left - left, Math.min(Math.abs(box.top - top), Math.abs(box.bottom - top)));
   };
   return calendars.sort((a, b) => distance(a) - distance(b))[0] ?? null;
+}
+
+/**
+ * A day of each month that is open above the page, or beside the field.
+ * @param {Element} field
+ */
+export function daysNear(field) {
+  const isNear = (/** @type {Element} */ day) => layerOf(day, field) || contains(parentOf(field) ?? field, day);
+  const isInMonth = (/** @type {Element} */ day) =>
+    lineage(day).slice(0, MAX_PANEL_LEVELS).some((each) => !contains(each, field) && runsOfDays(each).length);
+  return numberedIn(document).filter((day) => numberOf(day) === SHORTEST_MONTH && isNear(day) && isInMonth(day));
 }
 
 /**

@@ -23,8 +23,12 @@ const WRAPPERS_TRIED = 4;
 export function surfacesOf(element) {
   if (!element.matches(FIELDS) && !hasEditContext(element)) return [element];
   const labels = element.matches(NATIVE_BOX) ? (/** @type {HTMLInputElement} */ (element).labels ?? []) : [];
-  const drawn = isConcealed(element) ? (standInFor(element) ?? wrapperOf(element)) : null;
-  return [element, ...labels, ...(drawn ? [drawn] : [])];
+  const drawn = standInFor(element) ?? (isConcealed(element) ? wrapperOf(element) : null);
+  if (!drawn) return [element, ...labels];
+  // A drawing that takes clicks itself may undo the one that a label passes on.
+  const takesClicks = [drawn, ...drawn.children].some((each) => getComputedStyle(each).cursor === "pointer");
+  const isApart = ![...labels].some((label) => drawn.contains(label));
+  return takesClicks && isApart ? [element, drawn, ...labels] : [element, ...labels, drawn];
 }
 
 /**
@@ -52,11 +56,13 @@ export function hasEditContext(element) {
  * @param {Element} field
  */
 export function standInFor(field) {
-  // A list that is only transparent lies over its drawing, and takes the clicks itself.
-  if (field.matches(NATIVE_BOX) || (isVisible(field) && !(field.matches("select") && isTiny(field))))
-    return null;
-  const around = field.matches("select") ? closest(parentOf(field), "[role=combobox], [role=listbox]") : null;
+  if (!field.matches(FIELDS)) return null;
+  const isList = field.matches("select");
+  const around = isList ? closest(parentOf(field), "[role=combobox], [role=listbox]") : null;
   if (around) return around;
+  // A list that is only transparent lies over its drawing, and takes the clicks itself.
+  const isRetired = isList && (isTiny(field) || (field.matches('[tabindex="-1"]') && isConcealed(field)));
+  if (field.matches(NATIVE_BOX) || (isVisible(field) && !isRetired)) return null;
   let next = field.nextElementSibling;
   while (next && !isDisplayed(next)) next = next.nextElementSibling;
   return [next, field.previousElementSibling].find((each) => each && standsFor(each, field)) ?? null;
