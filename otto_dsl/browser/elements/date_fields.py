@@ -107,6 +107,9 @@ class DateField:
 
     def _look(self) -> _Field | None:
         field: _Field | None = self._widget.read("date_input.look", self._ref, self._iso, self._old)
+        if not field and (ref := self._widget.place.ask("date_input.findAgain")):
+            self._ref = ref
+            return self._look()
         return field
 
     def _calendar(self) -> _Calendar | None:
@@ -178,7 +181,7 @@ class DateField:
             index = _best_arrow([at for at, ref in enumerate(arrows) if ref], moves, away)
             if index is None:
                 break
-            self._widget.page.click(self._widget.target(arrows[index] or ""), self._widget.loading)
+            self._widget.click(arrows[index] or "")
             if calendar := self._calendar():
                 moves[index] = away - calendar["monthsAway"]
         return calendar

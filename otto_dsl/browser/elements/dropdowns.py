@@ -54,6 +54,11 @@ def no_option(target: Target, option: str, offered: Sequence[str]) -> CommandErr
     return actionability.in_the_way(target, {"problem": "no option", "what": option, "by": listed + more})
 
 
+def not_taken(target: Target, options: Sequence[str], shown: list[str]) -> CommandError:
+    message = f"{show(target)} did not take {_quoted(options)}: it shows {_quoted(shown) or 'nothing'}."
+    return CommandError("select_failed", message, details={"shows": shown})
+
+
 def _quoted(texts: Sequence[str]) -> str:
     return ", ".join(f'"{text}"' for text in texts)
 
@@ -111,7 +116,7 @@ class _Dropdown:
                 raise NotYet(no_option(self._widget.place.target, option, offered))
 
         try:
-            self._widget.page.wait(await_option, self._widget.deadline)
+            self._widget.page.wait(await_option, self._widget.place.deadline)
         except CommandError:
             self._search(self._old_text)
             self._close()
@@ -129,7 +134,7 @@ class _Dropdown:
     def _scroll_to(self, option: str) -> bool:
         self._widget.act("dropdown_input.scrollList", True)
         while not self._click(option):
-            if self._widget.deadline.expired or not self._widget.act("dropdown_input.scrollList", False):
+            if self._widget.loading.expired or not self._widget.act("dropdown_input.scrollList", False):
                 return False
         return True
 
@@ -157,11 +162,7 @@ class _Dropdown:
         def require_shown() -> None:
             state = self._look()
             if state["missing"] or state["unwanted"]:
-                shown = _quoted(state["shown"]) or "nothing"
-                message = (
-                    f"{show(widget.place.target)} did not take {_quoted(self._wanted)}: it shows {shown}."
-                )
-                raise NotYet(CommandError("select_failed", message, details={"shows": state["shown"]}))
+                raise NotYet(not_taken(widget.place.target, self._wanted, state["shown"]))
 
         widget = self._widget
         try:

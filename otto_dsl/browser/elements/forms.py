@@ -110,7 +110,10 @@ def select(page: Page, target: Target, options: list[str], deadline: Deadline, l
                 fill(page, target, options[0], deadline, loading)
             case None:
                 dispatch = InputDispatch(place, page.observer, loading)
-                dispatch.send(lambda: place.call("select.choose", aim["ref"], options), aim["point"])
+                choose = partial(place.call, "select.choose", aim["ref"], options)
+                seen = dispatch.send(choose, aim["point"], ("select.readBack", aim["ref"], options))
+                if "shows" in seen:
+                    raise dropdowns.not_taken(place.target, options, seen["shows"])
 
     page.wait(attempt, deadline)
 
@@ -124,6 +127,8 @@ def check(page: Page, target: Target, wanted: bool, deadline: Deadline, loading:
         if "done" in aim:
             return None
         InputDispatch(place, page.observer, loading, aim["errors"]).click(aim["point"])
+        if aim.get("isMixed") and place.call("pointer.checkedNow") is (not wanted):
+            raise NotYet(CommandError("check_failed", f"{show(target)} is still partly ticked."), 0)
         return place
 
     def confirm(place: Place) -> None:

@@ -29,6 +29,7 @@ class Outcome(TypedDict):
     leaving: bool
     isQuiet: NotRequired[bool]
     refusal: NotRequired[dict[str, str] | None]  # the `field` and `reason`, if the browser refused a form
+    shows: NotRequired[list[str]]  # what a list shows, if it did not keep the chosen options
 
 
 class InputDispatch:

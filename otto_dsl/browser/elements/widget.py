@@ -27,7 +27,8 @@ class Widget:
 
     @property
     def deadline(self) -> Deadline:
-        return self.place.deadline
+        """Each action may wait for its part as long as the step does for its target."""
+        return self.place.deadline.renewed(self.place.deadline.seconds)
 
     def target(self, ref: str) -> Target:
         return self.place.framed({"ref": ref})

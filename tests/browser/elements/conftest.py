@@ -75,6 +75,11 @@ class Browser:
     def check(self, target, wanted=True):
         forms.check(self.page, normalise(target), wanted, self.deadline, Deadline(30))
 
+    def before_input(self, script):
+        """Run the script each time that a target is ready, just before the input is sent."""
+        self.page.observer.needs_notice = lambda: True
+        self.page.observer.sending = lambda before=None: self.script(script)
+
     def failure(self, action, *arguments):
         """The error that an action ends with, given next to no time."""
         self.seconds = 0.05

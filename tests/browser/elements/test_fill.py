@@ -73,14 +73,14 @@ def test_a_field_that_changes_the_text_is_an_error_but_one_that_sets_it_out_is_n
 
 def test_text_never_goes_to_a_field_that_steals_the_focus(browser):
     browser.show('<input id="wanted"><input id="thief">')
-    browser.page.before_input = lambda: browser.script("if (!window.stolen) thief.focus(); stolen = true")
+    browser.before_input("if (!window.stolen) thief.focus(); stolen = true")
     browser.fill("#wanted", "private")
     assert browser.script("return [wanted.value, thief.value]") == ["private", ""]
 
 
 def test_a_field_that_is_replaced_at_the_last_moment_is_filled_again(browser):
     browser.show('<div id="box"><input></div>')
-    browser.page.before_input = lambda: browser.script(
+    browser.before_input(
         "if (!window.done) box.innerHTML = '<input>'; done = true"
     )
     browser.fill("input", "Ada")
@@ -113,6 +113,6 @@ def test_thousands_marks_and_encoded_domains_are_the_same_text(browser):
 def test_an_editor_that_drops_the_selection_as_it_starts_keeps_none_of_the_old_text(browser):
     browser.show("<div contenteditable>old</div>")
     drop = "if (!window.started) getSelection().collapseToStart(); started = true"
-    browser.page.before_input = lambda: browser.script(drop)
+    browser.before_input(drop)
     browser.fill("div", "new")
     assert browser.text("div") == "new"

@@ -18,6 +18,14 @@ def test_options_are_chosen_by_text_or_value(browser):
     assert 'no option "Atlantis". It offers "Germany", "France".' in error.message
 
 
+def test_a_list_that_takes_the_choice_back_is_an_error_unless_it_is_a_list_of_actions(browser):
+    browser.show(f"""<select id="one" onchange="selectedIndex = 0">{COUNTRIES}</select><p id="added"></p>
+      <select id="add" onchange="added.append(value); selectedIndex = 0">{COUNTRIES}</select>""")
+    assert browser.failure(browser.select, "#one", "France").details == {"shows": ["Germany"]}
+    browser.select("#add", "France")
+    assert browser.text("#added") == "fr"
+
+
 def test_an_option_that_arrives_late_is_waited_for(browser):
     browser.show(
         '<select id="s"><option>-</select><script>setTimeout(() => s.add(new Option("Lyon")), 100)</script>'

@@ -134,6 +134,33 @@ MORE = {
     "react-datepicker/date": ["date", "birthday"],
     "react-datepicker/time": ["time"],
     "ace/code": ["code"],
+    "react-aria/one": ["country"],
+    "react-aria/search": ["country"],
+    "react-aria/date": ["date"],
+    "react-aria/slider": ["volume"],
+    "react-aria/box": ["tick"],
+    "react-aria/number": ["too many"],
+    "semantic-ui/one": ["country"],
+    "semantic-ui/many": ["countries"],
+    "semantic-ui/box": ["tick"],
+    "vuetify/one": ["country"],
+    "vuetify/many": ["countries"],
+    "vuetify/search": ["country", "half a country"],
+    "vuetify/switch": ["tick"],
+    "vuetify/slider": ["volume"],
+    "chosen/one": ["country"],
+    "chosen/many": ["countries"],
+    "slim-select/one": ["country"],
+    "slim-select/many": ["countries"],
+    "air-datepicker/date": ["date"],
+    "bootstrap-datepicker/date": ["date"],
+    "pikaday/date": ["date", "birthday"],
+    "inputmask/phone": ["phone"],
+    "inputmask/money": ["price"],
+    "inputmask/date": ["date"],
+    "nouislider/slider": ["volume"],
+    "trix/rich": ["lines"],
+    "tagify/many": ["countries"],
 }
 
 
@@ -157,8 +184,7 @@ def save(browser):
 def try_step(browser, widget, name):
     open_widget(browser, widget)
     verb, label, values, expected = STEPS[name]
-    if isinstance(expected, Refused):
-        browser.seconds = 5
+    browser.seconds = 3 if isinstance(expected, Refused) else 10
     try:
         getattr(browser, verb)({"label": label}, *values)
         saved = save(browser)

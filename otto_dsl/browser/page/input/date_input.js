@@ -1,5 +1,7 @@
 // Giving a date or time to a field that is not the browser's own. date_fields.py sends the input.
 
+import { theOne } from "./actionable.js";
+import { fieldOf } from "../locate/field_kinds.js";
 import { begin } from "../activity/reaction.js";
 import { select } from "../core/css.js";
 import { elementOf, refOf } from "../core/refs.js";
@@ -24,6 +26,15 @@ import { isShown, untilStill } from "../locate/popup_layers.js";
 
 const CONFIRMS = /^(ok|okay|apply|done|confirm|set)$/i;
 const OPENS_CALENDAR = /\b(calendar|date|datepicker|picker)\b/i;
+
+/**
+ * The field that a target means now, for one that the page has replaced.
+ * @param {import("../locate/targets.js").Target} target
+ */
+export function findAgain(target) {
+  const field = theOne(target, fieldOf);
+  return field instanceof Element ? refOf(field) : null;
+}
 
 /**
  * The state of a date field. Null if it has left the page.

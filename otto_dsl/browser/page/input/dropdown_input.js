@@ -173,7 +173,7 @@ export function marksOnly(wanted) {
 /** @param {Element} control */
 function popupsOf(control) {
   if (control.matches("[role=listbox]:not([aria-expanded], [aria-haspopup])")) return [control];
-  return choosing?.popupsOf(control, outlineOf(control)) ?? [];
+  return choosing?.popupsOf(control) ?? [];
 }
 
 /** @param {Element} control */

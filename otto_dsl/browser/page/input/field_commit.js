@@ -3,12 +3,13 @@
 import { begin, isQuiet } from "../activity/reaction.js";
 import { sourceText } from "../core/text.js";
 import { closest, contains, focused } from "../core/tree.js";
+import { outlineOf } from "../locate/drawn_controls.js";
 import { COMBOBOX } from "../locate/field_kinds.js";
 import { captionsOf } from "../locate/nearby_labels.js";
 import { isShown, layerOf } from "../locate/popup_layers.js";
 import { findAll } from "../locate/targets.js";
 import { guard } from "./guard.js";
-import { NUMBER } from "./same_value.js";
+import { NUMBER, isSame, textOf } from "./same_value.js";
 
 /**
  * @typedef {object} Typing
@@ -69,7 +70,6 @@ export function commit(isSettled) {
 }
 
 export function leave() {
-  typing?.observer.disconnect();
   left = typing?.field ?? null;
   left?.blur();
   // A later `press` cannot reach into a frame to give the keyboard back.
@@ -99,7 +99,7 @@ export function isElsewhere(target) {
   const { field, added } = typing;
   const found = findAll(target);
   const isOfField = (/** @type {Element} */ element) =>
-    element === field ||
+    contains(outlineOf(field), element) ||
     closest(element, "[role=listbox], [role=option]") ||
     (!closest(field, COMBOBOX) && [...added].some((node) => node.contains(element))) ||
     (layerOf(element, field) && isInChanged(element));
@@ -122,8 +122,7 @@ function isSearch(field) {
 
 /** Whether the field that is held still has the keyboard and the text. */
 export function isHeld() {
-  const field = /** @type {HTMLInputElement | undefined} */ (typing?.field);
-  return field === focused() && field?.value === typing?.text;
+  return typing?.field === focused() && isSame(textOf(typing.field), typing.text, typing.field);
 }
 
 /**

@@ -50,10 +50,11 @@ export async function aimCheck(target, wanted) {
   const find = () => theOne(target, tickBoxOf);
   const box = find();
   if (!(box instanceof Element)) return box;
-  if (stateOf(box) === wanted) return { done: true };
+  const state = stateOf(box);
+  if (state === wanted) return { done: true };
   if (!wanted && box.matches("[type=radio], [role=radio]")) return { radio: true };
   findBox = () => (box.isConnected ? box : find());
-  return aimPress(find);
+  return { ...(await aimPress(find)), isMixed: state === "mixed" };
 }
 
 /** The state of the box that was last aimed at; null if it has gone. */

@@ -2,10 +2,10 @@
 
 import { actionable, theOne } from "./actionable.js";
 import { describe } from "../locate/describe.js";
-import { choiceOf, radiosIn } from "../locate/drawn_controls.js";
+import { choiceOf, radiosIn, shownValues } from "../locate/drawn_controls.js";
 import { Failure } from "../core/failure.js";
 import { announceChange } from "../core/fields.js";
-import { guard, reportStopped } from "./guard.js";
+import { guard, outcome, reportStopped } from "./guard.js";
 import { isFree } from "./hit_target.js";
 import { isSameText, optionsMeant } from "../locate/list_options.js";
 import { captionsOf } from "../locate/nearby_labels.js";
@@ -16,6 +16,9 @@ import { normalise } from "../core/text.js";
 import { isEnabled } from "../core/visibility.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
+
+/** @type {string | null} */
+let textBefore = null;
 
 /**
  * @param {Target} target
@@ -72,10 +75,26 @@ export function choose(ref, wanted) {
   const list = /** @type {HTMLSelectElement | null} */ (elementOf(ref));
   const chosen = wanted.map((text) => list && optionFor(list, text));
   if (!list || chosen.some((option) => !option)) return reportStopped();
+  textBefore = document.body.textContent;
   list.focus({ preventScroll: true });
   if (list.multiple) for (const option of list.options) option.selected = false;
   for (const option of chosen) if (option) option.selected = true;
   announceChange(list);
+}
+
+/**
+ * End the guard. `shows` is there if the page has put another option in place of the chosen ones. A list of
+ * actions goes back to its first option, and that is a refusal only if nothing else happened.
+ * @param {string} ref
+ * @param {string[]} wanted
+ */
+export async function readBack(ref, wanted) {
+  const seen = await outcome();
+  const list = /** @type {HTMLSelectElement | null} */ (elementOf(ref));
+  if (!list || seen.leaving || !seen.isQuiet || seen.verdict === "stopped") return seen;
+  const isKept = wanted.every((text) => optionFor(list, text)?.selected !== false);
+  const hasActed = list.selectedIndex < 1 && document.body.textContent !== textBefore;
+  return isKept || hasActed ? seen : { ...seen, shows: shownValues(list) };
 }
 
 /**

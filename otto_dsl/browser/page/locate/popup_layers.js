@@ -1,6 +1,8 @@
 // The list or calendar that a control opens, wherever in the page it is drawn.
 
 import { select } from "../core/css.js";
+import { outlineOf } from "./drawn_controls.js";
+import { remembered } from "../core/memo.js";
 import { within } from "../core/mutations.js";
 import { contains, lineage, parentOf, shadowRootsIn } from "../core/tree.js";
 import { isVisible } from "../core/visibility.js";
@@ -13,11 +15,12 @@ const REVEALS = /^(opacity|transform|scale|visibility|height|maxHeight)$/;
 
 /**
  * Note what the page shows now. The function that this gives finds the popups that the control has open.
- * @returns {(control: Element, outline: Element) => Element[]}
+ * @returns {(control: Element) => Element[]}
  */
 export function watchForPopups() {
   const before = new WeakSet(select("*", document).filter(isShown));
-  return (control, outline) => {
+  return remembered((/** @type {Element} */ control) => {
+    const outline = outlineOf(control);
     const fresh = new Set(select("*", document).filter((each) => !before.has(each) && isShown(each)));
     const appeared = [...fresh].filter(
       (each) => !fresh.has(/** @type {Element} */ (parentOf(each))) && layerOf(each, control),
@@ -28,7 +31,7 @@ export function watchForPopups() {
     const inFlow = [...fresh].filter((each) => each.matches("[role=listbox], [role=option]"));
     const all = new Set([...named, ...appeared, ...inFlow].filter((each) => !contains(each, control)));
     return [...all].filter((each) => !lineage(parentOf(each)).some((outer) => all.has(outer)));
-  };
+  });
 }
 
 /**

@@ -1,0 +1,93 @@
+"""What a field does with its text when a person would move on from it."""
+
+import pytest
+
+from otto_dsl.core.errors import CommandError
+
+SUGGESTS = """<input id="f" aria-label="{label}" role="combobox" oninput="found.hidden = false"
+    onblur="found.hidden = true; {on_blur}"><button id="save">Save</button>
+  <ul id="found" style="position: absolute" hidden onmousedown="return false"
+    onclick="hidden = true; f.value = window.chosen = event.target.textContent"><li id="bern">Bern</ul>"""
+
+
+@pytest.mark.parametrize("attributes", ["", "autofocus", 'oninput="setTimeout(() => {}, 50)"'])
+def test_change_is_sent_at_once_and_only_once(browser, attributes):
+    browser.show(f'<input id="f" {attributes}><button id="save">Save</button>')
+    browser.fill("#f", "tea")
+    assert browser.received == ["change:f"]
+    browser.click("#save")
+    assert browser.received == ["change:f", "click:save"]
+
+
+@pytest.mark.parametrize(
+    ("text", "on_blur", "holds"),
+    [
+        ("250", "value = Math.min(value, 99)", "99"),
+        ("250", "setTimeout(() => value = 99, 50)", "99"),
+        ("Teapots", "value = value.slice(0, 3)", "Tea"),
+        ("007", "value = Number(value)", "7"),
+        ("1234", "value = '1.234'", "1.234"),
+        ("4155550123", "value = '+41 55 550 123'", "+41 55 550 123"),
+    ],
+)
+def test_a_value_that_changes_when_the_field_is_left_is_an_error(browser, text, on_blur, holds):
+    browser.show(f'<input onblur="{on_blur}">')
+    with pytest.raises(CommandError) as caught:
+        browser.fill("input", text)
+    assert (caught.value.code, caught.value.details) == ("fill_failed", {"holds": holds})
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("1234.5", "$1,234.50"),
+        ("-1234.5", "-1.234,50 €"),
+        ("0612345678", "06.12.34.56.78"),
+        ("4155550123", "+1 (415) 555-0123"),
+    ],
+)
+def test_a_field_may_set_out_its_value_when_it_is_left(browser, text, shown):
+    browser.show(f"""<input onblur="value = '{shown}'">""")
+    browser.fill("input", text)
+    assert browser.text("input") == shown
+
+
+def test_a_key_still_goes_to_the_field_that_was_filled(browser):
+    browser.show('<form id="form" onsubmit="return false"><input id="f"></form>')
+    browser.fill("#f", "tea")
+    browser.press("Enter")
+    assert browser.received == ["change:f", "submit:form"]
+
+
+def test_an_editor_that_closes_when_it_is_left_stays_open(browser):
+    browser.show('<input id="f" onblur="remove()"><script>f.focus()</script>')
+    browser.fill("#f", "tea")
+    assert browser.text("#f") == "tea"
+
+
+def test_a_field_for_tags_may_empty_itself(browser):
+    browser.show("""<p id="tags"></p><input onchange="tags.append(value); value = ''">""")
+    browser.fill("input", "tea")
+    assert browser.text("#tags") == "tea"
+
+
+def test_a_suggestion_can_be_clicked_after_fill(browser):
+    browser.show(SUGGESTS.format(label="City", on_blur=""))
+    browser.fill("#f", "Be")
+    browser.click("#bern")
+    assert browser.script("return chosen") == "Bern"
+
+
+@pytest.mark.parametrize(("label", "chosen"), [("City", "Bern"), ("Search", None)])
+def test_a_typed_option_is_chosen_before_the_next_click_unless_it_is_a_search(browser, label, chosen):
+    browser.show(SUGGESTS.format(label=label, on_blur=""))
+    browser.fill("#f", "Bern")
+    browser.click("#save")
+    assert (browser.script("return window.chosen"), browser.received[-1]) == (chosen, "click:save")
+
+
+def test_text_that_a_list_drops_stops_the_next_click(browser):
+    browser.show(SUGGESTS.format(label="City", on_blur="value = window.chosen ?? ''"))
+    browser.fill("#f", "Be")
+    assert browser.failure(browser.click, "#save").code == "fill_failed"
+    assert "click:save" not in browser.received
