@@ -9,6 +9,7 @@ from otto_dsl.browser.elements import text_fields
 from otto_dsl.browser.elements.widget import Widget, not_kept
 from otto_dsl.core.errors import CommandError
 
+_MAX_MONTHS_TURNED = 24
 _NOT_ISO = re.compile(r"^\d\d?[-./]\d\d?[-./]\d\d")
 
 
@@ -39,6 +40,7 @@ class _Calendar(TypedDict):
     monthsAway: int
     day: str | None
     isDayEnabled: bool
+    lateDay: str  # a day whose number cannot be a month's
     headerFields: list[_Part]  # the month and year, where they can be set and are not right yet
     arrows: list[str | None]  # from left to right; None for one that is disabled
     periodSwitch: str | None  # shows AM where PM is wanted, or the reverse
@@ -96,7 +98,8 @@ class DateField:
         if typed and self._type(typed):
             return
         if "-" in self._iso and self._open_calendar(field):
-            self._pick()
+            if not self._type_far_date():
+                self._pick()
         elif not field["isEditable"]:
             message = f"{field['what']} is read-only, and otto found no calendar that sets it."
             raise CommandError("fill_failed", message, hint="`click` the field, and then what you want.")
@@ -130,7 +133,8 @@ class DateField:
     def _type_unformatted(self) -> None:
         """A field that keeps the ISO text as it is may not have understood it, if it has another format."""
         before = self._look()
-        self._type(self._iso)
+        # A mask may name its format only while it has the focus.
+        self._type((before and before["formatted"]) or self._iso)
         if before and (field := self._look()) and field["holds"] == self._iso:
             if before["showsDays"] or _NOT_ISO.search(before["holds"]):
                 message = f"otto cannot tell in what order {field['what']} takes the day and the month."
@@ -147,6 +151,20 @@ class DateField:
             if self._calendar():
                 return True
         return False
+
+    def _type_far_date(self) -> bool:
+        """Many years take too long a month at a time. A day that is picked nearby shows the field's format."""
+        calendar, field = self._calendar(), self._look()
+        if not (calendar and field and field["isEditable"]) or calendar["headerFields"]:
+            return False
+        if abs(calendar["monthsAway"]) <= _MAX_MONTHS_TURNED or len(calendar["arrows"]) > 2:
+            return False
+        self._widget.click(calendar["lateDay"])
+        if example := self._look():
+            self._old = example["holds"]
+        if (field := self._look()) and field["formatted"] and self._type(field["formatted"]):
+            return True
+        return not (field and self._open_calendar(field))
 
     def _pick(self) -> None:
         widget, calendar = self._widget, self._go_to_month()
@@ -171,10 +189,11 @@ class DateField:
     def _go_to_month(self) -> _Calendar | None:
         """Each arrow is known by what it does when it is clicked: it may turn a month or a year."""
         calendar = self._calendar()
-        for _ in range(2):
-            if calendar and not calendar["day"] and calendar["headerFields"]:
-                _set_part(self._widget, calendar["headerFields"][-1])
-                calendar = self._calendar()
+        while calendar and not calendar["day"] and calendar["headerFields"]:
+            _set_part(self._widget, calendar["headerFields"][-1])
+            before, calendar = calendar, self._calendar()
+            if calendar and calendar["monthsAway"] == before["monthsAway"] or self._widget.loading.expired:
+                break
         moves: dict[int, int] = {}
         while calendar and not calendar["day"] and not self._widget.loading.expired:
             away, arrows = calendar["monthsAway"], calendar["arrows"]

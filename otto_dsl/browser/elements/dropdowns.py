@@ -112,7 +112,7 @@ class _Dropdown:
 
         def await_option() -> None:
             if not self._click(option, is_last_resort=True):
-                offered = self._open()["offered"]
+                offered = self._look()["offered"]
                 raise NotYet(no_option(self._widget.place.target, option, offered))
 
         try:
@@ -123,7 +123,8 @@ class _Dropdown:
             raise
 
     def _click(self, option: str, is_last_resort: bool = False) -> bool:
-        return self._widget.click_aimed("dropdown_input.aimOption", option, is_last_resort)
+        is_to_clear = option not in self._wanted
+        return self._widget.click_aimed("dropdown_input.aimOption", option, is_last_resort, is_to_clear)
 
     def _search(self, text: str) -> bool:
         search = self._look()["search"]

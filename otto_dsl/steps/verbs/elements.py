@@ -185,8 +185,8 @@ VERBS = [
     ),
     _input_verb(
         "fill",
-        "Replace the text in a field or rich editor, and read it back. It never presses Enter, and never "
-        "fills a password.",
+        "Replace the value of a field, editor, date picker or slider, and read it back. It never presses "
+        "Enter, and never fills a password.",
         "- fill: {label: Search}\n  with: teapots",
         _target("The field, its label, or an element that holds just one field."),
         _fill,
@@ -198,11 +198,18 @@ VERBS = [
     ),
     _input_verb(
         "select",
-        "Choose from a drop-down list, a box that suggests as you type, or a group of radio buttons.",
+        "Choose from a drop-down list, a box that suggests as you type, or a group of radio buttons, and "
+        "read the choice back.",
         "- select: {label: Country}\n  with: France",
         _target("The list."),
         _select,
-        {"with": Option(Kind.TEXTS, "The option's text or value; a list, to choose several.", required=True)},
+        {
+            "with": Option(
+                Kind.TEXTS,
+                "The option's text or value; a list, for several. Others are unchosen.",
+                required=True,
+            )
+        },
     ),
     _input_verb(
         "check",

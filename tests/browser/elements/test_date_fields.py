@@ -41,4 +41,7 @@ def test_a_date_is_spread_over_its_day_month_and_year(browser):
       <label>Year <input id="y"></label></fieldset>""")
     browser.fill({"label": "Born"}, "1984-03-04")
     assert browser.script("return [d.value, m.value, y.value]") == ["04", "March", "1984"]
-    assert "no place for the hour" in browser.failure(browser.fill, {"label": "Born"}, "1984-03-04T10:00").message
+    assert (
+        "no place for the hour"
+        in browser.failure(browser.fill, {"label": "Born"}, "1984-03-04T10:00").message
+    )

@@ -38,7 +38,9 @@ def test_a_control_may_show_more_than_its_option(browser):
 
 
 def test_an_options_first_line_will_do_only_if_it_is_unique(browser):
-    browser.show(drawn_list({"Paris<br>France": "Paris", "Paris<br>Texas": "Paris", "Lyon<br>France": "Lyon"}))
+    browser.show(
+        drawn_list({"Paris<br>France": "Paris", "Paris<br>Texas": "Paris", "Lyon<br>France": "Lyon"})
+    )
     browser.select(CITY, "Lyon")
     assert browser.text("#box") == "Lyon"
     assert '"Paris France" or "Paris Texas"' in browser.failure(browser.select, CITY, "Paris").message

@@ -80,9 +80,7 @@ def test_text_never_goes_to_a_field_that_steals_the_focus(browser):
 
 def test_a_field_that_is_replaced_at_the_last_moment_is_filled_again(browser):
     browser.show('<div id="box"><input></div>')
-    browser.before_input(
-        "if (!window.done) box.innerHTML = '<input>'; done = true"
-    )
+    browser.before_input("if (!window.done) box.innerHTML = '<input>'; done = true")
     browser.fill("input", "Ada")
     assert browser.text("input") == "Ada"
 

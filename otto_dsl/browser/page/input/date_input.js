@@ -24,6 +24,7 @@ import { isShown, untilStill } from "../locate/popup_layers.js";
 
 /** @typedef {import("../locate/date_parts.js").Moment} Moment */
 
+const LATE_DAY = 25;
 const CONFIRMS = /^(ok|okay|apply|done|confirm|set)$/i;
 const OPENS_CALENDAR = /\b(calendar|date|datepicker|picker)\b/i;
 
@@ -83,8 +84,8 @@ export async function calendar(ref, iso) {
   const isPeriodWrong = periods.length === 1 && /^p/i.test(periods[0].text) !== hour >= 12;
   const headerFields = headerFieldsOf(found).flatMap((each) => {
     const isYear = /^\d{4}$/.test(visibleText(each));
-    const text = textFor(each, isYear ? "year" : "month", isYear ? year : month);
-    const isRight = isYear ? year === found.year : month === found.month;
+    const text = textFor(each, isYear ? "year" : "month", isYear ? nearestYear(each, year) : month);
+    const isRight = isYear ? Number(text) === found.year : month === found.month;
     return text && !isRight && (isYear || each.matches("select"))
       ? [{ ref: refOf(each), text, takes: takenBy(each) }]
       : [];
@@ -93,6 +94,7 @@ export async function calendar(ref, iso) {
     monthsAway,
     day: cell ? refOf(cell) : null,
     isDayEnabled: Boolean(cell && isEnabled(cell)),
+    lateDay: refOf(found.months[0][LATE_DAY - 1]),
     headerFields,
     arrows: arrowsOf(found).map((each) => (isEnabled(each) ? refOf(each) : null)),
     periodSwitch: isPeriodWrong ? refOf(periods[0].element) : null,
@@ -154,6 +156,17 @@ function textFor(field, part, number) {
   const means = (/** @type {string} */ label) =>
     (part === "month" && monthIn(label) === number) || parseInt(label) === number;
   return [...field.options].find(({ label }) => means(label))?.label;
+}
+
+/**
+ * A list of years may have only those around the one that it shows.
+ * @param {Element} field
+ * @param {number} year
+ */
+function nearestYear(field, year) {
+  const years =
+    field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => Number(label)) : [year];
+  return years.filter(Boolean).sort((a, b) => Math.abs(a - year) - Math.abs(b - year))[0];
 }
 
 /** @param {Element} part */

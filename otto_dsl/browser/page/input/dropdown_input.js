@@ -6,10 +6,26 @@ import { Failure } from "../core/failure.js";
 import { FILLABLE } from "../core/fields.js";
 import { nextFrame } from "../core/mutations.js";
 import { refOf } from "../core/refs.js";
+import { normalise, visibleText } from "../core/text.js";
 import { closest, contains, focused, lineage } from "../core/tree.js";
 import { isEnabled } from "../core/visibility.js";
-import { choiceOf, isOutside, isRemover, outlineOf, shownParts, shownValues, textFieldOf } from "../locate/drawn_controls.js";
-import { folded, isSameText, isTicked, optionsIn, optionsMeant } from "../locate/list_options.js";
+import {
+  choiceOf,
+  isOutside,
+  isRemover,
+  outlineOf,
+  shownParts,
+  shownValues,
+  textFieldOf,
+} from "../locate/drawn_controls.js";
+import {
+  folded,
+  isOneOfSeveral,
+  isSameText,
+  isTicked,
+  optionsIn,
+  optionsMeant,
+} from "../locate/list_options.js";
 import { isShown, untilStill, watchForPopups } from "../locate/popup_layers.js";
 import { theOne } from "./actionable.js";
 import { suggestionLayers } from "./field_commit.js";
@@ -23,10 +39,13 @@ import { aimPress } from "./pointer.js";
  * @property {ReturnType<typeof watchForPopups>} popupsOf
  * @property {string[]} shownBefore
  * @property {boolean} [saysIfOpen]
+ * @property {boolean} [takesSeveral]
  * @property {Set<string>} offered the options that have been seen
  * @property {Map<string, Option>} picked for each wanted text, the option that it proved to mean
  */
 
+// As in "France +2".
+const AND_MORE = /^\+ ?\d+/;
 const BUTTON = "button, [role=button], a, svg, i";
 
 /** @type {Choosing | null} */
@@ -62,13 +81,14 @@ export async function look(wanted) {
   if (!choosing || !control) return null;
   const options = openOptions(control);
   choosing.saysIfOpen ||= isExpanded(control);
+  choosing.takesSeveral ||= options.some(({ element }) => isOneOfSeveral(element));
   const search = searchFieldOf(control);
-  const chosen = chosenTexts(control, options);
+  const chosen = chosenTexts(control, options, wanted);
   const missing = wanted.filter((text) => !isChosen(text, chosen, control));
   return {
     // A list that says when it is open is believed, since its options may take a while to go.
     isOpen: choosing.saysIfOpen ? isExpanded(control) : options.length > 0,
-    search: search ? { ref: refOf(search), text: search.value } : null,
+    search: search ? { ref: refOf(search), text: normalise(visibleText(search)) } : null,
     missing,
     unwanted: missing.length ? [] : unwantedTexts(control, chosen, wanted),
     shown: shownValues(control),
@@ -100,8 +120,9 @@ export async function aimClose() {
  * Aim at the option that a text means, or give null if it is not drawn.
  * @param {string} wanted
  * @param {boolean} isLastResort
+ * @param {boolean} isToClear
  */
-export function aimOption(wanted, isLastResort) {
+export function aimOption(wanted, isLastResort, isToClear) {
   const control = choosing?.control();
   if (!choosing || !control) return null;
   const meant = () => optionsMeant(openOptions(control), wanted, isLastResort);
@@ -112,7 +133,7 @@ export function aimOption(wanted, isLastResort) {
     throw new Failure("select_failed", `"${wanted}" could mean ${both}. Write the option in full.`);
   }
   choosing.picked.set(wanted, option);
-  if (isTicked(option.element) && wanted !== option.text) return { isChosen: true };
+  if (isTicked(option.element) && !isToClear) return { isChosen: true };
   return aimPress(() => meant()[0]?.element ?? { problem: "missing" });
 }
 
@@ -199,25 +220,29 @@ function isExpanded(control) {
 function searchFieldOf(control) {
   const inPopup = popupsOf(control).flatMap((popup) => select("input", popup).filter(isShown));
   const fields = [...inPopup, textFieldOf(control)];
-  const field = fields.find((each) => each?.matches(FILLABLE) && !each.matches("[readonly], :disabled"));
-  return /** @type {HTMLInputElement | undefined} */ (field);
+  return fields.find((each) => each?.matches(FILLABLE) && !each.matches("[readonly], :disabled"));
 }
 
 /**
  * What the control holds, as far as the page tells.
  * @param {Element} control
  * @param {Option[]} options
+ * @param {string[]} wanted
  */
-function chosenTexts(control, options) {
+function chosenTexts(control, options, wanted) {
   if (control instanceof HTMLSelectElement) return shownValues(control);
   const offered = new Set([...(choosing?.offered ?? [])].map(folded));
   const field = textFieldOf(control);
-  const isSearch = field && field.value && field === focused() && !field.readOnly;
+  const isSearch = field === focused() && !field.matches("[readonly]") && normalise(visibleText(field));
   const isAlwaysOpen = popupsOf(control)[0] === control;
   const shown = isAlwaysOpen ? [] : shownValues(control).slice(isSearch ? 1 : 0);
+  const isOption = (/** @type {string} */ text) => offered.has(folded(text));
   const values = shown.flatMap((text) => {
     const parts = text.split(/\s*[,;]\s+|,/);
-    return !offered.has(folded(text)) && parts.every((part) => offered.has(folded(part))) ? parts : [text];
+    const isOneValue = parts.length < 2 || isOption(text) || wanted.some((each) => isSameText(each, text));
+    if (isOneValue || !(choosing?.takesSeveral || parts.every(isOption))) return [text];
+    for (const part of parts) choosing?.offered.add(part);
+    return parts;
   });
   const isMarked = (/** @type {Option} */ { element }) =>
     isTicked(element) || (isAlwaysOpen && element.matches("[aria-selected=true]"));
@@ -256,6 +281,7 @@ function unwantedTexts(control, chosen, wanted) {
   const offered = [...(choosing?.offered ?? [])];
   const isValue = (/** @type {string} */ text) =>
     control instanceof HTMLSelectElement ||
+    (choosing?.takesSeveral && AND_MORE.test(text)) ||
     offered.some((option) => isSameText(option, text)) ||
     removerOf(control, text) !== null;
   const isMeant = (/** @type {string} */ text) =>

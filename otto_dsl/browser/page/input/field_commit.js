@@ -116,8 +116,12 @@ export function suggestionLayers() {
 
 /** @param {Element} field */
 function isSearch(field) {
-  const words = [...captionsOf(field), field.getAttribute("placeholder"), field.getAttribute("name")].join(" ");
-  return closest(field, "search, [role=search], [role=searchbox]") || /\b(search|find|query|q)\b/i.test(words);
+  const words = [...captionsOf(field), field.getAttribute("placeholder"), field.getAttribute("name")].join(
+    " ",
+  );
+  return (
+    closest(field, "search, [role=search], [role=searchbox]") || /\b(search|find|query|q)\b/i.test(words)
+  );
 }
 
 /** Whether the field that is held still has the keyboard and the text. */

@@ -47,7 +47,11 @@ export function fromIso(text) {
  * @param {string} old what the field held, which is an example of its format
  */
 export function inFormatOf(field, moment, old) {
-  const hints = [...hintsOf(field), formatOfExample(old), formatOfExample(field.getAttribute("placeholder") ?? "")];
+  const hints = [
+    ...hintsOf(field),
+    formatOfExample(old),
+    formatOfExample(field.getAttribute("placeholder") ?? ""),
+  ];
   const date = moment.year ? hints.map((hint) => formatDate(hint, moment)).find(Boolean) : "";
   const [format, seconds, period] = hints.map((hint) => TIME_FORMAT.exec(hint)).find(Boolean) ?? [];
   if (moment.year ? !date : !format) return null;
@@ -173,11 +177,19 @@ function hintsOf(field) {
  * @param {string} example
  */
 function formatOfExample(example) {
-  const [date, first, gap, second] = /\b(\d\d?)([-./])(\d\d?)\2\d{4}\b/.exec(example) ?? [];
-  if (!date || Number(first) > 12 === Number(second) > 12) return "";
+  const numbers = example.replace(TIME, "").match(/\d+/g)?.map(Number) ?? [];
+  const isNamed = numbers.length === 2 && monthIn(example) !== null;
+  if (!isNamed && (numbers.length !== 3 || numbers.filter((number) => number > 12).length !== 2)) return "";
+  const words = example.replace(TIME, "").match(/\p{L}+/gu) ?? [];
+  if (!numbers.some((number) => number > 999) || words.length !== Number(isNamed)) return "";
+  const date = example.replace(TIME, "").replace(/\d+|\p{L}+/gu, (word) => {
+    if (Number(word) > 999) return "YYYY";
+    if (Number(word)) return isNamed ? "D" : Number(word) > 12 ? "DD" : "MM";
+    return "M".repeat(word.length > 3 ? 4 : 3);
+  });
   const time = TIME.exec(example);
   const clock = time ? ` hh:mm${time[3] ? ":ss" : ""}${time[5] ? " a" : ""}` : "";
-  return [...(Number(first) > 12 ? ["DD", "MM"] : ["MM", "DD"]), "YYYY"].join(gap) + clock;
+  return date + clock;
 }
 
 /**

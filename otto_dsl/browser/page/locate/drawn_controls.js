@@ -100,7 +100,8 @@ export function shownParts(control) {
   const outline = outlineOf(control);
   const box = outline.getBoundingClientRect();
   const isValue = (/** @type {Element} */ element) => {
-    if (element.matches("label, legend, select, textarea, style, script, svg") || isRemover(element)) return false;
+    if (element.matches(`label, legend, select, style, script, svg, ${FILLABLE}`) || isRemover(element))
+      return false;
     if (element.matches(LIST) && !contains(element, control) && isOutside(element, box)) return false;
     const { display, position } = getComputedStyle(element);
     if (display === "contents") return true;
@@ -108,7 +109,10 @@ export function shownParts(control) {
       ? !isConcealed(element) && !isOutside(element, box)
       : isDisplayed(element);
   };
-  return textBlocks(outline, isValue);
+  return textBlocks(outline, isValue).map(({ element, text }) => ({
+    element,
+    text: text.replace(/ ?,$/, ""),
+  }));
 }
 
 /**
@@ -118,7 +122,8 @@ export function shownParts(control) {
 export function shownValues(control) {
   if (control instanceof HTMLSelectElement)
     return [...control.selectedOptions].map(({ label }) => normalise(label));
-  const typed = normalise(textFieldOf(control)?.value ?? "");
+  const field = textFieldOf(control);
+  const typed = field ? normalise(visibleText(field)) : "";
   return [...(typed ? [typed] : []), ...shownParts(control).map(({ text }) => text)];
 }
 
@@ -128,11 +133,9 @@ export function shownValues(control) {
  */
 export function textFieldOf(control) {
   const outline = outlineOf(control);
-  const fields = [outline, ...select("input, textarea", outline)].filter(
-    (each) => each.matches(FILLABLE) && each.matches("input, textarea") && isDisplayed(each),
-  );
-  const field = fields.find((each) => !each.matches("[aria-hidden=true]"));
-  return /** @type {HTMLInputElement | undefined} */ (field);
+  const isOwn = (/** @type {Element} */ each) =>
+    each.matches(FILLABLE) && isDisplayed(each) && !each.matches("[aria-hidden=true]");
+  return [outline, ...select(FILLABLE, outline)].find(isOwn);
 }
 
 /**
@@ -140,7 +143,9 @@ export function textFieldOf(control) {
  * @param {Element} element
  */
 export function isRemover(element) {
-  const [label, title, classes] = ["aria-label", "title", "class"].map((name) => element.getAttribute(name) ?? "");
+  const [label, title, classes] = ["aria-label", "title", "class"].map(
+    (name) => element.getAttribute(name) ?? "",
+  );
   const text = visibleText(element);
   if (text.length > 1) return element.matches("button") && /^(remove|clear|deselect)\b/i.test(label || title);
   const isIcon = !element.matches(CONTROLS) && !select(CONTROLS, element).length;

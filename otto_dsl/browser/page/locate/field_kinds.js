@@ -4,15 +4,13 @@ import { select } from "../core/css.js";
 import { fromIso, segmentedFieldOf } from "./date_parts.js";
 import { choiceOf } from "./drawn_controls.js";
 import { FILLABLE, RICH_EDITOR, controlFor } from "../core/fields.js";
-import { hasEditContext, isConcealed, standInFor } from "./stand_ins.js";
+import { SLIDER, hasEditContext, isConcealed, standInFor } from "./stand_ins.js";
 import { closest } from "../core/tree.js";
 import { isDisplayed } from "../core/visibility.js";
 
 /** @typedef {"text" | "list" | "slider" | "segments" | "date" | "code" | "frame"} Kind */
 
 export const COMBOBOX = "[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]";
-
-const SLIDER = "[role=slider]:not(input)";
 
 /**
  * @param {Element} match
@@ -52,7 +50,7 @@ function editorIn(drawn) {
   const parts = [drawn, ...select("*", drawn)].filter(
     (part) => isDisplayed(part) && !closest(part, "[role=toolbar]"),
   );
-  const kinds = [RICH_EDITOR, "iframe", "textarea", FILLABLE];
+  const kinds = [RICH_EDITOR, "iframe", "textarea", FILLABLE, SLIDER];
   const found = kinds.map((css) => parts.filter((part) => part.matches(css))).find((each) => each.length);
   const outermost = found?.filter((part) => !found.some((other) => other !== part && other.contains(part)));
   return parts.find(hasEditContext) ?? (outermost?.length === 1 ? outermost[0] : null);

@@ -74,6 +74,12 @@ export function isTicked(option) {
   return option.matches("[aria-selected=true]") && closest(option, "[aria-multiselectable=true]") !== null;
 }
 
+/** @param {Element} option */
+export function isOneOfSeveral(option) {
+  const hasBox = select("[type=checkbox], [role=checkbox]", option).length > 0;
+  return hasBox || closest(option, "[aria-multiselectable=true], [role=menuitemcheckbox]") !== null;
+}
+
 /**
  * @param {string} one
  * @param {string} other

@@ -5,6 +5,7 @@ import { monthIn } from "./date_parts.js";
 import { textBlocks } from "./drawn_controls.js";
 import { isShown, layerOf } from "./popup_layers.js";
 import { visibleText } from "../core/text.js";
+import { isDisplayed } from "../core/visibility.js";
 import { closest, contains, lineage, parentOf } from "../core/tree.js";
 
 /**
@@ -38,10 +39,15 @@ export function calendarFor(field) {
  * @param {Element} field
  */
 export function daysNear(field) {
-  const isNear = (/** @type {Element} */ day) => layerOf(day, field) || contains(parentOf(field) ?? field, day);
+  const isNear = (/** @type {Element} */ day) =>
+    layerOf(day, field) || contains(parentOf(field) ?? field, day);
   const isInMonth = (/** @type {Element} */ day) =>
-    lineage(day).slice(0, MAX_PANEL_LEVELS).some((each) => !contains(each, field) && runsOfDays(each).length);
-  return numberedIn(document).filter((day) => numberOf(day) === SHORTEST_MONTH && isNear(day) && isInMonth(day));
+    lineage(day)
+      .slice(0, MAX_PANEL_LEVELS)
+      .some((each) => !contains(each, field) && runsOfDays(each).length);
+  return numberedIn(document).filter(
+    (day) => numberOf(day) === SHORTEST_MONTH && isNear(day) && isInMonth(day),
+  );
 }
 
 /**
@@ -106,7 +112,7 @@ export function headerFieldsOf({ panel, months }) {
  */
 function headerTexts(panel, firstDay) {
   const fields = select("select, input", panel).filter((each) => isShown(each) && isAbove(each, firstDay));
-  const blocks = textBlocks(panel, (each) => !each.matches("select") && each.checkVisibility())
+  const blocks = textBlocks(panel, (each) => !each.matches("select") && isDisplayed(each))
     .filter(({ element }) => isShown(element) && isAbove(element, firstDay))
     // A large heading may repeat the chosen date, which need not be in the month that is shown.
     .filter(({ text }) => !/\p{L}{3}/u.test(text) || !/(?<!\d)\d\d?(?![\d月월])/.test(text));

@@ -53,7 +53,8 @@ export function wordsBeside(field) {
  */
 export function controlAfter(caption) {
   const label = caption.closest("label");
-  if (label?.control || caption.closest(`a, button, thead, ${DRAWN}`)) return null;
+  if (label?.control) return label.control;
+  if (caption.closest(`a, button, thead, ${DRAWN}`)) return null;
   const named = label?.htmlFor && /** @type {Document} */ (label.getRootNode()).getElementById(label.htmlFor);
   if (named) return named;
   /** @type {Element | null} */

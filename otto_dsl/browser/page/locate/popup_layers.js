@@ -63,8 +63,19 @@ export function isShown(element) {
   if (!element.checkVisibility(SEEN)) return false;
   const { right, bottom, height } = element.getBoundingClientRect();
   const isParked = right + scrollX < -PARKED_PIXELS || bottom + scrollY < -PARKED_PIXELS;
-  return height > 0 && !isParked;
+  return height > 0 && !isParked && !isClippedAway(element);
 }
+
+/** Some popups are closed by cutting them down to nothing. @type {(element: Element) => boolean} */
+const isClippedAway = remembered((/** @type {Element} */ element) => {
+  const parent = parentOf(element);
+  if (!parent || element === document.body) return false;
+  const { clip, clipPath, display, overflowY, position } = getComputedStyle(element);
+  if (/^rect\([01]px, [01]px/.test(clip) || /^inset\((100|50)%/.test(clipPath)) return true;
+  if (overflowY !== "visible" && display !== "contents" && !element.getBoundingClientRect().height)
+    return true;
+  return position !== "fixed" && isClippedAway(parent);
+});
 
 /** @param {Element} control */
 function controlledBy(control) {

@@ -88,7 +88,7 @@ function allLabels(element, inFull) {
   const said = (/** @type {Element} */ label) =>
     saidBy(label, inFull, element) || spokenContent(label, inFull, element);
   // A drop-down list is often named by its label and then by its own value.
-  const outside = element.matches("[role=combobox], [aria-haspopup]")
+  const outside = element.matches(":is([role=combobox], [aria-haspopup]):not([aria-label])")
     ? sources.filter((label) => !element.contains(label))
     : sources;
   const field = /** @type {HTMLInputElement} */ (element);

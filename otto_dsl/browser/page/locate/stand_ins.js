@@ -8,6 +8,7 @@ import { closest, lineage, parentOf } from "../core/tree.js";
 import { isDisplayed, isVisible } from "../core/visibility.js";
 
 export const NATIVE_BOX = "input:is([type=checkbox], [type=radio])";
+export const SLIDER = "[role=slider]:not(input)";
 export const OPENS_LIST =
   "[role=combobox], [role=listbox], [aria-autocomplete]:not([aria-autocomplete=none], [aria-multiline=true]), [aria-haspopup], [aria-expanded]";
 
@@ -63,6 +64,8 @@ export function standInFor(field) {
   // A list that is only transparent lies over its drawing, and takes the clicks itself.
   const isRetired = isList && (isTiny(field) || (field.matches('[tabindex="-1"]') && isConcealed(field)));
   if (field.matches(NATIVE_BOX) || (isVisible(field) && !isRetired)) return null;
+  const sliders = field.matches("input") ? select(`:scope > ${SLIDER}`, parentOf(field) ?? field) : [];
+  if (sliders.length === 1 && !labelsOf(sliders[0]).length) return sliders[0];
   let next = field.nextElementSibling;
   while (next && !isDisplayed(next)) next = next.nextElementSibling;
   return [next, field.previousElementSibling].find((each) => each && standsFor(each, field)) ?? null;

@@ -5,7 +5,11 @@ import { COUNTRIES, app, offer } from "../kit.js";
 
 const field = (label, kind, initial, props, children) => () => {
   const value = ref(initial);
-  const bound = () => ({ ...props, modelValue: value.value, "onUpdate:modelValue": (now) => (value.value = now) });
+  const bound = () => ({
+    ...props,
+    modelValue: value.value,
+    "onUpdate:modelValue": (now) => (value.value = now),
+  });
   const render = () => h(UI.ElForm, () => h(UI.ElFormItem, { label }, () => h(kind, bound(), children)));
   createApp({ render }).mount(app);
   return () => value.value;

@@ -11,9 +11,18 @@ const list = (initial) =>
     <UI.Field>
       <UI.Label>Country</UI.Label>
       <UI.Listbox value={value} onChange={set} multiple={Array.isArray(initial)}>
-        <UI.ListboxButton>{[value].flat().map((code) => NAMES[code]).join(", ")}</UI.ListboxButton>
+        <UI.ListboxButton>
+          {[value]
+            .flat()
+            .map((code) => NAMES[code])
+            .join(", ")}
+        </UI.ListboxButton>
         <UI.ListboxOptions {...popup}>
-          {COUNTRIES.map(({ value, label }) => <UI.ListboxOption key={value} value={value}>{label}</UI.ListboxOption>)}
+          {COUNTRIES.map(({ value, label }) => (
+            <UI.ListboxOption key={value} value={value}>
+              {label}
+            </UI.ListboxOption>
+          ))}
         </UI.ListboxOptions>
       </UI.Listbox>
     </UI.Field>
@@ -26,9 +35,16 @@ function Search({ value, set }) {
     <UI.Field>
       <UI.Label>Country</UI.Label>
       <UI.Combobox value={value} onChange={set} onClose={() => setQuery("")}>
-        <UI.ComboboxInput displayValue={(code) => NAMES[code]} onChange={(event) => setQuery(event.target.value)} />
+        <UI.ComboboxInput
+          displayValue={(code) => NAMES[code]}
+          onChange={(event) => setQuery(event.target.value)}
+        />
         <UI.ComboboxOptions {...popup}>
-          {found.map(({ value, label }) => <UI.ComboboxOption key={value} value={value}>{label}</UI.ComboboxOption>)}
+          {found.map(({ value, label }) => (
+            <UI.ComboboxOption key={value} value={value}>
+              {label}
+            </UI.ComboboxOption>
+          ))}
         </UI.ComboboxOptions>
       </UI.Combobox>
     </UI.Field>

@@ -10,5 +10,6 @@ function masked(label, options, plain = (text) => text) {
 offer({
   phone: () => masked("Phone", { mask: "(999) 999-9999" }),
   money: () => masked("Price", { alias: "currency", prefix: "$ " }, (text) => String(Number(text))),
-  date: () => masked("Delivery", { alias: "datetime", inputFormat: "dd/MM/yyyy", outputFormat: "yyyy-MM-dd" }),
+  date: () =>
+    masked("Delivery", { alias: "datetime", inputFormat: "dd/MM/yyyy", outputFormat: "yyyy-MM-dd" }),
 });

@@ -6,7 +6,15 @@ import { COUNTRIES, isoDate, offer } from "../kit.js";
 import { controlled } from "../react_kit.js";
 
 const field = (Kind, props, initial, plain) =>
-  controlled(initial, (value, set) => <MantineProvider><Kind value={value} onChange={set} {...props} /></MantineProvider>, plain);
+  controlled(
+    initial,
+    (value, set) => (
+      <MantineProvider>
+        <Kind value={value} onChange={set} {...props} />
+      </MantineProvider>
+    ),
+    plain,
+  );
 const countries = { label: "Country", data: COUNTRIES };
 
 offer({
@@ -16,6 +24,8 @@ offer({
   date: field(DateInput, { label: "Delivery" }, null, isoDate),
   button: field(DatePickerInput, { label: "Delivery" }, null, isoDate),
   switch: controlled(false, (_, set) => (
-    <MantineProvider><Switch label="Gift wrap" onChange={(event) => set(event.target.checked)} /></MantineProvider>
+    <MantineProvider>
+      <Switch label="Gift wrap" onChange={(event) => set(event.target.checked)} />
+    </MantineProvider>
   )),
 });

@@ -9,13 +9,22 @@ import { COUNTRIES, isoDate, offer } from "../kit.js";
 import { controlled } from "../react_kit.js";
 
 const field = (label, Kind, props, initial, plain) =>
-  controlled(initial, (value, set) => (
-    <>
-      <label htmlFor="field">{label}</label>
-      <Kind {...(Kind === InputMask ? { id: "field" } : { inputId: "field" })} value={value} checked={value}
-        onChange={(event) => set(Kind === Checkbox ? event.checked : event.value)} {...props} />
-    </>
-  ), plain);
+  controlled(
+    initial,
+    (value, set) => (
+      <>
+        <label htmlFor="field">{label}</label>
+        <Kind
+          {...(Kind === InputMask ? { id: "field" } : { inputId: "field" })}
+          value={value}
+          checked={value}
+          onChange={(event) => set(Kind === Checkbox ? event.checked : event.value)}
+          {...props}
+        />
+      </>
+    ),
+    plain,
+  );
 
 offer({
   one: field("Country", Dropdown, { options: COUNTRIES, filter: true }, "CL"),

@@ -9,12 +9,16 @@ offer({
     <form>
       <label htmlFor="field">Country</label>
       <Select.Root value={value} onValueChange={set}>
-        <Select.Trigger id="field"><Select.Value /></Select.Trigger>
+        <Select.Trigger id="field">
+          <Select.Value />
+        </Select.Trigger>
         <Select.Portal>
           <Select.Content style={{ background: "white" }}>
             <Select.Viewport>
               {COUNTRIES.map(({ value, label }) => (
-                <Select.Item key={value} value={value}><Select.ItemText>{label}</Select.ItemText></Select.Item>
+                <Select.Item key={value} value={value}>
+                  <Select.ItemText>{label}</Select.ItemText>
+                </Select.Item>
               ))}
             </Select.Viewport>
           </Select.Content>
@@ -32,13 +36,20 @@ offer({
     <form>
       <RadioGroup.Root aria-label="Size" value={value} onValueChange={set}>
         {["Small", "Large"].map((size) => (
-          <div key={size}><RadioGroup.Item id={size} value={size} style={square} /><label htmlFor={size}>{size}</label></div>
+          <div key={size}>
+            <RadioGroup.Item id={size} value={size} style={square} />
+            <label htmlFor={size}>{size}</label>
+          </div>
         ))}
       </RadioGroup.Root>
     </form>
   )),
   slider: controlled(20, (value, set) => (
-    <Slider.Root value={[value]} onValueChange={([now]) => set(now)} style={{ position: "relative", display: "flex", height: 20 }}>
+    <Slider.Root
+      value={[value]}
+      onValueChange={([now]) => set(now)}
+      style={{ position: "relative", display: "flex", height: 20 }}
+    >
       <Slider.Track style={{ flexGrow: 1 }} />
       <Slider.Thumb aria-label="Volume" style={square} />
     </Slider.Root>

@@ -4,12 +4,16 @@ import { isoDate, isoMinute, offer } from "../kit.js";
 import { controlled } from "../react_kit.js";
 
 const picker = (props, plain) =>
-  controlled(new Date(2026, 0, 5), (value, set) => (
-    <>
-      <label htmlFor="field">Delivery</label>
-      <DatePicker id="field" selected={value} onChange={set} {...props} />
-    </>
-  ), plain);
+  controlled(
+    new Date(2026, 0, 5),
+    (value, set) => (
+      <>
+        <label htmlFor="field">Delivery</label>
+        <DatePicker id="field" selected={value} onChange={set} {...props} />
+      </>
+    ),
+    plain,
+  );
 
 offer({
   date: picker({ dateFormat: "dd/MM/yyyy" }, isoDate),

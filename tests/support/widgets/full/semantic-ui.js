@@ -10,11 +10,23 @@ import { controlled } from "../react_kit.js";
 const options = COUNTRIES.map(({ value, label }) => ({ value, text: label }));
 const list = (initial, more) =>
   controlled(initial, (value, set) => (
-    <Form><Form.Select label="Country" options={options} value={value} onChange={(_, data) => set(data.value)} {...more} /></Form>
+    <Form>
+      <Form.Select
+        label="Country"
+        options={options}
+        value={value}
+        onChange={(_, data) => set(data.value)}
+        {...more}
+      />
+    </Form>
   ));
 
 offer({
   one: list("CL"),
   many: list(["CL", "FR"], { multiple: true, search: true }),
-  box: controlled(false, (value, set) => <Form><Form.Checkbox label="Gift wrap" checked={value} onChange={(_, data) => set(data.checked)} /></Form>),
+  box: controlled(false, (value, set) => (
+    <Form>
+      <Form.Checkbox label="Gift wrap" checked={value} onChange={(_, data) => set(data.checked)} />
+    </Form>
+  )),
 });

@@ -5,7 +5,12 @@ import { COUNTRIES, app, offer } from "../kit.js";
 
 const field = (kind, initial, props) => () => {
   const value = ref(initial);
-  const render = () => h(components[kind], { ...props, modelValue: value.value, "onUpdate:modelValue": (now) => (value.value = now) });
+  const render = () =>
+    h(components[kind], {
+      ...props,
+      modelValue: value.value,
+      "onUpdate:modelValue": (now) => (value.value = now),
+    });
   createApp({ render }).use(createVuetify()).mount(app);
   return () => value.value;
 };
