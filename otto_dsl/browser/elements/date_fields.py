@@ -135,11 +135,11 @@ class DateField:
         before = self._look()
         # A mask may name its format only while it has the focus.
         self._type((before and before["formatted"]) or self._iso)
-        if before and (field := self._look()) and field["holds"] == self._iso:
-            if before["showsDays"] or _NOT_ISO.search(before["holds"]):
-                message = f"otto cannot tell in what order {field['what']} takes the day and the month."
-                hint = "Write the date as the field shows it, such as 31/01/2026."
-                raise CommandError("fill_failed", message, hint=hint)
+        has_own_format = before and (before["showsDays"] or _NOT_ISO.search(before["holds"]))
+        if has_own_format and (field := self._look()) and field["holds"] == self._iso:
+            message = f"otto cannot tell in what order {field['what']} takes the day and the month."
+            hint = "Write the date as the field shows it, such as 31/01/2026."
+            raise CommandError("fill_failed", message, hint=hint)
 
     def _shows_days(self) -> bool:
         field = self._look()
@@ -153,7 +153,7 @@ class DateField:
         return False
 
     def _type_far_date(self) -> bool:
-        """Many years take too long a month at a time. A day that is picked nearby shows the field's format."""
+        """Years take too long a month at a time. Picking a day nearby shows the field's format."""
         calendar, field = self._calendar(), self._look()
         if not (calendar and field and field["isEditable"]) or calendar["headerFields"]:
             return False
@@ -192,7 +192,7 @@ class DateField:
         while calendar and not calendar["day"] and calendar["headerFields"]:
             _set_part(self._widget, calendar["headerFields"][-1])
             before, calendar = calendar, self._calendar()
-            if calendar and calendar["monthsAway"] == before["monthsAway"] or self._widget.loading.expired:
+            if (calendar and calendar["monthsAway"] == before["monthsAway"]) or self._widget.loading.expired:
                 break
         moves: dict[int, int] = {}
         while calendar and not calendar["day"] and not self._widget.loading.expired:

@@ -80,10 +80,10 @@ def test_a_field_that_is_hidden_until_needed_does_not_stand_for_its_neighbour(br
 
 def test_a_box_is_ticked_through_its_drawing_and_a_mixed_one_is_cleared(browser):
     browser.show("""<div onclick="c.checked ^= 1"><input id="c" type="checkbox" hidden><span>Gift</span></div>
-      <input id="all" type="checkbox"><script>all.indeterminate = true</script>
+      <input id="each" type="checkbox"><script>each.indeterminate = true</script>
       <button id="b" aria-pressed="false" onclick="ariaPressed = true">Bold</button>""")
     browser.check({"text": "Gift"})
-    browser.check("#all", False)
+    browser.check("#each", False)
     browser.check("#b")
-    states = "return [c.checked, document.getElementById('all').matches(':checked, :indeterminate'), b.ariaPressed]"
+    states = "return [c.checked, each.matches(':checked, :indeterminate'), b.ariaPressed]"
     assert browser.script(states) == [True, False, "true"]
