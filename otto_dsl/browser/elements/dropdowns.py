@@ -150,7 +150,10 @@ class _Dropdown:
     def _close(self) -> None:
         """Escape comes last in a dialog, since it may close that too."""
         widget, state = self._widget, self._look()
-        ways: list[Callable[[], object]] = [partial(widget.press, "Escape"), partial(widget.click_aimed, "dropdown_input.aimClose")]
+        ways: list[Callable[[], object]] = [
+            partial(widget.press, "Escape"),
+            partial(widget.click_aimed, "dropdown_input.aimClose"),
+        ]
         if state["isOpen"] or state["search"]:
             widget.drop_focus()
         for way in reversed(ways) if state["isInDialog"] else ways:

@@ -78,6 +78,12 @@ def test_a_field_that_is_hidden_until_needed_does_not_stand_for_its_neighbour(br
     assert browser.failure(browser.fill, {"label": "Reason"}, "Late").details["reason"] == "hidden"
 
 
+def test_a_hidden_box_in_a_row_is_not_ticked_by_clicking_the_row(browser):
+    browser.show('<ul><li id="row"><input type="checkbox" hidden><span>Order 7</span></ul>')
+    assert browser.failure(browser.check, "input").details["reason"] == "hidden"
+    assert browser.received == []
+
+
 def test_a_box_is_ticked_through_its_drawing_and_a_mixed_one_is_cleared(browser):
     browser.show("""<div onclick="c.checked ^= 1"><input id="c" type="checkbox" hidden><span>Gift</span></div>
       <input id="each" type="checkbox"><script>each.indeterminate = true</script>

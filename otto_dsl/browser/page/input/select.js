@@ -11,7 +11,7 @@ import { isSameText, optionsMeant } from "../locate/list_options.js";
 import { captionsOf } from "../locate/nearby_labels.js";
 import { begin } from "../activity/reaction.js";
 import { elementOf, refOf } from "../core/refs.js";
-import { standInFor } from "../locate/stand_ins.js";
+import { OPENS_LIST, standInFor } from "../locate/stand_ins.js";
 import { normalise } from "../core/text.js";
 import { isEnabled } from "../core/visibility.js";
 
@@ -28,7 +28,7 @@ export async function aimSelect(target, wanted) {
   const list = theOne(target, choiceOf);
   if (!(list instanceof Element)) return list;
   const isNative = list instanceof HTMLSelectElement;
-  const hasRadios = !isNative && radiosIn(list).length > 0;
+  const hasRadios = !list.matches(`select, ${OPENS_LIST}`) && radiosIn(list).length > 0;
   const takesOne = isNative ? !list.multiple : hasRadios || list.matches("input[list]");
   if (takesOne && wanted.length !== 1) {
     throw new Failure("select_failed", `${describe(list)} takes one option, and not ${wanted.length}.`);

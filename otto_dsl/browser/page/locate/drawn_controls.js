@@ -7,7 +7,7 @@ import { normalise, visibleText } from "../core/text.js";
 import { closest, contains, innermost, lineage, parentOf, shownChildren } from "../core/tree.js";
 import { isDisplayed, isVisible } from "../core/visibility.js";
 
-export const TICK_BOX = `${NATIVE_BOX}, [aria-checked], [aria-pressed], [role=checkbox], [role=switch], [role=radio]`;
+export const TICK_BOX = `${NATIVE_BOX}, [aria-checked], [role=checkbox], [role=switch], [role=radio]`;
 const RADIO = "input[type=radio]:not([aria-hidden=true]), [role=radio]";
 export const LIST = "[role=listbox], [role=menu], [role=tree]";
 
@@ -22,6 +22,8 @@ const MAX_PADDING = 32;
  */
 export function tickBoxOf(element) {
   if (element.matches(TICK_BOX)) return element;
+  const toggle = closest(element, "[aria-pressed]");
+  if (toggle && !select(TICK_BOX, toggle).length) return toggle;
   const inside = select(TICK_BOX, element).filter((box) => !box.matches("[aria-hidden=true]"));
   if (innermost(inside).length === 1) return innermost(inside)[0];
   const labelled = controlFor(element, TICK_BOX);
@@ -56,7 +58,9 @@ export function dropdownOf(element) {
  * @param {Element} element
  */
 export function choiceOf(element) {
-  if (element.matches("select") || radiosIn(element).length) return element;
+  if (element.matches("select")) return element;
+  const hasList = element.matches(OPENS_LIST) || select("select, [role=combobox]", element).length > 0;
+  if (!hasList && radiosIn(element).length) return element;
   return dropdownOf(element) ?? controlFor(element, "input:is(:not([type]), [type=text], [type=search])");
 }
 

@@ -110,12 +110,22 @@ function hasOtherLabel(part, field) {
  * @param {Element} field
  */
 function wrapperOf(field) {
-  if (field.matches("select") || (!isDisplayed(field) && !field.matches(NATIVE_BOX))) return null;
+  if (field.matches("select") || !(isDisplayed(field) || isDrawnBox(field))) return null;
   const wrapper = lineage(parentOf(field))
     .slice(0, WRAPPERS_TRIED)
     .find((each) => !isTiny(each));
   if (!wrapper || wrapper.matches("html, body, form, fieldset, main, dialog")) return null;
   return select("input:not([type=hidden]), textarea, select", wrapper).length > 1 ? null : wrapper;
+}
+
+/**
+ * A box that is not displayed may have a drawing beside it, or may be hidden until it is needed.
+ * @param {Element} field
+ */
+function isDrawnBox(field) {
+  const { labels, nextElementSibling: drawing } = /** @type {HTMLInputElement} */ (field);
+  const isInRow = parentOf(field)?.matches("td, th, li, a, [role=row], [role=gridcell]");
+  return field.matches(NATIVE_BOX) && !labels?.length && !isInRow && drawing !== null && isVisible(drawing);
 }
 
 /** @param {Element} element */
