@@ -94,6 +94,10 @@ def open_preload_host(run: StepContext) -> None:
 def run_steps(run: StepContext, steps: list[Step]) -> Any:
     """The steps are done only when the site has accepted their writes."""
     result, writes = run.run_to_return(steps), run.state.writes
+    # If the command ends by typing, no later step moves on from the field. In a tab session, one still may.
+    verbs = [step.verb.name for step in steps if step.verb.name != "return"]
+    if verbs[-1:] == ["fill"] and writes.latest and not run.state.request.tab_session:
+        run.browser.page().leave_held_field(run.wait_deadline())
     writes.finish(run.state.tabs.all, run.deadline)
     writes.verdict.raise_if_unsent()
     ends_on_press = any(each.may_submit and not each.is_checked for each in writes.latest)

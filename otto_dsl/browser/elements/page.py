@@ -73,6 +73,11 @@ class Page(Watcher):
         """A field keeps the focus, for a key or a click on a suggestion. Other input calls `leave` first."""
         _held_fields[self.tab] = _HeldField(place.context, leave)
 
+    def leave_held_field(self, deadline: Deadline) -> None:
+        """When no input follows."""
+        if self.tab in _held_fields:
+            self.aim({"css": ":root"}, deadline)
+
     def _leave_held_field(self, aimed: Place) -> bool:
         context, leave = _held_fields[self.tab]
         is_elsewhere = context != aimed.context or aimed.call("field_commit.isElsewhere", aimed.target)

@@ -86,6 +86,13 @@ def test_a_typed_option_is_chosen_before_the_next_click_unless_it_is_a_search(br
     assert (browser.script("return window.chosen"), browser.received[-1]) == (chosen, "click:save")
 
 
+def test_text_that_a_list_drops_fails_a_command_that_ends_with_it(run, web, fails):
+    web.page("https://shop.test/", SUGGESTS.format(label="City", on_blur="value = window.chosen ?? ''"))
+    with fails("fill_failed"):
+        run("- fill: '#f'\n  with: Be")
+    assert run("- fill: '#f'\n  with: Be\n- extract: li") == ["Bern"]
+
+
 def test_text_that_a_list_drops_stops_the_next_click(browser):
     browser.show(SUGGESTS.format(label="City", on_blur="value = window.chosen ?? ''"))
     browser.fill("#f", "Be")
