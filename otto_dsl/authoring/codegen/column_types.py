@@ -3,59 +3,69 @@
 A column gets a type only if no value loses anything by it. In doubt it stays text.
 """
 
-from __future__ import annotations
-
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.values import conversions, locales
 
+# A field or a target, with the keys that a command gives it.
+Options = dict[str, Any]
+
 _BARE_NUMBER = re.compile(r"[-−+]?\d[\d.,]*")
 _AMOUNT = re.compile(r"(?P<before>[^\d\n]{0,16}?)[-−+]?\d+(?:[.,\s'’]\d+)*[kKM]?(?P<after>[^\d\n]{0,20})")
-_MARK_OF_MONEY = re.compile(r"[A-Z]{0,3}\W*")
+_MONEY = re.compile(r"\W*([A-Z]{0,2}[$€£¥₹₽₩%]|EUR|USD|GBP|CHF|JPY|CAD|AUD|[SND][EOK]K|PLN|CZK|zł|Kč|kr)?\W*")
 _IDENTIFIER = re.compile(
     r"(?i)(^|[\W_])(id|sku|isbn|ean|code|zip|post(al|code)|phone|tel|version|ref\w*|number|no|title|name)$"
 )
-_NOTHING = re.compile(r"(?i)[-–—?]*|n/?a")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"""(?ix) ([a-z]+[:,]?\ ){{0,2}}
     ( \d{{4}}-\d\d-\d\d | \d\d?([/.-])\d\d?\3\d{{4}} | \d\d?/\d\d?/\d\d
-    | \d\d?\w{{0,2}}\ {_MONTH},?\ \d{{4}} | {_MONTH}\ \d\d?\w{{0,2}},?\ \d{{4}} | (\d+|an?)\ ?[a-z]+\.?\ ago )
+    | \d\d?\w{{0,2}}\ {_MONTH},?\ \d{{4}} | {_MONTH}\ \d\d?\w{{0,2}},?\ \d{{4}} )
     ( (T|,?\ (at\ )?) \d\d?:\d\d [\w:.+ -]* )?"""
 )
-_RECENT_DAY = re.compile(r"(?i)yesterday|today|just now")
+_HAS_YEAR = re.compile(r"(19|20)\d\d|\d[/.-]\d\d?[/.-]\d\d")
 _NAMED_DATE = re.compile(r"(?i)date|datum|fecha|posted|published|updated|created")
 _DAY_AND_MONTH = re.compile(r"(?<![\d-])(\d\d?)[/.-](\d\d?)[/.-]\d")
 _SEPARATOR = re.compile(r" ?[|·•\n]| [-–—] | \(")
 _FIGURE = r"-?\d+(?:[.,]\d+)*"
-_MOST = 0.8
+_MIN_SHARE = 0.8
 
 
 def typed_field(
-    plan: dict[str, Any], values: list[Any], example: str | None = None, locale: str | None = None
-) -> dict[str, Any]:
-    """The options of a field in a command, from what columns.js found and the values that it reads."""
+    plan: Options, values: list[Any], examples: Sequence[str] = (), locale: str | None = None
+) -> Options:
+    """The options of a field in a command, from what column_fields.js found and the values that it reads."""
     target = plan.get("target", {})
     field = {"css": target} if isinstance(target, str) else dict(target)
-    field |= {key: plan[key] for key in ("column", "attr", "all") if key in plan}
+    field |= {key: plan[key] for key in ("column", "attr", "all", "exists", "type") if key in plan}
     if without := plan.get("without"):
         field["without"] = without if len(without) > 1 else without[0]
-    texts = [value for value in values if value is not None]
-    if plan.get("attr") not in ("href", "src") and texts and not plan.get("all"):
-        if example and (pattern := _pattern_for(" ".join(example.split()), texts)):
+    texts = [value for value in values if isinstance(value, str)]
+    if texts and plan.get("attr") not in ("href", "src") and "type" not in plan:
+        if pattern := _pattern_for([" ".join(each.split()) for each in examples], texts):
             field["match"] = pattern
             texts = [part for text in texts if (part := conversions.match(text, pattern))]
-        if (kind := _type_of(plan["name"], texts, example, locale)) and _none_refused(kind, texts, locale):
+        if kind := _type_of(plan["name"], texts, locale):
             field["type"] = kind
-    if None in converted(field, values, locale):
+    if any(value in (None, []) for value in converted(field, values, locale)):
         field["default"] = None
     return field
 
 
-def converted(field: dict[str, Any], values: list[Any], locale: str | None) -> list[Any]:
+def is_better_time(moments: list[Any], texts: list[Any], locale: str | None) -> bool:
+    """Whether these attributes are dates, and say more than the texts: "3 days ago" has no year."""
+    if any(text and not moment for moment, text in zip(moments, texts, strict=True)):
+        return False
+    shown = [text for text in texts if text]
+    is_day = _all_convert("date", shown, locale) and all(_HAS_YEAR.search(text) for text in shown)
+    return not is_day and _all_convert("date", [each for each in moments if each], locale)
+
+
+def converted(field: Options, values: list[Any], locale: str | None) -> list[Any]:
     """The values as a run would give them."""
     if "match" in field:
         values = [conversions.match(value, field["match"]) for value in values]
@@ -81,51 +91,75 @@ def locale_for(language: str, values: list[Any]) -> str | None:
     return known if pairs else None
 
 
-def _pattern_for(example: str, texts: list[str]) -> str | None:
-    """For an example that is part of a text: the pattern that finds it, and its like in the most rows."""
-    if any(" ".join(text.split()).casefold() == example.casefold() for text in texts):
+def _pattern_for(examples: list[str], texts: list[str]) -> str | None:
+    """For examples that are parts of texts: the pattern that finds them, and their like in the most rows."""
+    wholes = {" ".join(text.split()).casefold() for text in texts}
+    words = [
+        r"(?<![^\W\d_])(?<!\d)" + r"\s+".join(map(re.escape, each.split())) + r"(?!\d)" for each in examples
+    ]
+    parts = [each for each, example in zip(words, examples, strict=True) if example.casefold() not in wholes]
+    found = next(
+        (found for part in parts[:1] for text in texts if (found := re.search(part, text, re.I))), None
+    )
+    if not parts and len(examples) > 0 and _AMOUNT.fullmatch(examples[0]):
+        # In other rows, further lines may follow the figure.
+        longer = [text.partition("\n")[0] for text in texts if "\n" in text]
+        return (
+            "^(.+)"
+            if longer
+            and all(map(_AMOUNT.fullmatch, longer))
+            and examples[0] not in " ".join(" ".join(text.split()) for text in texts if "\n" in text)
+            else None
+        )
+    if not found or (_BARE_NUMBER.fullmatch(found[0]) and _is_money(found.string)):
         return None
-    is_number = bool(_BARE_NUMBER.fullmatch(example))
-    whole_word = r"(?<![^\W\d_])(?<!\d)" + r"\s+".join(map(re.escape, example.split())) + r"(?!\d)"
-    found = next(filter(None, (re.search(whole_word, text, re.IGNORECASE) for text in texts)), None)
-    if not found or (is_number and _AMOUNT.fullmatch(found.string)):
-        return None
+    is_figure = bool(_AMOUNT.fullmatch(found[0]))
 
-    def rows_matched(pattern: str) -> int:
-        is_right = conversions.match(found.string, pattern) == found[0]
-        return sum(conversions.match(text, pattern) is not None for text in texts) if is_right else 0
+    def score(pattern: str) -> float:
+        values = [(text, value) for text in texts if (value := conversions.match(text, pattern))]
+        if not all(any(re.fullmatch(each, value, re.I) for _, value in values) for each in words):
+            return 0
+        # "3.0.0" out of "3.0.0-rc.2" is worse than nothing.
+        cut = sum(bool(re.search(rf"{re.escape(value)}(?:[-.]?\d|-\w)", text)) for text, value in values)
+        alike = sum(
+            not is_figure or bool(re.search(r"\d", value) and len(value) < 3 * len(found[0]) + 8)
+            for _, value in values
+        )
+        return (alike - (len(values) - alike) / 2) * (0.7 if cut else 1)
 
     patterns = _patterns_around(found.string[: found.start()], found[0], found.string[found.end() :])
-    counts = {pattern: rows_matched(pattern) for pattern in patterns}
-    most = max(counts.values(), default=0)
+    scores = {each: score(each) for each in patterns if conversions.match(found.string, each) == found[0]}
     # One that goes by words may rightly find nothing in a few rows.
-    enough = max(_MOST * most, len(texts) / 2)
-    return next((pattern for pattern, count in counts.items() if count >= enough), None)
+    enough = max(_MIN_SHARE * max(scores.values(), default=0), len(texts) / 3)
+    return next((pattern for pattern, value in scores.items() if value >= enough), None)
 
 
 def _patterns_around(before: str, value: str, after: str) -> list[str]:
-    """Those that go by the value's unit, form or label come before those that go by its place."""
+    """Those that go by the words on both sides come first, then by one side or the form, then by place."""
     lead = re.search(r"([^\W\d]*[^\w\s]?)[^\S\n]*\Z", before)
     starts = [rf"{_literal(lead[1])}\s*"] if lead and lead[1] else [] if before else ["^"]
     separator = _SEPARATOR.match(after)
     unit = re.match(r" *([^\W\d]+?)s?\b| *([^\w\s])", after)
-    ends = ["$"] if not after else [_literal(separator[0]).replace("\n", r"\n")] if separator else []
-    if unit and len(before + value + after) < 120:
-        ends.append(rf"\s*{_literal(unit[1] or unit[2])}")
+    ends = [_literal(separator[0])] if separator else []
+    ends += [rf"\s*{_literal(unit[1] or unit[2])}"] if unit else []
+    # A line's end stops `.` by itself.
+    bodies = ["(.+)"] if after[:1] in ("", "\n") else [f"(.+?){end}" for end in ends]
+    patterns = [start + body for start in starts for body in bodies]
     if _BARE_NUMBER.fullmatch(value):
-        worded = [f"({_FIGURE}){end}" for end in ends] + [f"{start}({_FIGURE})" for start in starts]
-    else:
-        # A line's end stops `.` by itself.
-        rest = "(.+)" if after.startswith("\n") else None
-        worded = [start + (rest or f"(.+?){end}") for start in starts for end in ends]
-    form = re.sub(r"-?\d+(\\?[.,]\d+)*", lambda _: _FIGURE, _literal(value))
-    by_form = [form if form.startswith("-?") else f"-?{form}"] if _AMOUNT.fullmatch(value) else []
-    by_place = [rf"^(?:.*\n){{{before.count(chr(10))}}}(.+)"] if before.endswith("\n") else []
+        patterns += [f"({_FIGURE}){end}" for end in ends] + [f"{start}({_FIGURE})" for start in starts]
+    if re.search(r"\d", value) and len(value) < 40:
+        form = (
+            re.sub(r"-?\d+(\\?[.,]\d+)*", lambda _: _FIGURE, _literal(value))
+            .replace("\xa0", " ")
+            .replace(" ", r"\s")
+        )
+        patterns += [form, re.sub(r"(?<!\\)[^\W\d]{2,}", lambda _: r"\w+", form)]
+    if before.endswith("\n"):
+        patterns.append(rf"^(?:.*\n){{{before.count(chr(10))}}}(.+)")
     if mark := re.search(r"( [-–—/] |[|·•,;])\s*\Z", before):
         skipped = rf"^(?:.*?{_literal(mark[1])}){{{before.count(mark[1])}}}\s*"
-        by_place.append(rf"{skipped}(.+?)\s*(?:{_literal(mark[1])}|$)")
-    is_bare = bool(_BARE_NUMBER.fullmatch(value))
-    return [*worded, *by_form, *by_place] if is_bare else [*by_form, *worded, *by_place]
+        patterns.append(rf"{skipped}(.+?)\s*(?:{_literal(mark[1])}|$)")
+    return patterns
 
 
 def _literal(text: str) -> str:
@@ -133,49 +167,33 @@ def _literal(text: str) -> str:
     return re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", text)
 
 
-def _type_of(name: str, all_texts: list[str], example: str | None, locale: str | None) -> str | None:
-    texts = [" ".join(text.split()) for text in all_texts if not _NOTHING.fullmatch(text)]
-    if not texts:
-        return None
-    if _are_dates(name, texts, locale):
-        return "date"
-    # Whoever types the bare number wants numbers, even if a row says "none" in its place.
-    if example and _BARE_NUMBER.fullmatch(example):
-        figures = [text for text in texts if re.search(r"\d", text)]
-        texts = figures if len(figures) * 2 > len(texts) else texts
-    return "number" if not _IDENTIFIER.search(name) and _are_numbers(texts, example, locale) else None
-
-
-def _are_dates(name: str, texts: list[str], locale: str | None) -> bool:
+def _type_of(name: str, all_texts: list[str], locale: str | None) -> str | None:
+    texts = [" ".join(text.split()) for text in all_texts]
+    # Without a year, or as "3 days ago", a date would look more exact than it is.
     is_named = _NAMED_DATE.search(name) and all(len(text) < 40 and not text.isdigit() for text in texts)
-    if not is_named and not all(_DATE.fullmatch(text) or _RECENT_DAY.fullmatch(text) for text in texts):
-        return False
-    return _all_convert("date", texts, locale)
+    are_dates = all(_HAS_YEAR.search(text) and (is_named or _DATE.fullmatch(text)) for text in texts)
+    if texts and are_dates and _all_convert("date", texts, locale):
+        return "date"
+    # "007" is a code, "10115 Berlin" is a place, and "2 kg" is not less than "500 g".
+    if (
+        _IDENTIFIER.search(name)
+        or not all(map(_is_money, texts))
+        or not _all_convert("number", texts, locale)
+    ):
+        return None
+    currencies = {re.sub(r"[\d\s.,'’()−+-]|(?<=\d)[kKM]\b", "", text) for text in texts}
+    is_code = any(re.match(r"\D*0\d|.*\d{16}|.*\d\s\d{1,2}\b|.*\d\s\d{4}|#", text) for text in texts)
+    return "number" if len(currencies) == 1 and not is_code else None
 
 
-def _none_refused(kind: str, texts: list[str], locale: str | None) -> bool:
-    try:
-        converted({"type": kind}, texts, locale)
-    except CommandError:
-        return False
-    return True
+def _is_money(text: str) -> bool:
+    """Whether it is a number with nothing beside it but a currency or a percent sign."""
+    amount = _AMOUNT.fullmatch(text)
+    return bool(amount and _MONEY.fullmatch(amount["before"] + amount["after"]))
 
 
 def _all_convert(kind: str, texts: list[str], locale: str | None) -> bool:
-    return _none_refused(kind, texts, locale) and None not in converted({"type": kind}, texts, locale)
-
-
-def _are_numbers(texts: list[str], example: str | None, locale: str | None) -> bool:
-    amounts = [found for text in texts if (found := _AMOUNT.fullmatch(text))]
-    if len(amounts) < len(texts) or not _all_convert("number", texts, locale):
+    try:
+        return None not in converted({"type": kind}, texts, locale)
+    except CommandError:
         return False
-    if any(re.match(r"\D*0\d|.*\d{16}|.*\d\s\d{1,2}\b|.*\d\s\d{4}", text) for text in texts):
-        return False
-    # "Item 7" is a name, and "2 kg" is not less than "500 g".
-    wants_number = example and _BARE_NUMBER.fullmatch(example)
-    if not wants_number and not all(_MARK_OF_MONEY.fullmatch(found["before"]) for found in amounts):
-        return False
-    if not wants_number and any(re.fullmatch(r"[A-Z]+[-#]?", found["before"]) for found in amounts):
-        return False
-    units = {(found["before"].strip(" -−+"), re.sub(r"s\b", "", found["after"]).strip()) for found in amounts}
-    return len(units) == 1

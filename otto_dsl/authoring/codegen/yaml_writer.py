@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -20,6 +20,7 @@ from otto_dsl.language.compiler.fields import UNLIKELY_FIELDS
 from otto_dsl.language.compiler.scalars import NEAR_EXPRESSION
 from otto_dsl.language.model import folders
 from otto_dsl.language.model.bundled import SCHEMAS
+from otto_dsl.language.source.nodes import Node
 from otto_dsl.language.source.yaml_fixes import quoted
 
 SCHEMA_LINE = f"# yaml-language-server: $schema={(SCHEMAS / 'command.schema.json').as_uri()}"
@@ -97,6 +98,33 @@ def to_yaml(command: Mapping[str, Any], comment: str = "") -> str:
 def inline(value: Any) -> str:
     """A value on one line, safe inside { } too."""
     return _flow(value, ())
+
+
+def with_entries(text: str, mapping: Node, entries: Mapping[str, Any], path: _Path) -> str:
+    """The text with these entries after the mapping's last. `path` is the keys that lead to the mapping."""
+    first, last = next(iter(mapping.keys.values())).start, mapping
+    if "{" in text[mapping.start : first]:
+        end = list(mapping.value.values())[-1].end
+        return f"{text[:end]}, {_flow(entries, path)[1:-1]}{text[end:]}"
+    # A block's own end lies past the comments that follow it.
+    while not isinstance(last.value, str) and text[last.start] not in "[{":
+        last = list(last.value.values() if isinstance(last.value, dict) else last.value)[-1]
+    end = f"{text}\n".index("\n", last.end - 1)
+    margin = " " * (first - text.rfind("\n", 0, first) - 1)
+    return "\n".join([text[:end], *_block(entries, margin, path)]) + text[end:]
+
+
+def own_file(own_commands: Path, searched: Sequence[Path], site: str, name: str) -> Path:
+    """The free place in the user's own folder for what `otto run SITE NAME` will run."""
+    if not name[:1].isalpha() or file_stem(name) != name.replace("_", "-"):
+        hint = "Use letters and digits, and start with a letter, as in getPrices."
+        raise CommandError("invalid_usage", f'"{name}" cannot be the name of a command.', hint=hint)
+    for other, file in folders.command_files(folders.site_folders(searched).get(site, [])).items():
+        if other.lower() == name.lower():
+            raise CommandError(
+                "file_exists", f"{site} has a command {other}: {file}", hint="Choose another name."
+            )
+    return own_commands / site / f"{name}.yaml"
 
 
 def save(text: str, out: Path | None, folder: Path, name: str) -> Path:

@@ -1,181 +1,195 @@
-"""The service's half of `otto learn`: from values seen on a page to an `extract` step."""
+"""The service's half of `otto learn`: from values seen on a page to a command that has been tried."""
 
-from __future__ import annotations
-
-from contextlib import closing
-from typing import Any
-from urllib.parse import urlsplit
+from pathlib import Path
+from typing import Any, TypedDict
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import PAGE, Call
-from otto_dsl.authoring.codegen.column_types import converted, locale_for, typed_field
-from otto_dsl.browser.elements.frames import Place
+from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.codegen.tables import Reading, Row, Search, Table
+from otto_dsl.authoring.codegen.trial_run import run_to_list
+from otto_dsl.authoring.learn import checking, codegen, exploring
 from otto_dsl.browser.elements.page import Page
-from otto_dsl.browser.lists import reader
-from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
-from otto_dsl.steps.targets import normalise
+from otto_dsl.language.model.program import Step
+from otto_dsl.steps.extract_plan import plan_of
+from otto_dsl.steps.run import Run
 
-Found = dict[str, Any]
-
-# How many rows' own pages are opened, to see which values vary and to show them.
-_DETAILS_READ = 3
+_ROWS_OFFERED = 3
 
 
-def _from_examples(call: Call) -> Found:
-    examples = call.payload["examples"]
+class Learnt(TypedDict):
+    text: str
+    rows: list[Row]  # of the first page; only a few if each row's own page is opened
+    count: int
+    gaps: dict[str, int]  # how many of the rows that were read lack each column
+    checked: int  # how many rows the command gave when it was tried
+    total: int | None
+    more: str | None
+
+
+def _offers(call: Call) -> dict[str, Any]:
     with call.page() as tab:
-        place, page = _search(Page(tab), call.deadline, "learn.fromExamples", list(examples.items()))
-        if not page["lists"]:
-            raise _absent(page)
-        found = page["lists"][0]
-        if found["acrossRows"]:
-            raise CommandError(
-                "value_not_found",
-                "These values seem to be from different rows of the list.",
-                hint="Take them all from one row, such as the first.",
-            )
-        if page["absent"] and not _is_same_host((found["link"] or {}).get("url"), page["url"]):
-            raise _absent(page)
-        described = _list_on_page(place, page, found, examples, scrolls=True)
-    return page | {"lists": [_with_details(call, page, described) if page["absent"] else described]}
-
-
-def _offers(call: Call) -> Found:
-    with call.page() as tab:
-        place, page = _search(Page(tab), call.deadline, "learn.offers")
-        # Scrolling changes the page, so the list that is picked comes last.
-        numbers = sorted(range(len(page["lists"])), key=lambda at: at + 1 == call.payload["pick"])
-        lists = {
-            at: _list_on_page(place, page, page["lists"][at], {}, scrolls=at + 1 == call.payload["pick"])
-            for at in numbers
-        }
-        return page | {"lists": [lists[at] for at in sorted(lists)]}
-
-
-def _search(page: Page, deadline: Deadline, function: str, *arguments: Any) -> tuple[Place, Found]:
-    """Ask the page, and failing that its frames. The answer comes with facts about the page."""
-
-    def is_whole(found: Found) -> bool:
-        return bool(found["lists"]) and not found["absent"]
-
-    def look() -> tuple[Place, Found]:
-        top = page.enter({}, deadline)
-        found, facts = top.call(function, *arguments), top.call("learn.facts")
-        for frame in () if is_whole(found) else top.call("learn.frames"):
-            inner = page.enter({"frame": normalise(frame)}, deadline)
-            if is_whole(in_frame := inner.call(function, *arguments)):
-                return inner, facts | in_frame | {"frame": frame}
-        return top, facts | found
-
-    return page.once_drawn(look, lambda answer: is_whole(answer[1]), deadline)
-
-
-def _list_on_page(
-    place: Place, page: Found, found: Found, examples: dict[str, str], *, scrolls: bool
-) -> Found:
-    """The step for this list, and the rows that it gives on this page."""
-    values = _values(place, found)
-    has_more = scrolls and len(values) > 1 and not found["next"]
-    return _typed(page, found, values, examples) | {
-        "count": len(values),
-        "link": found["link"],
-        "next": found["next"],
-        "dismiss": found["next"] and "frame" not in page and place.call("learn.wayPastBanner", found["next"]),
-        "scroll": has_more and place.call("detect_next.growsOnScroll", place.target, found["fields"]),
-    }
-
-
-def _with_details(call: Call, page: Found, listed: Found) -> Found:
-    """The values that the list lacks, from the page behind the link of the example's row."""
-    examples = {each["name"]: each["value"] for each in page["absent"]}
-    link = listed["link"]
-    shown = [row for row in listed["rows"] if _is_same_host(row[link["name"]], page["url"])][:_DETAILS_READ]
-    with closing(call.session.open_tab(call.deadline)) as tab, call.using(tab):
-        call.visit(tab, link["url"])
-        _, detail = _search(Page(tab), call.deadline, "learn.fromExamples", list(examples.items()), True)
-        if detail["absent"]:
-            nearest = {each["name"]: each["nearest"] for each in page["absent"]}
-            for each in detail["absent"]:
-                each["nearest"] = list(dict.fromkeys(nearest[each["name"]][:3] + each["nearest"]))[:5]
-            raise _absent(detail, f" Nor does {link['url']}, which the row links to.")
-        found = detail["lists"][0]
-        target = normalise({"frame": detail["frame"]}) if "frame" in detail else {}
-
-        def record() -> reader.Row:
-            values = _values(Page(tab).enter(target, call.deadline), found)
-            return values[0] if values else (None,) * len(examples)
-
-        records = [record()]
-        for row in shown:
-            call.visit(tab, row[link["name"]])
-            records.append(Page(tab).once_drawn(record, all, call.deadline))
-    details = _typed(detail, found, records, examples)
-    merged = [row | more for row, more in zip(shown, details["rows"][1:], strict=True)]
-    return listed | {
-        "details": details,
-        "locale": listed["locale"] or details["locale"],
-        "rows": merged,
-    }
-
-
-def _values(place: Place, found: Found) -> list[reader.Row]:
-    place.target = found["rows"]
-    return reader.read(place, reader.Plan(place.target, found["fields"])).values
-
-
-def _typed(page: Found, found: Found, values: list[reader.Row], examples: dict[str, str]) -> Found:
-    """The target and fields as a command has them, and the rows that they make of these values."""
-    plans = found["fields"]
-    columns = {plan["name"]: [row[at] for row in values] for at, plan in enumerate(plans)}
-    locale = locale_for(page["language"], [value for row in values for value in row])
-    fields = {
-        plan["name"]: typed_field(plan, columns[plan["name"]], examples.get(plan["name"]), locale)
-        for plan in plans
-    }
-    shown = [converted(field, columns[name], locale) for name, field in fields.items()]
-    target = {"css": found["rows"]} if isinstance(found["rows"], str) else found["rows"]
+        search = _search(call, Page(tab), None)
+        tables = [search.table(each, []) for each in search.readings]
+    offers = [(len(each.rows), each.rows[:_ROWS_OFFERED]) for each in tables]
     return {
-        "target": target | ({"frame": page["frame"]} if "frame" in page else {}),
-        "fields": fields,
-        "locale": locale if any("type" in field for field in fields.values()) else None,
-        "rows": [dict(zip(fields, row, strict=True)) for row in zip(*shown, strict=True)],
+        "lists": [{"number": n, "count": count, "rows": rows} for n, (count, rows) in enumerate(offers, 1)]
     }
 
 
-def _is_same_host(url: str | None, page_url: str) -> bool:
-    return url is not None and urlsplit(url)[:2] == urlsplit(page_url)[:2]
+def _new_command(call: Call) -> Learnt:
+    examples, url = call.payload["examples"], call.payload["url"]
+    with call.page() as tab:
+        page = Page(tab)
+        search = _search(
+            call, page, {"examples": examples, "skipped": call.payload["skip"]} if examples else None
+        )
+        reading, table = _chosen(call, search)
+        onward = exploring.continuation(call, page, search, reading)
+        if call.payload["firstPage"]:
+            onward = codegen.Continuation()
+        draft = codegen.Draft(url, search.facts, table, onward)
+        if search.absent:
+            draft.details = exploring.details(call, tab, search, table, reading["link"], reading["example"])
+        draft.empty = exploring.empty_message(call, tab, search, reading)
+    command = codegen.command_for(draft)
+    # Without `readOnly`, the dry run holds back whatever the page would post.
+    trial = yaml_writer.to_yaml(command | {"readOnly": False})
+    learnt = _checked(call, call.folder / "learnt.yaml", trial, table)
+    more = "next" if onward.next else "scroll" if onward.scroll else None
+    is_at_end = not more or (
+        onward.next and not draft.details and learnt["count"] < learnt["checked"] < 2 * learnt["count"]
+    )
+    given = learnt["checked"] if more else learnt["count"]
+    if onward.total is not None and is_at_end and onward.total != given and learnt["count"] > 1:
+        call.caller.warn(
+            f"The page states a total of {onward.total:,}, but the command gives {given:,} rows."
+        )
+    return learnt | {"text": yaml_writer.to_yaml(command), "total": onward.total, "more": more}
 
 
-def _absent(page: Found, elsewhere: str = "") -> CommandError:
-    absent = page["absent"]
-    first = absent[0]
-    if page["asksForPassword"] and not page["lists"]:
-        hint = f"The page asks you to sign in. Do that first, with: otto login {urlsplit(page['url']).netloc}"
-    elif first["nearest"]:
-        hint = "The nearest texts are: " + ", ".join(f'"{text}"' for text in first["nearest"]) + "."
+def _add_columns(call: Call) -> Learnt:
+    file, examples = call.folder / call.payload["file"], call.payload["examples"]
+    call.library.file(file)
+    text = file.read_text("utf-8-sig")
+
+    def learn_there(run: Run, step: Step) -> tuple[str, Table]:
+        plan, old = plan_of(run, step), step.options["fields"]
+        if all(name in old for name in examples[0]):
+            message = f"{file.name} already has {' and '.join(map(repr, examples[0]))}."
+            raise CommandError("invalid_usage", message, hint="Give the new column another name.")
+        rows = {key: value for key, value in plan.target.items() if key != "frame"}
+        search = _search(call, run.browser.page(), {"examples": examples, "known": [rows, plan.fields]})
+        locale = run.command.site.locale
+        reading, table = (
+            _chosen(call, search, locale) if search.readings else (None, Table(rows, {}, None, []))
+        )
+        details = None
+        if search.absent:
+            link = next((each for each in plan.fields if each.get("attr") == "href"), None)
+            links = [{link["name"]: each} for each in search.values(rows, [link])[0]] if link else []
+            table = table if reading else table._replace(rows=links)
+            place = reading["example"] if reading else 0
+            details = exploring.details(
+                call, run.browser.tab(), search, table._replace(rows=links), link and link["name"], place
+            )
+        return codegen.with_columns(text, step, table, details, has_locale=bool(locale)), table
+
+    learnt = run_to_list(call, file, text, learn_there)
+    if learnt is None:
+        message = f"{file.name} changes the site before it reads its list, so otto cannot try it."
+        raise CommandError("learn_check_failed", message, hint="Add the field in a text editor.")
+    return _checked(call, file, *learnt)
+
+
+def _checked(call: Call, file: Path, text: str, table: Table) -> Learnt:
+    first, later = checking.check(call, file, text, table)
+    rows = first + later
+    gaps = {name: sum(row[name] in (None, []) for row in rows) for name in (rows[0] if rows else ())}
+    return Learnt(
+        text=text, rows=first, count=len(table.rows), gaps=gaps, checked=len(rows), total=None, more=None
+    )
+
+
+def _search(call: Call, page: Page, question: dict[str, Any] | None) -> Search:
+    if question is None:
+        search = Search.of(page, call.deadline, "learn.offers")
+        if not search.readings:
+            hint = f'Give a value that you can see there: otto learn "{search.facts["url"]}" title="..."'
+            raise CommandError("value_not_found", "otto found no list or table on the page.", hint=hint)
+        return search
+    search = Search.of(page, call.deadline, "learn.fromExamples", question)
+    if search.readings or (search.absent and "known" in question):
+        return search
+    if search.absent:
+        raise exploring.not_shown(search)
+    if "known" in question:
+        message = "The page shows these values, but not in one row of the command's list."
+    elif len(question["examples"]) > 1:
+        message = "otto found no list that has all of these rows."
     else:
-        hint = "Copy it as the page shows it, from one row. Without values, otto shows what it sees."
-    if first["nearest"] and not page["asksForPassword"]:
-        hint += " otto looks only at what the page shows first, not at its later pages."
-    quoted = " or ".join(f'"{each["value"]}" ({each["name"]})' for each in absent)
-    message = f"The page does not show {quoted}.{elsewhere}"
-    return CommandError("value_not_found", message, hint=hint, details={"absent": absent})
+        message = "These values seem to be from different rows of the list."
+    raise CommandError("value_not_found", message, hint="Take each row's values from just that row.")
 
+
+def _chosen(call: Call, search: Search, locale: str | None = None) -> tuple[Reading, Table]:
+    """The reading that the person picked, or the only one. Readings that give the same rows count as one."""
+    examples, pick = call.payload["examples"], call.payload["pick"]
+    choices: list[tuple[Reading, Table]] = []
+    for reading in search.readings:
+        table = search.table(reading, examples, locale)
+        if not examples or all(
+            codegen.differences(table.rows, other.rows) or codegen.differences(other.rows, table.rows)
+            for _, other in choices
+        ):
+            choices.append((reading, table))
+    if pick and pick > len(choices):
+        message = f"There is no choice {pick}: the last is {len(choices)}."
+        raise CommandError("invalid_usage", message, hint="Leave out --pick to see them.")
+    if pick or len(choices) == 1:
+        return choices[(pick or 1) - 1]
+    tables = [table.rows for _, table in choices]
+    differing = [
+        [row for row in rows if any(codegen.differences([row], other) for other in tables)] for rows in tables
+    ]
+    listed = [
+        {"number": n, "count": len(rows), "rows": differing[n - 1][:5]} for n, rows in enumerate(tables, 1)
+    ]
+    message = f"The values fit {len(choices)} readings of the page about equally well."
+    raise CommandError("ambiguous_examples", message, details={"choices": listed})
+
+
+_EXAMPLES = {
+    "examples": Field("array", "Rows of the list, each with its value for each column's name.", []),
+    "pick": Field("integer", "Which of the lists, or of the readings, to take.", minimum=1),
+    "timeoutMs": Field("integer", "The most time it may take.", 180_000, minimum=1),
+}
 
 ACTIONS = [
+    Action("learn.lists", "Find the page's lists and tables.", _offers, PAGE, read_only=True),
     Action(
-        "learn.examples",
-        "Find the list that these values are a row of.",
-        _from_examples,
-        PAGE | {"examples": Field("object", "Each column's name, with its value in one row.", required=True)},
+        "learn.command",
+        "Give the text of a command for the list that these values are rows of.",
+        _new_command,
+        {
+            "url": Field("string", "The list's page.", required=True),
+            "tabSessionId": PAGE["tabSessionId"],
+            "skip": Field("array", "Texts of rows to leave out.", []),
+            "firstPage": Field("boolean", "Do not go on to further pages.", False),
+            **_EXAMPLES,
+        },
         read_only=True,
     ),
     Action(
-        "learn.lists",
-        "Find the page's lists and tables.",
-        _offers,
-        PAGE | {"pick": Field("integer", "The list to look into further.", minimum=1)},
+        "learn.columns",
+        "Give the text of a command with further columns.",
+        _add_columns,
+        {
+            "file": Field("string", "The command's file.", required=True),
+            "inputs": Field("object", "The command's inputs, as text."),
+            **_EXAMPLES,
+        },
         read_only=True,
     ),
 ]

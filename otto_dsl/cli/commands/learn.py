@@ -1,68 +1,86 @@
 """`otto learn`."""
 
+from __future__ import annotations
+
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from otto_dsl.cli.fast_path import text_inputs
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import shell_quote, tables
+from otto_dsl.core import atomic_write
 from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model import folders
+from otto_dsl.language.model.bundled import command_folders
+
+if TYPE_CHECKING:
+    from otto_dsl.authoring.learn.action import Learnt
 
 _ROWS_SHOWN = 10
-_ROWS_OFFERED = 3
 _ONWARD = {"next": "The command goes on to the next pages.", "scroll": "The command scrolls for more."}
 
 
 @click.command()
-@click.argument("url")
+@click.argument("source", metavar="URL|FILE")
 @click.argument("values", nargs=-1, metavar='[NAME="VALUE"]...')
+@click.option("--pick", type=click.IntRange(1), metavar="N", help="Take the Nth list or reading offered.")
 @click.option(
-    "--pick", type=click.IntRange(1), metavar="N", help="Without values: take the Nth list offered."
+    "--skip", multiple=True, metavar="TEXT", help="Leave out the row that says this, and its likes."
 )
+@click.option("--first-page", is_flag=True, help="Read this page alone, though the list goes on.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="The new file to write.")
+@click.option("--save", metavar="NAME", help="Write it among your own commands, under this name.")
+@click.option(
+    "--input", "inputs", multiple=True, metavar="NAME=VALUE", help="With FILE: an input that it needs."
+)
 @click.pass_obj
-def command(otto: Invocation, url: str, values: tuple[str, ...], pick: int | None, out: Path | None) -> None:
-    """Write a command from values that you can see on a page.
+def command(otto: Invocation, /, source: str, values: tuple[str, ...], **options: Any) -> None:
+    """Write a command from values that you can see on a page, or add columns to the command in FILE.
 
     Give the values of one row, each under the name that you want for its column. Some may be from the page
-    that the row links to. Without values, otto shows the lists and tables that it finds.
+    that the row links to. A name that comes again starts a second row. Without values, otto shows the lists
+    and tables that it finds.
     """
     from otto_dsl.actions.call import web_address
     from otto_dsl.authoring.codegen import yaml_writer
+    from otto_dsl.authoring.learn.codegen import file_name_for
 
-    url, examples = web_address(url), text_inputs(values, {})
-    _check(examples, pick, out)
-    yaml_writer.check_free(out)
-    if examples:
-        page = otto.ask("learn.examples", {"url": url, "examples": examples})
-        return _write(otto, url, page, page["lists"][0], out)
-    page = otto.ask("learn.lists", {"url": url, "pick": pick})
-    lists = page["lists"]
-    if not lists:
-        hint = f'Give a value that you can see there: otto learn "{url}" title="..."'
-        raise CommandError("value_not_found", "otto found no list or table on the page.", hint=hint)
-    if pick is None:
-        offers = [
-            {"number": n, "count": each["count"], "rows": each["rows"][:_ROWS_OFFERED]}
-            for n, each in enumerate(lists, 1)
-        ]
-        return otto.finish({"lists": offers}, lambda _: _offers(url, offers))
-    if pick > len(lists):
-        raise usage_error(
-            f"There is no list {pick}: the last is {len(lists)}.", "Leave out --pick to see them."
-        )
-    return _write(otto, url, page, lists[pick - 1], out)
-
-
-def _check(examples: dict[str, str], pick: int | None, out: Path | None) -> None:
-    if examples and pick:
-        raise usage_error("Give values or --pick, not both.", "With values, otto finds their list itself.")
-    if out and not out.is_dir() and out.suffix.lower() not in (".yaml", ".yml"):
+    payload = {"examples": _example_rows(values), "pick": options["pick"]}
+    if "://" not in source and source.lower().endswith(folders.SUFFIXES):
+        return _add_columns(otto, Path(source), payload, options)
+    url, out, name = web_address(source), options["out"], options["save"]
+    site = yaml_writer.site_of(url)
+    if out and name:
+        raise usage_error("Give --out or --save, not both.")
+    if options["inputs"] or (options["skip"] and not values):
+        raise usage_error("--input goes with a command's file, and --skip with the values of a row.")
+    if out and not out.is_dir() and out.suffix.lower() not in folders.SUFFIXES:
         hint = f"Write the command first, then save its rows with: otto run FILE.yaml --out {out}"
         raise usage_error("--out names the command to write, so it must end in .yaml.", hint)
-    for name, value in examples.items():
+    if name:
+        out = yaml_writer.own_file(otto.settings.own_commands, command_folders(otto.settings), site, name)
+    yaml_writer.check_free(out)
+    if not values and not options["pick"]:
+        lists = otto.ask("learn.lists", {"url": url})
+        advice = f'Write the command for one with: {shell_quote.program()} learn "{url}" --pick 1'
+        return otto.finish(lists, lambda _: _listed("List", lists["lists"]) + advice)
+    more = {"url": url, "skip": options["skip"], "firstPage": options["first_page"]}
+    learnt = _ask(otto, "learn.command", payload | more)
+    file = yaml_writer.save(learnt["text"], out, Path(), file_name_for(url))
+    return _finish(otto, learnt, file, f"{site} {name}" if name else shell_quote.path(file))
+
+
+def _example_rows(values: tuple[str, ...]) -> list[dict[str, str]]:
+    rows: list[list[str]] = []
+    for word in values:
+        if not rows or any(word.partition("=")[0] == each.partition("=")[0] for each in rows[-1]):
+            rows.append([])
+        rows[-1].append(word)
+    first, *others = [text_inputs(row, {}) for row in rows] or [{}]
+    for name, value in first.items():
         if not value.strip():
             hint = "Put single quotes around a value that has a $ in it: price='$5'"
             raise usage_error(f'The value for "{name}" is empty.', hint)
@@ -70,36 +88,61 @@ def _check(examples: dict[str, str], pick: int | None, out: Path | None) -> None
             raise usage_error(
                 f'A column called "{name}" would be left out of the result.', "Take the _ away."
             )
+    if any(row.keys() - first.keys() for row in others):
+        raise usage_error("A later row has a name that the first row lacks.", "Give one whole row first.")
+    return [first, *others] if first else []
 
 
-def _write(otto: Invocation, url: str, page: dict[str, Any], found: dict[str, Any], out: Path | None) -> None:
-    from otto_dsl.authoring.codegen import yaml_writer
-    from otto_dsl.authoring.learn import codegen
+def _add_columns(otto: Invocation, file: Path, payload: dict[str, Any], options: dict[str, Any]) -> None:
+    if not payload["examples"] or any(options[key] for key in ("out", "save", "skip", "first_page")):
+        hint = f'Add a column with: {shell_quote.program()} learn {shell_quote.path(file)} name="value"'
+        raise usage_error("With a command's file, give values, and no option but --input and --pick.", hint)
+    content = folders.read_file(file)
+    if not isinstance(content, bytes):
+        raise CommandError("unknown_command", f"There is no file {file}.", hint="Check its name.")
+    more = {"file": str(file.absolute()), "inputs": text_inputs(options["inputs"], {})}
+    learnt = _ask(otto, "learn.columns", payload | more)
+    text = learnt["text"].replace("\n", "\r\n" if b"\r\n" in content else "\n")
+    with atomic_write.replacing(file) as stream:
+        stream.write(text.encode("utf-8-sig" if content.startswith(b"\xef\xbb\xbf") else "utf-8"))
+    _finish(otto, learnt, file, shell_quote.path(file))
 
-    text = yaml_writer.to_yaml(codegen.command_for(url, page, found))
-    file = yaml_writer.save(text, out, Path(), codegen.file_name_for(url))
-    more = "next" if found["next"] else "scroll" if found["scroll"] else None
-    value = {"file": str(file.absolute()), "more": more, "count": found["count"], "rows": found["rows"]}
-    otto.finish(value, lambda _: _summary(file, found, more))
+
+def _ask(otto: Invocation, action: str, payload: dict[str, Any]) -> Learnt:
+    """Where readings are about as good, a person chooses, and a program gets the error."""
+    try:
+        learnt: Learnt = otto.ask(action, payload)
+    except CommandError as error:
+        if error.code != "ambiguous_examples" or otto.output != "pretty":
+            raise
+        choices = error.details["choices"]
+        otto.say(f"These are the rows in which the readings differ.\n\n{_listed('Reading', choices)}")
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise
+        pick = click.prompt("Which is right?", type=click.IntRange(1, len(choices)), err=True)
+        return _ask(otto, action, payload | {"pick": pick})
+    return learnt
 
 
-def _summary(file: Path, found: dict[str, Any], more: str | None) -> str:
-    shown, count = found["rows"][:_ROWS_SHOWN], found["count"]
-    part = f", {len(shown)} shown" if len(shown) < count else ""
-    notes = [
-        f"{count:,} row{'s' * (count != 1)} on this page{part}.",
-        *(["The command opens each row's own page."] if "details" in found else []),
-        *([_ONWARD[more]] if more else []),
+def _listed(kind: str, choices: list[dict[str, Any]]) -> str:
+    shown = [tables.of_records(each["rows"]) if each["rows"] else "(none of them)" for each in choices]
+    titles = [f"{kind} {each['number']}: {each['count']} rows" for each in choices]
+    return "".join(f"{title}\n{table}\n\n" for title, table in zip(titles, shown, strict=True))
+
+
+def _finish(otto: Invocation, learnt: Learnt, file: Path, named: str) -> None:
+    shown, count, total, more = learnt["rows"][:_ROWS_SHOWN], learnt["count"], learnt["total"], learnt["more"]
+    gaps = ", ".join(f"{name} in {number}" for name, number in learnt["gaps"].items() if number)
+    lines = [
+        f"{tables.of_records(shown)}\n",
+        f"{count:,} row{'s' * (count != 1)} on this page"
+        + f", {len(shown)} shown" * (len(shown) < count)
+        + ".",
+        total and f"The page states a total of {total:,}.",
+        more and f"{_ONWARD[more]} To try just a few rows first, add limit=20.",
+        f"Rows read in a trial run: {learnt['checked']:,}. "
+        + (f"Missing: {gaps}." if gaps else "No value is missing."),
+        f"Wrote {file}. Run it with: {shell_quote.program()} run {named} --out rows.csv",
     ]
-    run = f"{shell_quote.program()} run {shell_quote.path(file)} --out rows.csv"
-    advice = ["To try just a few rows first, add limit=20."] if more else []
-    return "\n".join([tables.of_records(shown), "", *notes, f"Wrote {file}. Run it with: {run}", *advice])
-
-
-def _offers(url: str, offers: list[dict[str, Any]]) -> str:
-    shown = [
-        f"List {each['number']}: {each['count']} rows\n{tables.of_records(each['rows'])}\n" for each in offers
-    ]
-    return "\n".join(
-        [*shown, f'Write the command for one with: {shell_quote.program()} learn "{url}" --pick 1']
-    )
+    value = {"file": str(file.absolute())} | {key: each for key, each in learnt.items() if key != "text"}
+    otto.finish(value, lambda _: "\n".join(line for line in lines if isinstance(line, str)))

@@ -1,14 +1,12 @@
-"""`otto learn` on captures of real sites. Run as a module, it prints the table of docs/guide/learn.md."""
+"""`otto learn` on captures of real sites."""
 
 from __future__ import annotations
 
-import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tests.authoring.learn.learner import Learnt, learn
-from tests.support.bench import bench
-from tests.support.corpus import CORPUS, read_capture
+from tests.support.corpus import read_capture
 from tests.support.running import CommandRunner
 from tests.support.web import Web
 
@@ -57,7 +55,7 @@ def serve(web: Web, corpus: Path, name: str) -> tuple[str, list[dict[str, Any]]]
 
 
 def learn_from(run: CommandRunner, url: str, items: list[dict[str, Any]], typed: list[str]) -> Learnt:
-    return learn(run, url, {key: items[0][key] for key in typed})
+    return learn(run, url, {key: items[0][key] for key in typed}, firstPage=True)
 
 
 def score(rows: list[dict[str, Any]], items: list[dict[str, Any]], typed: list[str]) -> Score:
@@ -72,22 +70,3 @@ def score(rows: list[dict[str, Any]], items: list[dict[str, Any]], typed: list[s
     return Score(
         len(expected), len(right), len(given) - len(right), right == [r for r in expected if r in right]
     )
-
-
-def main() -> None:
-    print("| Capture | Values typed | Rows right | Other rows | Seconds |\n|---|---|---|---|---|")
-    with bench() as (web, run):
-        for name, typed in TYPED.items():
-            url, items = serve(web, CORPUS, name)
-            seconds = []
-            for _ in range(3):
-                started = time.perf_counter()
-                learnt = learn_from(run, url, items, typed)
-                seconds.append(time.perf_counter() - started)
-            found = score(learnt.shown, items, typed)
-            cells = [name, ", ".join(typed), f"{found.right} of {found.expected}", found.extra]
-            print("|", *(f"{cell} |" for cell in cells), f"{sorted(seconds)[1]:.1f} |")
-
-
-if __name__ == "__main__":
-    main()

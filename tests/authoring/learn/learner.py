@@ -1,13 +1,10 @@
 """`otto learn` without the command line."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from otto_dsl.authoring.codegen import yaml_writer
-from otto_dsl.authoring.learn import codegen
 from tests.support.asking import ask
 from tests.support.running import CommandRunner
 
@@ -15,8 +12,13 @@ from tests.support.running import CommandRunner
 @dataclass
 class Learnt:
     file: Path
-    shown: list[dict[str, Any]]  # the table that the person is shown
+    answer: dict[str, Any]
     runner: CommandRunner
+
+    @property
+    def shown(self) -> list[dict[str, Any]]:
+        """The table that the person is shown."""
+        return self.answer["rows"]
 
     @property
     def text(self) -> str:
@@ -26,12 +28,7 @@ class Learnt:
         return self.runner.request(file=self.file, input=inputs)["rows"]
 
 
-def learn(run: CommandRunner, url: str, examples: dict[str, str]) -> Learnt:
-    """Without examples, the first list that is offered."""
-    if examples:
-        page = ask(run.session, run.folder, "learn.examples", {"url": url, "examples": examples})
-    else:
-        page = ask(run.session, run.folder, "learn.lists", {"url": url, "pick": 1})
-    found = page["lists"][0]
-    text = yaml_writer.to_yaml(codegen.command_for(url, page, found))
-    return Learnt(yaml_writer.save(text, None, run.folder, "learnt"), found["rows"], run)
+def learn(run: CommandRunner, url: str, *examples: dict[str, str], **options: Any) -> Learnt:
+    payload = {"url": url, "examples": list(examples), **options}
+    answer = ask(run.session, run.folder, "learn.command", payload)
+    return Learnt(yaml_writer.save(answer["text"], None, run.folder, "learnt"), answer, run)

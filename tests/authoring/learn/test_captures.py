@@ -15,7 +15,7 @@ def test_a_command_learnt_on_one_hacker_news_page_is_right_on_the_others(run, we
     learnt = learn_from(run, *serve(web, corpus, "hackernews/front-with-job-row"), typed)
     for name in HACKER_NEWS:
         _, items = serve(web, corpus, name)
-        assert score(learnt.run(limit=30), items, typed) == Score(30, 30, 0, True)
+        assert score(learnt.run(), items, typed) == Score(30, 30, 0, True)
 
 
 @pytest.mark.parametrize("name", FEEDS)

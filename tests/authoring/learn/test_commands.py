@@ -78,7 +78,7 @@ def test_values_from_each_rows_own_page_are_fetched_from_there(run, web):
     learnt = learn(run, LIST, {"name": "Copper kettle", "maker": "Ames", "net weight": "2 kg"})
     rows = learnt.run()
     assert [(row["maker"], row["net weight"]) for row in rows] == list(
-        zip(MAKERS, [2, None, 4], strict=False)
+        zip(MAKERS, ["2 kg", None, "4 kg"], strict=False)
     )
     assert rows == learnt.shown
 
@@ -87,7 +87,7 @@ def test_a_link_that_may_do_something_is_listed_but_never_opened(run, web):
     web.page(
         LIST, f"<table><tr><th>Name<th>File{each('<tr><td>{name}<td><a href=/p/{n}>Delete</a>')}</table>"
     )
-    assert learn(run, LIST, {}).shown[0] == {"name": "Copper kettle", "link": "https://shop.test/p/0"}
+    assert learn(run, LIST, pick=1).shown[0] == {"name": "Copper kettle", "link": "https://shop.test/p/0"}
     with pytest.raises(CommandError):
         learn(run, LIST, {"name": "Copper kettle", "maker": "Ames"})
     assert web.requests_to("https://shop.test/p/*") == []

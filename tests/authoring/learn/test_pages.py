@@ -2,34 +2,42 @@
 
 import pytest
 
+from otto_dsl.authoring.codegen.tables import Search
+from otto_dsl.browser.elements.page import Page
+from otto_dsl.core.deadline import Deadline
 from tests.authoring.learn.pages import CASES
-from tests.support.asking import ask
 
 
 @pytest.fixture(scope="module")
-def tab_id(shared_session):
+def tab(shared_session):
     """One tab for all the pages, which is twice as fast as a tab for each."""
-    from otto_dsl.core.deadline import Deadline
-
     tab = shared_session.open_tab(Deadline(60))
-    yield shared_session.keep(tab)
+    yield tab
     tab.close()
 
 
 @pytest.fixture
-def shown(shared_session, tab_id, web, tmp_path, deadline):
-    def shown(case, action, **payload):
-        shared_session.tab(tab_id).navigate(web.page("https://shop.test/list", case.html), deadline)
-        return ask(shared_session, tmp_path, action, {"tabSessionId": tab_id, **payload})["lists"][0]["rows"]
+def tables(tab, web, deadline):
+    """The rows of each reading that the page gives."""
 
-    return shown
+    def tables(case, examples):
+        tab.navigate(web.page("https://shop.test/list", case.html), deadline)
+        question = ("learn.fromExamples", {"examples": examples}) if examples else ("learn.offers",)
+        search = Search.of(Page(tab), deadline, *question)
+        return [search.table(reading, examples).rows for reading in search.readings]
+
+    return tables
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_rows_are_those_that_the_person_expects(shown, name):
+def test_the_rows_are_those_that_the_person_expects(tables, name):
     case = CASES[name]
-    rows = shown(case, "learn.examples", examples=case.examples)
-    assert {column: [row[column] for row in rows] for column in case.columns} == case.columns
+    first, *others = [
+        {column: [row[column] for row in rows] for column in case.columns}
+        for rows in tables(case, [case.examples])
+    ]
+    assert first == case.columns
+    assert all(other == first for other in others), "otto would ask which reading is meant"
 
 
 @pytest.mark.parametrize(
@@ -42,8 +50,8 @@ def test_the_rows_are_those_that_the_person_expects(shown, name):
         "shadow DOM",
     ],
 )
-def test_without_values_the_main_list_is_offered_first(shown, name):
-    rows, expected = shown(CASES[name], "learn.lists"), CASES[name].columns
+def test_without_values_the_main_list_is_offered_first(tables, name):
+    rows, expected = tables(CASES[name], [])[0], CASES[name].columns
     columns = [[row[column] for row in rows] for column in rows[0]]
     assert expected["name"] in columns
     assert [row["price"] for row in rows] == expected["price"]

@@ -1,75 +1,200 @@
-// The target that finds, in every row, what an example is in its own.
+// The field that reads one column: candidates are generated from the example, and scored in every row.
 
-import { Counterparts, formOf, labelBefore, sayingTheSame } from "./counterparts.js";
-import { gistOf } from "../suggest/fingerprint.js";
-import { ancestry, childrenOf } from "../suggest/element_similarity.js";
-import { cheapest, namesOf } from "./row_targets.js";
-import { cssChoices, isMeaningful, pathByPosition, simpleSelectors } from "../suggest/selectors.js";
-import { isTableRow, labelledValues, valueLabelled } from "../extract/tables.js";
+import { partWith, saysName } from "./alignment.js";
+import { tableOf } from "./detect_rows.js";
+import { isForScreenReaders, isTick } from "./examples.js";
+import { formOf, isStruck, labelsOf, sayingTheSame, textOf } from "./parts.js";
+import { gist } from "../suggest/fingerprint.js";
+import { ancestry, childrenOf, kindOf } from "../suggest/element_similarity.js";
+import { COST_WEIGHT, highest, namesOf } from "./row_targets.js";
+import { cssChoices, pathByPosition, simpleSelectors } from "../suggest/selectors.js";
+import { isTableRow, labelledValues } from "../extract/tables.js";
 import { findAll } from "../locate/targets.js";
-import { normalise, sourceText } from "../core/text.js";
+import { visibleText } from "../core/text.js";
 import { attribute, isShown } from "../extract/values.js";
+import { columnIndex, valueLabelled } from "../extract/tables.js";
 
-/** @typedef {import("../locate/targets.js").Target} Target */
-/** @typedef {import("./columns.js").Pick} Pick */
-/** @typedef {import("./counterparts.js").Extent} Extent */
-/** @typedef {{target: Target, cost: number}} Candidate */
-/** @typedef {{row: Element, wanted: Element | null}} Sample */
+/** @typedef {import("./examples.js").Pick} Pick */
+/** @typedef {import("./detect_rows.js").RowSet} RowSet */
+/** @typedef {import("./row_targets.js").Candidate} Candidate */
+/** @typedef {Omit<import("../extract/values.js").Field, "name">} Field */
+/** @typedef {{field: Field, cost: number}} Option */
+/** @typedef {Option & {found: (Element | undefined)[], values: number[], score: number}} Tried */
 
-const ROWS_SAMPLED = 80;
+const COST = { bareTag: 3.5, several: 3, worded: 5.5, alternative: 6, position: 8, fromEnd: 9, path: 25 };
 const SELECTORS_TRIED = 40;
-const MOST_ALTERNATIVES = 3;
-const COST = { bareTag: 3.5, several: 3, worded: 5.5, fromEnd: 9, path: 25, missed: 40, wrong: 80 };
+const MAX_ROUNDS = 4;
+// Evidence is at most 1, and an example that the person gave outweighs any amount of it.
+const EXAMPLE_WEIGHT = 1000;
 const ASIDE = /badge|flag|label|pill|chip|flair|ribbon|sr-only|visually-?hidden|screen-?reader|a11y/i;
-const SAYS_MORE = /^[….\s]*((read|show|see) )?more[….\s]*$/i;
+const SAYS_MORE = /^\W*((read|show|see) )?more\W*$/i;
 
 /**
- * @param {Pick} given
- * @param {Extent} own the example's row
- * @param {Extent[]} extents all the rows
- * @param {import("../suggest/element_similarity.js").Kinds} kinds
- * @returns {import("./columns.js").Columns["fields"][number]}
+ * The best field for the column that this pick is a value of.
+ * @param {Pick} pick
+ * @param {RowSet} set
+ * @param {Element[]} rows those to score it in, the example's first
+ * @param {number} column which of the templates' columns it is, or -1
  */
-export function fieldFor(given, own, extents, kinds) {
-  const samplesOf = (/** @type {Pick} */ each) => {
-    const finder = new Counterparts(each, own, extents, kinds);
-    return sampled(extents, own, kinds).map((extent) => ({ row: extent[0], wanted: finder.in(extent) }));
+export function fieldFor(pick, set, rows, column) {
+  const evidence = rows.map((row) => evidenceIn(row, pick, set, column));
+  const possible = evidence.map(({ best }) => best?.value ?? 0);
+
+  /** @type {(option: Option, found?: Tried["found"]) => Tried} */
+  const scored = (option, found = rows.map((row) => matchesOf(option.field, row)[0])) => {
+    const values = found.map((element, at) => evidence[at].of(element));
+    const count = matchesOf(option.field, rows[0]).length;
+    const cost = option.cost + (count > 1 === Boolean(pick.all) ? 0 : pick.all ? 100 : COST.several);
+    return { ...option, found, values, score: values.reduce((a, b) => a + b) - COST_WEIGHT * cost };
   };
-  const named = asNamed(given, own, kinds);
-  const first = samplesOf(named);
-  const pick = asWholeText(named, own, first);
-  const samples = pick === named ? first : samplesOf(pick);
-  const without = pick.attr ? [] : partsLeftOut(pick, samples, kinds);
+  const triedIn = (/** @type {number} */ at) => {
+    const element = at ? evidence[at].best?.element : pick.element;
+    const options = element ? optionsFor({ ...pick, element }, rows[at], set) : [];
+    const fits = (/** @type {Option} */ { field }) =>
+      evidence[at].of(matchesOf(field, rows[at])[0]) >= possible[at];
+    return options.filter(fits).map((option) => scored(option));
+  };
+
+  const all = triedIn(0);
+  if (!all.length) return null;
+  let best = highest(all);
+  // The row that is served worst suggests further targets, alone or beside the best one so far.
+  for (let round = 0, done = new Set([0]); round < MAX_ROUNDS; round++) {
+    const regrets = rows.map((_, at) => ({ at, score: done.has(at) ? 0 : possible[at] - best.values[at] }));
+    const { at, score: regret } = highest(regrets);
+    if (regret < 0.1) break;
+    done.add(at);
+    const [others, current] = [triedIn(at), best];
+    const firsts = [current];
+    const exact = all.filter(({ values }) =>
+      values.every((value, row) => value >= possible[row] - 0.1 || !value),
+    );
+    if (exact.length) firsts.push(highest(exact));
+    const joined = firsts.flatMap((first) =>
+      others.flatMap((other) => [either(first, other), either(other, first)]),
+    );
+    const mistaken = all.filter(({ found, values }) => found[at] && values[at] < possible[at]);
+    const narrow = mistaken
+      .sort((a, b) => a.cost - b.cost)
+      .slice(0, 3)
+      .flatMap((each) => narrowed(each, at));
+    all.push(...others, ...narrow.map((option) => scored(option)));
+    best = highest([best, ...all, ...joined.flat().map((option) => scored(option, option.found))]);
+  }
+
+  const without = pick.attr || pick.exists ? [] : partsLeftOut(pick, best.found);
+  const { attr, all: isList, exists } = pick;
   const options = {
-    ...(pick.attr ? { attr: pick.attr } : {}),
-    ...(without.length ? { without } : {}),
-    ...(pick.all ? { all: true } : {}),
+    ...(attr && { attr }),
+    ...(isList && { all: true }),
+    ...(exists && { exists }),
+    ...(without.length && { without }),
   };
-  const column = pick.attr || pick.all ? null : labelInEveryRow(pick, own, samples);
-  if (column) return { column, ...options };
-  return pick.element === own[0] ? options : { target: targetOf(pick, samples), ...options };
+  const share = (/** @type {number[]} */ values) =>
+    values.reduce((sum, value) => sum + Math.min(value, 1), 0);
+  const rivals = all.filter(({ values }) => values[0] > 0).sort((a, b) => b.score - a.score);
+  const own = partWith(pick.element, set.partsOf(rows[0]));
+  const called = [best.field.column, attr, pick.element.localName].join().toLowerCase();
+  const { name = "" } = pick;
+  return {
+    pick,
+    field: { ...best.field, ...options },
+    found: best.found,
+    /** How much of the evidence in the rows the field gets, from 0 to 1. */
+    fit: Math.max(0, share(best.values) - COST_WEIGHT * best.cost) / share(possible),
+    isNamed:
+      (own !== null && saysName(own, name)) || (name.length > 1 && called.includes(name.toLowerCase())),
+    /** Whether the page tells the value from the row's others by its markup. */
+    isUnique: !set.partsOf(rows[0]).some((part) => part !== own && part.path.kinds[0] === own?.path.kinds[0]),
+    alternatives: rivals.slice(0, 6).map(({ field }) => ({ ...field, ...options })),
+  };
 }
 
 /**
- * For a heading that several rows stand under. Null if no simple path leads to it from the example's row.
- * @param {Element} heading
- * @param {Element[]} rows
- * @returns {Target | null}
+ * What it is worth to read each element of the row as the column's value. Reading nothing is worth 0.
+ * @param {Element} row
+ * @param {Pick} pick
+ * @param {RowSet} set
+ * @param {number} column
  */
-export function headingAbove(heading, rows) {
-  const paths = sayingTheSame(heading).flatMap(({ localName, classList }) => [
-    ...(/^(div|span|p|a|td|tr|li)$/.test(localName) ? [] : [`preceding::${localName}[1]`]),
-    ...[...classList]
-      .filter(isMeaningful)
-      .map((name) => `preceding::${localName}[contains(@class, '${name}')][1]`),
-  ]);
-  const leadsThere = (/** @type {string} */ xpath) => {
-    const found = rows.slice(0, ROWS_SAMPLED).flatMap((row) => findAll({ xpath }, row));
-    const isInRow = (/** @type {Element} */ each) => rows.some((row) => row.contains(each));
-    return found.some((each) => each.contains(heading)) && !found.some(isInRow);
+function evidenceIn(row, pick, set, column) {
+  const parts = set.partsOf(row);
+  const picksOf = (/** @type {Element} */ each) =>
+    each === set.head ? [pick] : set.templates.get(each)?.picks[column];
+  const given = picksOf(row);
+  const maps = [...set.templates].flatMap(([each, template]) =>
+    given && each !== row ? [] : (picksOf(each) ?? []).map((one) => template.evidence(one, parts)),
+  );
+  const weight = given ? EXAMPLE_WEIGHT : 1;
+  const partOf = new Map(parts.flatMap((part) => part.elements.map((element) => [element, part])));
+  const of = (/** @type {Element | undefined} */ element) => {
+    const isBlank =
+      !element || (pick.attr ? !attribute(element, pick.attr) : !pick.exists && !textOf(element));
+    if (isBlank) return given?.length ? -weight : 0;
+    if (pick.exists && !isTick(element)) return -weight;
+    const part = partOf.get(element) ?? (pick.attr ? partWith(element, parts) : null);
+    const value = Math.max(-1, ...maps.map((map) => (part && map.get(part)) ?? -1));
+    return weight * Math.min(value, 1.5);
   };
-  const xpath = paths.find(leadsThere);
-  return xpath ? { xpath } : null;
+  const ranked = parts.map(({ elements }) => {
+    const element = elements.findLast((each) => !pick.attr || each.hasAttribute(pick.attr));
+    return { element, score: of(element) };
+  });
+  const { element, score: value } = highest([{ element: undefined, score: 0 }, ...ranked]);
+  return { of, best: element && { element, value } };
+}
+
+/**
+ * What the field reads in the row, as `extract` would find it.
+ * @param {Field} field
+ * @param {Element} row
+ */
+function matchesOf({ target, column }, row) {
+  const table = column !== undefined && isTableRow(row) ? tableOf(row) : null;
+  const root =
+    column === undefined
+      ? row
+      : table
+        ? table.cells.get(row)?.[columnIndex(table, column)]
+        : valueLabelled(column, row);
+  return (root ? (target ? findAll(target, root) : [root]) : []).filter(isShown);
+}
+
+/**
+ * @param {Pick} pick
+ * @param {Element} row
+ * @param {RowSet} set
+ * @returns {Option[]}
+ */
+function optionsFor(pick, row, set) {
+  const way = ancestry(pick.element);
+  /** @type {(root: Element, field: Field, cost: number) => Option[]} */
+  const within = (root, field, cost) => {
+    const isWhole = pick.attr
+      ? attribute(root, pick.attr) === attribute(pick.element, pick.attr)
+      : root === pick.element ||
+        (!pick.without?.length &&
+          !pick.exists &&
+          gist(visibleText(root)) === gist(visibleText(pick.element)));
+    const inside = candidatesFor(pick, root).filter(({ target }) => target !== ":scope");
+    return [
+      ...(isWhole ? [{ field, cost }] : []),
+      ...inside.map((each) => ({ field: { ...field, target: each.target }, cost: cost + each.cost })),
+    ];
+  };
+  const table = set.layout === "cells" ? tableOf(row) : null;
+  const cells = table?.cells.get(row) ?? [];
+  const at = cells.findIndex((cell) => cell && way.includes(cell));
+  const cell = cells[at];
+  if (table && cell)
+    return [
+      ...within(cell, { column: table.names[at] }, 0),
+      ...within(cell, { column: `column ${at + 1}` }, COST.position),
+    ];
+  const labelled = isTableRow(row)
+    ? []
+    : [...labelledValues(row)].filter(([label, value]) => label && way.includes(value));
+  return [...within(row, {}, 3), ...labelled.flatMap(([column, value]) => within(value, { column }, 3))];
 }
 
 /**
@@ -80,17 +205,15 @@ export function headingAbove(heading, rows) {
  */
 export function candidatesFor(pick, row) {
   const { root, way } = wayTo(pick.element, row);
-  const elements = pick.attr || pick.without || pick.all ? [pick.element] : sayingTheSame(pick.element);
-  return elements.slice(0, 4).flatMap((element) => {
+  const isExact = pick.attr || pick.without?.length || pick.all || pick.exists || "value" in pick.element;
+  return (isExact ? [pick.element] : sayingTheSame(pick.element)).flatMap((element) => {
     if (element === root)
       return way
-        ? [{ target: way, cost: 3 }, ...byWords(element, "", way)]
+        ? [{ target: way, cost: 3 }, ...byWords(element, root, way)]
         : [{ target: ":scope", cost: COST.path }];
     if (!ancestry(element).includes(root)) return [];
-    const choices = cssChoices(element, root);
     const byCss = [
-      ...choices.slice(0, SELECTORS_TRIED),
-      ...choices.slice(SELECTORS_TRIED).filter(({ css }) => /^\S+$|:nth-/.test(css)),
+      ...cssChoices(element, root).filter(({ css }, at) => at < SELECTORS_TRIED || /^\S+$|:nth-/.test(css)),
       ...byNeighbours(element, root),
       { css: pathByPosition(element, root), cost: COST.path },
     ].map(({ css, cost }) => ({
@@ -98,112 +221,8 @@ export function candidatesFor(pick, row) {
       // The first link or paragraph of a row may well be another one on the next page.
       cost: cost + (/^(a|p|b|i|li|div|span)$/.test(css) ? COST.bareTag : 0),
     }));
-    return [...byCss, ...byWords(element, simpleSelectors(element)[0].css, way)];
+    return [...byCss, ...byWords(element, root, way)];
   });
-}
-
-/**
- * The example's row first. In a long list, one row of each build comes before a second of any.
- * @param {Extent[]} extents
- * @param {Extent} own
- * @param {import("../suggest/element_similarity.js").Kinds} kinds
- */
-function sampled(extents, own, kinds) {
-  const others = extents.filter(([row]) => row !== own[0]);
-  const builds = Map.groupBy(others, (extent) => extent.map((part) => kinds.buildOf(part)).join());
-  return [...new Set([own, ...[...builds.values()].map(([one]) => one), ...others])].slice(0, ROWS_SAMPLED);
-}
-
-/**
- * The `th` or `dt` that the value stands after, if that is how every row has it.
- * @param {Pick} pick
- * @param {Extent} own
- * @param {Sample[]} samples
- */
-function labelInEveryRow(pick, [row], samples) {
-  const isIt = (/** @type {Element | undefined} */ value, /** @type {Element | null} */ wanted) =>
-    wanted ? value !== undefined && sayingTheSame(wanted).includes(value) : !value;
-  const [label] =
-    (isTableRow(row) ? [] : [...labelledValues(row)]).find(([, value]) => isIt(value, pick.element)) ?? [];
-  return label && samples.every((each) => isIt(valueLabelled(label, each.row), each.wanted)) ? label : null;
-}
-
-/**
- * The best target, and then others for the rows in which it finds nothing.
- * @param {Pick} pick
- * @param {Sample[]} samples
- * @returns {Target}
- */
-function targetOf(pick, samples) {
-  /** @type {Target[]} */
-  const chosen = [];
-  for (let open = samples; chosen.length < MOST_ALTERNATIVES;) {
-    const [{ row, wanted } = { row: null, wanted: null }] = open.filter((each) => isDue(pick, each.wanted));
-    if (!row || !wanted) break;
-    const best = bestFor({ ...pick, element: wanted }, row, open);
-    if (chosen.length && (best.wrong.length || JSON.stringify(best.target).includes(":nth-"))) break;
-    chosen.push(best.target);
-    open = open.filter((each) => each.row !== row && !findAll(best.target, each.row).some(isShown));
-  }
-  return chosen.length > 1 ? { anyOf: chosen } : chosen[0];
-}
-
-/**
- * A row that has words where the example has a figure, such as "discuss" for "3 comments", may go without.
- * @param {Pick} pick
- * @param {Element | null} wanted
- */
-function isDue(pick, wanted) {
-  return wanted !== null && Boolean(pick.attr || !formOf(pick.element) || /\d/.test(sourceText(wanted)));
-}
-
-/**
- * @param {Pick} pick
- * @param {Element} row the one that holds the pick
- * @param {Sample[]} samples
- */
-function bestFor(pick, row, samples) {
-  const said = (/** @type {Element} */ each) =>
-    (pick.attr ? attribute(each, pick.attr) : gistOf(each)) || null;
-
-  /** @param {Candidate} candidate */
-  function tried({ target, cost }) {
-    const inOwnRow = findAll(target, row).filter(isShown);
-    if (!inOwnRow.length || !sayingTheSame(pick.element).includes(inOwnRow[0])) return [];
-    /** @type {Element[]} */
-    const wrong = [];
-    let missed = 0;
-    for (const { row: other, wanted } of samples) {
-      const found = findAll(target, other).find(isShown);
-      const value = found ? said(found) : null;
-      if (value === (wanted && said(wanted))) continue;
-      if (found && value) wrong.push(found);
-      else missed += isDue(pick, wanted) ? 1 : 0.05;
-    }
-    const faults = missed * COST.missed + wrong.length * COST.wrong;
-    return [
-      {
-        target,
-        wrong,
-        base: cost,
-        cost:
-          cost +
-          faults +
-          (inOwnRow.length > 1 === Boolean(pick.all) ? 0 : pick.all ? COST.wrong : COST.several),
-      },
-    ];
-  }
-
-  const all = candidatesFor(pick, row).flatMap(tried);
-  const mistaken = all.filter(({ wrong }) => wrong.length).sort((a, b) => a.base - b.base);
-  const narrowed = mistaken.slice(0, 3).flatMap(({ target, base, wrong }) => {
-    if (typeof target !== "string") return [];
-    const around = namesOf(ancestry(wrong[0], 3).slice(1)).map((name) => ({ ...name, css: `${name.css} *` }));
-    const names = [...namesOf([wrong[0]]), ...around, { css: ":last-child", cost: COST.fromEnd }];
-    return names.flatMap(({ css, cost }) => tried({ target: `${target}:not(${css})`, cost: base + cost }));
-  });
-  const lastResort = { target: pathByPosition(pick.element, row), wrong: [row], cost: Infinity };
-  return cheapest([lastResort, ...all, ...narrowed]);
 }
 
 /**
@@ -229,7 +248,8 @@ export function wayTo(element, row) {
  * @param {Element} root
  */
 function byNeighbours(element, root) {
-  const { parentElement: parent, previousElementSibling: before, localName: tag } = element;
+  const { parentElement: parent, previousElementSibling: before } = element;
+  const tag = CSS.escape(element.localName);
   const outer = !parent || parent === root ? "" : simpleSelectors(parent)[0].css;
   const heading = tag === "a" && element.querySelector("h1, h2, h3, h4");
   const isLast = before && !element.nextElementSibling;
@@ -241,109 +261,137 @@ function byNeighbours(element, root) {
 }
 
 /**
- * By the label before the value, or by the unit, label or currency in it.
+ * By the unit or label in the value, the label before it, or a label in a wrapper of the two.
  * @param {Element} element
- * @param {string} css
+ * @param {Element} root
  * @param {string} way
  * @returns {Candidate[]}
  */
-function byWords(element, css, way) {
-  const text = normalise(sourceText(element));
-  const [, ...words] = /^[\d.,]+k? (\p{L}{3,}?)s?$|^(\p{L}[\p{L} ]{1,24}:) |^(\p{Sc})\s?\d/u.exec(text) ?? [];
-  const contains = words.find(Boolean);
-  const label = labelBefore(element);
+function byWords(element, root, way) {
+  const cssOf = (/** @type {Element} */ each) =>
+    `${way} ${each === root ? "" : simpleSelectors(each)[0].css}`.trim();
+  const labelIn = (/** @type {string} */ text) =>
+    /^[^\d:]{2,25}:|(?<=\d ?)\p{L}[^\d\s]*?(?=s?(\s|$))|^\p{L}[^\d]{2,25}?(?= ?\d)|\p{Sc}/u.exec(text)?.[0];
+  const [own, before] = [labelIn(textOf(element)), element.previousElementSibling];
   /** @type {Candidate[]} */
   const found = [];
-  if (label && label === element.previousElementSibling && !way) {
-    const before = { css: label.localName, text: normalise(sourceText(label)) };
-    found.push({ target: { css: `+ ${element.localName}`, in: before }, cost: COST.worded });
-  }
   // A shop's currency changes with its visitor.
-  const cost = COST.worded + (words[2] ? 10 : 0);
-  if (contains) found.push({ target: { css: `${way} ${css}`.trim(), contains }, cost });
-  return found;
+  if (own)
+    found.push({
+      target: { css: cssOf(element), contains: own },
+      cost: COST.worded + (/\p{Sc}/u.test(own) ? 10 : 2),
+    });
+  if (way || !labelsOf(element)[1]) return found;
+  if (before && /^\D{2,30}$/.test(textOf(before))) {
+    const label = { css: simpleSelectors(before)[0].css, text: textOf(before) };
+    found.push({ target: { css: `+ ${CSS.escape(element.localName)}`, in: label }, cost: COST.worded + 2 });
+  }
+  const wrapper = element.parentElement;
+  const contains =
+    wrapper &&
+    wrapper !== root &&
+    textOf(wrapper)
+      .replace(textOf(element), "\n")
+      .split("\n")
+      .find((each) => /^\D{2,30}$/.test(each))
+      ?.trim();
+  if (!wrapper || !contains) return found;
+  const inside = [simpleSelectors(element)[0].css, pathByPosition(element, wrapper)];
+  return [
+    ...found,
+    ...inside.map((css) => ({
+      target: { css, in: { css: cssOf(wrapper), contains } },
+      cost: COST.worded + 3,
+    })),
+  ];
 }
 
 /**
- * A bare `span` is an accident of this row: the value is what the named element around it says.
- * @param {Pick} pick
- * @param {Extent} own
- * @param {import("../suggest/element_similarity.js").Kinds} kinds
- * @returns {Pick}
+ * The first, and in rows where that finds nothing, the second.
+ * @param {Tried} first
+ * @param {Tried} second
  */
-function asNamed(pick, own, kinds) {
-  const isBare = (/** @type {Element} */ each) => each.localName === "span" && !kinds.of(each).tokens.size;
-  if (pick.attr || pick.without || !isBare(pick.element)) return pick;
-  const wrapper = ancestry(pick.element).find((each) => !isBare(each));
-  if (!wrapper || own.includes(wrapper)) return pick;
-  const without = childrenOf(wrapper).filter((part) => isAside(part) && !part.contains(pick.element));
-  const saysTheSame = gistOf(wrapper).length === [pick.element, ...without].map(gistOf).join("").length;
-  return saysTheSame ? { ...pick, element: wrapper, ...(without.length ? { without } : {}) } : pick;
+function either(first, second) {
+  const targets = [first, second].flatMap(
+    ({ field: { target = ":scope" } }) => (typeof target !== "string" && target.anyOf) || [target],
+  );
+  if (first.field.column !== second.field.column || targets.length > 3) return [];
+  const found = first.found.map((element, at) => element ?? second.found[at]);
+  return [
+    {
+      field: { ...first.field, target: { anyOf: targets } },
+      cost: first.cost + second.cost + COST.alternative,
+      found,
+    },
+  ];
 }
 
 /**
- * The example may be a text of one paragraph where other rows have several.
- * @param {Pick} pick
- * @param {Extent} own
- * @param {Sample[]} samples
- * @returns {Pick}
+ * The target without what it wrongly finds in one row.
+ * @param {Tried} tried
+ * @param {number} at
+ * @returns {Option[]}
  */
-function asWholeText(pick, own, samples) {
-  const [element, wrapper] = sayingTheSame(pick.element);
-  const goesOn = (/** @type {Sample} */ { wanted }) =>
-    wanted?.matches(
-      "p:has(+ :is(p:not([class]), ul, ol, blockquote, pre)), :is(blockquote, ul, ol, pre) + p",
-    );
-  const isProse = !pick.attr && element.localName === "p" && wrapper && !own.includes(wrapper);
-  return isProse && samples.some(goesOn) ? { ...pick, element: wrapper } : pick;
+function narrowed({ field, cost, found }, at) {
+  const [wrong, ...above] = ancestry(/** @type {Element} */ (found[at]), 3);
+  const names = [
+    ...namesOf([wrong]),
+    ...namesOf(above).map((name) => ({ ...name, css: `${name.css} *` })),
+    { css: ":last-child", cost: COST.fromEnd },
+  ];
+  if (typeof field.target !== "string") return [];
+  return names.map((name) => ({
+    field: { ...field, target: `${field.target}:not(${name.css})` },
+    cost: cost + name.cost,
+  }));
 }
 
 /**
- * What the person left out of the example, and what other rows add to the value: a badge, a "Read more".
+ * What the person left out of the example, and what other rows add to the value: a badge, a former price.
  * @param {Pick} pick
- * @param {Sample[]} samples
- * @param {import("../suggest/element_similarity.js").Kinds} kinds
+ * @param {Tried["found"]} found
  */
-function partsLeftOut(pick, samples, kinds) {
-  const isKept = (/** @type {Element} */ part) =>
-    isAside(part) && gistOf(part) && isShown(part) && !pick.without?.includes(part);
+function partsLeftOut(pick, found) {
+  const given = pick.without ?? [];
   const kept = new Set(
     findAll("*", pick.element)
-      .filter(isKept)
-      .map((part) => kinds.of(part)),
+      .filter((part) => textOf(part) && !given.some((each) => each.contains(part)))
+      .map(kindOf),
   );
-  /** @type {(element: Element, whole: Element) => Element[]} */
+  const isAside = (/** @type {Element} */ part) =>
+    part.matches("button, [role=button]") ||
+    ASIDE.test(part.getAttribute("class") ?? "") ||
+    (part.localName === "a" && SAYS_MORE.test(textOf(part))) ||
+    (formOf(pick.element).isFigure && isStruck(part)) ||
+    isForScreenReaders(part);
+  /** @type {(element: Element, whole: Element) => string[]} */
   const asidesIn = (element, whole) =>
     childrenOf(element).flatMap((part) => {
-      if (!gistOf(part) || !isShown(part)) return [];
-      const isExtra = isAside(part) && !kept.has(kinds.of(part)) && gistOf(part) !== gistOf(whole);
-      return isExtra ? [part] : asidesIn(part, whole);
+      if (!isShown(part) || !textOf(part)) return [];
+      const isExtra = !kept.has(kindOf(part)) && textOf(part) !== textOf(whole) && isAside(part);
+      return isExtra ? [selectorOfPart(part, whole)] : asidesIn(part, whole);
     });
-  const given = (pick.without ?? []).map((part) => selectorOfPart(part, pick.element));
-  const added = samples.flatMap(({ wanted }) =>
-    wanted ? asidesIn(wanted, wanted).map((part) => selectorOfPart(part, wanted)) : [],
-  );
-  return [...new Set([...given, ...added])].filter(
-    (css) => given.includes(css) || !/^(a|div|span)$/.test(css),
-  );
-}
-
-/** @param {Element} part */
-function isAside(part) {
-  const saysMore = part.localName === "a" && SAYS_MORE.test(sourceText(part));
-  return saysMore || part.matches("button, [role=button]") || ASIDE.test(part.getAttribute("class") ?? "");
+  const added = found
+    .flatMap((each) => (each ? asidesIn(each, each) : []))
+    .filter((css) => !/^(a|div|span)$/.test(css));
+  return [...new Set([...given.map((part) => selectorOfPart(part, pick.element, found)), ...added])];
 }
 
 /**
- * A name that no part of another kind has.
+ * A name that no part of another kind has. Of those, the one that the most rows have.
  * @param {Element} part
  * @param {Element} whole
+ * @param {Tried["found"]} others
  */
-function selectorOfPart(part, whole) {
+function selectorOfPart(part, whole, others = []) {
   const name = [...part.classList].find((each) => ASIDE.test(each));
-  if (name) return `.${CSS.escape(name)}`;
-  const choices = simpleSelectors(part);
-  const isOwn = (/** @type {import("../suggest/selectors.js").Choice} */ { css }) =>
-    !/^(a|div|span)$/.test(css) && findAll(css, whole).every((each) => each.className === part.className);
-  return (choices.find(isOwn) ?? choices[0]).css;
+  const choices = simpleSelectors(part).map(({ css, cost }) => {
+    const isOwn = findAll(css, whole).every((each) => each.className === part.className);
+    const having = others.filter((each) => each && findAll(css, each).length).length;
+    return {
+      css,
+      score: isOwn ? having - COST_WEIGHT * cost - (/^(a|div|span)$/.test(css) ? 0.5 : 0) : -cost,
+    };
+  });
+  return name ? `.${CSS.escape(name)}` : highest(choices).css;
 }

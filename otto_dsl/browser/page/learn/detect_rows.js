@@ -1,264 +1,404 @@
-// Which elements are the rows, given the values of one of them.
+// The ways to cut a page into rows around the example's values, and the evidence that each row is one.
 
-import { Counterparts, formOf } from "./counterparts.js";
+import { Template } from "./alignment.js";
 import { select } from "../core/css.js";
-import { CELLS, FURNITURE, ancestry, childrenOf, commonAncestor } from "../suggest/element_similarity.js";
-import { sourceText } from "../core/text.js";
+import { remembered } from "../core/memo.js";
+import { partsOf, textOf } from "./parts.js";
+import {
+  BOILERPLATE,
+  CELLS,
+  ancestry,
+  childrenOf,
+  contentSimilarity,
+  kindOf,
+  markupSimilarity,
+  placeSimilarity,
+} from "../suggest/element_similarity.js";
+import { highest } from "./row_targets.js";
+import { Tables, isTableRow } from "../extract/tables.js";
 import { isShown } from "../extract/values.js";
 
-/** @typedef {import("./columns.js").Pick} Pick */
-/** @typedef {import("./counterparts.js").Extent} Extent */
-/** @typedef {import("../suggest/element_similarity.js").Kinds} Kinds */
+/** @typedef {import("./examples.js").Pick} Pick */
+/** @typedef {import("./parts.js").Extent} Extent */
+/** @typedef {import("./parts.js").Part} Part */
+/** @typedef {Pick[][]} Example for each column, every place on the page that shows its value */
+/** @typedef {"element" | "run" | "cells"} Layout a row is one element, a run of siblings, or a table's cells */
 
 /**
- * @typedef {object} Repeat
- * @property {Extent} own the example's row
- * @property {Extent[]} extents every row, in page order
- * @property {number} whole how many of them have most of the values
+ * How well a row matches an example's.
+ * @typedef {object} Match
+ * @property {number} score above 0 for a row of the same list
+ * @property {number} filled the share of the values that it has
+ * @property {Element} [value] where its likeliest value is
  */
 
 export const ITEMS = "li, tr, article, [role=listitem], [role=row], [role=article]";
 
-const LEVELS_TRIED = 16;
-const CLEAR_LIKENESS = 0.8;
-const LONGEST_RUN = 8;
+const WEIGHT = { values: 2.4, structure: 1, markup: 1, place: 3.5 };
+const MIN_SUM = 5.45;
 const ADVERT = /(^|[\s_-])(ads?|advert\w*|sponsor\w*|promo(ted)?)($|[\s_-])/i;
+const TOTAL = /^((sub|grand )?totals?|summe|gesamt)\b/i;
+const MAX_ANCHORS = 5;
+const MAX_LEVELS = 14;
+const MAX_RUN = 8;
+const MAX_PICKS = 5;
+const ROWS_SAMPLED = 30;
 
-/**
- * The ways to cut the page into rows that are as good as any: a card, say, and the wrappers around it.
- * None if nothing repeats.
- * @param {Pick[]} picks
- * @param {Kinds} kinds
- * @returns {Repeat[]}
- */
-export function repeatsOf(picks, kinds) {
-  const common = commonAncestor(picks.map(({ element }) => element));
-  const levels = ancestry(common, LEVELS_TRIED).filter((each) => !each.matches("html, body"));
-  const ways = picks.map(({ element }) => ancestry(element));
-  const run = asRun(picks, common, kinds);
-  let best = run && run.whole > 1 ? [run] : [];
-  for (const level of levels) {
-    const alike = likesOf(level, kinds);
-    // If the same kind of element stands between a row and its own values, that kind is a mere wrapper.
-    const inside = new Set(ways.flatMap((way) => way.slice(0, way.indexOf(level))));
-    if (alike.length < 2 || alike.some((row) => inside.has(row))) continue;
-    const found = judged(
-      picks,
-      [level],
-      alike.map((row) => [row]),
-      kinds,
-    );
-    if (found.whole < 2) continue;
-    const [lower] = best;
-    const gain = lower ? worthOf(found) - worthOf(lower) : 1;
-    if (
-      gain > 0 ||
-      (lower === run ? gain === 0 : isPartOfRow(lower) || holdsQuotations(found, lower, kinds))
-    ) {
-      best = [found];
-    } else if (gain === 0) best.push(found);
-  }
-  return best;
-}
+const tablesOf = remembered(() => new Tables());
 
-/**
- * Whether the values come from different rows of a list, each of which has its own of them all.
- * @param {Pick[]} picks
- * @param {Kinds} kinds
- */
-export function areAcrossRows(picks, kinds) {
-  const homes = partsHolding(picks, commonAncestor(picks.map(({ element }) => element)));
-  const [home] = homes;
-  if (!home || homes.includes(undefined)) return false;
-  const all = likesOf(home, kinds).map((row) => [row]);
-  const hasVersion = (/** @type {number} */ at, /** @type {number} */ other) => {
-    const [own, there] = [homes[at], homes[other]].map((part) => all.find(([row]) => row === part));
-    const found = own && there && new Counterparts(picks[at], own, all, kinds).in(there);
-    const isPicked = picks.some(({ element }) => element === found);
-    return found && !isPicked && formOf(found) === formOf(picks[at].element);
-  };
-  return all.length > 2 && homes.some((part, at) => part !== home && hasVersion(at, 0) && hasVersion(0, at));
-}
+/** @param {Element} row */
+export const tableOf = (row) => tablesOf(document).around(row);
 
-/**
- * Rows that have no element of their own: a heading with what follows it, or two lines of a table.
- * @param {Pick[]} picks
- * @param {Element} common
- * @param {Kinds} kinds
- */
-function asRun(picks, common, kinds) {
-  const homes = partsHolding(picks, common);
-  const head = childrenOf(common).find((child) => homes.includes(child));
-  if (!head || homes.includes(undefined)) return null;
-  const alike = likesOf(head, kinds).map((row) => [row]);
-  const leading = picks.filter((_, at) => homes[at] === head);
-  const heads = new Set(judged(leading, [head], alike, kinds).extents.flat());
-  if (new Set([...heads].map((each) => each.parentNode)).size * 1.5 > heads.size) return null;
-  const extents = [...heads].map((first) => {
-    const extent = [first];
-    for (let next = first.nextElementSibling; next && !heads.has(next); next = next.nextElementSibling) {
-      if (extent.push(next) === LONGEST_RUN) break;
+/** For each element, the picks at or below it. */
+const picksByHolder = remembered((/** @type {Pick[]} */ picks) => {
+  /** @type {Map<Element, Pick[]>} */
+  const held = new Map();
+  for (const pick of picks)
+    for (const holder of ancestry(pick.element)) held.get(holder)?.push(pick) ?? held.set(holder, [pick]);
+  return held;
+});
+
+/** @type {(element: Element) => Element | null} */
+const regionOf = remembered((element) => {
+  const [, parent] = ancestry(element, 2);
+  if (!parent || parent.matches("main, body")) return null;
+  return parent.matches(BOILERPLATE) && !parent.parentElement?.closest(ITEMS) ? parent : regionOf(parent);
+});
+
+/** A guess at what the example's row is, with the elements that would then be rows too. */
+export class RowSet {
+  /** @type {Map<Element, Part[]>} */
+  #parts = new Map();
+  /** @type {Map<Element, Match>} */
+  #matches = new Map();
+  #minPlace = 0;
+  /** @type {Map<Element, Template>} */
+  templates = new Map();
+
+  /**
+   * @param {Element} head the example's row, or the first element of it
+   * @param {Layout} layout
+   * @param {Example[]} examples the first is in `head`
+   * @param {Element[]} [given] the rows, if they are known
+   */
+  constructor(head, layout, examples, given) {
+    this.head = head;
+    this.layout = layout;
+    /** The rows inside other rows, such as replies. @type {Set<Element>} */
+    this.nested = new Set();
+    const likes = given ?? this.#likesOfHead(examples);
+    this.extents = new Map(likes.map((row) => [row, extentOf(row, layout, new Set())]));
+    if (layout === "run") this.extents = runsOf(likes, head, examples[0], Boolean(given));
+    const rows = [...this.extents.keys()];
+    // An example that stands alone, as a featured row does, says little about where the others are.
+    this.#minPlace = rows.some((row) => row !== head && placeSimilarity(head, row) > 0.75) ? 0 : 0.65;
+    this.sample = rows.filter((_, at) => at % Math.ceil(rows.length / ROWS_SAMPLED) === 0);
+    const sample = this.sample.map((row) => this.partsOf(row));
+    for (const example of examples) {
+      const holdsIt = (/** @type {Element} */ row) => holdsAll(this.extents.get(row) ?? [], example);
+      const row = this.templates.size ? rows.findLast((each) => each !== head && holdsIt(each)) : head;
+      if (!row || !holdsIt(row)) break;
+      const picks = example.map((all) => picksIn(this.extents.get(row) ?? [], all).slice(0, MAX_PICKS));
+      this.templates.set(row, new Template(this.partsOf(row), picks, sample));
     }
-    return extent;
-  });
-  const own = extents.find(([first]) => first === head) ?? [];
-  return homes.every((part) => part && own.includes(part)) ? judged(picks, own, extents, kinds) : null;
-}
-
-/**
- * @param {Pick[]} picks
- * @param {Element} common
- */
-function partsHolding(picks, common) {
-  return picks.map(({ element }) => ancestry(element).find((each) => ancestry(each, 2)[1] === common));
-}
-
-/**
- * The elements that, by their markup and their place, could be rows if this is one.
- * @param {Element} row
- * @param {Kinds} kinds
- */
-function likesOf(row, kinds) {
-  const regionOf = (/** @type {Element} */ element) => {
-    const region = ancestry(element).find((each) => each !== element && each.matches(FURNITURE));
-    return region && kinds.of(region);
-  };
-  const isSameKind = (/** @type {Element} */ other) =>
-    kinds.alike(row, other) >= 0.6 && kinds.builtAlike(row, other) >= 0.4;
-  // The example may be a reply, and any row may have replies.
-  const isNamed = kinds.of(row).tokens.size > 0 || row.matches(ITEMS);
-  const isThread = (/** @type {Element} */ other) =>
-    isNamed && kinds.alike(row, other) > 0.7 && isSameKind(other);
-  const top = ancestry(row).findLast(isThread) ?? row;
-  const region = regionOf(top);
-  /** @type {Set<Element>} */
-  const found = new Set();
-  const isLike = (/** @type {Element} */ other) => {
-    if (kinds.areCousins(row, other))
-      return kinds.alike(row, other) >= 0.3 || kinds.builtAlike(row, other) > 0.7;
-    if (!isSameKind(other)) return false;
-    const isReply = isThread(other) && ancestry(other).some((each) => found.has(each));
-    return isReply || kinds.inLikePlaces(row, other) || (isThread(other) && kinds.areCousins(top, other));
-  };
-  for (const other of select(CSS.escape(row.localName), document)) {
-    if (other === row || (isLike(other) && regionOf(other) === region && isShown(other))) found.add(other);
+    this.hasExamples = this.templates.size === examples.length;
   }
-  return [...found];
-}
 
-/**
- * Those candidates that have most of the values, or some of them and the markup of one that has most.
- * @param {Pick[]} picks
- * @param {Extent} own
- * @param {Extent[]} candidates
- * @param {Kinds} kinds
- * @returns {Repeat}
- */
-function judged(picks, own, candidates, kinds) {
-  // Any link is like any other, so the words count.
-  const telling = picks.some(({ attr }) => attr !== "href")
-    ? picks.filter(({ attr }) => attr !== "href")
-    : picks;
-  const finders = telling.map((pick) => new Counterparts(pick, own, candidates, kinds));
-  const isWhole = (/** @type {Extent} */ extent) => {
-    const [alike, built] = [kinds.alike(own[0], extent[0]), kinds.builtAlike(own[0], extent[0])];
-    if (alike <= 0.6 && built <= 0.4 && !extent[0].matches("li, dt, tr, article")) return false;
-    // The example may have a value that few rows have.
+  /** @param {Element} row */
+  partsOf(row) {
+    const parts =
+      this.#parts.get(row) ?? partsOf(this.extents.get(row) ?? [], (each) => this.nested.has(each));
+    this.#parts.set(row, parts);
+    return parts;
+  }
+
+  /**
+   * From -1 to 1: whether this is a row of the same list.
+   * @param {Element} row
+   */
+  evidence(row) {
+    if (this.templates.has(row)) return 1;
+    const { score, value } = this.match(row);
+    // Of a row and a wrapper that have the same value, one is enough.
+    const isRival = (/** @type {Element} */ each) =>
+      each !== row &&
+      this.extents.has(each) &&
+      this.match(each).value === value &&
+      this.match(each).score >= score + (each.contains(row) ? 0 : 1e-9);
+    return value && ancestry(value).some(isRival) ? -1 : Math.max(-1, Math.min(1, score));
+  }
+
+  /** @param {Element} row */
+  match(row) {
+    const match =
+      this.#matches.get(row) ?? highest([...this.templates].map((each) => this.compare(row, ...each)));
+    this.#matches.set(row, match);
+    return match;
+  }
+
+  /**
+   * @param {Element} row
+   * @param {Element} example
+   * @param {Template} template
+   * @returns {Match}
+   */
+  compare(row, example, template) {
+    const parts = this.partsOf(row);
+    const wanted = template.picks.flatMap(([pick]) => (pick && !pick.exists ? [pick] : []));
+    const found = parts.length ? wanted.flatMap((pick) => template.counterpart(pick, parts) ?? []) : [];
+    const shares = wanted.length ? found.map(({ score }) => score) : [1];
+    const [best, count] = [Math.max(0, ...shares), wanted.length || 1];
+    const values = found.map(({ part }) => part);
+    if (!parts.length || !best || this.#isHeading(row, best, values, template.picked))
+      return { score: -1, filled: 0 };
+    const isAdvert = (/** @type {Element} */ each) => ADVERT.test(each.getAttribute("class") ?? "");
+    const filled = shares.filter((share) => share > 0.2).length / count;
+    const score =
+      (WEIGHT.values * (filled + shares.reduce((a, b) => a + b) / count)) / 2 +
+      WEIGHT.structure * template.similarity(parts) +
+      WEIGHT.markup *
+        markupSimilarity(example, row) *
+        (isNamed(example) || this.layout === "cells" ? 1 : 0.6) +
+      WEIGHT.place * this.#place(example, row) -
+      (isAdvert(row) === isAdvert(example) ? 0 : 2) -
+      MIN_SUM;
+    return {
+      score,
+      filled,
+      value: values[0]?.elements[0],
+    };
+  }
+
+  /**
+   * Whether the row names the columns, titles a group or sums up the others.
+   * @param {Element} row
+   * @param {number} best the evidence for its likeliest value
+   * @param {Part[]} found its values
+   * @param {Part[]} own the example's
+   */
+  #isHeading(row, best, found, own) {
+    const parts = this.partsOf(row);
+    const isOneText = (/** @type {Part[]} */ all) => all.filter(({ form }) => form.length).length === 1;
+    if (isOneText(parts) && !isOneText(this.partsOf(this.head)) && best < 0.75) return true;
+    if (TOTAL.test(textOf(row)) && isTableRow(row)) return true;
+    const isCalledSo = (/** @type {Element} */ each) => /head/i.test(each.getAttribute("class") ?? "");
+    if (isCalledSo(row) && !isCalledSo(this.head)) return true;
+    // A header comes first, and has words where the example has figures and links.
+    const hasLink = (/** @type {Element} */ each) =>
+      this.partsOf(each).some(({ elements }) => elements.some((one) => one.matches("a[href]")));
+    const isFirst =
+      this.layout !== "cells" && !this.extents.has(/** @type {Element} */ (row.previousElementSibling));
+    const hasFigure = (/** @type {Part[]} */ all) => all.some(({ form }) => form.isFigure);
+    const lacksFigures = hasFigure(own) && !hasFigure(hasLink(this.head) ? found : parts);
+    return (
+      isFirst &&
+      !hasLink(row) &&
+      !isOneText(parts) &&
+      (lacksFigures || (hasLink(this.head) && !hasFigure(parts) && best < 0.75))
+    );
+  }
+
+  /**
+   * @param {Element} example
+   * @param {Element} row
+   */
+  #place(example, row) {
+    const regions = [example, row].map((each) => regionOf(each)?.localName);
+    if (regions[0] !== regions[1]) return -1;
+    const [a, b] = [example, row].map(
+      (each) => ancestry(each).findLast((one) => this.nested.has(one)) ?? each,
+    );
+    // Rows with the same name and the same build belong together, as pinned topics and the others do.
     const isTwin =
-      own.length === 1 &&
-      kinds.of(own[0]).tokens.size > 0 &&
-      alike === 1 &&
-      built > 0.7 &&
-      kinds.areCousins(own[0], extent[0]);
-    const found = finders.filter((each) => each.in(extent, CLEAR_LIKENESS)).length;
-    return found * 2 + Number(isTwin) > finders.length;
-  };
-  const whole = new Set(candidates.filter(isWhole));
-  const isRow = (/** @type {Extent} */ extent) =>
-    whole.has(extent) || (isIncomplete(extent[0], own[0], kinds) && finders.some((each) => each.in(extent)));
-  const extents = candidates.filter((extent) => isAdvert(extent[0]) === isAdvert(own[0]) && isRow(extent));
-  if (extents.length > 2 && extents[0][0] !== own[0] && startsWithHeader(extents)) extents.shift();
-  return { own, extents, whole: extents.filter((extent) => whole.has(extent)).length };
+      this.nested.has(row) && contentSimilarity(example, row) > 0.8 && this.partsOf(example).length > 5;
+    if (this.layout !== "cells") return Math.max(placeSimilarity(a, b), this.#minPlace, isTwin ? 0.55 : 0);
+    // A list that is split over several tables has the same headers in each.
+    const [these, those] = [a, b].map((each) => tableOf(each)?.names ?? []);
+    const shared = these.filter((name) => those.includes(name)).length / Math.max(these.length, those.length);
+    return shared < 0.5
+      ? -1
+      : shared === 1 && !these.includes("column 2")
+        ? 1
+        : placeSimilarity(a, b) * Math.sqrt(shared);
+  }
+
+  /**
+   * The elements that their markup and place alone do not rule out.
+   * @param {Example[]} examples
+   */
+  #likesOfHead(examples) {
+    const { head, layout } = this;
+    const holdsExample = (/** @type {Element} */ each, /** @type {Example} */ example) =>
+      example.some((picks) => picksByHolder(picks).has(each));
+    if (layout === "cells")
+      return select("tr, [role=row]", document).filter((row) => tableOf(row)?.cells.has(row));
+    const siblings = childrenOf(ancestry(head, 2)[1]).filter((each) => markupSimilarity(head, each) > 0.5);
+    const all = [...new Set([...select(CSS.escape(head.localName), document), ...siblings])].filter(isShown);
+
+    const twins = all.filter(
+      (each) => isNamed(head) && markupSimilarity(head, each) > 0.7 && contentSimilarity(head, each) > 0.6,
+    );
+    // What stands between a row and its own values is a mere wrapper, and no reply.
+    const inner = twins.filter((each) => each !== head && head.contains(each));
+    const outer = examples[0].map((picks) =>
+      picksIn([head], picks).filter(({ element }) => !inner.some((each) => each.contains(element))),
+    );
+    if (outer.every((picks, at) => picks.length || !examples[0][at].length)) this.nested = new Set(twins);
+    return all.filter((row) => {
+      if (this.nested.has(row) || row === head) return true;
+      if (row.contains(head) || head.contains(row)) return false;
+      const similarity = markupSimilarity(head, row);
+      if (similarity > 0.3 && examples.slice(1).some((each) => holdsExample(row, each))) return true;
+      return (
+        similarity + 2 * placeSimilarity(head, row) > 1.4 &&
+        (similarity > 0.5 || row.parentNode === head.parentNode || contentSimilarity(head, row) > 0.3)
+      );
+    });
+  }
 }
 
 /**
- * Whether something with few of the values is a row all the same.
- * @param {Element} row
- * @param {Element} example
- * @param {Kinds} kinds
+ * Each element that could be the example's row, with its layout.
+ * @param {Example} example
  */
-function isIncomplete(row, example, kinds) {
-  const isNamed = kinds.of(example).tokens.size > 0 || example.matches("li, article");
-  if (isNamed && row.parentNode === example.parentNode && kinds.of(row) === kinds.of(example)) return true;
-  const isInList =
-    kinds.areCousins(row, example) ||
-    (kinds.of(row) === kinds.of(example) && kinds.builtAlike(row, example) > 0.8);
+export function rowCandidates(example) {
+  const scarcest = example.filter((picks) => picks.length).reduce((a, b) => (b.length < a.length ? b : a));
+  const anchors = scarcest.map(({ element, doubt = 0 }) => {
+    const way = ancestry(element);
+    const height = way.findIndex((each) => holdsAll([each], example));
+    const spread = Math.log2(
+      1 + Math.min(...example.map((picks) => picksByHolder(picks).get(way[height])?.length ?? 1)),
+    );
+    const size = example.length > 1 ? Math.log2(2 + textOf(way[height]).length) / 2 : 0;
+    return { way, height, doubt: doubt + spread + size + (regionOf(element) ? 1 : 0) };
+  });
+  /** @type {Map<string, Set<Element>>} */
+  const found = new Map([
+    ["element", new Set()],
+    ["run", new Set()],
+    ["cells", new Set()],
+  ]);
+  for (const { way, height } of anchors.sort((a, b) => a.doubt - b.doubt).slice(0, MAX_ANCHORS)) {
+    for (const each of way.slice(0, height + MAX_LEVELS).filter((one) => !one.matches("html, body"))) {
+      const table = isTableRow(each) ? tableOf(each) : null;
+      const hasHeaders = table?.names.some((name) => !/^column \d+$/.test(name));
+      if (table && (hasHeaders || !holdsAll([each], example)) && holdsAll(extentOf(each, "cells"), example))
+        found.get("cells")?.add(each);
+      else if (holdsAll([each], example)) found.get("element")?.add(each);
+    }
+    /** @type {Element | null} */
+    let start = way[height - 1];
+    for (let back = 0; start && back < MAX_RUN; back++, start = start.previousElementSibling) {
+      const [run, rest] = [extentOf(start, "run"), extentOf(start, "run").slice(1)];
+      const leads = example.some((picks) => picksIn([run[0]], picks).length);
+      if (leads && holdsAll(run, example) && rest.length && !start.matches(CELLS))
+        found.get("run")?.add(start);
+    }
+  }
+  return [...found].flatMap(([layout, heads]) =>
+    [...heads].map((head) => ({ head, layout: /** @type {Layout} */ (layout) })),
+  );
+}
+
+/**
+ * Whether these are no rows but a piece of each: a cell, a link, one of three bare texts.
+ * @param {RowSet} set
+ */
+export function arePiecesOfRows(set) {
+  const { head, layout } = set;
+  if (layout !== "element") return false;
+  if (head.matches(CELLS)) return set.partsOf(head).length < 4;
+  const rows = [...set.extents.keys()];
+  const near = rows.slice(
+    Math.max(0, rows.indexOf(head) - 2 * ROWS_SAMPLED),
+    rows.indexOf(head) + 2 * ROWS_SAMPLED,
+  );
+  const groups = [
+    ...Map.groupBy(
+      near.filter((row) => set.evidence(row) > 0),
+      (row) => row.parentNode,
+    ).values(),
+  ];
+  const own = groups.find((group) => group.includes(head)) ?? [];
+  const isOneText = set.partsOf(head).length === 1;
+  if (own.length === 1 || own.length > MAX_RUN || groups.length === 1) return isOneText && own.length === 1;
+  // The fields of a record keep their form from one record to the next, and differ from their neighbours.
+  const formOf = (/** @type {Element} */ row) =>
+    set
+      .partsOf(row)
+      .map(({ form }) => form.isFigure && form.words)
+      .join();
+  const even = groups.filter(({ length }) => length === own.length);
+  const agreement = (/** @type {number} */ shift) =>
+    even.flatMap((group) =>
+      group.filter((row, at) => group !== own && formOf(row) === formOf(own[(at + shift) % own.length])),
+    ).length;
   return (
-    isInList && kinds.alike(row, example) >= 0.5 && kinds.builtAlike(row, example) > (isNamed ? 0.3 : 0.6)
+    (isOneText && !head.matches("li, a")) ||
+    (even.length > 2 && agreement(0) - agreement(1) > 0.3 * even.length * own.length)
   );
 }
 
 /** @param {Element} row */
-function isAdvert(row) {
-  return ADVERT.test(row.getAttribute("class") ?? "");
+const isNamed = (row) => kindOf(row).tokens.size > 0 || row.matches("li, article");
+
+/** @param {Element} element */
+export const isInBoilerplate = (element) => regionOf(element) !== null;
+
+/**
+ * The least doubtful first.
+ * @param {Extent} extent
+ * @param {Pick[]} picks
+ */
+export function picksIn(extent, picks) {
+  const inside = [...new Set(extent)].flatMap((each) => picksByHolder(picks).get(each) ?? []);
+  return inside.sort((a, b) => (a.doubt ?? 0) - (b.doubt ?? 0));
 }
 
 /**
- * Whether the first row only names the columns: it alone is called a header, or has no figure and no link.
- * @param {Extent[]} extents
+ * @param {Extent} extent
+ * @param {Example} example
  */
-function startsWithHeader(extents) {
-  const [first, ...rest] = extents.map(([row]) => row);
-  const isCalledSo = (/** @type {Element} */ row) => /head/i.test(row.getAttribute("class") ?? "");
-  const hasData = (/** @type {Element} */ row) =>
-    /\d/.test(sourceText(row)) || row.matches("a[href], :has(a[href], img)");
-  if (isCalledSo(first) && !rest.some(isCalledSo)) return true;
-  return first.childElementCount > 1 && !hasData(first) && rest.every(hasData);
-}
-
-/** @param {Repeat} repeat */
-function worthOf({ extents, whole }) {
-  return whole + Math.min(extents.length - whole, whole) / 2;
+export function holdsAll(extent, example) {
+  return example.every((picks) => !picks.length || extent.some((each) => picksByHolder(picks).has(each)));
 }
 
 /**
- * Whether these are no rows but a piece of each: a cell, a paragraph, a title.
- * @param {Repeat} repeat
+ * @param {Element} row
+ * @param {Layout} layout
+ * @param {Set<Element>} heads where a run ends
+ * @returns {Extent}
  */
-function isPartOfRow({ own, extents }) {
-  const [row] = own;
-  if (row.matches(`${CELLS}, p:not(:has(> * + *))`)) return true;
-  if (!isOneText(row)) return false;
-  const groups = Map.groupBy(extents.flat(), (each) => each.parentNode);
-  const siblings = groups.get(row.parentNode) ?? [];
-  if (groups.size === extents.length) return true;
-  if (groups.size < 2 || row.matches("li, a")) return false;
-  const areMixed = new Set(siblings.map((each) => formOf(each) === "")).size > 1;
-  const areEven = groups.size > 2 && [...groups.values()].every(({ length }) => length === siblings.length);
-  return siblings.length < LONGEST_RUN * 2 && (areMixed || areEven);
+export function extentOf(row, layout, heads = new Set()) {
+  if (layout === "cells")
+    return Array.from(tableOf(row)?.cells.get(row) ?? [], (cell) => cell ?? document.createElement("td"));
+  const extent = [row];
+  for (
+    let next = row.nextElementSibling;
+    layout === "run" && next && !heads.has(next);
+    next = next.nextElementSibling
+  )
+    if (extent.push(next) === MAX_RUN) break;
+  return extent;
 }
 
 /**
- * @param {Element} element
- * @returns {boolean}
+ * Rows that have no element of their own. One starts at each element that is more like the example's first
+ * than like the rest of the example.
+ * @param {Element[]} likes
+ * @param {Element} head
+ * @param {Example} example
+ * @param {boolean} areHeads
  */
-function isOneText(element) {
-  const speakers = childrenOf(element).filter((child) => sourceText(child).trim());
-  return speakers.length === 0 || (speakers.length === 1 && isOneText(speakers[0]));
-}
-
-/**
- * Whether the page calls these items, and the others found lower down are quotations or comments in them.
- * @param {Repeat} items
- * @param {Repeat} lower
- * @param {Kinds} kinds
- */
-function holdsQuotations(items, lower, kinds) {
-  const rows = new Set(items.extents.flat());
-  const byItem = Map.groupBy(lower.extents, ([row]) => ancestry(row).find((each) => rows.has(each)));
-  const hasListInside = (/** @type {Extent[]} */ [[first], ...rest]) =>
-    rest.some(([row]) => kinds.areCousins(first, row) && kinds.builtAlike(first, row) > 0.8);
-  const areApart = [...byItem.values()].filter(hasListInside).length * 3 < byItem.size;
-  const coversThem = (byItem.get(undefined)?.length ?? 0) * 2 < lower.extents.length;
-  return items.own[0].matches(ITEMS) && worthOf(items) < worthOf(lower) && coversThem && areApart;
+function runsOf(likes, head, example, areHeads) {
+  const run = extentOf(head, "run");
+  const tails = run.slice(1, run.findIndex((_, at) => holdsAll(run.slice(0, at + 1), example)) + 1);
+  const similarity = (/** @type {Element} */ a, /** @type {Element} */ b) =>
+    markupSimilarity(a, b) + contentSimilarity(a, b);
+  const starts = (/** @type {Element} */ row) =>
+    areHeads || tails.every((tail) => similarity(head, row) > Math.max(1, similarity(tail, row)));
+  const heads = new Set(likes.filter(starts));
+  // If each has a parent of its own, that is the row.
+  const haveParents = !areHeads && new Set([...heads].map((row) => row.parentNode)).size * 1.5 > heads.size;
+  return new Map((haveParents ? [] : [...heads]).map((row) => [row, extentOf(row, "run", heads)]));
 }

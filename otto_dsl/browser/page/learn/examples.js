@@ -1,31 +1,41 @@
 // Where on the page the values are that a person typed.
 
-import { labelOf } from "./counterparts.js";
 import { select } from "../core/css.js";
+import { CONTROLS, UNREAD, labelsOf, sayingTheSame } from "./parts.js";
 import { likeness } from "../core/string_similarity.js";
-import { FURNITURE, ancestry, commonAncestor, placeOf } from "../suggest/element_similarity.js";
+import { ancestry } from "../suggest/element_similarity.js";
 import { abridge, visibleText } from "../core/text.js";
 import { closest, lineage, parentOf, shownChildren } from "../core/tree.js";
 import { attribute, isShown } from "../extract/values.js";
 import { isDisplayed } from "../core/visibility.js";
 
-/** @typedef {import("./columns.js").Pick} Pick */
-/** @typedef {Pick & {quality: number, span?: [number, number]}} Sighting `span` is its place in the text */
+/**
+ * A place that shows a value: an element's text, or one of its attributes.
+ * @typedef {object} Pick
+ * @property {Element} element
+ * @property {string} [name] the column's
+ * @property {string} [attr]
+ * @property {Element[]} [without] children that are no part of the value
+ * @property {boolean} [all] it is the first of several
+ * @property {boolean} [exists] it is a tick, which other rows may lack
+ * @property {number} [doubt] 0 where the value is all that the element plainly says, and up to about 3
+ */
 
-const QUALITY = { whole: 3, ownText: 2.4, part: 1.6, attribute: 1.5 };
-const UNREAD = new Set(["script", "style", "noscript", "template", "select", "textarea", "svg"]);
+/** @typedef {{node: Text, start: number, end: number}} Run a text node's place in the page's text */
+
+export const TICK = /check(?!box)|tick(?!e)|success|\byes\b/i;
+const SAYS_YES = /^(yes|true|tick|[✓✔☑✅])/iu;
+const DOUBT = { ownText: 0.5, part: 1.3, attribute: 1.5, mention: 1.5, unseen: 1 };
 const HOLDS_VALUE = /^(data-.*|href|src|id|title|alt|aria-label|datetime|content|value)$/;
-const MOST_SIGHTINGS = 200;
-const CHOICES = 3;
+const NAMED_LINK = /^(link|url|href)$|[a-z_](link|url)$/i;
 
 /** The page's visible text as one string, folded so that spacing, case and typography do not count. */
 export class PageText {
   text = "";
-  /** @type {{node: Text, start: number, end: number}[]} */
+  /** @type {Run[]} */
   #runs = [];
   /** @type {Map<Element, number>} */
   #lengths = new Map();
-
   /** @type {Element[]} */
   #unseen = [];
 
@@ -36,33 +46,31 @@ export class PageText {
   }
 
   /**
+   * @param {string} name
    * @param {string} value
-   * @returns {Sighting[]}
+   * @returns {Pick[]}
    */
-  find(value) {
-    const asNumber = numberPattern(fold(value));
-    const inText = this.#inText(value);
-    const isNew = (/** @type {Sighting} */ each) => !inText.some(({ element }) => element === each.element);
-    const found = [
-      ...inText,
-      ...(asNumber ? this.#inText(value, asNumber).filter(isNew) : []),
-      ...inAttributes(value),
+  find(name, value) {
+    const literal = this.#inText(value);
+    const starts = new Set(literal.map(({ start }) => start));
+    const inText = [
+      ...literal,
+      ...this.#inText(value, numberPattern(value)).filter(({ start }) => !starts.has(start)),
     ];
-    // Someone who copies a long text may stop half way, or take the page's ellipsis with it.
-    const start = value.replace(/\s*(\.{3}|…)$/, "");
-    return found.length ? found : start === value ? this.#asSeveral(value) : this.find(start);
-  }
-
-  /**
-   * "red, large" for two tags that stand side by side.
-   * @param {string} value
-   * @returns {Sighting[]}
-   */
-  #asSeveral(value) {
-    const [first, second] = value.split(/[,;] /, 2).map((part) => this.#inText(part));
-    const follows = (/** @type {Sighting} */ a, /** @type {Sighting} */ b) =>
-      a.span?.[1] === b.span?.[0] && a.element !== b.element && a.element.localName === b.element.localName;
-    return first.filter((a) => second?.some((b) => follows(a, b))).map((a) => ({ ...a, all: true }));
+    const inControls = select(CONTROLS, document).filter((each) => fold(visibleText(each)) === fold(value));
+    /** @type {Pick[]} */
+    let found = [...inText, ...inControls.filter(isDisplayed).map((element) => ({ element }))];
+    if (found.every(({ doubt }) => doubt)) found = found.concat(inAttributes(value));
+    // Someone who copies a long text may take the page's ellipsis with it.
+    if (!found.length && /(\.{3}|…)$/.test(value)) return this.find(name, value.replace(/\.{3}$|…$/, ""));
+    if (!found.length) found = this.#asSeveral(value);
+    if (!found.length && !this.skipsUnseen) return new PageText(true).find(name, value);
+    if (!found.length && SAYS_YES.test(value)) found = ticksIn(document);
+    return found.map((pick) => {
+      // `link="Read more"` asks for where those words lead.
+      const link = NAMED_LINK.test(name) && !pick.attr && closest(pick.element, "a[href]");
+      return link ? { name, element: link, attr: "href" } : { name, ...pick };
+    });
   }
 
   /**
@@ -74,12 +82,28 @@ export class PageText {
     const holders = new Set(this.#runs.flatMap(({ node }) => parentOf(node) ?? []));
     const form = (/** @type {string} */ text) => text.replace(/\d[\d.,]*/g, "9");
     const scored = [...holders].map((holder) => {
-      const text = abridge(visibleText(holder), Math.max(value.length * 2, 80));
-      const isKin = form(text) === form(value) || fold(labelOf(holder)).startsWith(fold(name));
-      return { text, score: likeness(value, text) + (isKin ? 0.5 : 0) };
+      const text = abridge(holder.textContent ?? "", Math.max(value.length * 2, 80));
+      const labels = labelsOf(sayingTheSame(holder).at(-1) ?? holder);
+      const isRelated =
+        form(text) === form(value) || labels.some((each) => fold(each).startsWith(fold(name)));
+      return { text, score: likeness(value, text) + (isRelated ? 0.5 : 0) };
     });
     const ranked = scored.filter(({ score }) => score > 0.2).sort((a, b) => b.score - a.score);
     return [...new Set(ranked.map(({ text }) => text))].slice(0, 5);
+  }
+
+  /**
+   * "red, large" for two tags that stand side by side.
+   * @param {string} value
+   */
+  #asSeveral(value) {
+    const [first, second] = value.split(/[,;] /, 2).map((part) => this.#inText(part));
+    const starts = new Map(second?.map((each) => [each.start, each.element]));
+    return first
+      .filter(
+        ({ element, end }) => starts.get(end) !== element && starts.get(end)?.tagName === element.tagName,
+      )
+      .map((pick) => ({ ...pick, all: true }));
   }
 
   /** @param {Element} element */
@@ -88,14 +112,11 @@ export class PageText {
     const start = this.text.length;
     let displayed;
     for (const child of shownChildren(element)) {
-      if (child instanceof Element && !UNREAD.has(child.localName)) this.#gather(child);
-      const folded = child instanceof Text ? fold(child.data) : "";
+      if (child instanceof Element && !child.matches(`${UNREAD}, textarea`)) this.#gather(child);
+      if (!(child instanceof Text)) continue;
+      const folded = fold(child.data);
       if (!folded || !(displayed ??= isDisplayed(element))) continue;
-      this.#runs.push({
-        node: /** @type {Text} */ (child),
-        start: this.text.length,
-        end: this.text.length + folded.length,
-      });
+      this.#runs.push({ node: child, start: this.text.length, end: this.text.length + folded.length });
       this.text += folded;
     }
     this.#lengths.set(element, this.text.length - start);
@@ -105,112 +126,77 @@ export class PageText {
    * @param {string} value
    * @param {string} pattern
    */
-  #inText(value, pattern = fold(value).replace(/[^\p{L}\p{N}]/gu, escaped)) {
-    /** @type {Sighting[]} */
+  #inText(value, pattern = fold(value).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")) {
     const found = [];
-    if (!pattern) return found;
     let first = 0;
-    for (const { index, 0: matched } of this.text.matchAll(new RegExp(pattern, "gu"))) {
-      while (this.#runs[first].end <= index) first++;
+    for (const { index: start, 0: matched } of pattern ? this.text.matchAll(new RegExp(pattern, "g")) : []) {
+      const end = start + matched.length;
+      while (this.#runs[first].end <= start) first++;
       let last = first;
-      while (this.#runs[last].end < index + matched.length) last++;
-      const runs = this.#runs.slice(first, last + 1);
-      const sighting = this.#sighting(runs, index, matched);
-      if (!sighting) continue;
-      const quality = sighting.quality - doubtAbout(sighting.element);
-      if (found.push({ ...sighting, quality, span: [index, index + matched.length] }) === MOST_SIGHTINGS * 10)
-        break;
+      while (this.#runs[last].end < end) last++;
+      const pick = this.#pickOf(this.#runs.slice(first, last + 1), start, end);
+      if (pick) found.push({ ...pick, doubt: pick.doubt + doubtAbout(pick.element), start, end });
     }
-    return found.sort((a, b) => b.quality - a.quality).slice(0, MOST_SIGHTINGS);
+    return found;
   }
 
   /**
-   * @param {{node: Text, start: number, end: number}[]} runs
-   * @param {number} index
-   * @param {string} matched
-   * @returns {Sighting | null}
+   * @param {Run[]} runs
+   * @param {number} start
+   * @param {number} end
    */
-  #sighting(runs, index, matched) {
+  #pickOf(runs, start, end) {
     const [first, last] = [runs[0], runs[runs.length - 1]];
+    const isCut =
+      splitsWord(first.node.data, start - first.start) || splitsWord(last.node.data, end - last.start);
     const holders = lineage(parentOf(last.node));
     const element = lineage(parentOf(first.node)).find(
       (each) => holders.includes(each) && each.localName !== "slot",
     );
-    if (!element) return null;
-    if (this.#lengths.get(element) === matched.length) {
-      const without = this.#unseen.filter((part) => element.contains(part));
-      return { element, quality: QUALITY.whole, ...(without.length ? { without } : {}) };
-    }
-    const extra = [...element.children].filter(
+    if (!element || (isCut && end - start < 20)) return null;
+    const surplus = (this.#lengths.get(element) ?? 0) - (end - start);
+    if (!surplus)
+      return { element, doubt: 0, without: this.#unseen.filter((part) => element.contains(part)) };
+    if (start > first.start || end < last.end) return { element, doubt: DOUBT.part };
+    const without = [...element.children].filter(
       (child) => this.#lengths.get(child) && !runs.some(({ node }) => child.contains(node)),
     );
-    const extraLength = extra.reduce((sum, child) => sum + (this.#lengths.get(child) ?? 0), 0);
-    const hasOwnText = runs.length > 1 || runs.some(({ node }) => node.parentNode === element);
-    if (hasOwnText && this.#lengths.get(element) === matched.length + extraLength) {
-      return { element, without: extra, quality: QUALITY.ownText };
-    }
-    const isCut =
-      splitsWord(first.node.data, index - first.start) ||
-      splitsWord(last.node.data, index + matched.length - last.start);
-    return isCut && matched.length < 20 ? null : { element, quality: QUALITY.part };
+    const isOwnText = surplus === without.reduce((sum, child) => sum + (this.#lengths.get(child) ?? 0), 0);
+    return isOwnText ? { element, without, doubt: DOUBT.ownText } : { element, doubt: DOUBT.part };
   }
 }
 
 /**
- * The likeliest ways to take one sighting of each value, so that they stand together as a row's do.
- * @param {Sighting[][]} sightings for each value
+ * The icons that say yes without words.
+ * @param {Element | Document} root
+ * @returns {Pick[]}
  */
-export function likeliestRows(sightings) {
-  const scarcest = sightings.reduce((a, b) => (b.length < a.length ? b : a));
-  const rows = scarcest.slice(0, 30).map((anchor) => {
-    const depth = ancestry(anchor.element).length;
-    /** @type {Sighting[]} */
-    const picks = [];
-    let score = 0;
-    for (const choices of sightings) {
-      const isTaken = (/** @type {Sighting} */ each) =>
-        [anchor, ...picks].some((pick) => overlap(pick, each));
-      const scored = (choices === scarcest ? [anchor] : choices).map((each) => ({
-        each,
-        worth:
-          each.quality + (each === anchor ? 0 : closeness(anchor, each, depth) - (isTaken(each) ? 4 : 0)),
-      }));
-      const best = scored.reduce((a, b) => (b.worth > a.worth ? b : a));
-      picks.push(best.each);
-      score += best.worth;
-    }
-    return { picks, score };
-  });
-  rows.sort((a, b) => b.score - a.score);
-  return rows.filter(({ score }) => score > rows[0].score - 2).slice(0, CHOICES);
+export function ticksIn(root) {
+  const ticks = select("i, span:empty, svg, img", root).filter((icon) => isTick(icon) && isDisplayed(icon));
+  return ticks.map((element) => ({ element, exists: true }));
+}
+
+/** @param {Element} icon */
+export function isTick(icon) {
+  return !icon.textContent?.trim() && TICK.test(icon.getAttribute("class") ?? "");
 }
 
 /**
- * Two columns are seldom the same words: a name inside the text of a post is not its author.
- * @param {Sighting} a
- * @param {Sighting} b
- */
-function overlap(a, b) {
-  if (!a.span || !b.span) return a.element === b.element && a.attr === b.attr;
-  return a.span[0] < b.span[1] && b.span[0] < a.span[1];
-}
-
-/**
- * A value is less likely to be meant where it is in a menu, or is mentioned in the middle of a text.
+ * A value is less likely to be meant where it is mentioned in the middle of a text, or cannot be seen.
  * @param {Element} element
  */
 function doubtAbout(element) {
-  const isProse = (/** @type {Node} */ node) => node instanceof Text && node.data.trim().length > 40;
-  const isMention = ancestry(element, 3).some(
+  const isProse = (/** @type {Node | null} */ node) => node instanceof Text && node.data.trim().length > 40;
+  const near = ancestry(element, 3);
+  const isMention = near.some(
     (each) =>
-      each.matches("a, b, strong, em, mark") && [...(each.parentNode?.childNodes ?? [])].some(isProse),
+      each.matches("a, b, strong, em, mark") && [each.previousSibling, each.nextSibling].some(isProse),
   );
-  const region = closest(element, FURNITURE);
-  return (isMention ? 1.5 : 0) + (region && !closest(region, "main, article, li") ? 1 : 0);
+  return (isMention ? DOUBT.mention : 0) + (near.some(isForScreenReaders) ? DOUBT.unseen : 0);
 }
 
 /** @param {Element} element */
-function isForScreenReaders(element) {
+export function isForScreenReaders(element) {
   const { width, height } = element.getBoundingClientRect();
   return width > 0 && width <= 1 && height <= 1 && getComputedStyle(element).overflow !== "visible";
 }
@@ -221,59 +207,32 @@ function isForScreenReaders(element) {
  */
 function numberPattern(text) {
   const [, whole, fraction] = /^(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
-  if (!whole) return null;
-  return (
-    whole.replace(/\B(?=(\d{3})+$)/g, "[,.']?") + (fraction ? `[.,]${fraction}0?` : "(?:[.,]00(?!\\d))?")
-  );
-}
-
-/**
- * 0 for the same element, and less for each level up and each sibling between.
- * @param {Sighting} anchor
- * @param {Sighting} other
- * @param {number} depth the anchor's
- */
-function closeness(anchor, other, depth) {
-  const common = commonAncestor([anchor.element, other.element]);
-  const [a, b] = [anchor, other].map(({ element }) =>
-    ancestry(element).find((each) => ancestry(each, 2)[1] === common),
-  );
-  const apart = a && b ? placeOf(b) - placeOf(a) : 0;
-  const isAnotherRow = a && b && a.childElementCount > 0 && a.className !== "" && a.className === b.className;
-  const levels = depth - ancestry(common).length;
-  return (
-    -Math.min(levels, 12) * 0.4 -
-    Math.min(Math.abs(apart), 8) * 0.3 -
-    (apart < 0 ? 0.1 : 0) -
-    (isAnotherRow ? 1.5 : 0)
-  );
+  if (!whole) return "";
+  const ending = fraction ? `[.,]${fraction}0?` : "(?:[.,]00(?!\\d))?";
+  return whole.replace(/\B(?=(\d{3})+$)/g, "[,.']?") + ending;
 }
 
 /**
  * @param {string} value
- * @returns {Sighting[]}
+ * @returns {Pick[]}
  */
 function inAttributes(value) {
+  const bare = (/** @type {string} */ url) =>
+    (URL.parse(url, document.baseURI)?.href ?? url).replace(/^https?:\/\/|\/$/g, "");
   const wanted = value.trim();
-  const address = /^(https?:|[/?])|[/?]\S*$/.test(wanted) && !/\s/.test(wanted) ? bareAddress(wanted) : null;
-  /** @type {Sighting[]} */
-  const found = [];
-  for (const element of select("body *", document)) {
-    for (const { name, value: held } of element.attributes) {
-      if (!HOLDS_VALUE.test(name) && !element.localName.includes("-")) continue;
-      const isAddress =
-        address && /href|src/.test(name) && bareAddress(attribute(element, name) ?? "") === address;
-      if ((!isAddress && held.trim() !== wanted) || !isShown(element)) continue;
-      const isLink = name === "href" || name === "src";
-      found.push({ element, attr: name, quality: isLink ? QUALITY.whole + 0.5 : QUALITY.attribute });
-    }
-  }
-  return found.slice(0, MOST_SIGHTINGS);
-}
-
-/** @param {string} address */
-function bareAddress(address) {
-  return (URL.parse(address, document.baseURI)?.href ?? address).replace(/^https?:\/\/|\/$/g, "");
+  const address = /^\S*[/?]\S*$/.test(wanted) && bare(wanted);
+  return select("body *", document).flatMap((element) =>
+    element.getAttributeNames().flatMap((attr) => {
+      const isLink = attr === "href" || attr === "src";
+      const isThere =
+        element.getAttribute(attr)?.trim() === wanted ||
+        (isLink && address && bare(attribute(element, attr) ?? "") === address);
+      if (!isThere || !(HOLDS_VALUE.test(attr) || element.localName.includes("-"))) return [];
+      return isShown(element) && !element.matches(UNREAD)
+        ? [{ element, attr, doubt: isLink ? 0 : DOUBT.attribute }]
+        : [];
+    }),
+  );
 }
 
 /**
@@ -284,19 +243,12 @@ function bareAddress(address) {
 function splitsWord(text, place) {
   let at = 0;
   for (let passed = 0; at < text.length && passed < place; at++) passed += fold(text[at]).length;
-  const [before, after] = [text.slice(0, at), text.slice(at)];
-  const inNumber =
-    (/\d$/.test(before) && /^[.,]?\d/.test(after)) || (/\d[.,]$/.test(before) && /^\d/.test(after));
-  return inNumber || (/[\p{Lu}\p{Ll}]$/u.test(before) && /^[\p{Lu}\p{Ll}]/u.test(after));
-}
-
-/** @param {string} character */
-function escaped(character) {
-  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  const around = `${text.slice(Math.max(0, at - 2), at)}\0${text.slice(at, at + 2)}`;
+  return /\d\0[.,]?\d|\d[.,]\0\d|[\p{Lu}\p{Ll}]\0[\p{Lu}\p{Ll}]/u.test(around);
 }
 
 /** @param {string} text */
-function fold(text) {
+export function fold(text) {
   return text
     .normalize("NFKC")
     .replace(/[\s\u00AD\u200B\u200E\u200F]+/g, "")

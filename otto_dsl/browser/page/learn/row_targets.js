@@ -1,99 +1,106 @@
-// The target that matches a given set of rows, and nothing else.
+// The target that matches the likely rows, and nothing else.
 
 import { remembered } from "../core/memo.js";
 import { ancestry, childrenOf, commonAncestor } from "../suggest/element_similarity.js";
 import { cssChoices, pathByPosition, simpleSelectors } from "../suggest/selectors.js";
-import { findAll } from "../locate/targets.js";
+import { findList } from "../extract/rows.js";
+import { isTable } from "../extract/tables.js";
+import { asMapping, findAll } from "../locate/targets.js";
 import { isShown } from "../extract/values.js";
 
 /** @typedef {import("../locate/targets.js").Target} Target */
 /** @typedef {import("../suggest/selectors.js").Choice} Choice */
-/** @typedef {{target: Target, cost: number}} Named the cost counts rows missed and strays matched */
+/** @typedef {{target: Target, cost: number}} Candidate lower costs read better, and last longer */
 
+// What one unit of a target's cost is worth, where one row or one value is worth 1.
+export const COST_WEIGHT = 0.02;
+const COST = { bareTag: 3, narrowing: 1.5, path: 22 };
 const SELECTORS_TRIED = 30;
 const SELECTORS_NARROWED = 4;
-const MOST_KINDS = 3;
-const COST = { bareTag: 3, narrowing: 1.5, path: 22, stray: 30, missed: 60 };
+const MAX_NARROWINGS = 3;
+const MAX_KINDS = 3;
 
-const shownMatches = remembered((/** @type {string} */ css) => findAll(css).filter(isShown));
+const shownMatches = remembered((/** @type {string} */ key) => {
+  const [target, byColumns] = JSON.parse(key);
+  return byColumns
+    ? findList(target, [{ name: "", column: "column 1" }]).elements
+    : findAll(target).filter(isShown);
+});
 
 /**
+ * The target whose matches have the most evidence, less its cost.
  * @param {Element} example one of the rows
- * @param {Element[]} rows
+ * @param {Map<Element, number>} evidence from -1 to 1 for each row; any other match has -1
  * @param {Element[]} values elements of the example that tell a row from what is none
- * @returns {Named}
+ * @param {{headers?: string[], skipped?: string[]}} options `headers` if the rows are read by a table's columns
  */
-export function targetOfRows(example, rows, values) {
-  const wanted = new Set(rows);
-  const tried = selectorsFor(example, rows).map(({ css, cost }) => {
-    const strays = shownMatches(css).filter((each) => !wanted.has(each));
-    const missed = rows.length - (shownMatches(css).length - strays.length);
-    return { css, strays, cost: cost + missed * COST.missed };
-  });
-  const roughly = (/** @type {typeof tried[0]} */ { cost, strays }) =>
-    cost + 2 * Math.log2(1 + strays.length);
-  const asTheyAre = tried.map(({ css, cost, strays }) => ({ target: css, cost: cost + costOf(strays) }));
-  /** @type {Named} */
-  let best = cheapest(asTheyAre);
-  for (const each of tried.sort((a, b) => roughly(a) - roughly(b)).slice(0, SELECTORS_NARROWED)) {
-    if (!each.strays.length || roughly(each) >= best.cost) continue;
-    const narrow = withoutStrays(each.css, each.strays, values);
-    best = cheapest([best, { target: narrow.target, cost: roughly(each) + narrow.cost }]);
+export function targetOfRows(example, evidence, values, { headers, skipped = [] } = {}) {
+  /** @param {Candidate} candidate */
+  function tried({ target, cost }) {
+    const rows = shownMatches(JSON.stringify([target, Boolean(headers)]));
+    const weights = rows.map((row) => evidence.get(row) ?? -1);
+    const gain = weights.reduce((sum, weight) => sum + Math.max(0, weight), 0) - COST_WEIGHT * cost;
+    const strays = rows.filter((_, at) => weights[at] < 0);
+    const loss = weights.reduce((sum, weight) => sum + Math.min(0, weight), 0);
+    return { target, cost, rows, strays, gain, score: rows.includes(example) ? gain + loss : -Infinity };
+  }
+  const wanted = [...evidence].flatMap(([row, weight]) => (weight > 0 ? [row] : []));
+  const isClean = (/** @type {string} */ target) => !tried({ target, cost: 0 }).strays.length;
+  const choices = [...selectorsFor(example, wanted), ...ofEachKind(wanted, isClean)];
+  const plain = choices.map(({ css, cost }) => tried({ target: css, cost: cost + (headers ? 3 : 0) }));
+  let best = highest([...plain, ...(headers ? tableTargets(example, headers) : []).map(tried)]);
+  const promise = (/** @type {typeof best} */ each) =>
+    each.gain - COST_WEIGHT * 2 * Math.log2(1 + each.strays.length);
+  for (let wide of plain.sort((a, b) => promise(b) - promise(a)).slice(0, SELECTORS_NARROWED)) {
+    for (let round = 0; round < MAX_NARROWINGS && wide.strays.length && wide.gain > best.score; round++) {
+      let narrow = wide;
+      for (const { target, cost } of narrowed(asMapping(wide.target), wide.strays, values, skipped)) {
+        if (wide.gain - COST_WEIGHT * cost <= Math.max(best.score, narrow.score)) break;
+        narrow = highest([narrow, tried({ target, cost: wide.cost + cost })]);
+      }
+      if (narrow === wide) break;
+      best = highest([best, (wide = narrow)]);
+    }
   }
   return best;
 }
 
 /**
- * @template {{cost: number}} T
+ * @template {{score: number}} T
  * @param {T[]} choices
  */
-export function cheapest(choices) {
-  return choices.reduce((a, b) => (b.cost < a.cost ? b : a));
+export function highest(choices) {
+  return choices.reduce((a, b) => (b.score > a.score ? b : a));
 }
 
 /**
- * Narrow a selector so that it leaves out what is no row: headers, adverts, boxes of another kind.
- * @param {string} css
+ * Ways to leave out what is no row, such as headers and adverts, the cheapest first.
+ * @param {import("../locate/targets.js").Query} query
  * @param {Element[]} strays
  * @param {Element[]} values
- * @returns {Named}
+ * @param {string[]} skipped
+ * @returns {Candidate[]}
  */
-function withoutStrays(css, strays, values) {
+function narrowed(query, strays, values, skipped) {
+  const { css = "", has, hasNot } = query;
   const some = [strays[0], strays[strays.length >> 1], strays[strays.length - 1]];
-  const one = css.includes(",") ? `:is(${css})` : css;
-  const needs = namesOf(values.flatMap((value) => ancestry(value, 2))).slice(0, 6);
-  const inside = namesOf(some.flatMap((stray) => findAll("*", stray).slice(0, 40)));
-  /** @type {(names: Choice[], extra: number, target: (name: string) => Target) => Named[]} */
-  const using = (names, extra, target) =>
-    names.map((name) => ({ target: target(name.css), cost: name.cost + extra }));
-  const narrowed = [
-    ...using(namesOf(some), 0, (name) => `${one}:not(${name})`),
-    ...using(needs, 0.5, (has) => ({ css, has })),
-    ...using(
-      namesOf(some.flatMap((stray) => ancestry(stray).slice(1))),
-      1,
-      (name) => `${one}:not(${name} *)`,
-    ),
-    ...using(inside, 1.5, (hasNot) => ({ css, hasNot })),
-    ...using(inside, 5, (hasNot) => ({ css, has: needs[0]?.css, hasNot })),
-    { target: `${one}:not(:first-child)`, cost: 6 },
+  const not = (/** @type {string} */ name) => ({
+    css: `${/,(?![^(]*\))/.test(css) ? `:is(${css})` : css}:not(${name})`,
+  });
+  const inside = typeof hasNot === "object" ? [] : some.flatMap((stray) => findAll("*", stray).slice(0, 40));
+  const ends = [":first-child", ":last-child"].map((end) => ({ css: end, cost: 9 }));
+  /** @type {(names: Choice[], extra: number, keys: (name: string) => object) => Candidate[]} */
+  const using = (names, extra, keys) =>
+    names.map((name) => ({ target: { ...query, ...keys(name.css) }, cost: name.cost + extra }));
+  return [
+    ...using([...namesOf(some), ...ends], 0, not),
+    ...using(has ? [] : namesOf(values.flatMap((value) => ancestry(value, 3))).slice(0, 8), 0.5, (name) => ({
+      has: name,
+    })),
+    ...using(namesOf(some.flatMap((stray) => ancestry(stray).slice(1))), 1, (name) => not(`${name} *`)),
+    ...using(namesOf(inside), 1.5, (name) => ({ hasNot: hasNot ? `${hasNot}, ${name}` : name })),
+    ...(skipped.length && !hasNot ? [{ target: { ...query, hasNot: { contains: skipped } }, cost: 8 }] : []),
   ].sort((a, b) => a.cost - b.cost);
-  const unwanted = new Set(strays);
-  const count = shownMatches(css).length - strays.length;
-  /** @type {Named} */
-  let best = { target: css, cost: costOf(strays) };
-  for (const { target, cost } of narrowed) {
-    if (cost >= best.cost) break;
-    const found = findAll(target).filter(isShown);
-    const left = found.filter((each) => unwanted.has(each));
-    if (found.length - left.length === count) best = cheapest([best, { target, cost: cost + costOf(left) }]);
-  }
-  return best;
-}
-
-/** @param {Element[]} strays */
-function costOf(strays) {
-  return COST.stray * Math.log2(1 + strays.length);
 }
 
 /**
@@ -111,49 +118,58 @@ function selectorsFor(example, rows) {
     }));
   const tag = CSS.escape(example.localName);
   const byChild = namesOf(childrenOf(example).slice(0, 8)).slice(0, 4);
+  const above = ancestry(example).slice(1);
+  const list = commonAncestor([above[0], rows[0], rows[rows.length - 1]]);
+  const between = above.slice(0, above.indexOf(list)).reverse();
+  const steps = [...between.map((each) => CSS.escape(each.localName)), tag];
+  const path = list === document.body ? "body" : `body > ${pathByPosition(list, document)}`;
+  const lists = [...cssChoices(list, document).slice(0, 6), { css: path, cost: COST.path }];
   return [
-    ...choices.slice(0, SELECTORS_TRIED),
-    ...choices.slice(SELECTORS_TRIED).filter(({ css }) => !css.includes(" ")),
+    ...choices.filter(({ css }, at) => at < SELECTORS_TRIED || !css.includes(" ")),
     ...byChild.map(({ css, cost }) => ({ css: `${tag}:has(> ${css})`, cost: cost + 6 })),
-    ...ofEachKind(rows),
-    ...fromTheList(example, rows),
+    ...lists.map(({ css, cost }) => ({ css: [css, ...steps].join(" > "), cost: cost + 5 + steps.length })),
   ];
 }
 
 /**
  * Rows of two or three kinds, each with a name of its own.
  * @param {Element[]} rows
+ * @param {(css: string) => boolean} isClean whether it matches rows alone
  */
-function ofEachKind(rows) {
-  const wanted = new Set(rows);
+function ofEachKind(rows, isClean) {
   /** @type {Choice[]} */
   const parts = [];
   for (let open = rows; open.length;) {
     const [first] = open;
-    const part = cssChoices(first, document)
-      .slice(0, SELECTORS_TRIED)
-      .find(({ css }) => !css.includes(":nth-") && shownMatches(css).every((each) => wanted.has(each)));
-    if (!part || parts.push(part) > MOST_KINDS) return [];
-    const named = new Set([first, ...shownMatches(part.css)]);
+    const choices = cssChoices(first, document).slice(0, SELECTORS_TRIED);
+    const part = choices.find(({ css }) => !css.includes(":nth-") && isClean(css));
+    if (!part || parts.push(part) > MAX_KINDS) return [];
+    const named = new Set([first, ...findAll(part.css)]);
     open = open.filter((row) => !named.has(row));
   }
-  const cost = parts.reduce((sum, part) => sum + part.cost + COST.narrowing, 0);
+  const cost = parts.reduce((sum, part) => sum + part.cost + COST.narrowing + COST.bareTag, 0);
   return [{ css: parts.map(({ css }) => css).join(", "), cost }];
 }
 
 /**
- * Child by child, from the element that holds all the rows.
- * @param {Element} example
- * @param {Element[]} rows
+ * A table stands for its rows. It is known by its name, by a header, or at worst by its place.
+ * @param {Element} row
+ * @param {string[]} headers
+ * @returns {Candidate[]}
  */
-function fromTheList(example, rows) {
-  const above = ancestry(example).slice(1);
-  const list = commonAncestor([above[0], rows[0], rows[rows.length - 1]]);
-  const between = above.slice(0, above.indexOf(list)).reverse();
-  const steps = [...between.map((each) => CSS.escape(each.localName)), simpleSelectors(example)[0].css];
-  const path = list === document.body ? "body" : `body > ${pathByPosition(list, document)}`;
-  const starts = [...cssChoices(list, document).slice(0, 6), { css: path, cost: COST.path }];
-  return starts.map(({ css, cost }) => ({ css: [css, ...steps].join(" > "), cost: cost + 5 + steps.length }));
+function tableTargets(row, headers) {
+  return ancestry(row)
+    .filter(isTable)
+    .slice(0, 2)
+    .flatMap((table) => {
+      const names = simpleSelectors(table);
+      const css = table.localName === "table" ? "table" : `[role=${table.role}]`;
+      return [
+        ...names.map((name) => ({ target: name.css, cost: name.cost + (name.css === css ? 3 : 0) })),
+        ...headers.slice(0, 8).map((text) => ({ target: { css, has: { text } }, cost: 5 })),
+        { target: { css, nth: findAll(css).filter(isShown).indexOf(table) + 1 }, cost: COST.path / 2 },
+      ];
+    });
 }
 
 /**

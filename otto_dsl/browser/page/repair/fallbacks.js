@@ -2,7 +2,7 @@
 
 import { chainsOf, goesDown } from "../core/css.js";
 import { wayTo } from "../learn/column_fields.js";
-import { sayingTheSame } from "../learn/counterparts.js";
+import { sayingTheSame } from "../learn/parts.js";
 import { ancestry } from "../suggest/element_similarity.js";
 import { mapSelectors } from "./renames.js";
 import { namesOf } from "../learn/row_targets.js";

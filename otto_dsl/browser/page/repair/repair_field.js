@@ -1,7 +1,7 @@
 // A new target for one field of `extract`.
 
 import { candidatesFor } from "../learn/column_fields.js";
-import { sayingTheSame } from "../learn/counterparts.js";
+import { sayingTheSame } from "../learn/parts.js";
 import { formsOf, gist, gistOf } from "../suggest/fingerprint.js";
 import { renamed, sharesInCommon } from "./renames.js";
 import { simpleSelectors } from "../suggest/selectors.js";

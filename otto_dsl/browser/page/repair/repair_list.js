@@ -6,7 +6,13 @@ import { likelyLists } from "../learn/lists.js";
 import { fixField, rememberField } from "./repair_field.js";
 import { nextFor } from "../suggest/detect_next.js";
 import { inspectNext } from "../extract/next_page.js";
-import { Kinds, ancestry, commonAncestor } from "../suggest/element_similarity.js";
+import {
+  ancestry,
+  commonAncestor,
+  contentSimilarity,
+  markupSimilarity,
+  placeSimilarity,
+} from "../suggest/element_similarity.js";
 import { changeOf, findRenames, rememberNames, renamed } from "./renames.js";
 import { findList } from "../extract/rows.js";
 import { targetOfRows } from "../learn/row_targets.js";
@@ -212,7 +218,6 @@ function* rowChoices(target, fields, renames, cores, memory) {
 
 /** Holds targets to what is known: each recorded row has a match of its own, and what was no row has none. */
 class RowJudge {
-  #kinds = new Kinds();
   /** @type {Map<Element, number>} */
   #rowsHeld = new Map();
 
@@ -252,7 +257,7 @@ class RowJudge {
     const rows = this.ways.flatMap(({ way }) => {
       const own = way.filter((each) => this.#rowsHeld.get(each) === 1);
       const likeness = (/** @type {Element} */ each) =>
-        this.#kinds.alike(example, each) + this.#kinds.builtAlike(example, each) / 2;
+        markupSimilarity(example, each) + contentSimilarity(example, each) / 2;
       return own.length ? [own.reduce((a, b) => (likeness(b) > likeness(a) ? b : a))] : [];
     });
     if (!rows.includes(example)) return null;
@@ -260,7 +265,9 @@ class RowJudge {
     const likes = this.isSamePage ? [] : findAll(CSS.escape(example.localName)).filter(isShown);
     const strays = new Set(this.#strays(likes, known));
     const all = inOrder([...rows, ...likes.filter((each) => !strays.has(each))]);
-    return this.choiceOf(targetOfRows(example, all, [this.ways[0].way[0]]).target);
+    return this.choiceOf(
+      targetOfRows(example, new Map(all.map((row) => [row, 1])), [this.ways[0].way[0]]).target,
+    );
   }
 
   /**
@@ -291,7 +298,7 @@ class RowJudge {
     return others.filter((row) => {
       const isLike =
         !examples.length ||
-        examples.some((each) => this.#kinds.alike(each, row) > 0.5 && this.#kinds.inLikePlaces(each, row));
+        examples.some((each) => markupSimilarity(each, row) > 0.5 && placeSimilarity(each, row) > 0.3);
       if (!isLike || examples.some((each) => row.contains(each))) return true;
       const pieces = piecesIn(row).map(([text]) => text);
       return pieces.filter((text) => this.outside.has(text)).join("").length >= pieces.join("").length * 0.8;

@@ -1,8 +1,6 @@
-// How a list goes on: by a link, a button or scrolling.
+// How a list goes on: by a link or a button.
 
-import { nextChange } from "../core/mutations.js";
 import { select } from "../core/css.js";
-import { showsLoading } from "../core/loading.js";
 import { targetFor } from "./generate_target.js";
 import { saysNext, wordsAlone } from "../extract/next_words.js";
 import { inspectNext } from "../extract/next_page.js";
@@ -10,7 +8,6 @@ import { ancestry, commonAncestor } from "./element_similarity.js";
 import { elementOf } from "../core/refs.js";
 import { nameOf } from "../locate/roles.js";
 import { findList } from "../extract/rows.js";
-import { Scroller } from "../extract/scroller.js";
 import { simpleSelectors } from "./selectors.js";
 import { findAll } from "../locate/targets.js";
 import { normalise, visibleText } from "../core/text.js";
@@ -28,8 +25,6 @@ const ARROW = /^[›»>→⟩❯▶►]$/;
 const NOT_THE_LIST = /carousel|slide|swiper|gallery|calendar|datepicker/i;
 const PAGE_ADDRESS = /[?&](p|pg|page\w*|start|offset|after|cursor)=|\/page[/-]?\d/i;
 const TEXT_BEFORE_PAGER = 600;
-const GROWTH_MS = 1000;
-const LOADING_MS = 8000;
 
 /**
  * The target of the link or button that brings the next rows, or null.
@@ -77,33 +72,6 @@ function controlAfter(rows) {
     })
     .filter(({ score }) => score >= 1);
   return scored.sort((a, b) => b.score - a.score)[0]?.control;
-}
-
-/**
- * Whether scrolling to the end brings other rows.
- * @param {Target} target
- * @param {import("../extract/values.js").Field[]} fields
- */
-export async function growsOnScroll(target, fields) {
-  const { elements, values } = findList(target, fields);
-  if (!document.scripts.length || !elements.length) return false;
-  const last = elements[elements.length - 1];
-  const before = new Set(elements);
-  const said = JSON.stringify(values(last));
-  const scroller = new Scroller(last);
-  const hasGrown = () => {
-    const now = findList(target, fields);
-    const isReused = now.elements.includes(last) && JSON.stringify(now.values(last)) !== said;
-    return now.elements.length > before.size || now.elements.some((row) => !before.has(row)) || isReused;
-  };
-  const started = performance.now();
-  scroller.moveTo(scroller.placesOf([last])[0].top - scroller.height / 2);
-  while (!hasGrown()) {
-    const waited = performance.now() - started;
-    if (waited > (showsLoading() ? LOADING_MS : GROWTH_MS)) return false;
-    if (!(await nextChange(50))) scroller.moveTo(scroller.top + scroller.height * 0.8);
-  }
-  return true;
 }
 
 /** @param {Element} control */

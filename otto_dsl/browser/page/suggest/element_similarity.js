@@ -5,7 +5,7 @@ import { TEST_ID_ATTRIBUTES } from "../locate/targets.js";
 import { shadowRootOf } from "../core/tree.js";
 
 export const CELLS = "td, th, [role=cell], [role=gridcell]";
-export const FURNITURE =
+export const BOILERPLATE =
   "nav, header, footer, aside, [role=navigation], [role=complementary], [role=menu], [role=tablist], " +
   ".sidebar, #sidebar, .footer, #footer, .navbar, .breadcrumb, .pagination, .related";
 
@@ -13,121 +13,92 @@ const NAMING_ATTRIBUTES = new Set([...TEST_ID_ATTRIBUTES, "role", "itemprop", "s
 const INCIDENTAL_ATTRIBUTES = new Set(
   "class style id title rel target tabindex lang dir href src alt".split(" "),
 );
-const LEAST_CONTEXT = 0.6;
-const LEAST_DEPTH_RATIO = 0.6;
 
-/** @typedef {{id: number, tag: string, tokens: Set<string>, likeness: Map<Kind, number>}} Kind */
+/** @typedef {{id: number, tag: string, tokens: Set<string>, similarities: Map<Kind, number>}} Kind */
 
 const placesIn = remembered(
   (/** @type {ParentNode} */ parent) => new Map([...parent.children].map((child, at) => [child, at])),
 );
 
-/** Compares elements of one page, as it is at one moment. */
-export class Kinds {
-  /** @type {Map<Element, Kind>} */
-  #byElement = new Map();
-  /** @type {Map<string, Kind>} */
-  #byMarkup = new Map();
-  /** @type {Map<Element, Set<Kind>>} */
-  #inside = new Map();
+let kindsMade = 0;
 
-  /**
-   * The same object for elements with the same tag, classes and attribute names.
-   * @param {Element} element
-   */
-  of(element) {
-    let kind = this.#byElement.get(element);
-    if (kind) return kind;
-    const tokens = tokensOf(element);
-    const markup = [element.localName, ...tokens].join(" ");
-    kind = this.#byMarkup.get(markup) ?? {
-      id: this.#byMarkup.size,
-      tag: element.localName,
-      tokens: new Set(tokens),
-      likeness: new Map(),
-    };
-    this.#byMarkup.set(markup, kind);
-    this.#byElement.set(element, kind);
-    return kind;
-  }
+const kindNamed = remembered((/** @type {string} */ markup) => {
+  const [tag, ...tokens] = markup.split("\n");
+  return /** @type {Kind} */ ({ id: kindsMade++, tag, tokens: new Set(tokens), similarities: new Map() });
+});
 
-  /**
-   * From 0 to 1.
-   * @param {Element | undefined} a
-   * @param {Element | undefined} b
-   */
-  alike(a, b) {
-    return a && b ? kindsAlike(this.of(a), this.of(b)) : Number(a === b);
-  }
+/** The same object for elements with the same tag, classes and attribute names. */
+export const kindOf = remembered((/** @type {Element} */ element) =>
+  kindNamed([element.localName, ...tokensOf(element)].join("\n")),
+);
 
-  /**
-   * From 0 to 1: how far the same kinds of element are inside both.
-   * @param {Element} a
-   * @param {Element} b
-   */
-  builtAlike(a, b) {
-    const [these, those] = [this.#kindsInside(a), this.#kindsInside(b)];
-    if (!these.size || !those.size)
-      return Number(these.size === those.size && this.alike(a, b) >= (a.localName === "li" ? 0.1 : 0.6));
-    return (2 * [...these].filter((kind) => those.has(kind)).length) / (these.size + those.size);
-  }
+/** @type {(element: Element) => Set<Kind>} */
+const kindsInside = remembered(
+  (element) => new Set(childrenOf(element).flatMap((child) => [kindOf(child), ...kindsInside(child)])),
+);
 
-  /**
-   * The same text for elements that hold the same kinds.
-   * @param {Element} element
-   */
-  buildOf(element) {
-    return [element.childElementCount, ...[...this.#kindsInside(element)].map(({ id }) => id)].join();
-  }
+/**
+ * From 0 to 1, by their own tags, classes and attributes.
+ * @param {Element} a
+ * @param {Element} b
+ */
+export function markupSimilarity(a, b) {
+  return kindSimilarity(kindOf(a), kindOf(b));
+}
 
-  /**
-   * @param {Element} element
-   * @returns {Set<Kind>}
-   */
-  #kindsInside(element) {
-    let inside = this.#inside.get(element);
-    if (inside) return inside;
-    inside = new Set();
-    for (const child of childrenOf(element)) {
-      inside.add(this.of(child));
-      for (const kind of this.#kindsInside(child)) inside.add(kind);
-    }
-    this.#inside.set(element, inside);
-    return inside;
-  }
+/**
+ * From 0 to 1: how far the same kinds of element are inside both.
+ * @param {Element} a
+ * @param {Element} b
+ */
+export function contentSimilarity(a, b) {
+  const [these, those] = [kindsInside(a), kindsInside(b)];
+  return these.size + those.size ? (2 * sharedBy(these, those)) / (these.size + those.size) : 1;
+}
 
-  /**
-   * Whether two elements have the same parent, or parents that are alike and cousins in turn.
-   * @param {Element} a
-   * @param {Element} b
-   * @returns {boolean}
-   */
-  areCousins(a, b) {
-    const [x, y] = [a, b].map((each) => ancestry(each, 2)[1]);
-    return x === y || (this.alike(x, y) >= 0.5 && this.areCousins(x, y));
+/**
+ * From 0 to 1: how alike the ways down to two elements are, from where they part. Siblings have 1.
+ * @param {Element} a
+ * @param {Element} b
+ */
+export function placeSimilarity(a, b) {
+  if (a.parentNode === b.parentNode) return 1;
+  const [these, those] = [a, b].map((each) => ancestry(each).slice(1));
+  while (these.length && these.at(-1) === those.at(-1)) {
+    these.pop();
+    those.pop();
   }
+  const depths = [these.length + 1, those.length + 1];
+  const ratio = these.length === those.length ? 1 : (0.8 * Math.min(...depths)) / Math.max(...depths);
+  // Bare elements are alike by accident.
+  const certainty = these.some((each) => kindOf(each).tokens.size) ? 1 : 0.85;
+  return certainty * ratio * pathSimilarity(these.map(kindOf), those.map(kindOf));
+}
 
-  /**
-   * Whether the ways to two elements are much alike from where they part.
-   * @param {Element} a
-   * @param {Element} b
-   */
-  inLikePlaces(a, b) {
-    const [these, those] = [ancestry(a), ancestry(b)];
-    while (these.length && these.at(-1) === those.at(-1)) {
-      these.pop();
-      those.pop();
-    }
-    // What has no name of its own is known by its parent's.
-    const [, parent] = ancestry(a, 2);
-    const isKnown = [a, parent].some((each) => each && this.of(each).tokens.size > 0);
-    if (!isKnown || (!this.of(a).tokens.size && this.alike(parent, ancestry(b, 2)[1]) < 0.5)) return false;
-    if (this.of(a).tokens.size && these.length + those.length <= 4) return true;
-    const depths = [these.length + 1, those.length + 1];
-    if (Math.min(...depths) / Math.max(...depths) < LEAST_DEPTH_RATIO) return false;
-    const [own, other] = [these, those].map((way) => way.map((each) => this.of(each)));
-    return Math.min(coverage(own, other), coverage(other, own)) >= LEAST_CONTEXT;
+/**
+ * From 0 to 1: how well each kind on either path has its like on the other.
+ * @param {Kind[]} these
+ * @param {Kind[]} those
+ */
+export function pathSimilarity(these, those) {
+  if (!these.length || !those.length) return these.length === those.length ? 1 : 0.6;
+  const covered = (/** @type {Kind[]} */ some, /** @type {Kind[]} */ others) =>
+    some.reduce((sum, a) => sum + Math.max(...others.map((b) => kindSimilarity(a, b))), 0);
+  return (covered(these, those) + covered(those, these)) / (these.length + those.length);
+}
+
+/**
+ * @param {Kind} a
+ * @param {Kind} b
+ */
+export function kindSimilarity(a, b) {
+  let similarity = a.similarities.get(b);
+  if (similarity === undefined) {
+    const same = Number(a.tag === b.tag);
+    similarity = (2 * sharedBy(a.tokens, b.tokens) + same) / (a.tokens.size + b.tokens.size + 2 - same);
+    a.similarities.set(b, similarity);
   }
+  return similarity;
 }
 
 /**
@@ -170,37 +141,26 @@ export function childrenOf(element) {
 /** @param {Element} element */
 function tokensOf(element) {
   // Figures in a class name are most often the row's own number.
-  const classes = [...element.classList].map((name) => `.${name.replace(/(?<=[-_])\d+$/, "")}`);
+  const classes = [...element.classList].map((name) => name.replace(/(?<=[-_])\d+$/, ""));
   const attributes = element
     .getAttributeNames()
     .filter((name) => !INCIDENTAL_ATTRIBUTES.has(name))
     .map((name) =>
       NAMING_ATTRIBUTES.has(name) ? `${name}=${element.getAttribute(name)?.replace(/\d+/g, "")}` : name,
     );
-  // A class says more than an attribute does, so it counts twice.
-  return [...classes, ...classes.map((name) => `.${name}`), ...attributes].sort();
+  // A class counts twice: whole, and by its first word, which `price` shares with `price-sale`.
+  return [
+    ...classes.flatMap((name) => [`.${name}`, `~${/^[a-z]{3,}(?=[-_])/i.exec(name) ?? name}`]),
+    ...attributes,
+  ].sort();
 }
 
 /**
- * @param {Kind} a
- * @param {Kind} b
+ * @param {Set<unknown>} these
+ * @param {Set<unknown>} those
  */
-function kindsAlike(a, b) {
-  let likeness = a.likeness.get(b);
-  if (likeness === undefined) {
-    const shared = [...a.tokens].filter((token) => b.tokens.has(token)).length;
-    likeness = a.tag === b.tag ? (2 * shared + 1) / (a.tokens.size + b.tokens.size + 1) : 0;
-    a.likeness.set(b, likeness);
-  }
-  return likeness;
-}
-
-/**
- * How well each of these has its like among those.
- * @param {Kind[]} these
- * @param {Kind[]} those
- */
-function coverage(these, those) {
-  const best = these.map((a) => Math.max(0, ...those.map((b) => kindsAlike(a, b))));
-  return best.length ? best.reduce((sum, each) => sum + each) / best.length : 1;
+function sharedBy(these, those) {
+  let count = 0;
+  for (const each of these) if (those.has(each)) count++;
+  return count;
 }

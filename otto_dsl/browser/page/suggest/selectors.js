@@ -151,7 +151,7 @@ function attributeCost(name, value) {
   if (TEST_ID_ATTRIBUTES.includes(name)) return COST.testId;
   if (PURPOSE_ATTRIBUTES.includes(name)) return /^no/.test(value) && name === "rel" ? 0 : COST.purpose;
   if (name === "role") return COST.role;
-  return name === "type" || (/^data-[a-z-]+$/.test(name) && !/state|^(true|false)$/.test(name + value))
+  return name === "type" || (/^data-[a-z-]+$/.test(name) && !/state|true$|false$|[A-Z ]/.test(name + value))
     ? COST.attribute
     : 0;
 }

@@ -1,0 +1,273 @@
+// What in another row stands for the example's values, found by aligning the two rows part by part.
+
+import {
+  ancestry,
+  kindOf,
+  kindSimilarity,
+  markupSimilarity,
+  pathSimilarity,
+} from "../suggest/element_similarity.js";
+
+import { highest } from "./row_targets.js";
+
+/** @typedef {import("./parts.js").Part} Part */
+/** @typedef {import("./examples.js").Pick} Pick */
+
+const WEIGHT = { markup: 0.25, path: 0.3, form: 0.25, look: 0.1, place: 0.1 };
+// Two parts that are less similar than this are better left unpaired.
+const MIN_SIMILARITY = 0.5;
+const SAME_LABEL = 0.2;
+const PICTURE_WEIGHT = 0.3;
+const OUT_OF_ORDER = 0.3;
+const MAX_PARTS = 160;
+const PLAIN_TEXT = ":is(p, div, span, b, i, em, strong, font, mark, ul, ol, pre, blockquote):not([class])";
+
+/** An example's row, which other rows are compared with. */
+export class Template {
+  /** @type {Map<Part[], Alignment>} */
+  #alignments = new Map();
+
+  /**
+   * @param {Part[]} parts
+   * @param {Pick[][]} picks for each column, the places in this row that show its value
+   * @param {Part[][]} sample some other rows, to tell labels from values
+   */
+  constructor(parts, picks, sample) {
+    this.picks = picks;
+    this.whole = parts;
+    const picked = new Set(picks.flat().flatMap((pick) => partWith(pick.element, parts) ?? []));
+    this.picked = [...picked];
+    this.parts = shortened(parts, picked);
+    this.otherLabels = new Map([...picked].map((part) => [part, labelsOfOtherFields(part, sample)]));
+  }
+
+  /**
+   * From 0 to 1: how much of the two rows can be paired.
+   * @param {Part[]} row
+   */
+  similarity(row) {
+    const { parts, after } = this.#align(row);
+    const weight = [...this.parts, ...parts].reduce((sum, part) => sum + weightOf(part), 0);
+    return Math.min(1, (2 * after[0][0]) / weight);
+  }
+
+  /**
+   * For each part of the row, from -1 to 1: how much better the rows align if it is the pick's counterpart
+   * than if the pick has none.
+   * @param {Pick} pick
+   * @param {Part[]} row
+   */
+  evidence(pick, row) {
+    const own = partWith(pick.element, this.parts);
+    /** @type {Map<Part, number>} */
+    const evidence = new Map();
+    if (!own) return evidence;
+    if (row === this.whole) return evidence.set(own, 1);
+    const { parts, gains, before, after } = this.#align(row);
+    const at = this.parts.indexOf(own);
+    const unpaired = Math.max(...before[at].map((sum, j) => sum + after[at + 1][j]));
+    const isNamed = (/** @type {Part} */ part) => pick.name && saysName(part, pick.name);
+    const hasNamed = isNamed(own) && parts.some((part, j) => gains[at][j] > 0 && isNamed(part));
+    parts.forEach((part, j) => {
+      const paired = before[at][j] + gains[at][j] + after[at + 1][j + 1];
+      evidence.set(part, (paired - unpaired - (hasNamed && !isNamed(part) ? 1 : 0)) / weightOf(own));
+    });
+    // Some rows have their parts in another order.
+    const best = gains[at].indexOf(Math.max(...gains[at]));
+    if (Math.max(...evidence.values()) <= 0 && gains.every((others) => others[best] <= gains[at][best]))
+      evidence.set(parts[best], OUT_OF_ORDER * gains[at][best]);
+    for (const part of parts.toReversed()) {
+      if (pick.attr || pick.all || !part.parent || !isFragment(part, own)) continue;
+      const value = evidence.get(part) ?? 0;
+      evidence.set(part.parent, Math.max(value, evidence.get(part.parent) ?? 0)).set(part, value - 1);
+    }
+    return evidence;
+  }
+
+  /**
+   * The part of the row that stands for the pick, and from 0 to 1 how like it that is.
+   * @param {Pick} pick
+   * @param {Part[]} row
+   */
+  counterpart(pick, row) {
+    const { part, score } = highest([...this.evidence(pick, row)].map(([part, score]) => ({ part, score })));
+    const own = partWith(pick.element, this.parts);
+    return own && score > 0
+      ? { part, score: Math.min(1, Math.max(score, gainOf(own, part) / weightOf(own))) }
+      : null;
+  }
+
+  /**
+   * The best pairing that keeps both rows' order, for every start (`before`) and every end (`after`).
+   * @typedef {{parts: Part[], gains: number[][], before: number[][], after: number[][]}} Alignment
+   * @param {Part[]} row
+   */
+  #align(row) {
+    let alignment = this.#alignments.get(row);
+    if (!alignment) {
+      const parts = shortened(row, new Set());
+      const gains = this.parts.map((a) => {
+        const others = this.otherLabels.get(a);
+        // A row that has just the value pairs it with the example's, and not with the wrapper around that.
+        const weigh = (/** @type {Part} */ b) => (others || a.isLeaf || !b.isLeaf ? 1 : 0.3) * gainOf(a, b);
+        return parts.map((b) => (others && hasOtherLabel(a, b, others) ? -1 : weigh(b)));
+      });
+      const mirrored = (/** @type {number[][]} */ grid) => grid.map((line) => line.toReversed()).reverse();
+      alignment = { parts, gains, before: bestSums(gains), after: mirrored(bestSums(mirrored(gains))) };
+      this.#alignments.set(row, alignment);
+    }
+    return alignment;
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {Iterable<Part>} parts
+ */
+export function partWith(element, parts) {
+  for (const each of ancestry(element))
+    for (const part of parts) if (part.elements.includes(each)) return part;
+  return null;
+}
+
+/**
+ * Whether the part's classes or labels have the name that the person gave to the column.
+ * @param {Part} part
+ * @param {string} name
+ */
+export function saysName({ path, labels }, name) {
+  const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s_-]+/g, "");
+  const classes = path.kinds.slice(0, Math.min(3, path.depth - 1)).flatMap(({ tokens }) => [...tokens]);
+  return name.length > 2 && letters([...classes, ...labels].join()).includes(letters(name));
+}
+
+/** @param {number[][]} gains */
+function bestSums(gains) {
+  const sums = [Array(gains[0].length + 1).fill(0)];
+  gains.forEach((line, i) => {
+    const next = [0];
+    line.forEach((gain, j) => next.push(Math.max(next[j], sums[i][j + 1], sums[i][j] + gain)));
+    sums.push(next);
+  });
+  return sums;
+}
+
+/**
+ * What it is worth to pair two parts: about 1 for twins, and below 0 for unrelated ones.
+ * @param {Part} a
+ * @param {Part} b
+ */
+function gainOf(a, b) {
+  const [x, y] = [a.form, b.form];
+  const isInColumns = a.cell && b.cell && a.cell[1] === b.cell[1];
+  if (isInColumns && a.cell?.[0] !== b.cell?.[0]) return -1;
+  if (x.isFigure && y.isFigure && a.path.isStruck !== b.path.isStruck) return -1;
+  const form =
+    0.3 * Number(x.shape === y.shape) +
+    0.3 * Number(x.isFigure === y.isFigure) +
+    0.2 * Number(x.words === y.words) +
+    (0.2 * (Math.min(x.length, y.length) + 1)) / (Math.max(x.length, y.length) + 1);
+  const isSameCell =
+    isInColumns && b.elements[0].localName === "td" && (b.isLeaf || a.elements[0].localName === "td");
+  const similarity =
+    Math.max(
+      builtSimilarity(a.path, b.path),
+      0.9 *
+        Math.max(
+          builtSimilarity(a.outerPath, b.path),
+          builtSimilarity(a.path, b.outerPath),
+          builtSimilarity(a.outerPath, b.outerPath),
+        ),
+      isSameCell ? 0.5 : 0,
+    ) +
+    WEIGHT.form * form +
+    WEIGHT.place * Number(a.place === b.place) -
+    (Boolean(x.length) === Boolean(y.length) ? 0 : 0.3);
+  const label = a.labels[1] && a.labels[1] === b.labels[1] ? SAME_LABEL : 0;
+  return ((similarity - MIN_SIMILARITY) / (1 - MIN_SIMILARITY) + label) * weightOf(a);
+}
+
+/**
+ * @param {import("./parts.js").Path | null} a
+ * @param {import("./parts.js").Path | null} b
+ */
+function builtSimilarity(a, b) {
+  if (!a || !b) return -1;
+  let similarity = a.similarities.get(b);
+  if (similarity === undefined) {
+    const markup = kindSimilarity(a.kinds[0], b.kinds[0]);
+    // An element without a name of its own is known by what is around it.
+    const shift = a.kinds[0].tokens.size && markup > 0.5 ? WEIGHT.path / 2 : 0;
+    similarity =
+      (WEIGHT.markup + shift) * (markup < 0.15 ? -0.6 : markup) +
+      (WEIGHT.path - shift) * pathSimilarity(a.kinds, b.kinds) * 0.93 ** Math.abs(a.depth - b.depth) +
+      WEIGHT.look * Number(a.look === b.look);
+    a.similarities.set(b, similarity);
+  }
+  return similarity;
+}
+
+/** @param {Part} part */
+function weightOf(part) {
+  return part.form.length ? 1 : PICTURE_WEIGHT;
+}
+
+/**
+ * Whether the part is only a piece of what the example is the whole of: one paragraph, one name of several.
+ * @param {Part} part
+ * @param {Part} example
+ */
+function isFragment({ elements: [top], parent }, example) {
+  const wrapper = parent && example.elements.at(parent.path.depth - example.path.depth - 1);
+  if (
+    !wrapper ||
+    parent.path.depth >= example.path.depth ||
+    kindSimilarity(kindOf(wrapper), parent.path.kinds[0]) < 0.7
+  )
+    return false;
+  const hasTwin = [top.previousElementSibling, top.nextElementSibling].some(
+    (each) => each && markupSimilarity(each, top) === 1,
+  );
+  return !example.form.isFigure && (hasTwin || top.matches(PLAIN_TEXT));
+}
+
+/**
+ * Two labels belong to different fields if one row has both. "Rooms" and "Floor" do; "March" and "April" do not.
+ * @param {Part} example
+ * @param {Part[][]} rows
+ */
+function labelsOfOtherFields(example, rows) {
+  const alike = rows.map((row) => row.filter(({ path }) => path.kinds[0] === example.path.kinds[0]));
+  return example.labels.map((label, at) => {
+    const having = alike.filter((parts) => label && parts.some(({ labels }) => labels[at] === label));
+    const isRepeated = having.some((parts) => parts.filter(({ labels }) => labels[at] === label).length > 1);
+    const others = having.length > Math.max(1, rows.length / 4) && !isRepeated ? having.flat() : [];
+    return new Set(others.map(({ labels }) => labels[at]).filter((each) => each && each !== label));
+  });
+}
+
+/**
+ * @param {Part} example
+ * @param {Part} part
+ * @param {Set<string>[]} others
+ */
+function hasOtherLabel(example, part, others) {
+  const [own, beside] = example.labels;
+  if (part.cell && String(part.cell) === String(example.cell) && part.elements[0].localName === "td")
+    return false;
+  if (beside.endsWith(":") && part.labels[1].endsWith(":")) return part.labels[1] !== beside;
+  if (beside && part.labels[1] === beside && !own) return false;
+  return part.labels.some((label, at) => others[at].has(label));
+}
+
+/**
+ * A long row, such as a post, has its fields at its start and its end.
+ * @param {Part[]} parts
+ * @param {Set<Part>} kept
+ */
+function shortened(parts, kept) {
+  if (parts.length <= MAX_PARTS) return parts;
+  return parts.filter(
+    (part, at) => at < MAX_PARTS * 0.7 || at > parts.length - MAX_PARTS * 0.3 || kept.has(part),
+  );
+}

@@ -1,0 +1,110 @@
+// What a page says and offers around a list: how long it is, how it goes on, and that it is empty.
+
+import { textOf } from "./parts.js";
+import { buttonsOfCover } from "../suggest/near_misses.js";
+import { nextFor } from "../suggest/detect_next.js";
+import { ancestry } from "../suggest/element_similarity.js";
+import { inspectNext } from "../extract/next_page.js";
+import { elementOf, refOf } from "../core/refs.js";
+import { findList } from "../extract/rows.js";
+import { normalise } from "../core/text.js";
+import { contains } from "../core/tree.js";
+import { isDisplayed } from "../core/visibility.js";
+
+/** @typedef {import("../locate/targets.js").Target} Target */
+
+const NUMBER = String.raw`(\d{1,3}(?:[,. ]\d{3})+|\d+)`;
+const RANGE = new RegExp(
+  `${NUMBER} ?(?:[-–]|to|bis|à|a) ?${NUMBER} (?:\\p{L}+ )?(?:of|von|sur|de|di|van|z|из) (?:about )?${NUMBER}`,
+  "iu",
+);
+const TOTAL = new RegExp(
+  `^(?:(?:showing|found|total|about):? )?(?:${NUMBER} (?:of|von|sur|de) )?${NUMBER} (?:results|items|products|records|entries|rows|matches|ergebnisse|treffer|artikel|résultats|resultados|risultati|resultaten)\\b`,
+  "iu",
+);
+const SAYS_NOTHING_FOUND =
+  /\b(no|not|nothing|none|0|zero|n['’]t|keine?|nichts|aucune?|ningún|nenhum|nessun|geen|brak)\b|n['’]t |не найден|ничего|見つかりません|没有/iu;
+const REFUSES =
+  /\b(reject|decline|refuse[r]?|deny|dismiss|close|no,? thanks|not now|necessary|essential|ablehnen|rechazar)\b/i;
+const MAX_MESSAGE = 150;
+
+/**
+ * The total that the page states outside these rows, as in "1-20 of 230", and the counts that a list may have.
+ * @param {Element[]} rows
+ */
+export function statedCounts(rows) {
+  const inList = new Set(rows);
+  const numbersIn = (/** @type {RegExp} */ pattern) =>
+    messagesWith(/\d/, /\p{L}{2}/u).flatMap((element) => {
+      const found = pattern.exec(textOf(element));
+      return found && !ancestry(element).some((each) => inList.has(each))
+        ? [found.slice(1).map((each) => Number(each?.replace(/\D/g, "")))]
+        : [];
+    });
+  const [ranges, totals] = [numbersIn(RANGE), numbersIn(TOTAL)];
+  const stated = new Set((ranges.length ? ranges : totals).map((numbers) => numbers.at(-1)));
+  // Several different totals are those of categories or filters.
+  const [total = null] = stated.size === 1 ? stated : [];
+  return { total, counts: [...ranges.map(([from, to]) => to - from + 1), ...(total ? [total] : [])] };
+}
+
+/**
+ * The target of the next link or button, that of the button which closes a banner over it, and the stated total.
+ * @param {Target} target
+ * @param {import("../extract/values.js").Field[]} fields
+ */
+export function continuation(target, fields) {
+  const rows = findList(target, fields).elements;
+  const next = rows.length > 1 ? nextFor(rows) : null;
+  return { next, dismiss: next && bannerButtonOver(next), total: statedCounts(rows).total };
+}
+
+/** The short texts that could say that nothing was found. Those of a page that has rows say something else. */
+export function emptyMessages() {
+  return messagesWith(SAYS_NOTHING_FOUND, /\p{L}{2}/u).map((element) => normalise(element.textContent ?? ""));
+}
+
+/**
+ * The shown elements with a short text that matches both patterns, in a node of their own or in a child.
+ * @param {RegExp} pattern
+ * @param {RegExp} words
+ */
+function messagesWith(pattern, words) {
+  /** @type {Set<Element>} */
+  const found = new Set();
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode());) {
+    const { parentElement: parent, nodeValue: text } = node;
+    if (
+      !parent ||
+      !text ||
+      text.length > 4 * MAX_MESSAGE ||
+      !words.test(text) ||
+      parent.childElementCount > 6
+    )
+      continue;
+    if (
+      !parent.matches("script, style") &&
+      pattern.test(textOf(parent)) &&
+      textOf(parent).length < MAX_MESSAGE
+    )
+      found.add(parent);
+  }
+  return [...found].filter(isDisplayed);
+}
+
+/**
+ * The button that refuses or closes a banner which covers the button for the next page. Never one that accepts.
+ * @param {Target} next
+ */
+function bannerButtonOver(next) {
+  const found = inspectNext(next);
+  const button = found && !found.href && elementOf(found.ref);
+  if (!button) return null;
+  button.scrollIntoView({ block: "center", behavior: "instant" });
+  const { left, top, width, height } = button.getBoundingClientRect();
+  const cover = document.elementFromPoint(left + width / 2, top + height / 2);
+  const buttons =
+    cover && !contains(cover, button) && !contains(button, cover) ? buttonsOfCover(refOf(cover)) : [];
+  return buttons.find(({ target }) => REFUSES.test(JSON.stringify(target)))?.target ?? null;
+}

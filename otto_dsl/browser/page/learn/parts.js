@@ -1,0 +1,190 @@
+// A row as a sequence of parts: the texts and pictures in it, each with what can be compared between rows.
+
+import { remembered } from "../core/memo.js";
+import { CELLS, ancestry, childrenOf, kindOf, placeOf } from "../suggest/element_similarity.js";
+import { normalise, visibleText } from "../core/text.js";
+import { shownChildren } from "../core/tree.js";
+import { isDisplayed } from "../core/visibility.js";
+
+/** @typedef {Element[]} Extent the elements that make up a row: itself, a run of siblings, or a table's cells */
+/** @typedef {{shape: string, words: string, isFigure: boolean, length: number}} Form */
+
+/**
+ * An element and the wrappers around it that add no text.
+ * @typedef {object} Part
+ * @property {Element[]} elements the outermost first
+ * @property {Part | null} parent
+ * @property {Path} path
+ * @property {Path | null} outerPath of its wrapper, as a title is a link in one row and plain in the next
+ * @property {Form} form
+ * @property {string[]} labels the words in it, and those beside it, that may say what it is
+ * @property {number[] | null} cell the column of the table cell that it is in, and the number of columns
+ * @property {number} place among its siblings
+ * @property {boolean} isLeaf no text in it is a part of its own
+ */
+
+/**
+ * The kinds of element from a part upwards, and how such a part looks. Parts that are built alike share one.
+ * @typedef {object} Path
+ * @property {import("../suggest/element_similarity.js").Kind[]} kinds
+ * @property {number} depth
+ * @property {string} look
+ * @property {boolean} isStruck
+ * @property {Map<Path, number>} similarities
+ */
+
+export const UNREAD = "script, style, noscript, template, option, svg *";
+export const CONTROLS = "input:not([type=checkbox], [type=radio], [type=hidden]), select, textarea";
+const EMPHASIS = ":is(b, strong, em, mark, font, span):not([class], [itemprop], [style])";
+const PICTURES = "img, svg, input, i[class], span[class]:empty";
+const FORMER_PRICE = /(^|[\s_-])(old|was|former|strike\w*|crossed)([_-]?price)?($|[\s_-])/i;
+const MAX_TEXT = 300;
+const MAX_FIGURE = 40;
+const MAX_PATH = 5;
+
+/**
+ * The start of the text that the element shows, and the children that show something.
+ * @type {(element: Element) => {text: string, children: Element[]}}
+ */
+const contentOf = remembered((element) => {
+  if (element.matches(CONTROLS)) return { text: normalise(visibleText(element)), children: [] };
+  let text = "";
+  const children = [];
+  for (const child of shownChildren(element)) {
+    if (child instanceof Text && text.length < MAX_TEXT) text += child.data.replace(/\s+/g, " ");
+    if (!(child instanceof Element) || child.matches(UNREAD) || !isDisplayed(child)) continue;
+    const inner = contentOf(child);
+    if (inner.text || inner.children.length || child.matches(PICTURES)) children.push(child);
+    if (text.length < MAX_TEXT) text += ` ${inner.text} `;
+  }
+  return { text: normalise(text), children };
+});
+
+/** @param {Element} element */
+export const textOf = (element) => contentOf(element).text;
+
+/** The child that shows all that the element does, apart from icons. */
+const onlyChildOf = remembered((/** @type {Element} */ element) => {
+  const { text, children } = contentOf(element);
+  const showing = text ? children.filter(textOf) : children;
+  return showing.length === 1 && textOf(showing[0]) === text ? showing[0] : null;
+});
+
+/** "3 comments" has the shape "9 a" and the words "comments". */
+export const formOf = remembered((/** @type {Element} */ element) => {
+  const text = textOf(element).toLowerCase();
+  const isFigure =
+    text.length <= MAX_FIGURE && /\d/.test(text) && text.replace(/\P{L}/gu, "").length <= MAX_FIGURE / 2;
+  const shape = text.replace(/\d[\d.,]*/g, "9").replace(/[\p{L}\p{M}]+( [\p{L}\p{M}]+)*/gu, "a");
+  return { shape, words: isFigure ? text.replace(/[\d.,\s]+/g, "") : text, isFigure, length: text.length };
+});
+
+/** @type {(key: string) => {path?: Path}} */
+const pathSlot = remembered(() => ({}));
+
+/**
+ * In page order, each part before those inside it.
+ * @param {Extent} extent
+ * @param {(element: Element) => boolean} isOtherRow for rows inside this one, such as replies
+ */
+export function partsOf(extent, isOtherRow = () => false) {
+  /** @type {Part[]} */
+  const parts = [];
+  /** @type {(top: Element, parent: Part | null, above: Element[], cell: number[] | null) => void} */
+  const visit = (top, parent, above, cell) => {
+    const elements = [top];
+    for (let next; (next = onlyChildOf(elements[elements.length - 1])) && !isOtherRow(next);)
+      elements.push(next);
+    const own = elements.findLast((each) => each.matches(CELLS));
+    if (own?.parentElement && !extent.includes(own))
+      cell = [placeOf(own), own.parentElement.childElementCount];
+    const way = [...above, ...elements];
+    // Bold letters, as of a search word, make no other kind of value.
+    const core =
+      elements.findLast((each) => !each.matches(EMPHASIS) && each !== way[0]) ??
+      elements[elements.length - 1];
+    const [form, labels] = [formOf(top), labelsOf(top)];
+    const part = {
+      elements,
+      parent,
+      path: pathOf(way.slice(0, way.indexOf(core) + 1)),
+      outerPath: core === top ? null : pathOf(way.slice(0, way.indexOf(core))),
+      form,
+      labels,
+      cell,
+      place: way.length > 1 ? placeOf(core) : 0,
+      isLeaf: !contentOf(elements[elements.length - 1]).children.some(textOf),
+    };
+    parts.push(part);
+    for (const child of elements.flatMap((each) => contentOf(each).children))
+      if (!elements.includes(child) && !isOtherRow(child)) visit(child, part, way, cell);
+  };
+  extent.forEach((top, at) => {
+    const cell = extent.length > 1 && top.matches(CELLS) ? [at, extent.length] : null;
+    if (top !== extent[at - 1] && (textOf(top) || contentOf(top).children.length)) visit(top, null, [], cell);
+  });
+  return parts;
+}
+
+/** @param {Element[]} way from the top of the row down */
+function pathOf(way) {
+  const near = way.slice(-MAX_PATH).reverse();
+  const kinds = near.map(kindOf);
+  const key = `${way.length} ${kinds.map(({ id }) => id)} ${near[0].getAttribute("style")}`;
+  const { fontSize, fontWeight, fontStyle } = pathSlot(key).path ? {} : getComputedStyle(near[0]);
+  return (pathSlot(key).path ??= {
+    kinds,
+    depth: way.length,
+    look: `${fontSize} ${fontWeight} ${fontStyle}`,
+    isStruck: near.slice(0, 3).some(isStruck),
+    similarities: new Map(),
+  });
+}
+
+/**
+ * As a former price is.
+ * @param {Element} element
+ */
+export function isStruck(element) {
+  const isNamedSo = FORMER_PRICE.test(element.getAttribute("class") ?? "");
+  return isNamedSo || getComputedStyle(element).textDecorationLine.includes("line-through");
+}
+
+/** Its own unit or "Label:", and the short words that stand before it, or else after it. */
+export const labelsOf = remembered((/** @type {Element} */ top) => {
+  const { words, isFigure } = formOf(top);
+  const own = /^[^\d:]{2,25}:(?!\/)/.exec(textOf(top))?.[0].toLowerCase() ?? (isFigure ? words : "");
+  const {
+    firstElementChild: first,
+    lastElementChild: last,
+    childElementCount: count = 0,
+  } = top.parentElement ?? {};
+  const followsValue = first && last && formOf(first).isFigure && !formOf(last).isFigure && count % 2 === 0;
+  const before = followsValue ? null : wordsBeside(top, "previousSibling");
+  const beside = before ?? (followsValue || count < 3 ? wordsBeside(top, "nextSibling") : null) ?? "";
+  return [own, /^\D{2,30}$/.test(beside) ? beside.toLowerCase() : ""];
+});
+
+/**
+ * @param {Node} node
+ * @param {"previousSibling" | "nextSibling"} side
+ */
+function wordsBeside(node, side) {
+  for (let next = node[side]; next; next = next[side]) {
+    const text = next instanceof Element ? textOf(next) : next instanceof Text ? normalise(next.data) : "";
+    if (/[\p{L}\d]/u.test(text)) return text;
+  }
+  return null;
+}
+
+/**
+ * The element, and the wrappers around it that add no text.
+ * @param {Element} element
+ */
+export function sayingTheSame(element) {
+  const all = ancestry(element, MAX_PATH);
+  const saysMore = (/** @type {Element} */ each) =>
+    childrenOf(each).length > 9 || textOf(each) !== textOf(element);
+  const end = all.findIndex((each) => each !== element && saysMore(each));
+  return end < 0 ? all : all.slice(0, end);
+}
