@@ -1,6 +1,5 @@
 """The service's half of `otto learn`: from values seen on a page to a command that has been tried."""
 
-from pathlib import Path
 from typing import Any, TypedDict
 
 from otto_dsl.actions.action import Action, Field
@@ -53,20 +52,17 @@ def _new_command(call: Call) -> Learnt:
         if search.absent:
             draft.details = exploring.details(call, tab, search, table, reading["link"], reading["example"])
         draft.empty = exploring.empty_message(call, tab, search, reading)
-    command = codegen.command_for(draft)
-    # Without `readOnly`, the dry run holds back whatever the page would post.
-    trial = yaml_writer.to_yaml(command | {"readOnly": False})
-    learnt = _checked(call, call.folder / "learnt.yaml", trial, table)
-    more = "next" if onward.next else "scroll" if onward.scroll else None
-    is_at_end = not more or (
-        onward.next and not draft.details and learnt["count"] < learnt["checked"] < 2 * learnt["count"]
-    )
-    given = learnt["checked"] if more else learnt["count"]
-    if onward.total is not None and is_at_end and onward.total != given and learnt["count"] > 1:
+    trial = checking.check_draft(call, draft)
+    count, more = len(table.rows), "next" if onward.next else "scroll" if onward.scroll else None
+    # A second page that is shorter than the first is the last.
+    is_at_end = not more or (onward.next and not draft.details and 0 < len(trial.later) < count)
+    given = count + len(trial.later)
+    if onward.total is not None and is_at_end and onward.total != given and count > 1:
         call.caller.warn(
             f"The page states a total of {onward.total:,}, but the command gives {given:,} rows."
         )
-    return learnt | {"text": yaml_writer.to_yaml(command), "total": onward.total, "more": more}
+    text = yaml_writer.to_yaml(codegen.command_for(draft))
+    return _learnt(text, count, trial) | {"total": onward.total, "more": more}
 
 
 def _add_columns(call: Call) -> Learnt:
@@ -100,15 +96,15 @@ def _add_columns(call: Call) -> Learnt:
     if learnt is None:
         message = f"{file.name} changes the site before it reads its list, so otto cannot try it."
         raise CommandError("learn_check_failed", message, hint="Add the field in a text editor.")
-    return _checked(call, file, *learnt)
+    text, table = learnt
+    return _learnt(text, len(table.rows), checking.check(call, file, text, table))
 
 
-def _checked(call: Call, file: Path, text: str, table: Table) -> Learnt:
-    first, later = checking.check(call, file, text, table)
-    rows = first + later
-    gaps = {name: sum(row[name] in (None, []) for row in rows) for name in (rows[0] if rows else ())}
+def _learnt(text: str, count: int, trial: checking.Trial) -> Learnt:
+    rows = trial.first + trial.later
+    gaps = {name: trial.gaps(name) for name in (rows[0] if rows else ())}
     return Learnt(
-        text=text, rows=first, count=len(table.rows), gaps=gaps, checked=len(rows), total=None, more=None
+        text=text, rows=trial.first, count=count, gaps=gaps, checked=len(rows), total=None, more=None
     )
 
 

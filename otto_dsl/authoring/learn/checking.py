@@ -2,73 +2,104 @@
 
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from otto_dsl.actions.call import Call
+from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.codegen.column_types import Options
 from otto_dsl.authoring.codegen.tables import Row, Table
 from otto_dsl.authoring.codegen.trial_run import run_to_list
+from otto_dsl.authoring.learn.codegen import Draft, command_for
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.expressions.template import Template
 from otto_dsl.language.model.program import Step, walk
+from otto_dsl.steps.extract_plan import plan_of
 from otto_dsl.steps.registry import VERBS
 from otto_dsl.steps.run import Run
-from otto_dsl.steps.targets import normalise
 
 # Where each row's own page is opened, this many rows of each page of the list are tried.
 DETAILS_TRIED = 3
-_FIRST_PAGE_HINT = "To read this page alone, add --first-page."
+# A page with fewer rows may lack a column by chance.
+_MIN_ROWS = 3
 
 
-class Checked(NamedTuple):
-    rows: list[Row]  # of the first page
-    later: list[Row]  # of the second
+class Trial(NamedTuple):
+    first: list[Row]  # the rows of the first page
+    later: list[Row]  # those of the second
+
+    def gaps(self, name: str) -> int:
+        return sum(row[name] in (None, []) for row in self.first + self.later)
 
 
-def check(call: Call, file: Path, text: str, table: Table) -> Checked:
+def check_draft(call: Call, draft: Draft) -> Trial:
+    """Tries a new command, and changes the fields for which the second page shows gaps or other forms."""
+    fields = draft.table.fields
+
+    def tried(changed: dict[str, Options]) -> Trial:
+        optional = {name: field | {"default": None} for name, field in (fields | changed).items()}
+        command = command_for(replace(draft, table=draft.table._replace(fields=optional)))
+        # Without `readOnly`, the dry run holds back whatever the page would post.
+        text = yaml_writer.to_yaml(command | {"readOnly": False})
+        return check(call, call.folder / "learnt.yaml", text, draft.table)
+
+    trial = tried({})
+    as_text = {
+        name: {key: value for key, value in field.items() if key != "type"}
+        for name, field in fields.items()
+        if "type" in field and any(row[name] is None for row in trial.later)
+    }
+    # "Sold out" among prices would be lost.
+    if as_text and sum(map((other := tried(as_text)).gaps, as_text)) < sum(map(trial.gaps, as_text)):
+        fields.update(as_text)
+        trial = other
+    for name, field in fields.items():
+        is_gone = len(trial.later) >= _MIN_ROWS and all(row[name] is None for row in trial.later)
+        if is_gone and "default" not in field:
+            raise _refusal(f'otto found "{name}" in every row of this page, but in no row of the next.')
+        if trial.gaps(name):
+            field["default"] = None
+    return trial
+
+
+def check(call: Call, file: Path, text: str, table: Table) -> Trial:
     """Raises if the command does not work. What the site keeps otto from checking is a warning."""
-    count, on_first_page, pages = len(table.rows), len(table.rows), [2]
-
-    def read(run: Run, step: Step) -> list[Row]:
-        nonlocal on_first_page
-        options = copy(step.options)
-        options["maxPages"] = pages[0]
-        if any(walk(options["fields"])):
-            on_first_page = min(count, DETAILS_TRIED)
-            options["where"] = Template(f"${{{{ (index - 1) % {count} < {DETAILS_TRIED} }}}}")
-            options["limit"] = 2 * DETAILS_TRIED
-        start = run.browser.url()
-        result = VERBS["extract"].run(run, replace(step, options=options))
-        rows: list[Row] = result if isinstance(result, list) else [result]
-        if "next" in options and pages[0] > 1 and len(rows) <= on_first_page and "where" not in step.options:
-            _report_no_more(call, run, start, table)
-        return rows
-
     try:
-        rows = run_to_list(call, file, text, read)
+        trial = run_to_list(call, file, text, partial(_read, call, len(table.rows), 2))
     except CommandError as error:
         if error.code in ("cancelled", "learn_check_failed"):
             raise
-        pages[0] = 1
-        rows = run_to_list(call, file, text, read)
+        trial = run_to_list(call, file, text, partial(_read, call, len(table.rows), 1))
+        if error.code in ("target_not_found", "ambiguous_target") and "option" not in error.details:
+            raise _refusal(f"The command fails on the next page. {error.message}") from error
         call.caller.warn(f"otto could not check the second page. {error.message}")
-    if rows is None:
-        call.caller.warn(
-            "otto checked the first page only, since going on sends a request that could be a write."
-        )
-    checked = Checked(table.rows, []) if rows is None else Checked(rows[:on_first_page], rows[on_first_page:])
-    for name in table.fields if len(checked.later) > 2 else ():
-        is_usual = all(row.get(name) is not None for row in checked.rows)
-        if is_usual and all(row.get(name) is None for row in checked.later):
-            message = f'otto found "{name}" in every row of this page, but in no row of the next.'
-            raise CommandError("learn_check_failed", message, hint=_FIRST_PAGE_HINT)
-    return checked
+    if trial is None:
+        call.caller.warn("otto did not check the second page, since the request for it could be a write.")
+    return trial or Trial(table.rows, [])
 
 
-def _report_no_more(call: Call, run: Run, start: str, table: Table) -> None:
-    browser = run.browser
-    is_another_page = browser.url() != start and (browser.tab().status or 200) < 400
-    if is_another_page and not browser.page().query(normalise(table.target), run.deadline):
-        message = f"The next page, {browser.url()}, has no rows like those of this page."
-        raise CommandError("learn_check_failed", message, hint=_FIRST_PAGE_HINT)
-    call.caller.warn("otto could not check the second page: `next` brought no more rows.")
+def _read(call: Call, count: int, pages: int, run: Run, step: Step) -> Trial:
+    """`count` is the number of rows on the first page."""
+    options = copy(step.options)
+    options["maxPages"] = pages
+    if any(walk(options["fields"])):
+        options.setdefault("where", Template(f"${{{{ (index - 1) % {count} < {DETAILS_TRIED} }}}}"))
+        options["limit"], count = 2 * DETAILS_TRIED, min(count, DETAILS_TRIED)
+    start = run.browser.url()
+    result = VERBS["extract"].run(run, replace(step, options=options))
+    rows: list[Row] = result if isinstance(result, list) else [result]
+    if "next" in options and pages > 1 and len(rows) <= count:
+        url, status = run.browser.url(), run.browser.tab().status or 200
+        if (
+            url != start
+            and status < 400
+            and not run.browser.page().query(plan_of(run, step).target, run.deadline)
+        ):
+            raise _refusal(f"The next page, {url}, has no rows like those of this page.")
+        call.caller.warn("otto could not check the second page: `next` brought no more rows.")
+    return Trial(rows[:count], rows[count:])
+
+
+def _refusal(message: str) -> CommandError:
+    return CommandError("learn_check_failed", message, hint="To read this page alone, add --first-page.")

@@ -49,6 +49,14 @@ PLAIN = {"name": NAMES, "price": PRICES}
 WITH_MAKER = PLAIN | {"maker": MAKERS}
 LINKS = {"link": [f"https://shop.test/p/{n}" for n in EVERY]}
 CARD = "<div class=card><h3><a href=/p/{n}>{name}</a></h3><span class=price>{price}</span></div>"
+DAYS = [f"2024-03-{10 + n}" for n in EVERY]
+VERSIONS = ["2.8.0", "1.0", "3.0.0-rc.2", "10.4.1", "0.9b1", "4", "2.0.1"]
+
+
+def card_with(extra: Callable[[int], str]) -> str:
+    """The cards, each with more markup at its end."""
+    return each(lambda n: CARD.replace("</div>", f"{extra(n)}</div>"))
+
 
 CASES = {
     "cards": Case(f"<main>{each(CARD)}</main>", FIRST, PLAIN | LINKS),
@@ -444,5 +452,134 @@ CASES = {
         each("<div class=line><label>{name}</label><input value={n}5></div>"),
         {"name": "Copper kettle", "count": "05"},
         {"name": NAMES, "count": [f"{n}5" for n in EVERY]},
+    ),
+    "a class that marks some dates as overdue": Case(
+        card_with(
+            lambda n: (
+                f"<p><span class=day>2023-01-0{n + 1}</span> "
+                f"<span class='day {'overdue' * (n % 3 == 0)}'>{DAYS[n]}</span></p>"
+            )
+        ),
+        {"name": "Copper kettle", "due": DAYS[0]},
+        {"due": DAYS},
+    ),
+    "a class that marks the winner on either side": Case(
+        each(
+            lambda n: (
+                f"<div class=game><span class='team {'winner' * (n % 2 == 0)}'>{{name}}</span> "
+                f"<b>{n}:3</b> <span class='team {'winner' * (n % 2)}'>{{maker}}</span></div>"
+            )
+        ),
+        {"home": "Copper kettle", "away": "Ames"},
+        {"home": NAMES, "away": MAKERS},
+    ),
+    "the chosen option of a menu": Case(
+        card_with(
+            lambda n: (
+                "<select>"
+                + "".join(f"<option {'selected' * (n % 3 == at)}>{size}" for at, size in enumerate("SML"))
+                + "</select>"
+            )
+        ),
+        {"name": "Copper kettle", "size": "S"},
+        {"size": list("SMLSMLS")},
+    ),
+    "the chosen one of several buttons": Case(
+        card_with(
+            lambda n: (
+                "<ul class=stages>"
+                + "".join(
+                    f"<li class='stage {'active' * (n % 3 == at)}'>{stage}"
+                    for at, stage in enumerate(["New", "Packed", "Sent"])
+                )
+                + "</ul>"
+            )
+        ),
+        {"name": "Copper kettle", "stage": "New"},
+        {"stage": ["New", "Packed", "Sent"] * 2 + ["New"]},
+    ),
+    "rich text that has one paragraph in the example": Case(
+        card_with(lambda n: "<div class=body><p>Made by {maker}.</p>" + "<ul><li>Boxed</ul>" * n + "</div>"),
+        {"name": "Copper kettle", "text": "Made by Ames."},
+        {"text": [f"Made by {MAKERS[n]}." + "\n\nBoxed" * bool(n) + "\nBoxed" * (n - 1) for n in EVERY]},
+    ),
+    "a title that is also in an editor's hidden form": Case(
+        each(
+            lambda n: (
+                "<div class=card>"
+                + "<form hidden><textarea class=name>{name}</textarea><b class=name>{name}</b></form>"
+                * (n < 2)
+                + "<h3>{name}</h3><span class=price>{price}</span></div>"
+            )
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "the user's own name at the side": Case(
+        "<aside><b class=maker>Ames</b></aside>" + card_with(lambda n: "<i>{maker}</i>"),
+        {"maker": "Ames"},
+        {"maker": MAKERS},
+    ),
+    "a rounded time that carries the exact one": Case(
+        card_with(lambda n: f"<time datetime={DAYS[n]}T08:00:00Z>11 months ago</time>"),
+        {"name": "Copper kettle", "added": "11 months ago"},
+        {"added": [f"{day}T08:00:00Z" for day in DAYS]},
+    ),
+    "a rounded time alone": Case(
+        card_with(lambda n: f"<span class=age>{n + 2} months ago</span>"),
+        {"name": "Copper kettle", "date": "2 months ago"},
+        {"date": [f"{n + 2} months ago" for n in EVERY]},
+    ),
+    "a column of ticks": Case(
+        "<table><tr><th>Name<th>Stocked"
+        + each(lambda n: "<tr><td>{name}<td>" + "<i class='fa fa-check'></i>" * (n % 2 == 0))
+        + "</table>",
+        {"name": "Copper kettle", "stocked": "yes"},
+        {"stocked": [n % 2 == 0 for n in EVERY]},
+    ),
+    "ticks and crosses that have names": Case(
+        "<table><tr><th>Name<th>Stocked"
+        + each(lambda n: f"<tr><td>{{name}}<td><img width=9 height=9 alt={n % 2 == 0}>")
+        + "</table>",
+        {"name": "Copper kettle", "stocked": "True"},
+        {"stocked": [str(n % 2 == 0) for n in EVERY]},
+    ),
+    "values that other rows share": Case(
+        each(lambda n: f"<li><b>{{maker}}</b> <i>{DAYS[n // 3]}</i> <u>{{name}}</u></li>"),
+        {"maker": "Ames", "day": DAYS[1]},
+        {"maker": MAKERS, "day": [DAYS[n // 3] for n in EVERY]},
+    ),
+    "versions of many shapes": Case(
+        each(lambda n: f"<li><a href=/p/{n}>{{name}} ({VERSIONS[n]})</a></li>").join(["<ul>", "</ul>"]),
+        {"name": "Copper kettle", "version": "2.8.0"},
+        {"name": NAMES, "version": VERSIONS},
+    ),
+    "a postcode before a place": Case(
+        card_with(lambda n: f"<p class=place>1011{n} Berlin</p>"),
+        {"name": "Copper kettle", "place": "10110 Berlin"},
+        {"place": [f"1011{n} Berlin" for n in EVERY]},
+    ),
+    "boxes of one class inside each other": Case(
+        each(
+            lambda n: (
+                "<li class=item>"
+                + "<div class=box><u>Top</u> <u>pick</u></div>" * (n % 3 == 2)
+                + "<div class=box><div class=box><h2>{name}</h2></div>"
+                "<div class=box><u>by</u> <u>{maker}</u></div></div>"
+                "<div class=box><div class=box><u>Ships</u> <u>free</u></div></div></li>"
+            )
+        ),
+        {"name": "Copper kettle", "maker": "Ames"},
+        {"name": NAMES, "maker": MAKERS},
+    ),
+    "a list split over tables, with spacer rows": Case(
+        "".join(
+            "<table><tr><th>Name<th>Price"
+            + each("<tr><td>{name}<td>{price}<tr><td>&nbsp;<td>", part)
+            + "</table>"
+            for part in (EVERY[:2], EVERY[2:])
+        ),
+        FIRST,
+        PLAIN,
     ),
 }

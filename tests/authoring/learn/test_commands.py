@@ -34,8 +34,20 @@ def test_the_command_gives_the_rows_that_were_shown(run, web, name):
             )
             + "</ul>"
         ),
+        lambda page: (
+            "<nav>"
+            + f"<a href=?page={page - 1}><i class='icon chevron-left'></i></a>" * (page > 1)
+            + f"<a href=?page={page + 1}><i class='icon chevron-right'></i></a>" * (page < 3)
+            + "</nav><style>.icon { display: inline-block; padding: 8px }</style>"
+        ),
+        lambda page: (
+            f"<div><button onclick=\"location = '?page={page - 1}'\" {'disabled' * (page == 1)}>"
+            "<svg width=9 height=9 data-icon=angle-left></svg></button>"
+            f"<button onclick=\"location = '?page={page + 1}'\" {'disabled' * (page == 3)}>"
+            "<svg width=9 height=9 data-icon=angle-right></svg></button></div>"
+        ),
     ],
-    ids=["link", "numbers alone"],
+    ids=["link", "numbers alone", "a link with an icon", "a button with an icon"],
 )
 def test_the_next_page_is_followed(run, web, pager):
     def page(request):
@@ -66,6 +78,17 @@ def test_an_endless_list_is_scrolled(run, web):
         {{once: true}})
       </script>"""
     assert names(learn(run, web.page(LIST, html), FIRST).run(limit=7)) == NAMES
+
+
+def test_a_list_that_needs_scrolling_on_each_page_gets_both(run, web):
+    def page(request):
+        first, later = ([4, 5], [6]) if "page" in request.query else ([0, 1], [2, 3])
+        return f"""<style>.card {{ height: 600px }}</style><div id=list>{each(CARD, first)}</div>
+          {"<a href=?page=2>Next</a>" * (not first[0])}<script>addEventListener('scroll',
+          () => list.insertAdjacentHTML('beforeend', `{each(CARD, later)}`), {{once: true}})</script>"""
+
+    web.route(LIST, page)
+    assert names(learn(run, LIST, FIRST).run()) == NAMES
 
 
 def test_values_from_each_rows_own_page_are_fetched_from_there(run, web):

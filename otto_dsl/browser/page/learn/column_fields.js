@@ -27,6 +27,15 @@ const MAX_ROUNDS = 4;
 // Evidence is at most 1, and an example that the person gave outweighs any amount of it.
 const EXAMPLE_WEIGHT = 1000;
 const ASIDE = /badge|flag|label|pill|chip|flair|ribbon|sr-only|visually-?hidden|screen-?reader|a11y/i;
+const CHOSEN_CLASS = /active|selected|current|checked|chosen/i;
+const CHOSEN = [
+  "[aria-current]",
+  "[aria-selected=true]",
+  "[aria-checked=true]",
+  "[aria-pressed=true]",
+  "label:has(:checked)",
+  ":checked + label",
+];
 const SAYS_MORE = /^\W*((read|show|see) )?more\W*$/i;
 
 /**
@@ -80,6 +89,17 @@ export function fieldFor(pick, set, rows, column) {
       .flatMap((each) => narrowed(each, at));
     all.push(...others, ...narrow.map((option) => scored(option)));
     best = highest([best, ...all, ...joined.flat().map((option) => scored(option, option.found))]);
+  }
+
+  // The same words in every row, out of several side by side, are one option of a choice.
+  const varies = (/** @type {Tried} */ { found }) =>
+    new Set(found.flatMap((each) => (each ? textOf(each) : []))).size > 1;
+  if (!pick.attr && !pick.all && !varies(best)) {
+    const marked = marksOf(pick.element).map((target) =>
+      scored({ field: { ...best.field, target }, cost: 0 }),
+    );
+    const chosen = marked.find((each) => each.values[0] > 0 && varies(each));
+    if (chosen) best = { ...chosen, values: possible };
   }
 
   const without = pick.attr || pick.exists ? [] : partsLeftOut(pick, best.found);
@@ -304,6 +324,17 @@ function byWords(element, root, way) {
       cost: COST.worded + 3,
     })),
   ];
+}
+
+/**
+ * The selectors that set the element apart from its siblings as the chosen one.
+ * @param {Element} element
+ */
+function marksOf(element) {
+  return sayingTheSame(element).flatMap((each) => {
+    const classes = [...each.classList].filter((name) => CHOSEN_CLASS.test(name));
+    return [...classes.map((name) => `.${CSS.escape(name)}`), ...CHOSEN].filter((css) => each.matches(css));
+  });
 }
 
 /**

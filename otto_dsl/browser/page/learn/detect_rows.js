@@ -206,7 +206,7 @@ export class RowSet {
     const regions = [example, row].map((each) => regionOf(each)?.localName);
     if (regions[0] !== regions[1]) return -1;
     const [a, b] = [example, row].map(
-      (each) => ancestry(each).findLast((one) => this.nested.has(one)) ?? each,
+      (each) => (this.nested.has(each) && ancestry(each).findLast((one) => this.nested.has(one))) || each,
     );
     // Rows with the same name and the same build belong together, as pinned topics and the others do.
     const isTwin =

@@ -123,6 +123,12 @@ export function partsOf(extent, isOtherRow = () => false) {
     const cell = extent.length > 1 && top.matches(CELLS) ? [at, extent.length] : null;
     if (top !== extent[at - 1] && (textOf(top) || contentOf(top).children.length)) visit(top, null, [], cell);
   });
+  // A wrapper says nothing about its value if other values of the row have one like it.
+  const users = Map.groupBy(
+    parts.flatMap(({ path, outerPath }) => [path, outerPath]),
+    (path) => path,
+  );
+  for (const part of parts) if (users.get(part.outerPath)?.length !== 1) part.outerPath = null;
   return parts;
 }
 

@@ -22,6 +22,8 @@ const MORE_WORDS =
   "(ver|carregar) mais|mais|mostra altro|meer laden|показать ещё|もっと見る|加载更多|더 ?보기";
 const SAYS_MORE = new RegExp(`^(${MORE_WORDS}|(load|show) \\d+ more)( \\p{L}+)?$`, "iu");
 const ARROW = /^[›»>→⟩❯▶►]$/;
+// An icon font may also draw the arrow from such a name in the text.
+const FORWARD_ICON = /(chevron|angle|arrow|caret)[\W_]?(right|forward)|navigate_next/i;
 const NOT_THE_LIST = /carousel|slide|swiper|gallery|calendar|datepicker/i;
 const PAGE_ADDRESS = /[?&](p|pg|page\w*|start|offset|after|cursor)=|\/page[/-]?\d/i;
 const TEXT_BEFORE_PAGER = 600;
@@ -95,9 +97,20 @@ function evidenceOfNext(control) {
       words.some((text) => SAYS_MORE.test(text)) &&
       (/^more/i.test(words[0]) ? 2 : 2.75),
     ARROW.test(said[0] ?? "") && (said[0] === "»" ? 2 : 2.25),
+    !leadsElsewhere && (iconOf(control).length > 0 || FORWARD_ICON.test(said[0] ?? "")) && 2.25,
     /next(?![a-z])|load-?_?more/i.test(names.replace("__next", "")) && 2,
   ].map(Number);
   return Math.max(...signs) + signs.filter(Boolean).length * 0.25;
+}
+
+/**
+ * Selectors for the forward arrow that a control without words shows.
+ * @param {Element} control
+ */
+function iconOf(control) {
+  const parts = control.textContent?.trim() ? [] : [control, ...select("*", control)];
+  const names = parts.flatMap(simpleSelectors).map(({ css }) => css);
+  return names.filter((css) => FORWARD_ICON.test(css) && !/double/i.test(css));
 }
 
 /** @param {Element} control */
@@ -155,7 +168,11 @@ function isWidget(element, list) {
 function nameNext(control) {
   const fits = (/** @type {Target} */ target) =>
     !/\d/.test(JSON.stringify(target).replace(/h\d/g, "")) && leadsLike(target, control);
-  const target = fits("a[rel=next]") ? "a[rel=next]" : targetFor(control, document, { fits });
+  // On the first page, the only link of a pager is `next`. Later it has a twin, and only the icon differs.
+  const byIcon = iconOf(control).map((css) =>
+    control.matches(css) ? css : `${control.localName}:has(${css})`,
+  );
+  const target = ["a[rel=next]", ...byIcon].find(fits) ?? targetFor(control, document, { fits });
   return fits(target) ? target : null;
 }
 

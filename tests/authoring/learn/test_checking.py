@@ -1,0 +1,101 @@
+"""`otto learn` tries its command before it writes it, and asks where the page has two readings."""
+
+import pytest
+
+from otto_dsl.core.errors import CommandError
+from tests.authoring.learn.learner import learn
+from tests.authoring.learn.pages import CARD, EVERY, FIRST, MAKERS, NAMES, card_with, each
+
+LIST = "https://shop.test/list"
+NEXT = "<a href=?page=2>Next</a>"
+# The first row has the same figure twice, and nothing says which one is meant.
+TWO_FIGURES = card_with(lambda n: f"<p><b class=left>{5 + n}</b> <b class=right>{5 + 2 * n}</b></p>")
+FIGURE = {"name": "Copper kettle", "stock": "5"}
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+def two_pages(web, first, second):
+    web.route(LIST, lambda request: second if "page" in request.query else first + NEXT)
+
+
+def test_two_readings_are_an_error_that_lists_the_rows_in_which_they_differ(otto, web):
+    words = ["learn", web.page(LIST, TWO_FIGURES), "name=Copper kettle", "stock=5"]
+    error = otto(*words).error
+    assert error["code"] == "ambiguous_examples"
+    firsts = [choice["rows"][0] for choice in error["details"]["choices"]]
+    assert [(row["name"], row["stock"]) for row in firsts] == [("Oak table", 6), ("Oak table", 7)]
+    assert list(otto.folder.glob("*.yaml")) == []
+    assert column(otto(*words, "--pick", 2).value["rows"], "stock")[:3] == [5, 7, 9]
+
+
+def test_a_second_row_settles_which_reading_is_meant(run, web):
+    learnt = learn(run, web.page(LIST, TWO_FIGURES), FIGURE, {"name": "Oak table", "stock": "7"})
+    assert column(learnt.shown, "stock") == [5 + 2 * n for n in EVERY]
+
+
+def test_a_skipped_row_is_left_out_with_others_of_its_kind(run, web):
+    html = each(lambda n: CARD.replace("class=card", "class='card partner'") if n in (2, 5) else CARD)
+    learnt = learn(run, web.page(LIST, html), FIRST, skip=["Wool rug"])
+    assert column(learnt.run(), "name") == [NAMES[n] for n in EVERY if n not in (2, 5)]
+
+
+def test_the_gaps_of_both_pages_are_counted(run, web):
+    two_pages(web, each(CARD, EVERY[:4]), each(CARD, EVERY[4:6]) + each(CARD.replace("{price}", ""), [6]))
+    answer = learn(run, LIST, FIRST).answer
+    assert (answer["checked"], answer["gaps"]["price"], answer["gaps"]["name"]) == (7, 1, 0)
+
+
+def test_a_column_stays_text_if_the_second_page_has_words_among_its_numbers(run, web):
+    two_pages(web, each(CARD, EVERY[:5]), each(CARD, [5]) + each(CARD.replace("{price}", "Sold out"), [6]))
+    assert column(learn(run, LIST, FIRST).run(), "price")[-2:] == ["$4.25", "Sold out"]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [each(CARD.replace("class=price", "class=cost"), EVERY[3:]), "<h1>About us</h1>"],
+    ids=["a column is gone", "no list"],
+)
+def test_a_command_that_fails_on_the_second_page_is_refused(run, web, second):
+    two_pages(web, each(CARD, EVERY[:3]), second)
+    with pytest.raises(CommandError, match="next") as raised:
+        learn(run, LIST, FIRST)
+    assert raised.value.code == "learn_check_failed"
+    assert column(learn(run, LIST, FIRST, firstPage=True).run(), "name") == NAMES[:3]
+
+
+def test_a_stated_total_that_the_command_does_not_reach_is_reported(otto, web):
+    web.page(LIST, f"<p>Showing 1–7 of 230</p><div>{each(CARD)}</div>")
+    printed = otto.plain("learn", LIST, "name=Copper kettle")
+    assert "total of 230, but the command gives 7 rows" in printed.stderr
+
+
+def test_a_value_that_is_the_same_on_every_detail_page_is_not_taken(run, web):
+    web.page(LIST, each(CARD, EVERY[:3]))
+    for n in EVERY[:3]:
+        html = "<div class=menu><b class=maker>Ames</b></div><div><h1>{name}</h1><p>By <i>{maker}</i></div>"
+        web.page(f"https://shop.test/p/{n}", each(html, [n]))
+    rows = learn(run, LIST, {"name": "Copper kettle", "maker": "Ames"}).run()
+    assert column(rows, "maker") == MAKERS[:3]
+
+
+def test_a_search_learns_what_no_results_looks_like(run, web):
+    stock = {"html": each(CARD)}
+
+    def page(request):
+        words = request.query["q"]
+        return (words == "home" and stock["html"]) or f"<p>No products match “{words}”.</p>"
+
+    web.route(LIST, page)
+    learnt = learn(run, f"{LIST}?q=home", FIRST)
+    stock["html"] = ""
+    assert learnt.run() == []
+
+
+def test_the_trial_run_posts_nothing(run, web):
+    button = "<button onclick=\"fetch('/more', {method: 'POST', body: 'x'})\">Show more</button>"
+    learnt = learn(run, web.page(LIST, f"<div>{each(CARD)}</div>{button}"), FIRST)
+    assert column(learnt.shown, "name") == NAMES
+    assert web.requests_to("https://shop.test/more") == []
