@@ -105,13 +105,12 @@ class Search:
     def table(self, reading: Reading, examples: list[dict[str, str]], locale: str | None = None) -> Table:
         columns = reading["columns"]
         fields = [each["field"] for each in columns]
-        values = self.values(
-            reading["rows"], fields + [each["exact_time"] or each["field"] for each in columns]
-        )
-        values, times = values[: len(columns)], values[len(columns) :]
-        for at, column in enumerate(columns):
-            if column["exact_time"] and is_better_time(times[at], values[at], locale):
-                fields[at], values[at] = column["exact_time"] | {"type": "date"}, times[at]
+        timed = {at: each["exact_time"] for at, each in enumerate(columns) if each["exact_time"]}
+        values = self.values(reading["rows"], [*fields, *timed.values()])
+        for (at, field), times in zip(timed.items(), values[len(columns) :], strict=True):
+            if is_better_time(times, values[at], locale):
+                fields[at], values[at] = field | {"type": "date"}, times
+        del values[len(columns) :]
         return self.typed(reading, fields, values, examples, locale)
 
     def typed(

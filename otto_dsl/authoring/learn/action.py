@@ -1,5 +1,6 @@
 """The service's half of `otto learn`: from values seen on a page to a command that has been tried."""
 
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from otto_dsl.actions.action import Action, Field
@@ -15,6 +16,7 @@ from otto_dsl.steps.extract_plan import plan_of
 from otto_dsl.steps.run import Run
 
 _ROWS_OFFERED = 3
+_ROWS_COMPARED = 5
 
 
 class Learnt(TypedDict):
@@ -133,27 +135,30 @@ def _chosen(call: Call, search: Search, locale: str | None = None) -> tuple[Read
     """The reading that the person picked, or the only one. Readings that give the same rows count as one."""
     examples, pick = call.payload["examples"], call.payload["pick"]
     choices: list[tuple[Reading, Table]] = []
-    for reading in search.readings:
+    gists: list[list[str]] = []
+    for at, reading in enumerate(search.readings):
         table = search.table(reading, examples, locale)
-        if not examples or all(
-            codegen.differences(table.rows, other.rows) or codegen.differences(other.rows, table.rows)
-            for _, other in choices
-        ):
+        gist = [_gist(row, examples[0]) for row in table.rows] if examples else [str(at)]
+        if gist not in gists:
             choices.append((reading, table))
+            gists.append(gist)
     if pick and pick > len(choices):
         message = f"There is no choice {pick}: the last is {len(choices)}."
         raise CommandError("invalid_usage", message, hint="Leave out --pick to see them.")
-    if pick or len(choices) == 1:
+    if pick or len(choices) == 1 or not examples:
         return choices[(pick or 1) - 1]
-    tables = [table.rows for _, table in choices]
-    differing = [
-        [row for row in rows if any(codegen.differences([row], other) for other in tables)] for rows in tables
-    ]
-    listed = [
-        {"number": n, "count": len(rows), "rows": differing[n - 1][:5]} for n, rows in enumerate(tables, 1)
-    ]
+    listed = []
+    common = set(gists[0]).intersection(*gists)
+    for number, (_, table) in enumerate(choices, 1):
+        differing = [row for row in table.rows if _gist(row, examples[0]) not in common]
+        listed.append({"number": number, "count": len(table.rows), "rows": differing[:_ROWS_COMPARED]})
     message = f"The values fit {len(choices)} readings of the page about equally well."
     raise CommandError("ambiguous_examples", message, details={"choices": listed})
+
+
+def _gist(row: Row, names: Iterable[str]) -> str:
+    """The values that the person asked for, without their spacing."""
+    return "".join("|".join(str(row.get(name)) for name in names).split())
 
 
 _EXAMPLES = {

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from otto_dsl.authoring.codegen import yaml_writer
 from otto_dsl.authoring.codegen.column_types import Options
-from otto_dsl.authoring.codegen.tables import Facts, Row, Table
+from otto_dsl.authoring.codegen.tables import Facts, Table
 from otto_dsl.language.model.program import Site, Step
 from otto_dsl.language.source.document import Document
 
@@ -98,12 +98,6 @@ def with_columns(text: str, step: Step, table: Table, details: Details | None, *
     locale = table.locale or (details and details.table.locale)
     at = document.root.keys["steps"].start
     return f"{text[:at]}locale: {locale}\n{text[at:]}" if locale and not has_locale else text
-
-
-def differences(rows: list[Row], others: list[Row]) -> list[Row]:
-    """The rows that `others` lacks. Spacing does not count."""
-    known = {"".join(str(row).split()) for row in others}
-    return [row for row in rows if "".join(str(row).split()) not in known]
 
 
 def file_name_for(url: str) -> str:

@@ -26,8 +26,8 @@ def continuation(call: Call, page: Page, search: Search, reading: Reading) -> Co
         return set(map(repr, zip(*search.values(rows, fields), strict=True)))
 
     found = Continuation(**place.call("list_messages.continuation", rows, fields))
-    seen = texts()
-    for _ in range(_SCROLLS_TRIED if len(seen) > 1 and search.facts["has_scripts"] else 0):
+    seen = texts() if search.facts["has_scripts"] else set()
+    for _ in range(_SCROLLS_TRIED if len(seen) > 1 else 0):
         page.tab.reaction.begin([place.context])
         place.call("next_page.showEnd", rows)
         new = page.once_drawn(lambda: texts() - seen, bool, call.deadline)

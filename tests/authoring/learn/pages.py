@@ -544,6 +544,18 @@ CASES = {
         {"name": "Copper kettle", "stocked": "True"},
         {"stocked": [str(n % 2 == 0) for n in EVERY]},
     ),
+    "a column of check boxes": Case(
+        "<table><tr><th>Name<th>Done"
+        + each(lambda n: f"<tr><td>{{name}}<td><input type=checkbox {'checked' * (n % 2 == 0)}>")
+        + "</table>",
+        {"name": "Copper kettle", "done": "yes"},
+        {"done": [n % 2 == 0 for n in EVERY]},
+    ),
+    "a missing first item of a bare list": Case(
+        card_with(lambda n: "<ul>" + "<li>{maker}" * (n % 3 != 1) + f"<li>{n + 2} kg<li>{DAYS[n]}</ul>"),
+        {"name": "Copper kettle", "maker": "Ames", "weight": "2 kg"},
+        {"maker": but(MAKERS, 1, 4), "weight": [f"{n + 2} kg" for n in EVERY]},
+    ),
     "values that other rows share": Case(
         each(lambda n: f"<li><b>{{maker}}</b> <i>{DAYS[n // 3]}</i> <u>{{name}}</u></li>"),
         {"maker": "Ames", "day": DAYS[1]},

@@ -4,7 +4,7 @@ import pytest
 
 from otto_dsl.core.errors import CommandError
 from tests.authoring.learn.learner import learn
-from tests.authoring.learn.pages import CARD, CASES, EVERY, FIRST, MAKERS, NAMES, each
+from tests.authoring.learn.pages import CARD, CASES, EVERY, FIRST, MAKERS, NAMES, PRICES, each
 
 LIST = "https://shop.test/list"
 PAGES = {"1": [0, 1, 2], "2": [3, 4, 5], "3": [6]}
@@ -114,6 +114,21 @@ def test_a_link_that_may_do_something_is_listed_but_never_opened(run, web):
     with pytest.raises(CommandError):
         learn(run, LIST, {"name": "Copper kettle", "maker": "Ames"})
     assert web.requests_to("https://shop.test/p/*") == []
+
+
+def test_a_class_that_every_row_has_today_is_not_relied_on(run, web):
+    card = CARD.replace("class=price", "class='overdue amount'")
+    learnt = learn(run, web.page(LIST, each(card)), FIRST)
+    web.page(LIST, each(card.replace("overdue", "")))
+    assert [row["price"] for row in learnt.run()] == PRICES
+
+
+def test_a_long_list_keeps_its_unusual_rows_and_drops_its_adverts(run, web):
+    cards = [f"<div class=card><h3>Item {n}</h3><b class=price>${n}</b></div>" for n in range(300)]
+    cards[250] = cards[250].replace("<b class=price>", "<s class=price>$999</s> <b class='price sale'>")
+    cards[280] += "<div class='card ad'><h3>Buy boots</h3><b class=price>$1</b></div>"
+    rows = learn(run, web.page(LIST, "".join(cards)), {"name": "Item 7", "price": "$7"}).shown
+    assert rows == [{"name": f"Item {n}", "price": n} for n in range(300)]
 
 
 def test_values_of_different_rows_are_refused(run, web):

@@ -7,8 +7,7 @@ import {
   markupSimilarity,
   pathSimilarity,
 } from "../suggest/element_similarity.js";
-
-import { highest } from "./row_targets.js";
+import { highest } from "./parts.js";
 
 /** @typedef {import("./parts.js").Part} Part */
 /** @typedef {import("./examples.js").Pick} Pick */

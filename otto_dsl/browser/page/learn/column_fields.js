@@ -1,18 +1,18 @@
 // The field that reads one column: candidates are generated from the example, and scored in every row.
 
 import { partWith, saysName } from "./alignment.js";
+
 import { tableOf } from "./detect_rows.js";
-import { isForScreenReaders, isTick } from "./examples.js";
-import { formOf, isStruck, labelsOf, sayingTheSame, textOf } from "./parts.js";
+import { TICKED, isForScreenReaders, isTick } from "./examples.js";
+import { formOf, highest, isStruck, labelsOf, sayingTheSame, textOf } from "./parts.js";
 import { gist } from "../suggest/fingerprint.js";
-import { ancestry, childrenOf, kindOf } from "../suggest/element_similarity.js";
-import { COST_WEIGHT, highest, namesOf } from "./row_targets.js";
+import { ancestry, childrenOf, kindOf, placeOf } from "../suggest/element_similarity.js";
+import { COST_WEIGHT, namesOf } from "./row_targets.js";
 import { cssChoices, pathByPosition, simpleSelectors } from "../suggest/selectors.js";
-import { isTableRow, labelledValues } from "../extract/tables.js";
+import { columnIndex, isTableRow, labelledValues, valueLabelled } from "../extract/tables.js";
 import { findAll } from "../locate/targets.js";
 import { visibleText } from "../core/text.js";
 import { attribute, isShown } from "../extract/values.js";
-import { columnIndex, valueLabelled } from "../extract/tables.js";
 
 /** @typedef {import("./examples.js").Pick} Pick */
 /** @typedef {import("./detect_rows.js").RowSet} RowSet */
@@ -263,7 +263,7 @@ export function wayTo(element, row) {
 }
 
 /**
- * By being last, by what it follows, or by the heading in it.
+ * By its place from the end, by what it follows, by the heading in it, or by being ticked.
  * @param {Element} element
  * @param {Element} root
  */
@@ -272,10 +272,12 @@ function byNeighbours(element, root) {
   const tag = CSS.escape(element.localName);
   const outer = !parent || parent === root ? "" : simpleSelectors(parent)[0].css;
   const heading = tag === "a" && element.querySelector("h1, h2, h3, h4");
-  const isLast = before && !element.nextElementSibling;
+  const fromEnd = (parent?.childElementCount ?? 0) - placeOf(element);
+  const place = fromEnd === 1 ? ":last-child" : `:nth-last-child(${fromEnd})`;
   return [
     ...(heading ? [{ css: `a:has(${heading.localName})`, cost: 4 }] : []),
-    ...(isLast ? [{ css: `${outer} > ${tag}:last-child`.trim(), cost: COST.fromEnd }] : []),
+    { css: `${outer} > ${tag}${place}`.trim(), cost: COST.fromEnd + Math.min(fromEnd, 3) },
+    ...TICKED.filter((css) => element.matches(css)).map((css) => ({ css, cost: 4 })),
     ...namesOf(before ? [before] : []).map(({ css, cost }) => ({ css: `${css} + ${tag}`, cost: cost + 6 })),
   ];
 }

@@ -13,9 +13,9 @@ import {
 } from "./detect_rows.js";
 import { Template } from "./alignment.js";
 import { fold } from "./examples.js";
-import { sayingTheSame, textOf } from "./parts.js";
+import { highest, sayingTheSame, textOf } from "./parts.js";
 import { ancestry, commonAncestor } from "../suggest/element_similarity.js";
-import { COST_WEIGHT, highest, targetOfRows } from "./row_targets.js";
+import { COST_WEIGHT, targetOfRows } from "./row_targets.js";
 import { isMeaningful, simpleSelectors } from "../suggest/selectors.js";
 import { findList } from "../extract/rows.js";
 import { findAll } from "../locate/targets.js";
@@ -224,7 +224,7 @@ export function guessesFor(all, at) {
     if (at >= 0 && (!above || holdsAll(extentOf(head, layout === "run" ? "element" : layout), [all[0][at]])))
       return [];
     const set = new RowSet(head, layout, examples);
-    if (!set.hasExamples || set.extents.size < 2) return [];
+    if (!set.hasExamples) return [];
     const doubts = picksOf(set).map(([pick]) => pick?.doubt ?? 0);
     const prior =
       PRIOR.perDoubt ** (doubts.reduce((a, b) => a + b) / doubts.length) *
@@ -276,8 +276,10 @@ function withSkipped(set, skipped) {
   const says = (/** @type {Element} */ row, /** @type {string} */ text) =>
     set.extents.get(row)?.some((each) => fold(sourceText(each)).includes(fold(text)));
   const rows = [...set.extents.keys()];
-  const unwanted = rows.filter((row) => !set.templates.has(row) && skipped.some((text) => says(row, text)));
-  const models = unwanted
+  const unwanted = new Set(
+    rows.filter((row) => !set.templates.has(row) && skipped.some((text) => says(row, text))),
+  );
+  const models = [...unwanted]
     .slice(0, 3)
     .map((row) => ({ row, template: new Template(set.partsOf(row), [], []) }));
   const plain = new Template(set.partsOf(set.head), [], []);
@@ -290,7 +292,7 @@ function withSkipped(set, skipped) {
   return new Map(
     rows.map((row) => [
       row,
-      unwanted.includes(row)
+      unwanted.has(row)
         ? -rows.length
         : !set.templates.has(row) && isLikeUnwanted(row)
           ? -1
@@ -368,8 +370,8 @@ function sampleOf(set, rows) {
       .map(({ path, form }) => `${path.kinds[0].id}${form.isFigure}`)
       .join();
   const known = rows.filter((row) => set.extents.has(row));
-  const builds =
-    known.length > ROWS_SCORED ? [...Map.groupBy(known, buildOf).values()].map(([one]) => one) : [];
+  const standIns = known.length > ROWS_SCORED ? new Set(known.map(set.standInFor)) : [];
+  const builds = [...Map.groupBy(standIns, buildOf).values()].map(([one]) => one);
   return [...new Set([...set.templates.keys(), ...builds, ...known])].slice(0, ROWS_SCORED);
 }
 

@@ -3,7 +3,8 @@
 import { Template } from "./alignment.js";
 import { select } from "../core/css.js";
 import { remembered } from "../core/memo.js";
-import { partsOf, textOf } from "./parts.js";
+import { normalise } from "../core/text.js";
+import { highest, partsOf, textOf } from "./parts.js";
 import {
   BOILERPLATE,
   CELLS,
@@ -14,7 +15,7 @@ import {
   markupSimilarity,
   placeSimilarity,
 } from "../suggest/element_similarity.js";
-import { highest } from "./row_targets.js";
+
 import { Tables, isTableRow } from "../extract/tables.js";
 import { isShown } from "../extract/values.js";
 
@@ -43,11 +44,14 @@ const MAX_LEVELS = 14;
 const MAX_RUN = 8;
 const MAX_PICKS = 5;
 const ROWS_SAMPLED = 30;
+const LONG_LIST = 200;
+// The evidence for a row that is built like the example's and stands beside it, but shows no like value.
+const BARE_TWIN = 0.1;
 
 const tablesOf = remembered(() => new Tables());
 
-/** @param {Element} row */
-export const tableOf = (row) => tablesOf(document).around(row);
+/** @param {Element} element a table, or a part of one */
+export const tableOf = (element) => tablesOf(document).around(element);
 
 /** For each element, the picks at or below it. */
 const picksByHolder = remembered((/** @type {Pick[]} */ picks) => {
@@ -65,12 +69,29 @@ const regionOf = remembered((element) => {
   return parent.matches(BOILERPLATE) && !parent.parentElement?.closest(ITEMS) ? parent : regionOf(parent);
 });
 
+/** The markup without its words, figures and addresses. */
+const buildOf = remembered((/** @type {Element} */ element) =>
+  (element.outerHTML + (element.shadowRoot?.innerHTML ?? ""))
+    .replace(/ (?!class=|style=|hidden=|colspan=)[\w:-]+="[^"]*"/g, "")
+    .replace(/>[^<]+/g, (text) => (/\d/.test(text) ? ">9" : /\p{L}/u.test(text) ? ">a" : ">"))
+    .replace(/\d+/g, "9"),
+);
+
+/** @type {(element: Element) => string} */
+const wayOf = remembered((element) =>
+  ancestry(element)
+    .map((each) => kindOf(each).id)
+    .join(),
+);
+
 /** A guess at what the example's row is, with the elements that would then be rows too. */
 export class RowSet {
   /** @type {Map<Element, Part[]>} */
   #parts = new Map();
   /** @type {Map<Element, Match>} */
   #matches = new Map();
+  /** @type {Map<string, Element>} */
+  #standIns = new Map();
   #minPlace = 0;
   /** @type {Map<Element, Template>} */
   templates = new Map();
@@ -93,8 +114,8 @@ export class RowSet {
     // An example that stands alone, as a featured row does, says little about where the others are.
     this.#minPlace = rows.some((row) => row !== head && placeSimilarity(head, row) > 0.75) ? 0 : 0.65;
     this.sample = rows.filter((_, at) => at % Math.ceil(rows.length / ROWS_SAMPLED) === 0);
-    const sample = this.sample.map((row) => this.partsOf(row));
-    for (const example of examples) {
+    const sample = rows.length > 1 ? this.sample.map((row) => this.partsOf(row)) : [];
+    for (const example of rows.length > 1 || given ? examples : []) {
       const holdsIt = (/** @type {Element} */ row) => holdsAll(this.extents.get(row) ?? [], example);
       const row = this.templates.size ? rows.findLast((each) => each !== head && holdsIt(each)) : head;
       if (!row || !holdsIt(row)) break;
@@ -113,11 +134,27 @@ export class RowSet {
   }
 
   /**
-   * From -1 to 1: whether this is a row of the same list.
-   * @param {Element} row
+   * In a long list, the first of the rows that are built alike is judged for them all.
+   * @type {(row: Element) => Element}
    */
-  evidence(row) {
-    if (this.templates.has(row)) return 1;
+  standInFor = remembered((row) => {
+    const { previousElementSibling: before, parentElement: parent } = row;
+    if (this.extents.size < LONG_LIST || !parent) return row;
+    const build = (this.layout === "run" ? (this.extents.get(row) ?? []) : [row]).map(buildOf);
+    const headers = this.layout === "cells" && tableOf(row)?.names;
+    const isFirst = !before || !this.extents.has(before);
+    const key = [wayOf(parent), isFirst, headers, TOTAL.test(row.textContent.trim()), build].join();
+    if (!this.#standIns.has(key)) this.#standIns.set(key, row);
+    return this.#standIns.get(key) ?? row;
+  });
+
+  /**
+   * From -1 to 1: whether this is a row of the same list.
+   * @param {Element} candidate
+   */
+  evidence(candidate) {
+    if (this.templates.has(candidate)) return 1;
+    const row = this.standInFor(candidate);
     const { score, value } = this.match(row);
     // Of a row and a wrapper that have the same value, one is enough.
     const isRival = (/** @type {Element} */ each) =>
@@ -128,8 +165,9 @@ export class RowSet {
     return value && ancestry(value).some(isRival) ? -1 : Math.max(-1, Math.min(1, score));
   }
 
-  /** @param {Element} row */
-  match(row) {
+  /** @param {Element} candidate */
+  match(candidate) {
+    const row = this.standInFor(candidate);
     const match =
       this.#matches.get(row) ?? highest([...this.templates].map((each) => this.compare(row, ...each)));
     this.#matches.set(row, match);
@@ -149,8 +187,14 @@ export class RowSet {
     const shares = wanted.length ? found.map(({ score }) => score) : [1];
     const [best, count] = [Math.max(0, ...shares), wanted.length || 1];
     const values = found.map(({ part }) => part);
-    if (!parts.length || !best || this.#isHeading(row, best, values, template.picked))
-      return { score: -1, filled: 0 };
+    if (!parts.length || this.#isHeading(row, best, values, template.picked)) return { score: -1, filled: 0 };
+    if (!best) {
+      const isTwin = markupSimilarity(example, row) > 0.9 && this.#place(example, row) > 0.9;
+      return {
+        score: isTwin && isNamed(row) && template.similarity(parts) > 0.35 ? BARE_TWIN : -1,
+        filled: 0,
+      };
+    }
     const isAdvert = (/** @type {Element} */ each) => ADVERT.test(each.getAttribute("class") ?? "");
     const filled = shares.filter((share) => share > 0.2).length / count;
     const score =
@@ -179,7 +223,9 @@ export class RowSet {
   #isHeading(row, best, found, own) {
     const parts = this.partsOf(row);
     const isOneText = (/** @type {Part[]} */ all) => all.filter(({ form }) => form.length).length === 1;
-    if (isOneText(parts) && !isOneText(this.partsOf(this.head)) && best < 0.75) return true;
+    const isJustValue =
+      this.layout !== "run" && own.some(({ elements }) => textOf(elements[0]) === textOf(this.head));
+    if (isOneText(parts) && !isJustValue && best < 0.75) return true;
     if (TOTAL.test(textOf(row)) && isTableRow(row)) return true;
     const isCalledSo = (/** @type {Element} */ each) => /head/i.test(each.getAttribute("class") ?? "");
     if (isCalledSo(row) && !isCalledSo(this.head)) return true;
@@ -189,7 +235,10 @@ export class RowSet {
     const isFirst =
       this.layout !== "cells" && !this.extents.has(/** @type {Element} */ (row.previousElementSibling));
     const hasFigure = (/** @type {Part[]} */ all) => all.some(({ form }) => form.isFigure);
-    const lacksFigures = hasFigure(own) && !hasFigure(hasLink(this.head) ? found : parts);
+    const figures = this.partsOf(this.head).filter(({ form, isLeaf }) => isLeaf && form.isFigure);
+    const lacksFigures = hasFigure(own)
+      ? !hasFigure(hasLink(this.head) ? found : parts)
+      : figures.length > 1 && !hasFigure(parts);
     return (
       isFirst &&
       !hasLink(row) &&
@@ -236,7 +285,10 @@ export class RowSet {
     const all = [...new Set([...select(CSS.escape(head.localName), document), ...siblings])].filter(isShown);
 
     const twins = all.filter(
-      (each) => isNamed(head) && markupSimilarity(head, each) > 0.7 && contentSimilarity(head, each) > 0.6,
+      (each) =>
+        isNamed(head) &&
+        markupSimilarity(head, each) > 0.7 &&
+        (each === head || contentSimilarity(head, each) > 0.6),
     );
     // What stands between a row and its own values is a mere wrapper, and no reply.
     const inner = twins.filter((each) => each !== head && head.contains(each));
@@ -269,7 +321,10 @@ export function rowCandidates(example) {
     const spread = Math.log2(
       1 + Math.min(...example.map((picks) => picksByHolder(picks).get(way[height])?.length ?? 1)),
     );
-    const size = example.length > 1 ? Math.log2(2 + textOf(way[height]).length) / 2 : 0;
+    const size =
+      example.length > 1
+        ? Math.log2(2 + Math.min(300, normalise(way[height].textContent.slice(0, 3000)).length)) / 2
+        : 0;
     return { way, height, doubt: doubt + spread + size + (regionOf(element) ? 1 : 0) };
   });
   /** @type {Map<string, Set<Element>>} */

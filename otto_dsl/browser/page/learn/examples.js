@@ -23,7 +23,8 @@ import { isDisplayed } from "../core/visibility.js";
 
 /** @typedef {{node: Text, start: number, end: number}} Run a text node's place in the page's text */
 
-export const TICK = /check(?!box)|tick(?!e)|success|\byes\b/i;
+export const TICKED = ["input:checked", "img[alt=true i]", "img[alt=yes i]"];
+const TICK = /check(?!box)|tick(?!e)|success|\byes\b/i;
 const SAYS_YES = /^(yes|true|tick|[✓✔☑✅])/iu;
 const DOUBT = { ownText: 0.5, part: 1.3, attribute: 1.5, mention: 1.5, unseen: 1 };
 const HOLDS_VALUE = /^(data-.*|href|src|id|title|alt|aria-label|datetime|content|value)$/;
@@ -172,13 +173,16 @@ export class PageText {
  * @returns {Pick[]}
  */
 export function ticksIn(root) {
-  const ticks = select("i, span:empty, svg, img", root).filter((icon) => isTick(icon) && isDisplayed(icon));
+  const ticks = select("i, span:empty, svg, img, input", root).filter(
+    (icon) => isTick(icon) && isDisplayed(icon),
+  );
   return ticks.map((element) => ({ element, exists: true }));
 }
 
 /** @param {Element} icon */
 export function isTick(icon) {
-  return !icon.textContent?.trim() && TICK.test(icon.getAttribute("class") ?? "");
+  const isNamedSo = icon.localName !== "input" && TICK.test(icon.getAttribute("class") ?? "");
+  return icon.matches(TICKED.join()) || (isNamedSo && !icon.textContent?.trim());
 }
 
 /**

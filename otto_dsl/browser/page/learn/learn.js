@@ -165,9 +165,9 @@ function leadsSomewhere(link) {
  */
 function exactTimeOf({ element, attr, name }) {
   if (attr || textOf(element).length > 40) return undefined;
-  const around = ancestry(element, 4).filter(
-    (each) => textOf(each).length < 60 && !each.matches("tr, li, article"),
-  );
+  const above = ancestry(element, 4);
+  const end = above.findIndex((each) => each.matches("tr, li, article") || textOf(each).length >= 60);
+  const around = end < 0 ? above : above.slice(0, end);
   const holders = [...around, ...findAll("*", element)];
   const times = holders.flatMap((each) =>
     each

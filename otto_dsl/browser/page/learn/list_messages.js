@@ -1,6 +1,6 @@
 // What a page says and offers around a list: how long it is, how it goes on, and that it is empty.
 
-import { textOf } from "./parts.js";
+import { remembered } from "../core/memo.js";
 import { buttonsOfCover } from "../suggest/near_misses.js";
 import { nextFor } from "../suggest/detect_next.js";
 import { ancestry } from "../suggest/element_similarity.js";
@@ -35,12 +35,9 @@ const MAX_MESSAGE = 150;
 export function statedCounts(rows) {
   const inList = new Set(rows);
   const numbersIn = (/** @type {RegExp} */ pattern) =>
-    messagesWith(/\d/, /\p{L}{2}/u).flatMap((element) => {
-      const found = pattern.exec(textOf(element));
-      return found && !ancestry(element).some((each) => inList.has(each))
-        ? [found.slice(1).map((each) => Number(each?.replace(/\D/g, "")))]
-        : [];
-    });
+    messagesLike(pattern)
+      .filter(({ element }) => !ancestry(element).some((each) => inList.has(each)))
+      .map(({ found }) => found.slice(1).map((each) => Number(each?.replace(/\D/g, ""))));
   const [ranges, totals] = [numbersIn(RANGE), numbersIn(TOTAL)];
   const stated = new Set((ranges.length ? ranges : totals).map((numbers) => numbers.at(-1)));
   // Several different totals are those of categories or filters.
@@ -61,36 +58,28 @@ export function continuation(target, fields) {
 
 /** The short texts that could say that nothing was found. Those of a page that has rows say something else. */
 export function emptyMessages() {
-  return messagesWith(SAYS_NOTHING_FOUND, /\p{L}{2}/u).map((element) => normalise(element.textContent ?? ""));
+  return messagesLike(SAYS_NOTHING_FOUND).map(({ found }) => found.input);
 }
 
-/**
- * The shown elements with a short text that matches both patterns, in a node of their own or in a child.
- * @param {RegExp} pattern
- * @param {RegExp} words
- */
-function messagesWith(pattern, words) {
-  /** @type {Set<Element>} */
-  const found = new Set();
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+/** The short text of each element that has words of its own. */
+const shortTextsIn = remembered((/** @type {Element} */ root) => {
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode());) {
-    const { parentElement: parent, nodeValue: text } = node;
-    if (
-      !parent ||
-      !text ||
-      text.length > 4 * MAX_MESSAGE ||
-      !words.test(text) ||
-      parent.childElementCount > 6
-    )
-      continue;
-    if (
-      !parent.matches("script, style") &&
-      pattern.test(textOf(parent)) &&
-      textOf(parent).length < MAX_MESSAGE
-    )
-      found.add(parent);
+    const parent = node.parentElement;
+    if (!parent || !/\p{L}{2}/u.test(node.nodeValue ?? "") || parent.childElementCount > 6) continue;
+    if (parent.textContent.length < 4 * MAX_MESSAGE) texts.set(parent, normalise(parent.textContent));
   }
-  return [...found].filter(isDisplayed);
+  return [...texts].filter(([, text]) => text.length < MAX_MESSAGE);
+});
+
+/** @param {RegExp} pattern */
+function messagesLike(pattern) {
+  return shortTextsIn(document.body).flatMap(([element, text]) => {
+    const found = pattern.exec(text);
+    return found && isDisplayed(element) ? [{ element, found }] : [];
+  });
 }
 
 /**

@@ -194,3 +194,11 @@ export function sayingTheSame(element) {
   const end = all.findIndex((each) => each !== element && saysMore(each));
   return end < 0 ? all : all.slice(0, end);
 }
+
+/**
+ * @template {{score: number}} T
+ * @param {T[]} choices
+ */
+export function highest(choices) {
+  return choices.reduce((a, b) => (b.score > a.score ? b : a));
+}

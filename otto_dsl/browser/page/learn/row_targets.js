@@ -1,10 +1,11 @@
 // The target that matches the likely rows, and nothing else.
 
 import { remembered } from "../core/memo.js";
+import { tableOf } from "./detect_rows.js";
+import { highest } from "./parts.js";
 import { ancestry, childrenOf, commonAncestor } from "../suggest/element_similarity.js";
 import { cssChoices, pathByPosition, simpleSelectors } from "../suggest/selectors.js";
-import { findList } from "../extract/rows.js";
-import { isTable } from "../extract/tables.js";
+import { isTable, isTableRow } from "../extract/tables.js";
 import { asMapping, findAll } from "../locate/targets.js";
 import { isShown } from "../extract/values.js";
 
@@ -15,6 +16,8 @@ import { isShown } from "../extract/values.js";
 // What one unit of a target's cost is worth, where one row or one value is worth 1.
 export const COST_WEIGHT = 0.02;
 const COST = { bareTag: 3, narrowing: 1.5, path: 22 };
+// As in [data-author=ann], which says nothing about the kind of row.
+const ROWS_OWN_DATA = /^\[data-(?![\w-]*(test|qa|cy|type|kind|role|component|module|view|slot))[\w-]+=/;
 const SELECTORS_TRIED = 30;
 const SELECTORS_NARROWED = 4;
 const MAX_NARROWINGS = 3;
@@ -22,9 +25,14 @@ const MAX_KINDS = 3;
 
 const shownMatches = remembered((/** @type {string} */ key) => {
   const [target, byColumns] = JSON.parse(key);
-  return byColumns
-    ? findList(target, [{ name: "", column: "column 1" }]).elements
-    : findAll(target).filter(isShown);
+  const shown = findAll(target).filter(isShown);
+  const rowsOf = (/** @type {Element} */ each) =>
+    isTable(each)
+      ? (tableOf(each)?.body ?? [])
+      : isTableRow(each) && !tableOf(each)?.cells.has(each)
+        ? []
+        : each;
+  return byColumns ? shown.flatMap(rowsOf) : shown;
 });
 
 /**
@@ -47,8 +55,19 @@ export function targetOfRows(example, evidence, values, { headers, skipped = [] 
   const wanted = [...evidence].flatMap(([row, weight]) => (weight > 0 ? [row] : []));
   const isClean = (/** @type {string} */ target) => !tried({ target, cost: 0 }).strays.length;
   const choices = [...selectorsFor(example, wanted), ...ofEachKind(wanted, isClean)];
-  const plain = choices.map(({ css, cost }) => tried({ target: css, cost: cost + (headers ? 3 : 0) }));
-  let best = highest([...plain, ...(headers ? tableTargets(example, headers) : []).map(tried)]);
+  const candidates = [
+    ...choices.map(({ css, cost }) => ({ target: css, cost: cost + (headers ? 3 : 0), isTable: false })),
+    ...(headers ? tableTargets(example, headers) : []).map((each) => ({ ...each, isTable: true })),
+  ].sort((a, b) => a.cost - b.cost);
+  const possible = wanted.reduce((sum, row) => sum + (evidence.get(row) ?? 0), 0);
+  const plain = [];
+  let best = tried(candidates[0]);
+  for (const candidate of candidates) {
+    if (possible - COST_WEIGHT * candidate.cost < best.score) break;
+    const result = tried(candidate);
+    best = highest([best, result]);
+    if (!candidate.isTable) plain.push(result);
+  }
   const promise = (/** @type {typeof best} */ each) =>
     each.gain - COST_WEIGHT * 2 * Math.log2(1 + each.strays.length);
   for (let wide of plain.sort((a, b) => promise(b) - promise(a)).slice(0, SELECTORS_NARROWED)) {
@@ -63,14 +82,6 @@ export function targetOfRows(example, evidence, values, { headers, skipped = [] 
     }
   }
   return best;
-}
-
-/**
- * @template {{score: number}} T
- * @param {T[]} choices
- */
-export function highest(choices) {
-  return choices.reduce((a, b) => (b.score > a.score ? b : a));
 }
 
 /**
@@ -179,7 +190,7 @@ function tableTargets(row, headers) {
 export function namesOf(elements) {
   const names = elements
     .flatMap(simpleSelectors)
-    .filter(({ css }) => !/^[\w-]+[.#[]|^(div|span|html|body)$/.test(css))
+    .filter(({ css }) => !/^[\w-]+[.#[]|^(div|span|html|body)$/.test(css) && !ROWS_OWN_DATA.test(css))
     .sort((a, b) => a.cost - b.cost);
   return [...new Map(names.map((name) => [name.css, name])).values()].slice(0, 40);
 }

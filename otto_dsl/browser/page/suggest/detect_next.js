@@ -59,12 +59,14 @@ function controlAfter(rows) {
   const allRows = new Set(rows);
   const list = commonAncestor([rows[0], rows[rows.length - 1]]);
   const candidates = select(CONTROLS, document)
+    .filter((control) => !ancestry(control).some((each) => allRows.has(each)))
     .map((control) => ({ control, score: evidenceOfNext(control), words: control.textContent?.trim() }))
     .filter(({ control, score }) => score > 0 && isVisible(control) && isEnabled(control));
   // A pager stands above the list, below it or both. What stands more often belongs to each row.
+  const byWords = Map.groupBy(candidates, ({ words }) => words);
   const scored = candidates
-    .filter(({ words }) => !words || candidates.filter((other) => other.words === words).length <= 2)
-    .filter(({ control }) => !ancestry(control).some((each) => allRows.has(each) || isWidget(each, list)))
+    .filter(({ words }) => !words || (byWords.get(words)?.length ?? 0) <= 2)
+    .filter(({ control }) => !ancestry(control).some((each) => isWidget(each, list)))
     .filter(({ control }) => isPageLink(control) || textBetween(rows, control) < TEXT_BEFORE_PAGER)
     .map(({ control, score }) => {
       const levels = ancestry(list).indexOf(commonAncestor([list, control]));

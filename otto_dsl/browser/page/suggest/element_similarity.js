@@ -2,6 +2,7 @@
 
 import { remembered } from "../core/memo.js";
 import { TEST_ID_ATTRIBUTES } from "../locate/targets.js";
+import { idStemOf } from "./selectors.js";
 import { shadowRootOf } from "../core/tree.js";
 
 export const CELLS = "td, th, [role=cell], [role=gridcell]";
@@ -148,10 +149,12 @@ function tokensOf(element) {
     .map((name) =>
       NAMING_ATTRIBUTES.has(name) ? `${name}=${element.getAttribute(name)?.replace(/\d+/g, "")}` : name,
     );
+  const stem = idStemOf(element);
   // A class counts twice: whole, and by its first word, which `price` shares with `price-sale`.
   return [
     ...classes.flatMap((name) => [`.${name}`, `~${/^[a-z]{3,}(?=[-_])/i.exec(name) ?? name}`]),
     ...attributes,
+    ...(stem ? [`#${stem}`] : []),
   ].sort();
 }
 

@@ -22,6 +22,9 @@ const COST = {
 
 const STATE =
   /^(is|has|ng|v)-|(^|[-_])(active|selected|current|checked|disabled|focus\w*|hover\w*|open|opened|closed|expanded|collapsed|visible|hidden|show|loaded|loading|odd|even|first|last|dirty|valid|invalid|hydrated)$/i;
+// These say how a value stands today. Every row may have one, and still lose it tomorrow.
+const CONDITION =
+  /(^|[-_])(overdue|expired|late|winner|loser|won|lost|success|danger|warning|error|unread|new|featured|pinned|done|completed|pending|paid|unpaid|positive|negative|up|down|online|offline|red|green|gr[ae]y|muted|small|large|center|strong)$/i;
 const STYLING =
   /[:[/]|^-|^([mp][trblxyse]?|[whzd]|min|max|gap|space|col|cols|text|font|bg|border|rounded|shadow|flex|grid|items|justify|align|self|leading|tracking|overflow|opacity|cursor|top|left|right|bottom|inset|float|pull|size|line|whitespace|break|object|transition|duration|fa|t)(-|$)|^(block|inline.*|relative|absolute|fixed|sticky|truncate|clearfix|bold|underline|uppercase|group|grow|shrink.*|[mp][trblhv]?\d)$/;
 const CSS_MODULE = /^([A-Za-z][\w-]*?[A-Za-z]_{2,3})[\w-]{5,8}$/;
@@ -56,6 +59,15 @@ export function isMeaningful(name) {
 }
 
 /**
+ * "post_" of "post_123", which the same part of each row shares.
+ * @param {Element} element
+ */
+export function idStemOf(element) {
+  const stem = /^([a-z][a-z_-]{3,})\d{3,}$/i.exec(builtIn(element, "id"))?.[1];
+  return stem && isMeaningful(stem) ? stem : null;
+}
+
+/**
  * Selectors of one part that match the element, best first. They may match others too.
  * @param {Element} element
  * @returns {Choice[]}
@@ -70,13 +82,15 @@ export function simpleSelectors(element) {
     choices.push({ css, cost }, { css: tag + css, cost: cost + 0.3 });
   const id = builtIn(element, "id");
   if (isMeaningful(id)) add(`#${id}`, COST.id);
+  else if (idStemOf(element)) add(`[id^=${idStemOf(element)}]`, COST.attribute);
   const classes = [...element.classList].filter((name) => !STATE.test(name));
-  const meaningful = classes.filter((name) => isMeaningful(name) && !STYLING.test(name));
+  const isStyling = (/** @type {string} */ name) => STYLING.test(name) || CONDITION.test(name);
+  const meaningful = classes.filter((name) => isMeaningful(name) && !isStyling(name));
   for (const name of classes) {
     const stem = CSS_MODULE.exec(name)?.[1];
     if (meaningful.includes(name)) add(`.${name}`, COST.meaningfulClass + (name.includes("--") ? 0.5 : 0));
     else if (stem) add(`[class*=${stem}]`, COST.attribute);
-    else add(`.${CSS.escape(name)}`, STYLING.test(name) ? COST.stylingClass : COST.generated);
+    else add(`.${CSS.escape(name)}`, isStyling(name) ? COST.stylingClass : COST.generated);
   }
   if (meaningful.length > 1) add(`.${meaningful[0]}.${meaningful[1]}`, COST.meaningfulClass + 1);
   for (const { name, value } of element.attributes) {
