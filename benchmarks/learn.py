@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -69,7 +70,7 @@ def _shows_day(text: str, day: date) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"[\s\u200b\u200e\xad]", "", text).lower()
+    return re.sub(r"[\s\u200b\u200e\xad]", "", unicodedata.normalize("NFKC", text)).lower()
 
 
 def first_difference(rows: Rows, expected: Rows) -> str | None:
@@ -139,7 +140,10 @@ def autoscraper_tool() -> Iterator[Tool]:
 
     def tool(examples: dict[str, str], pages: list[str]) -> Iterator[Rows]:
         scraper = AutoScraper()
-        scraper.build(html=pages[0], wanted_dict={name: [text] for name, text in examples.items()})
+        try:
+            scraper.build(html=pages[0], wanted_dict={name: [text] for name, text in examples.items()})
+        except ValueError as error:
+            raise Refused("unreadable page", str(error)) from error
         names = {rule["stack_id"]: rule["alias"] for rule in scraper.stack_list}
         if set(names.values()) != set(examples):
             raise Refused("no rule", "a value was not found")
