@@ -47,9 +47,10 @@ def _new_command(call: Call) -> Learnt:
             call, page, {"examples": examples, "skipped": call.payload["skip"]} if examples else None
         )
         reading, table = _chosen(call, search)
-        onward = exploring.continuation(call, page, search, reading)
         if call.payload["firstPage"]:
-            onward = codegen.Continuation()
+            onward = codegen.Continuation(is_declined=True)
+        else:
+            onward = exploring.continuation(call, page, search, reading)
         draft = codegen.Draft(url, search.facts, table, onward)
         if search.absent:
             draft.details = exploring.details(call, tab, search, table, reading["link"], reading["example"])

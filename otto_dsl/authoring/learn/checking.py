@@ -82,18 +82,18 @@ def check(call: Call, file: Path, text: str, table: Table) -> Trial:
 def _read(call: Call, count: int, pages: int, run: Run, step: Step) -> Trial:
     """`count` is the number of rows on the first page."""
     options = copy(step.options)
-    options["maxPages"] = pages
+    options["maxPages"] = min(pages, run.option(step, "maxPages", pages))
     if any(walk(options["fields"])):
         options.setdefault("where", Template(f"${{{{ (index - 1) % {count} < {DETAILS_TRIED} }}}}"))
         options["limit"], count = 2 * DETAILS_TRIED, min(count, DETAILS_TRIED)
     start = run.browser.url()
     result = VERBS["extract"].run(run, replace(step, options=options))
     rows: list[Row] = result if isinstance(result, list) else [result]
-    if "next" in options and pages > 1 and len(rows) <= count:
-        url, status = run.browser.url(), run.browser.tab().status or 200
+    if "next" in options and options["maxPages"] > 1 and len(rows) <= count:
+        url, loaded = run.browser.url(), run.browser.tab().window.root.traffic.page
         if (
             url != start
-            and status < 400
+            and not (loaded and (loaded.status or 0) >= 400)
             and not run.browser.page().query(plan_of(run, step).target, run.deadline)
         ):
             raise _refusal(f"The next page, {url}, has no rows like those of this page.")

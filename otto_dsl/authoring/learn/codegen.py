@@ -29,6 +29,7 @@ class Continuation(NamedTuple):
     dismiss: str | Options | None = None  # the button of a banner that covers `next`
     total: int | None = None
     scroll: bool = False
+    is_declined: bool = False  # the person wants the first page alone
 
 
 class Details(NamedTuple):
@@ -61,6 +62,7 @@ def command_for(draft: Draft) -> dict[str, Any]:
         "empty": draft.empty,
         "next": yaml_writer.target(onward.next),
         "scroll": onward.scroll,
+        "maxPages": onward.is_declined and 1,
         "limit": goes_on and yaml_writer.expression("input.limit"),
         "as": "rows",
     }

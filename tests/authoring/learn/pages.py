@@ -556,6 +556,16 @@ CASES = {
         {"name": "Copper kettle", "maker": "Ames", "weight": "2 kg"},
         {"maker": but(MAKERS, 1, 4), "weight": [f"{n + 2} kg" for n in EVERY]},
     ),
+    "two featured rows above the list": Case(
+        "".join(
+            f"<div class={kind}>"
+            + each(f"<div class={kind}-box>{CARD.replace('</div>', '<i>{maker}</i></div>')}</div>", part)
+            + "</div>"
+            for kind, part in (("top", EVERY[:2]), ("rest", EVERY[2:]))
+        ),
+        FIRST_WITH_MAKER,
+        WITH_MAKER,
+    ),
     "values that other rows share": Case(
         each(lambda n: f"<li><b>{{maker}}</b> <i>{DAYS[n // 3]}</i> <u>{{name}}</u></li>"),
         {"maker": "Ames", "day": DAYS[1]},

@@ -66,6 +66,11 @@ def test_a_command_that_fails_on_the_second_page_is_refused(run, web, second):
     assert column(learn(run, LIST, FIRST, firstPage=True).run(), "name") == NAMES[:3]
 
 
+def test_a_next_link_that_brings_nothing_new_is_a_warning(otto, web):
+    web.route(LIST, lambda request: each(CARD) + NEXT)
+    assert "could not check the second page" in otto.plain("learn", LIST, "name=Copper kettle").stderr
+
+
 def test_a_stated_total_that_the_command_does_not_reach_is_reported(otto, web):
     web.page(LIST, f"<p>Showing 1–7 of 230</p><div>{each(CARD)}</div>")
     printed = otto.plain("learn", LIST, "name=Copper kettle")

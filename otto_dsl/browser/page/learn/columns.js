@@ -51,6 +51,7 @@ const PRIOR = {
 // Rows with less evidence than this, for or against, and columns whose scores are this close, are in doubt.
 const MARGIN = { row: 0.25, cost: 3, column: 0.2, table: 0.15 };
 const SETS_SCORED = 6;
+const USUAL_ROWS = 30;
 const ROWS_SCORED = 60;
 
 /**
@@ -64,8 +65,9 @@ export function readingsOf(examples, { skipped = [], counts = [] } = {}) {
   guesses.sort((a, b) => b.estimate - a.estimate);
   /** @type {Reading[][]} */
   const tables = [];
-  for (const { set, prior, estimate, heading } of guesses.slice(0, SETS_SCORED)) {
-    if (tables.some(([{ score }]) => score > estimate / (1 - MARGIN.table))) break;
+  for (const { set, prior, estimate, heading } of guesses) {
+    const isBeaten = tables.some(([{ score }]) => score > estimate / (1 - MARGIN.table));
+    if (isBeaten || tables.length === SETS_SCORED) break;
     const evidence = withSkipped(set, skipped);
     const flipped = new Map(
       [...evidence].map(([row, value]) => [row, Math.abs(value) < MARGIN.row ? -2 * value : value]),
@@ -85,7 +87,7 @@ export function readingsOf(examples, { skipped = [], counts = [] } = {}) {
         if (heading && !above) return [];
         const fit = columns.reduce((sum, each) => sum + each.fit, 0) / columns.length;
         const worth =
-          Math.sqrt(Math.max(0, (worthOf(set, rows) - COST_WEIGHT * cost) * fit)) *
+          scoreOfRows(Math.max(0, (worthOf(set, rows) - COST_WEIGHT * cost) * fit)) *
           prior *
           PRIOR.named ** (columns.filter(({ isNamed }) => isNamed).length / columns.length) *
           (counts.includes(rows.length) ? PRIOR.statedCount : 1);
@@ -214,7 +216,7 @@ export function columnIn({ set, rows }, pick) {
  * @param {Example[]} all
  * @param {number | null} at the column that is a heading above the rows, or -1
  */
-export function guessesFor(all, at) {
+function guessesFor(all, at) {
   if (at === null) return [];
   const examples = all.map((example) => example.filter((_, column) => column !== at));
   return rowCandidates(examples[0]).flatMap(({ head, layout }) => {
@@ -237,9 +239,17 @@ export function guessesFor(all, at) {
       set,
       set.sample.filter((row) => set.evidence(row) > 0),
     );
-    const estimate = Math.sqrt((sum * set.extents.size) / set.sample.length) * prior;
+    const estimate = scoreOfRows((sum * set.extents.size) / set.sample.length) * prior;
     return [{ set, prior, estimate, heading: above && { pick: above, at } }];
   });
+}
+
+/**
+ * Past a usual page of rows, more of them say little: a page may also list 700 users who are online.
+ * @param {number} count
+ */
+function scoreOfRows(count) {
+  return Math.sqrt(count > USUAL_ROWS ? USUAL_ROWS * (1 + Math.log(count / USUAL_ROWS)) : count);
 }
 
 /**
@@ -251,12 +261,12 @@ function worthOf(set, rows) {
   let sum = 0;
   for (const group of Map.groupBy(rows, (row) => row.parentNode).values()) {
     const isWhole = (/** @type {Element} */ row) => set.extents.has(row) && set.match(row).filled === 1;
-    const isList = group.filter(isWhole).length > 1;
+    const wholes = group.filter(isWhole).length;
     for (const row of group) {
       const evidence = set.extents.has(row) ? set.evidence(row) : -1;
       sum +=
         Math.min(1, 2 * evidence) *
-        (isWhole(row) ? (isList ? 1 : 0.92) : isList || evidence < 0 ? 0.3 : -0.05);
+        (isWhole(row) ? (wholes > 1 ? 1 : 0.92) : wholes !== 1 || evidence < 0 ? 0.3 : -0.05);
     }
   }
   return Math.max(0.5, sum);

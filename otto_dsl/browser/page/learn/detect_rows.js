@@ -111,8 +111,9 @@ export class RowSet {
     this.extents = new Map(likes.map((row) => [row, extentOf(row, layout, new Set())]));
     if (layout === "run") this.extents = runsOf(likes, head, examples[0], Boolean(given));
     const rows = [...this.extents.keys()];
-    // An example that stands alone, as a featured row does, says little about where the others are.
-    this.#minPlace = rows.some((row) => row !== head && placeSimilarity(head, row) > 0.75) ? 0 : 0.65;
+    // An example that stands alone or in a pair, as featured rows do, says little about where the others are.
+    const isBeside = (/** @type {Element} */ row) => row !== head && placeSimilarity(head, row) > 0.75;
+    this.#minPlace = rows.find(isBeside) === rows.findLast(isBeside) ? 0.65 : 0;
     this.sample = rows.filter((_, at) => at % Math.ceil(rows.length / ROWS_SAMPLED) === 0);
     const sample = rows.length > 1 ? this.sample.map((row) => this.partsOf(row)) : [];
     for (const example of rows.length > 1 || given ? examples : []) {
@@ -337,8 +338,12 @@ export function rowCandidates(example) {
     for (const each of way.slice(0, height + MAX_LEVELS).filter((one) => !one.matches("html, body"))) {
       const table = isTableRow(each) ? tableOf(each) : null;
       const hasHeaders = table?.names.some((name) => !/^column \d+$/.test(name));
-      if (table && (hasHeaders || !holdsAll([each], example)) && holdsAll(extentOf(each, "cells"), example))
-        found.get("cells")?.add(each);
+      // A grid may draw a row in several parts, of which one stands for the row.
+      const holdsAnchor = (/** @type {Element} */ row) =>
+        extentOf(row, "cells").some((cell) => way.includes(cell));
+      const row = (!table?.cells.has(each) && table?.body.find(holdsAnchor)) || each;
+      if (table && (hasHeaders || !holdsAll([row], example)) && holdsAll(extentOf(row, "cells"), example))
+        found.get("cells")?.add(row);
       else if (holdsAll([each], example)) found.get("element")?.add(each);
     }
     /** @type {Element | null} */
