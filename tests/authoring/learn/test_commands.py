@@ -46,8 +46,15 @@ def test_the_command_gives_the_rows_that_were_shown(run, web, name):
             f"<button onclick=\"location = '?page={page + 1}'\" {'disabled' * (page == 3)}>"
             "<svg width=9 height=9 data-icon=angle-right></svg></button></div>"
         ),
+        lambda page: (
+            f"<a class='wide go-back' href=?page={page - 1}>Zpět</a>" * (page > 1)
+            + f"<a class='wide go--next' href=?page={page + 1}>Na {page + 1}</a>" * (page < 3)
+        ),
+        lambda page: (
+            f"<p><a title=Next href=?page={page + 1}></a></p>" * (page < 3) + "<a href=#>More ...</a>"
+        ),
     ],
-    ids=["link", "numbers alone", "a link with an icon", "a button with an icon"],
+    ids=["link", "numbers alone", "a link with an icon", "a button with an icon", "shared class", "no size"],
 )
 def test_the_next_page_is_followed(run, web, pager):
     def page(request):

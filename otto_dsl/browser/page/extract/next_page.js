@@ -9,14 +9,14 @@ import { Scroller } from "./scroller.js";
 import { findAll } from "../locate/targets.js";
 import { normalise, visibleText } from "../core/text.js";
 import { closest, innermost } from "../core/tree.js";
-import { isEnabled, isVisible } from "../core/visibility.js";
+import { isDisplayed, isEnabled, isVisible } from "../core/visibility.js";
 
 /**
  * Null when there is none that can be used. A button has no `href`.
  * @param {import("../locate/targets.js").Target} target
  */
 export function inspectNext(target) {
-  const usable = innermost(findAll(target).filter(isVisible)).map(controlOf).filter(isUsable);
+  const usable = innermost(findAll(target).filter(isOffered)).map(controlOf).filter(isUsable);
   if (!usable.length) return null;
   // A pager above the list and its copy below are one choice.
   if (new Set(usable.map((each) => addressOf(each) ?? normalise(visibleText(each)))).size > 1) {
@@ -30,6 +30,16 @@ export function inspectNext(target) {
     );
   }
   return { ref: refOf(usable[0]), href: addressOf(usable[0]) };
+}
+
+/**
+ * A link that is only an icon has no size while the icon's font or picture is missing.
+ * @param {Element} element
+ */
+export function isOffered(element) {
+  return (
+    isVisible(element) || (element.matches("a[href]") && !element.textContent.trim() && isDisplayed(element))
+  );
 }
 
 /**

@@ -3,7 +3,7 @@
 import { select } from "../core/css.js";
 import { targetFor } from "./generate_target.js";
 import { saysNext, wordsAlone } from "../extract/next_words.js";
-import { inspectNext } from "../extract/next_page.js";
+import { inspectNext, isOffered } from "../extract/next_page.js";
 import { ancestry, commonAncestor } from "./element_similarity.js";
 import { elementOf } from "../core/refs.js";
 import { nameOf } from "../locate/roles.js";
@@ -24,6 +24,7 @@ const SAYS_MORE = new RegExp(`^(${MORE_WORDS}|(load|show) \\d+ more)( \\p{L}+)?$
 const ARROW = /^[›»>→⟩❯▶►]$/;
 // An icon font may also draw the arrow from such a name in the text.
 const FORWARD_ICON = /(chevron|angle|arrow|caret)[\W_]?(right|forward)|navigate_next/i;
+const NAMED_NEXT = /next(?![a-z])|load-?_?more/i;
 const NOT_THE_LIST = /carousel|slide|swiper|gallery|calendar|datepicker/i;
 const PAGE_ADDRESS = /[?&](p|pg|page\w*|start|offset|after|cursor)=|\/page[/-]?\d/i;
 const TEXT_BEFORE_PAGER = 600;
@@ -61,7 +62,7 @@ function controlAfter(rows) {
   const candidates = select(CONTROLS, document)
     .filter((control) => !ancestry(control).some((each) => allRows.has(each)))
     .map((control) => ({ control, score: evidenceOfNext(control), words: control.textContent?.trim() }))
-    .filter(({ control, score }) => score > 0 && isVisible(control) && isEnabled(control));
+    .filter(({ control, score }) => score > 0 && isOffered(control) && isEnabled(control));
   // A pager stands above the list, below it or both. What stands more often belongs to each row.
   const byWords = Map.groupBy(candidates, ({ words }) => words);
   const scored = candidates
@@ -100,7 +101,7 @@ function evidenceOfNext(control) {
       (/^more/i.test(words[0]) ? 2 : 2.75),
     ARROW.test(said[0] ?? "") && (said[0] === "»" ? 2 : 2.25),
     !leadsElsewhere && (iconOf(control).length > 0 || FORWARD_ICON.test(said[0] ?? "")) && 2.25,
-    /next(?![a-z])|load-?_?more/i.test(names.replace("__next", "")) && 2,
+    NAMED_NEXT.test(names.replace("__next", "")) && 2,
   ].map(Number);
   return Math.max(...signs) + signs.filter(Boolean).length * 0.25;
 }
@@ -170,11 +171,14 @@ function isWidget(element, list) {
 function nameNext(control) {
   const fits = (/** @type {Target} */ target) =>
     !/\d/.test(JSON.stringify(target).replace(/h\d/g, "")) && leadsLike(target, control);
-  // On the first page, the only link of a pager is `next`. Later it has a twin, and only the icon differs.
-  const byIcon = iconOf(control).map((css) =>
-    control.matches(css) ? css : `${control.localName}:has(${css})`,
-  );
-  const target = ["a[rel=next]", ...byIcon].find(fits) ?? targetFor(control, document, { fits });
+  // The first page has no link to the previous one, which will share every name but those that say "next".
+  const own = simpleSelectors(control).map(({ css }) => css);
+  const forward = [
+    ...own.filter((css) => NAMED_NEXT.test(css)),
+    ...iconOf(control).map((css) => (control.matches(css) ? css : `${control.localName}:has(${css})`)),
+  ];
+  const usual = fits("a[rel=next]") ? "a[rel=next]" : targetFor(control, document, { fits });
+  const target = (typeof usual === "string" && !NAMED_NEXT.test(usual) && forward.find(fits)) || usual;
   return fits(target) ? target : null;
 }
 
