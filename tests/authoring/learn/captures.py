@@ -54,8 +54,10 @@ def serve(web: Web, corpus: Path, name: str) -> tuple[str, list[dict[str, Any]]]
     return web.page(ADDRESSES[name.partition("/")[0]], html), expected["items"]
 
 
-def learn_from(run: CommandRunner, url: str, items: list[dict[str, Any]], typed: list[str]) -> Learnt:
-    return learn(run, url, {key: items[0][key] for key in typed}, firstPage=True)
+def learn_from(
+    run: CommandRunner, url: str, items: list[dict[str, Any]], typed: list[str], **options: Any
+) -> Learnt:
+    return learn(run, url, {key: items[0][key] for key in typed}, firstPage=True, **options)
 
 
 def score(rows: list[dict[str, Any]], items: list[dict[str, Any]], typed: list[str]) -> Score:

@@ -21,7 +21,8 @@ def test_a_command_learnt_on_one_hacker_news_page_is_right_on_the_others(run, we
 @pytest.mark.parametrize("name", FEEDS)
 def test_nine_in_ten_rows_of_a_feed_are_right(run, web, corpus, name):
     url, items = serve(web, corpus, name)
-    found = score(learn_from(run, url, items, TYPED[name]).shown, items, TYPED[name])
+    # otto may ask whether a feed's other cards are rows.
+    found = score(learn_from(run, url, items, TYPED[name], pick=1).shown, items, TYPED[name])
     assert found.right >= 0.9 * found.expected
     assert found.extra <= 0.2 * found.expected
     assert found.in_order
