@@ -207,6 +207,14 @@ CATALOGUE = {
         "`otto learn` did not find the example values, or any list.",
         "Copy each value from one row of the page.",
     ),
+    "ambiguous_examples": Code(
+        "The values given to `otto learn` fit several readings of the page. `details.choices` lists them.",
+        "Add --pick N, the values of a second row, or --skip with a text from a row to leave out.",
+    ),
+    "learn_check_failed": Code(
+        "The command that `otto learn` worked out did not pass its trial run, so nothing was written.",
+        "Give the values of a second row, or add --first-page.",
+    ),
     "invalid_import": Code(
         "The file is not a recording that otto can import.",
         "Export it as JSON from Chrome's Recorder, or as .side from Selenium IDE.",
