@@ -105,6 +105,7 @@ def test_yaml_reads_back_in_either_version(version, rows):
         "a": [
             "12:30",
             "1_000",
+            *("1e3", "-1.5E+3", "0o17", "0x1F", "089", ".inf", "~", "<<"),
             "2026-01-05",
             "2026-01-05T00:30:00+09:00",
             " a\n b \n\n",

@@ -12,7 +12,8 @@ from urllib.parse import quote, unquote
 from otto_dsl.browser.bidi.events import Headers
 from otto_dsl.browser.har.format import Exchange, Recording, cookie_pairs
 from otto_dsl.browser.network.random_values import random_values
-from otto_dsl.browser.network.redaction import Redactor, Search, is_identifier, is_secret_header
+from otto_dsl.browser.network.redaction import Redactor, is_identifier, is_secret_header
+from otto_dsl.browser.network.text_search import Search
 from otto_dsl.core import fast_json
 
 _MIN_STORED_TOKEN_LENGTH = 12

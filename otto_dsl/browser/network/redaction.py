@@ -3,10 +3,8 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from urllib.parse import unquote, unquote_plus
-
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from otto_dsl.browser.network.random_values import HEX, UUID, random_values
 from otto_dsl.browser.network.spellings import (
@@ -18,6 +16,7 @@ from otto_dsl.browser.network.spellings import (
     replace_regrouped,
     spellings,
 )
+from otto_dsl.browser.network.text_search import Search, to_bytes
 from otto_dsl.core.url_passwords import hide_passwords
 
 # Stand-ins read the same in a URL, JSON and HTML. A number's is a number, and a JWT's still decodes.
@@ -89,21 +88,6 @@ def scrub_address(url: str) -> str:
         if _LONG_MIXED_VALUE.fullmatch(value) and not is_content:
             redactor.learn(value)
     return redactor.apply(url)
-
-
-class Search:
-    """Looks for many texts at once. A page of results can hold thousands of random values."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._texts = list(texts)
-        self._automaton = BytesAhoCorasick(list(map(_bytes, self._texts)), MatchKind.LeftmostLongest)
-
-    def matches(self, data: bytes) -> Iterator[tuple[str, int, int]]:
-        for index, start, end in self._automaton.find_matches_as_indexes(data):
-            yield self._texts[index], start, end
-
-    def found_in(self, data: bytes) -> set[str]:
-        return {text for text, _, _ in self.matches(data)}
 
 
 class Redactor:
@@ -188,15 +172,11 @@ class Redactor:
 
     def _replace_long(self, text: str) -> str:
         self._search = self._search or Search(self._long)
-        data, parts, done = _bytes(text), [], 0
+        data, parts, done = to_bytes(text), [], 0
         for spelling, start, end in self._search.matches(data):
             parts += [data[done:start], self._long[spelling].encode()]
             done = end
         return b"".join([*parts, data[done:]]).decode(errors="surrogatepass") if parts else text
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
 
 
 def _stand_in(secret: str, number: int, keep_form: bool) -> str:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
+from yaml._yaml import CParser
 
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
@@ -79,7 +79,7 @@ class TooLarge(Exception):
 
 
 class Composer:
-    """Builds nodes from the parser's events. Raises ruamel.yaml's errors, and `TooLarge`."""
+    """Builds nodes from the parser's events. Raises PyYAML's errors, and `TooLarge`."""
 
     def __init__(self, text: str) -> None:
         self._text = text
