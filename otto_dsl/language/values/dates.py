@@ -7,6 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from otto_dsl.language.values import calendar_days, zones
+from otto_dsl.language.values.date_format import format_date
 from otto_dsl.language.values.locales import Unclear, unreadable
 from otto_dsl.language.values.relative_dates import RelativeMoment
 
@@ -36,12 +37,12 @@ def to_date(
     if found is None:
         return None
     if not isinstance(found, datetime):
-        return found.strftime(format) if format else found.isoformat()
+        return format_date(found, format) if format else found.isoformat()
     text = RelativeTime if isinstance(found, RelativeMoment) else str
     if not format:
         return text(f"{found.isoformat()[:19]}Z")
     zone = UTC if _SAYS_UTC.search(format) else ZoneInfo(timezone) if timezone else now.tzinfo
-    return text(found.astimezone(zone).strftime(format))
+    return text(format_date(found.astimezone(zone), format))
 
 
 def read_date(value: Any, locale: str | None, now: datetime, timezone: str | None = None) -> date | None:
