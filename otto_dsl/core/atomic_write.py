@@ -1,12 +1,17 @@
 """Writing a file so that a reader sees all of the old one or all of the new one."""
 
 import os
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from otto_dsl.core.errors import CommandError
+
+_RETRIES = 20 if sys.platform == "win32" else 0
+_RETRY_SECONDS = 0.05
 
 
 @contextmanager
@@ -63,9 +68,19 @@ def _temporary_file_for(path: Path, mode: int) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        _replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses while either file is open, as it briefly is in a reader or a virus scanner."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            new.replace(old)
+            return
+        time.sleep(_RETRY_SECONDS)
+    new.replace(old)
 
 
 def _temporary_path_in(folder: Path) -> Path:

@@ -1,11 +1,10 @@
-"""The background service. It reads its settings from stdin, and writes one status line to stdout."""
+"""The background service. It answers once it listens, or once it finds that another one does."""
 
 import os
-import sys
 
-from otto_dsl.core import envelope, fast_json
+from otto_dsl.core import envelope
 from otto_dsl.core.settings import Settings
-from otto_dsl.service import memory
+from otto_dsl.service import background, memory
 
 
 def main() -> None:
@@ -15,31 +14,18 @@ def main() -> None:
     from otto_dsl.service.server import AlreadyRunning, Service
 
     try:
-        service = Service(Settings(fast_json.decode(sys.stdin.buffer.read())))
+        service = Service(Settings(background.orders()))
     except AlreadyRunning:
-        _report_and_detach(b"listening")
+        background.answer()
         return
     except Exception as problem:
-        _report_and_detach(fast_json.encode(envelope.as_command_error(problem).to_json()))
+        background.answer(error=envelope.as_command_error(problem))
         return
-    # While the service is in the first command's folder, nobody can remove it or eject its disk.
-    os.chdir(os.path.abspath(os.sep))
     try:
         service.ready.update(status="ready")
         service.logs.capture_output()
-        _report_and_detach(b"listening")
+        background.answer()
         service.serve()
     finally:
         # A hook that never returns must not keep the process alive.
         os._exit(0)
-
-
-def _report_and_detach(line: bytes) -> None:
-    try:
-        os.write(1, b"\n" + line)
-    except OSError:
-        return  # The command that started us was interrupted; the next one can still use us.
-    finally:
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for descriptor in (0, 1, 2):
-            os.dup2(nowhere, descriptor)

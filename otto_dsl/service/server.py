@@ -113,7 +113,9 @@ class Service:
         with self._changed:
             self.stopping.set()
             if owns_socket:
-                os.unlink(self._listener.path)
+                # Windows does not remove a file that a client is reading.
+                with suppress(PermissionError):
+                    os.unlink(self._listener.path)
             for handler in self._handlers:
                 handler.caller.deadline.cancel("service_stopped", "otto's service was stopped.")
             self._changed.wait_for(lambda: not self._handlers, _DRAIN_SECONDS)
