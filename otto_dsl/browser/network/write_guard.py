@@ -188,8 +188,10 @@ class WriteGuard(Generic[A]):
             goes = self._may_go(request, action)
             writer = self._last_writer or action
             if goes and (action.has_sent or request in writer.writes + writer.side_writes):
-                with suppress(CommandError):
-                    tab.browser.close_idle_connections(Deadline(_CLOSING_SECONDS))
+                tab.browser.idle_connections.close(Deadline(_CLOSING_SECONDS), before=request)
+        except CommandError as error:
+            goes = False
+            tab.warn(f"otto stopped a request, because it could have been sent twice. {error.message}")
         finally:
             if goes:
                 tab.network.offer(event, after=self._hold)

@@ -19,6 +19,8 @@ _PROFILE_FLAGS = (
     "--hide-crash-restore-bubble",
     "--no-first-run",
     "--no-default-browser-check",
+    # From an administrator's terminal on Windows, the browser would exit and start again as another process.
+    "--do-not-de-elevate",
 )
 
 _UNWANTED_FEATURES = (
@@ -54,6 +56,8 @@ _DRIVEN_FLAGS = (
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--disable-search-engine-choice-screen",
+    # For closing connections where a policy blocks chrome://net-internals. See tabs/idle_connections.py.
+    "--enable-net-benchmarking",
     "--window-size=1280,900",
 )
 
@@ -83,6 +87,7 @@ class LaunchOptions:
     remote: str | None = None
     # A request that meets the browser's password prompt waits for ever. Without prompts, it gets its 401.
     password_prompts: bool = False
+    may_download: bool = True
 
     @classmethod
     def of(cls, settings: Settings) -> LaunchOptions:

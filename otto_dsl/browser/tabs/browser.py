@@ -20,6 +20,7 @@ from otto_dsl.browser.process.connection import BROWSER_ENDED, Handler, Reply
 from otto_dsl.browser.process.driver import Driver
 from otto_dsl.browser.tabs import dialogs
 from otto_dsl.browser.tabs.background_work import BackgroundWork
+from otto_dsl.browser.tabs.idle_connections import HIDE_FROM_PAGE, IdleConnections
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.shared_dict import SharedDict
@@ -32,7 +33,6 @@ _GRID_SILENCE_SECONDS = 12
 _SETUP_SECONDS = 60
 _BACKGROUND_TAB = {"type": "tab", "background": True}
 _TOP_LEVEL = ("browsingContext.getTree", {"maxDepth": 0})
-_SOCKETS_PAGE = "chrome://net-internals/"
 
 
 class Browser:
@@ -47,7 +47,7 @@ class Browser:
         # The tab that the browser starts with is never lent or closed. When that tab closes, the driver
         # attaches to every other, and answers nothing more for as long as one of their pages is busy.
         self._anchor: Window
-        self._opening_sockets_page = threading.Lock()
+        self.idle_connections = IdleConnections(self._open_anchor)
         self._ended = threading.Event()
         self._quit = threading.Event()
         self._driver_page: psutil.Process | None = None
@@ -87,19 +87,6 @@ class Browser:
             reply.result(deadline)
         return user_context
 
-    def close_idle_connections(self, deadline: Deadline) -> None:
-        """Only the browser's own page for network problems can do this."""
-        with self._opening_sockets_page:
-            if self._anchor.failure:
-                created = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)
-                self._anchor = self._register(created["context"])
-            anchor = self._anchor
-            if anchor.top.in_flight or not anchor.top.url.startswith(_SOCKETS_PAGE):
-                wanted = {"context": anchor.context, "url": f"{_SOCKETS_PAGE}#sockets", "wait": "interactive"}
-                anchor.send("browsingContext.navigate", wanted, deadline)
-        script = {"expression": "chrome.send('closeIdleSockets')", "awaitPromise": False}
-        anchor.send("script.evaluate", {**script, "target": {"context": anchor.context}}, deadline)
-
     def catch_up(self, deadline: Deadline) -> None:
         """Return once every event that the driver has already sent has been handled."""
         self.connection.send(*_TOP_LEVEL, deadline)
@@ -136,10 +123,11 @@ class Browser:
         self.connection.on("network.responseCompleted", self._note_completed)
         self.connection.on("network.fetchError", self._complete_error)
         tracker = bundler.caller("tracker.install", in_page_world=True, more=bundler.literals(urls.TRACKER))
+        preload = f"() => {{ {HIDE_FROM_PAGE}; ({tracker})() }}"
         replies = [
             self.connection.subscribe(handlers),
             traffic.track(self.connection, self._traffic_of, lambda: [each.traffic for each in self.windows]),
-            self.connection.post("script.addPreloadScript", {"functionDeclaration": tracker}),
+            self.connection.post("script.addPreloadScript", {"functionDeclaration": preload}),
             *self._allow_downloads(),
         ]
         tree = self.connection.post(*_TOP_LEVEL)
@@ -149,6 +137,13 @@ class Browser:
         contexts = (each["context"] for each in tree.result(deadline)["contexts"])
         self._anchor = self._register(next(context for context in contexts if context != first))
         return self._adopt(first, deadline)
+
+    def _open_anchor(self, deadline: Deadline) -> Window:
+        """The person may have closed it."""
+        if self._anchor.failure:
+            created = self.connection.send("browsingContext.create", _BACKGROUND_TAB, deadline)
+            self._anchor = self._register(created["context"])
+        return self._anchor
 
     def _allow_downloads(self, **where: str) -> list[Reply]:
         """Each file gets a name of its own. With BiDi's command, two downloads could overwrite each other."""
