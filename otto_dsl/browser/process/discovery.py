@@ -1,9 +1,8 @@
 """Finding a browser and its driver: those that are there, else those that Selenium Manager fetches."""
 
 import os
-import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,13 +36,38 @@ class Programs(NamedTuple):
 
 
 def find_programs(choice: str | None, announce: Announce) -> Programs:
+    return next(candidates(choice, announce))
+
+
+def candidates(choice: str | None, announce: Announce) -> Iterator[Programs]:
+    """In the order to try them, and then an error. Only a start shows whether a driver fits its browser."""
+    tried = []
+    for present in present_programs(choice):
+        tried.append(present)
+        yield present
+    browser = tried[-1].browser if tried else installed_browser(choice)
+    wanted = f"a driver for {browser}" if browser else "Chrome and its driver"
+    announce(f"Downloading {wanted} with Selenium Manager.")
+    # When its download fails, Selenium Manager answers with whatever driver it has.
+    if (fetched := _ask_manager(browser, "--timeout", str(_DOWNLOAD_SECONDS))) and fetched not in tried:
+        yield fetched
+    missing = f"No driver that matches {browser} is installed" if browser else "No browser is installed"
+    raise CommandError(
+        "browser_not_found", f"{missing}, and none could be downloaded.", hint=what_to_install()
+    )
+
+
+def present_programs(choice: str | None) -> Iterator[Programs]:
+    """The installed ones, and then those that Selenium Manager has fetched before."""
     browser = installed_browser(choice)
-    driver = installed_driver(browser) if browser else None
-    return Programs(browser, driver) if browser and driver else managed_programs(browser, announce)
+    if browser and (driver := installed_driver(browser)):
+        yield Programs(browser, driver)
+    if cached := _ask_manager(browser, "--offline"):
+        yield cached
 
 
 def find_browser(choice: str | None, announce: Announce) -> Path:
-    return installed_browser(choice) or managed_programs(None, announce).browser
+    return installed_browser(choice) or find_programs(choice, announce).browser
 
 
 def installed_browser(choice: str | None) -> Path | None:
@@ -51,10 +75,10 @@ def installed_browser(choice: str | None) -> Path | None:
     name = (choice or "").lower()
     places = _PLACES.get(name, [choice]) if choice else [*_PLACES["chromium"], *_PLACES["chrome"]]
     for place in places:
-        if found := shutil.which(os.path.expanduser(os.path.expandvars(place))):
+        if found := _find_program(os.path.expanduser(os.path.expandvars(place))):
             # Ubuntu's chromium-browser is a script that starts the snap.
-            is_shim = Path(found).name == "chromium-browser" and _SNAP_BROWSER.exists()
-            return _SNAP_BROWSER if is_shim else Path(found).absolute()
+            is_shim = found.name == "chromium-browser" and _SNAP_BROWSER.exists()
+            return _SNAP_BROWSER if is_shim else found
     if name in ("", "chrome"):
         return None
     raise CommandError(
@@ -68,31 +92,25 @@ def installed_driver(browser: Path) -> Path | None:
     """Links stay unresolved: a snap's programs are all links to one launcher, which goes by the name."""
     beside = [browser.with_name(name) for name in (f"{browser.name}.chromedriver", "chromedriver")]
     for place in (os.environ.get("SE_CHROMEDRIVER", ""), *map(str, beside), "chromedriver"):
-        if found := shutil.which(place):
-            return Path(found)
+        if found := _find_program(place):
+            return found
     return None
+
+
+def _find_program(name: str) -> Path | None:
+    """By its whole path, or on the PATH. `shutil.which` would also run one that a site has just downloaded,
+    since on Windows it looks in the current folder first.
+    """
+    endings = ("", ".exe") if sys.platform == "win32" else ("",)
+    paths = (Path(folder, name + ending) for folder in os.get_exec_path() for ending in endings)
+    return next(
+        (path for path in paths if path.is_absolute() and os.path.isfile(path) and os.access(path, os.X_OK)),
+        None,
+    )
 
 
 def is_snap(browser: Path) -> bool:
     return browser.parent.parts[-2:] == ("snap", "bin")
-
-
-def managed_programs(browser: Path | None, announce: Announce) -> Programs:
-    """What Selenium Manager has fetched before; else it goes online, and the person is told."""
-    if cached := cached_programs(browser):
-        return cached
-    wanted = f"a driver for {browser}" if browser else "Chrome and its driver"
-    announce(f"Downloading {wanted} with Selenium Manager.")
-    if fetched := _ask_manager(browser, "--timeout", str(_DOWNLOAD_SECONDS)):
-        return fetched
-    missing = f"No driver that matches {browser} is installed" if browser else "No browser is installed"
-    raise CommandError(
-        "browser_not_found", f"{missing}, and none could be downloaded.", hint=what_to_install()
-    )
-
-
-def cached_programs(browser: Path | None) -> Programs | None:
-    return _ask_manager(browser, "--offline")
 
 
 def _ask_manager(browser: Path | None, *flags: str) -> Programs | None:
@@ -116,5 +134,6 @@ def what_to_install() -> str:
     if sys.platform == "linux":
         return "Install Chromium and its driver: on Debian, `sudo apt install chromium chromium-driver`."
     return (
-        "Install Google Chrome from https://www.google.com/chrome/, and stay online for otto's first start."
+        "Install Google Chrome from https://www.google.com/chrome/. "
+        "otto must be online for its first start, and after each update of Chrome."
     )

@@ -11,7 +11,7 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.options import Options
 from selenium.webdriver.remote.command import Command
 
-from otto_dsl.browser.process import discovery, processes
+from otto_dsl.browser.process import discovery, processes, requirements
 from otto_dsl.browser.process import options as launch_options
 from otto_dsl.browser.process.connection import BROWSER_ENDED, Connection, Params, Refused
 from otto_dsl.browser.process.driver_process import DriverProcess
@@ -34,6 +34,7 @@ class Driver:
         self.connection: Connection
         self.capabilities: dict[str, Any]
         self.browser: psutil.Process | None = None
+        self.program: Path | None = None
         self.downloads: Path | None = None
         self.node: NodeFiles | None = None
         self._options = options
@@ -43,11 +44,17 @@ class Driver:
                 self._start_on_grid(options.remote)
             else:
                 self._start_here(announce)
+            requirements.check_version(self.capabilities.get("browserVersion", ""))
         except BaseException as error:
             self._ending.close()
             if isinstance(error, _FAILURES):
                 raise _start_failed(options, error) from error
             raise
+
+    @property
+    def is_on_mac(self) -> bool:
+        """Where the browser runs, which on a Grid is not where otto does."""
+        return str(self.capabilities.get("platformName")).lower().startswith(("mac", "os x", "darwin"))
 
     def quit(self) -> None:
         """End the session and every process of it."""
@@ -85,20 +92,24 @@ class Driver:
                 "The browser cannot open a window, because this computer has no display.",
                 hint="Leave OTTO_HEADLESS unset, or set it to true.",
             )
-        programs = discovery.find_programs(self._options.browser, announce)
-        try:
-            self._start_programs(programs)
-        except WebDriverException as error:
-            if "only supports" not in str(error.msg):
-                raise
-            self._ending.close()
-            self._start_programs(discovery.managed_programs(programs.browser, announce))
+        choice, may_download = self._options.browser, self._options.may_download
+        refusal = CommandError("browser_not_found", "No driver is installed.")
+        for programs in (
+            discovery.candidates(choice, announce) if may_download else discovery.present_programs(choice)
+        ):
+            try:
+                self._start_programs(programs)
+                return
+            except requirements.WrongDriver as error:
+                refusal = error
+                self._ending.close()
+        raise refusal
 
     def _start_programs(self, programs: discovery.Programs) -> None:
         profile = Profile(self._options.profile, programs.browser)
         profile.claim()
         self._ending.callback(profile.release)
-        self.downloads = profile.downloads
+        self.program, self.downloads = programs.driver, profile.downloads
         driver = DriverProcess(programs.driver, self._ending)
         profile.record(driver=driver.process.pid)
         private = ("--remote-debugging-pipe", launch_options.closed_to_pages(driver.port))
@@ -115,15 +126,21 @@ class Driver:
 
     def _open_session(self, driver: DriverProcess, options: Options) -> Any:
         deadline = Deadline(_START_SECONDS)
-        with processes.ended_with_its_child(driver.process) as browser_ended:
+
+        def is_forbidden() -> bool:
+            return bool(requirements.forbidding_policy(driver.output()))
+
+        with processes.ended_with_its_child(driver.process, is_forbidden) as browser_ended:
             try:
                 self.connection = driver.connect(deadline)
                 self._ending.callback(self.connection.close, BROWSER_ENDED)
                 reply = self.connection.post("session.new", _session_request(options, [{}]))
                 return reply.result(deadline, "starting the browser")["capabilities"]
             except Refused as refusal:
+                requirements.check_refusal(refusal.text)
                 raise WebDriverException(refusal.text) from None
             except CommandError as error:
+                requirements.check_refusal(driver.output())
                 if browser_ended.is_set():
                     raise WebDriverException(f"it ended at once. {driver.last_error()}") from None
                 raise WebDriverException(error.message) from None

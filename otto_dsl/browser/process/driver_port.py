@@ -10,6 +10,7 @@ import itertools
 import os
 import select
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,8 @@ from selenium.common.exceptions import WebDriverException
 
 from otto_dsl.browser.process import processes
 from otto_dsl.core.deadline import Deadline
+
+assert sys.platform == "linux"
 
 Address = tuple[str, int]
 

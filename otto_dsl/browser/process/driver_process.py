@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import psutil
 from selenium.common.exceptions import WebDriverException
@@ -16,7 +17,13 @@ from selenium.webdriver.chrome.service import Service
 from otto_dsl.browser.process import processes
 from otto_dsl.browser.process.connection import Connection
 from otto_dsl.browser.process.profile import LEAVING_SECONDS
+from otto_dsl.core import detached
 from otto_dsl.core.deadline import Deadline
+
+if sys.platform == "linux":
+    from otto_dsl.browser.process.driver_port import PortGuard
+else:
+    PortGuard = Any
 
 _POLL_SECONDS = 0.005
 # No request's path can hold a space. This turns off every HTTP command, such as the one that lists sessions.
@@ -29,13 +36,12 @@ class DriverProcess:
 
     def __init__(self, program: Path, ending: ExitStack) -> None:
         self.browser: psutil.Process | None = None
-        self._output = ending.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._guard = None
-        # In a process group of its own, the terminal's Ctrl-C does not reach it.
-        popen: dict[str, object] = {"start_new_session": True}
+        # In append mode, reading the file does not move the place at which the driver writes.
+        self._output = ending.enter_context(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
+        self._guard: PortGuard | None = None
+        # The terminal's Ctrl-C must not end it in the middle of a commit.
+        popen: dict[str, object] = {"start_new_session": True, "creation_flags": detached.CREATION_FLAGS}
         if sys.platform == "linux":
-            from otto_dsl.browser.process.driver_port import PortGuard
-
             self._guard = PortGuard()
             ending.callback(self._guard.close)
             popen["preexec_fn"] = self._guard.redirect_output
@@ -69,11 +75,18 @@ class DriverProcess:
             self._guard.seal()
         return self.browser
 
+    def output(self) -> str:
+        """What the driver and the browser have printed."""
+        self._output.seek(0)
+        return self._output.read().decode(errors="replace")
+
     def last_error(self) -> str:
         """The browser's fatal error, or else its last line."""
-        self._output.seek(0)
-        lines = self._output.read().decode(errors="replace").splitlines()
-        lines = [line for line in lines if line.strip() and not re.search(_NOT_THE_CAUSE, line)]
+        lines = [
+            line
+            for line in self.output().splitlines()
+            if line.strip() and not re.search(_NOT_THE_CAUSE, line)
+        ]
         said = next((line for line in lines if ":FATAL:" in line), lines[-1] if lines else "")
         return re.sub(r"^\[.*?\]:? ", "", said)
 

@@ -1,17 +1,20 @@
 """Processes, known by pid and start time so that a pid that was used again is never taken for ours."""
 
+import os
 import re
+import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 import psutil
 
 _POLL_SECONDS = 0.01
 _CHILD_POLL_SECONDS = 0.5
+_ANSWER_SECONDS = 2
 
 Identity = tuple[int, float]
 
@@ -68,25 +71,43 @@ def end_driver(driver: psutil.Process | None, browser: psutil.Process | None, gr
 
 
 @contextmanager
-def ended_with_its_child(driver: psutil.Process) -> Iterator[threading.Event]:
-    """A driver waits a whole minute for a browser that ended as it started. The event says that one did."""
-    over, child_ended = threading.Event(), threading.Event()
+def ended_with_its_child(
+    driver: psutil.Process, is_hopeless: Callable[[], bool]
+) -> Iterator[threading.Event]:
+    """A driver waits a whole minute for a browser that has ended, or will never answer.
+
+    The event says that the driver was ended for that reason.
+    """
+    over, gave_up = threading.Event(), threading.Event()
 
     def watch() -> None:
         children: list[psutil.Process] = []
         while not over.wait(_CHILD_POLL_SECONDS):
             with suppress(psutil.Error):
-                children = driver.children() or children
-            if children and not any(map(is_alive, children)):
-                child_ended.set()
-                _kill([driver])
+                # On Windows, a console's host is a child too.
+                children = [each for each in driver.children() if each.name() != "conhost.exe"] or children
+            if (children and not any(map(is_alive, children))) or is_hopeless():
+                # A driver that has ended the browser itself is about to say why.
+                if not over.wait(_ANSWER_SECONDS):
+                    gave_up.set()
+                    _kill(with_descendants([driver]))
                 return
 
     threading.Thread(target=watch, name="otto-start-watch", daemon=True).start()
     try:
-        yield child_ended
+        yield gave_up
     finally:
         over.set()
+
+
+def ask_to_quit(pid: int) -> None:
+    """A browser then saves its new cookies. SIGTERM would lose them, and so would any signal on Windows."""
+    if sys.platform == "win32":
+        # Without /F, this closes the process's window, as a person would.
+        taskkill = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+        subprocess.run([taskkill, "/PID", str(pid)], capture_output=True, stdin=subprocess.DEVNULL)
+    else:
+        os.kill(pid, signal.SIGINT)
 
 
 def end_with_this_process(pid: int) -> subprocess.Popen[bytes] | None:

@@ -104,12 +104,21 @@ class Profile:
         return processes.find(*identity) if identity else None
 
     def _browser_inside(self) -> psutil.Process | None:
-        """The browser's own lock is a link to "computer-pid"."""
+        """The browser's own lock is a link to "computer-pid". On Windows it is a file that names nobody."""
+        if (self.folder / "lockfile").exists():
+            return next(filter(self._is_browser_inside, psutil.process_iter()), None)
         with suppress(OSError, ValueError, psutil.Error):
             process = processes.find(int(os.readlink(self.folder / "SingletonLock").rpartition("-")[2]))
             if process and self.folder.name in " ".join(process.cmdline()):
                 return process
         return None
+
+    def _is_browser_inside(self, process: psutil.Process) -> bool:
+        with suppress(OSError, psutil.Error):
+            flags = dict(word.partition("=")[::2] for word in process.cmdline())
+            # The browser's helper processes have a type.
+            return "--type" not in flags and self.folder.samefile(flags.get("--user-data-dir") or os.devnull)
+        return False
 
     def _locked(self, holder: psutil.Process | None) -> CommandError:
         return CommandError(

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import TypedDict
 from otto_dsl.browser.process import discovery
 from otto_dsl.browser.process.options import LaunchOptions
 from otto_dsl.browser.process.profile import Profile, describe
+from otto_dsl.browser.session import login
 from otto_dsl.browser.session.session import Session
+from otto_dsl.browser.tabs.idle_connections import SOCKETS_PAGE
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 
@@ -26,36 +29,52 @@ class CheckResult(TypedDict):
 
 
 def checks(options: LaunchOptions) -> list[CheckResult]:
-    """They stop at the first that fails."""
-    local = {"browser": _browser, "driver": _driver, "profile": _profile, "display": _display}
-    results = []
-    for name, check in {**({} if options.remote else local), "start": _start}.items():
-        try:
-            results.append(CheckResult(name=name, ok=True, message=check(options), hint=None))
-        except CommandError as error:
-            return [*results, CheckResult(name=name, ok=False, message=error.message, hint=error.hint)]
-    return results
+    """They stop at the first that fails. The browser is started with an empty, temporary profile."""
+    with (
+        tempfile.TemporaryDirectory(prefix="otto-doctor-", ignore_cleanup_errors=True) as folder,
+        closing(Session(replace(options, profile=Path(folder), may_download=False))) as session,
+    ):
+        wanted: dict[str, Callable[[], str]] = {
+            "browser": lambda: _browser(options),
+            "profile": lambda: _profile(options),
+            "display": lambda: _display(options),
+            "driver": lambda: _driver(session),
+            "start": lambda: _start(session),
+            "writes": lambda: _writes(session),
+            "login": lambda: _login(session),
+        }
+        results = []
+        for name in ("start", "writes") if options.remote else wanted:
+            try:
+                results.append(CheckResult(name=name, ok=True, message=wanted[name](), hint=None))
+            except CommandError as error:
+                # The driver's check is the first to start the browser, which may fail for another reason.
+                failed = "start" if name == "driver" and error.code != "browser_not_found" else name
+                return [*results, CheckResult(name=failed, ok=False, message=error.message, hint=error.hint)]
+        return results
 
 
 def _browser(options: LaunchOptions) -> str:
     if browser := discovery.installed_browser(options.browser):
         return str(browser)
-    if fetched := discovery.cached_programs(None):
+    if fetched := next(discovery.present_programs(options.browser), None):
         return str(fetched.browser)
-    raise _missing("browser")
+    raise _missing("No browser is installed.")
 
 
-def _driver(options: LaunchOptions) -> str:
-    browser = Path(_browser(options))
-    if driver := discovery.installed_driver(browser):
-        return str(driver)
-    if fetched := discovery.cached_programs(browser):
-        return str(fetched.driver)
-    raise _missing("driver")
+def _driver(session: Session) -> str:
+    """Only a start shows whether a driver fits the browser."""
+    try:
+        with session.blank_tab(Deadline(_START_SECONDS)) as tab:
+            return str(tab.browser.driver.program)
+    except CommandError as error:
+        if error.code == "browser_not_found":
+            raise _missing(error.message) from error
+        raise
 
 
-def _missing(program: str) -> CommandError:
-    message = f"No {program} is installed. The first command will try to download one."
+def _missing(reason: str) -> CommandError:
+    message = f"{reason} The next command will try to download what is needed."
     return CommandError("browser_not_found", message, hint=discovery.what_to_install())
 
 
@@ -72,15 +91,25 @@ def _display(options: LaunchOptions) -> str:
     return "Commands run with no window." if options.runs_headless else "Commands run in a window."
 
 
-def _start(options: LaunchOptions) -> str:
-    with (
-        tempfile.TemporaryDirectory(prefix="otto-doctor-") as folder,
-        closing(Session(replace(options, profile=Path(folder)))) as session,
-    ):
-        deadline = Deadline(_START_SECONDS)
-        tab = session.open_tab(deadline)
+def _start(session: Session) -> str:
+    with session.blank_tab(deadline := Deadline(_START_SECONDS)) as tab:
         tab.location(deadline)
-        found = tab.browser.driver.capabilities
+        version = tab.browser.driver.capabilities["browserVersion"]
+    return f"Version {version} starts and answers{' on the Grid' if session.options.remote else ''}."
+
+
+def _writes(session: Session) -> str:
+    with session.blank_tab(deadline := Deadline(_START_SECONDS)) as tab:
+        connections = tab.browser.idle_connections
+    connections.close(deadline)
+    if connections.page_is_blocked:
         return (
-            f"Version {found['browserVersion']} starts and answers{' on the Grid' if options.remote else ''}."
+            f"A policy blocks {SOCKETS_PAGE}. Each write is still sent once, but it can interrupt other "
+            "requests. Run one command at a time, or ask your administrator to allow that page."
         )
+    return "Each is sent once, on a new connection."
+
+
+def _login(session: Session) -> str:
+    keeps_cookies = login.set_to_keep_session_cookies(session.open_tab(Deadline(_START_SECONDS)))
+    return "Closing its window keeps you signed in." if keeps_cookies else login.SESSION_COOKIES_WARNING

@@ -1,6 +1,8 @@
 """`otto doctor`."""
 
 import platform
+import sys
+from importlib import import_module
 
 import click
 
@@ -15,14 +17,18 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.core.settings import Settings
 from otto_dsl.service import ready
 
+_USERS_OF_LIBRARIES = ("otto_dsl.actions.workspace", "otto_dsl.formats.xlsx", "otto_dsl.mcp.server")
+
 
 @click.command()
 @click.pass_obj
 def command(otto: Invocation) -> None:
     """Check the browser, its driver, the profile and the command files, and say how to fix any problem."""
     settings = otto.settings
+    python = f"{platform.python_version()} for {sys.platform}"
     findings = [
-        _finding("otto", f"{__version__}, Python {platform.python_version()}, home {settings.home}"),
+        _finding("otto", f"{__version__}, Python {python}, home {settings.home}"),
+        _libraries(),
         *doctor.checks(LaunchOptions.of(settings)),
         _finding(
             "service", describe_status(ready.read(settings)).splitlines()[0].removeprefix("service").strip()
@@ -34,6 +40,17 @@ def command(otto: Invocation) -> None:
         CommandError("doctor_failed", f"Something is wrong with: {', '.join(failed)}.") if failed else None
     )
     otto.finish({"checks": findings}, _report, error=error)
+
+
+def _libraries() -> CheckResult:
+    """Another package in the same environment may have changed the version of one."""
+    try:
+        for module in _USERS_OF_LIBRARIES:
+            import_module(module)
+    except ImportError as error:
+        hint = "Install otto again, in an environment of its own. docs/guide/setup.md has the line to type."
+        return _finding("libraries", f"One is missing, or has the wrong version: {error}", hint)
+    return _finding("libraries", "They load.")
 
 
 def _commands(settings: Settings) -> CheckResult:

@@ -14,15 +14,9 @@ from otto_dsl.browser.process import discovery, processes
 from otto_dsl.browser.process.profile import Profile
 from otto_dsl.browser.session import doctor
 from otto_dsl.browser.session.session import Session
+from tests.support.programs import shell_script
 
 needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="uses shell scripts as programs")
-
-
-def _program(path, script):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{script}\n")
-    path.chmod(0o755)
-    return path
 
 
 def _children():
@@ -62,7 +56,7 @@ def test_the_everyday_profile_is_refused_before_anything_starts(
 @needs_shell
 def test_a_snap_gets_a_profile_that_it_can_write_and_its_driver_unresolved(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    launcher, snaps = _program(tmp_path / "snap-launcher", ""), tmp_path / "root/snap/bin"
+    launcher, snaps = shell_script(tmp_path / "snap-launcher", ""), tmp_path / "root/snap/bin"
     snaps.mkdir(parents=True)
     for name in ("chromium", "chromium.chromedriver"):
         (snaps / name).symlink_to(launcher)
@@ -78,19 +72,29 @@ def test_a_snap_gets_a_profile_that_it_can_write_and_its_driver_unresolved(tmp_p
 def test_selenium_manager_is_the_last_resort_and_is_announced(tmp_path, monkeypatch, fails):
     asked, said = tmp_path / "asked", []
     monkeypatch.setenv(
-        "SE_MANAGER_PATH", str(_program(tmp_path / "manager", f'echo "$@" >> {asked}; exit 1'))
+        "SE_MANAGER_PATH", str(shell_script(tmp_path / "manager", f'echo "$@" >> {asked}; exit 1'))
     )
     discovery.find_programs(os.environ.get("OTTO_BROWSER"), said.append)
     assert not asked.exists()
     monkeypatch.setenv("PATH", "")
     with fails("browser_not_found") as error:
-        discovery.find_programs(str(_program(tmp_path / "chromium", "")), said.append)
+        discovery.find_programs(str(shell_script(tmp_path / "chromium", "")), said.append)
     offline, online = asked.read_text().splitlines()
     assert ("--offline" in offline, "--offline" in online) == (True, False)
     assert "--avoid-stats" in offline
     assert "--avoid-stats" in online
     assert said == [f"Downloading a driver for {tmp_path / 'chromium'} with Selenium Manager."]
     assert "Install" in error.value.hint
+
+
+def test_no_program_is_taken_from_the_current_folder(tmp_path, monkeypatch):
+    for name in ("chromium", "chromium.exe", "chromedriver", "chromedriver.exe"):
+        shell_script(tmp_path / name, "")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.pathsep.join(["", "."]))
+    monkeypatch.delenv("SE_CHROMEDRIVER", raising=False)
+    assert discovery.installed_driver(tmp_path / "elsewhere/chrome") is None
+    assert not (found := discovery.installed_browser(None)) or found.parent != tmp_path
 
 
 def test_a_browser_that_is_not_there_is_named(launch_options, fails, deadline):
@@ -103,7 +107,7 @@ def test_a_browser_that_is_not_there_is_named(launch_options, fails, deadline):
 @needs_shell
 def test_a_failed_start_leaves_no_process_and_a_free_profile(launch_options, tmp_path, fails, deadline):
     before = _children()
-    broken = _program(
+    broken = shell_script(
         tmp_path / "chromium", "echo 'libnss3.so: cannot open shared object file' >&2; exit 127"
     )
     session = Session(replace(launch_options, browser=str(broken)))
@@ -143,6 +147,8 @@ def test_what_is_not_a_grid_is_named_without_its_password(launch_options, web, f
 
 def test_doctor_starts_the_browser_and_names_what_is_wrong(otto):
     checks = {check["name"]: check for check in otto("doctor").envelope["value"]["checks"]}
-    assert [checks[name]["ok"] for name in ("browser", "driver", "profile", "start")] == [True] * 4
+    assert [checks[name]["ok"] for name in ("libraries", "browser", "driver", "start", "writes")] == [
+        True
+    ] * 5
     broken = otto.plain("doctor", "--browser", "/no/such/browser")
     assert (broken.code, "FAILED  browser" in broken.stdout) == (1, True)

@@ -68,7 +68,10 @@ def test_a_login_survives_its_window_and_no_page_is_loaded_again(own_otto, web, 
     web.route("*/account", lambda request: f"<p>{request.cookies.get('visit', 'nobody')}</p>")
     own_otto.write("checkLogin.yaml", CHECK_LOGIN)
 
-    with own_otto.start("login", "https://shop.test/login", "--json", env={"DISPLAY": display}) as client:
+    # With this flag the browser outlives its last window, as it does on macOS.
+    flags = f"{own_otto.env['OTTO_BROWSER_ARGS']} --keep-alive-for-test"
+    env = {"DISPLAY": display, "OTTO_BROWSER_ARGS": flags}
+    with own_otto.start("login", "https://shop.test/login", "--json", env=env) as client:
         try:
             assert web.wait_for_request("*/driven").query == {"by": "false"}
             assert (
