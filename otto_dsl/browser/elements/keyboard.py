@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import re
-import sys
 
 from otto_dsl.core.errors import CommandError, did_you_mean
 
-_MODIFIERS = {"Shift": "\ue008", "Control": "\ue009", "Alt": "\ue00a", "Meta": "\ue03d"}
+_MODIFIERS = {
+    "Shift": "\ue008",
+    "Control": "\ue009",
+    "Alt": "\ue00a",
+    "Meta": "\ue03d",
+    # `for_system` never changes these.
+    "ControlRight": "\ue051",
+    "MetaRight": "\ue053",
+}
 
 _KEYS = {
     **_MODIFIERS,
@@ -34,7 +41,7 @@ _OTHER_NAMES = {
     "cmd": "Meta",
     "command": "Meta",
     "option": "Alt",
-    "controlormeta": "Meta" if sys.platform == "darwin" else "Control",
+    "controlormeta": "Control",
     "return": "Enter",
     "esc": "Escape",
     "del": "Delete",
@@ -61,6 +68,18 @@ def codes(chord: str) -> list[str]:
         # Keyboards print "A", so Control+A does not mean Shift.
         held[-1] = held[-1].lower()
     return held
+
+
+def for_system(held: list[str], is_mac: bool) -> list[str]:
+    """Shortcuts are pressed with Meta (Cmd) on a Mac, and with Control elsewhere. Either name means that key.
+
+    Keys that move the cursor stay as they are written, since the systems use them differently.
+    """
+    control, meta = _MODIFIERS["Control"], _MODIFIERS["Meta"]
+    is_shortcut = held[-1] not in _KEYS.values() or is_enter(held)
+    if not is_shortcut or (control in held and meta in held):
+        return held
+    return [(meta if is_mac else control) if key in (control, meta) else key for key in held]
 
 
 def types_text(held: list[str]) -> bool:
