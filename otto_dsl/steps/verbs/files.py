@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from otto_dsl.browser.network import downloads
+from otto_dsl.browser.network.download_mark import mark_as_download
 from otto_dsl.browser.tabs import capture, printing
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.expressions.template import Template
@@ -37,6 +38,7 @@ def _download(run: Run, step: Step) -> str:
     fetched = downloads.download(tab, url or click, run.wait_deadline(_DOWNLOAD_SECONDS))
     with fetched.open("rb") as content, _new_file(run, destination, fetched.name) as file:
         shutil.copyfileobj(content, file)
+    mark_as_download(file.name)
     fetched.unlink()
     return file.name
 
