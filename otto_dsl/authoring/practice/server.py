@@ -13,6 +13,7 @@ from typing import Any, Self
 from urllib.parse import parse_qsl, unquote
 
 from otto_dsl.authoring.practice.pages import ACCOUNT_COOKIE, Pages, Request
+from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.bundled import COMMANDS
 
 # The bundled commands' site.yaml names this port.
@@ -58,6 +59,20 @@ class PracticeSite(ThreadingHTTPServer):
         with suppress(OSError):
             _Connection(request, client_address, self)
         self._connections.discard(request)
+
+
+def open_site(port: int | None) -> PracticeSite:
+    """With no `port`, the usual one, or a free one if that is taken."""
+    try:
+        return PracticeSite(DEFAULT_PORT if port is None else port)
+    except OSError as error:
+        if port is None:
+            return PracticeSite()
+        raise CommandError(
+            "port_unavailable",
+            f"The practice site cannot use port {port}: {error.strerror}.",
+            hint="Choose another port, or leave out --port.",
+        ) from error
 
 
 class _Connection(BaseHTTPRequestHandler):

@@ -7,7 +7,7 @@ import click
 
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import tables
-from otto_dsl.service import ready
+from otto_dsl.service import practice_site, ready
 from otto_dsl.service.launcher import stop_service
 from otto_dsl.service.logs import CONTEXTS, LogLine, LogReader
 
@@ -65,6 +65,6 @@ def describe_status(state: ready.ReadyState) -> str:
 @click.command()
 @click.pass_obj
 def stop_command(otto: Invocation) -> None:
-    """Stop the service and its browser. Running commands end and open tabs close; logins are kept."""
-    stopped = stop_service(otto.settings)
+    """Stop the service, its browser and the practice site. Running commands end; logins are kept."""
+    stopped = stop_service(otto.settings) | practice_site.stop(otto.settings.home)
     otto.finish({"stopped": stopped}, lambda _: "Stopped." if stopped else "The service was not running.")

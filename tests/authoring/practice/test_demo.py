@@ -16,7 +16,7 @@ def test_without_a_terminal_the_demo_shows_its_result_and_ends(otto):
     outcome = otto.plain("demo", "--port", 0)
     assert outcome.code == 0
     assert all(name in outcome.stdout for name in FERNS)
-    assert "demo --serve" in outcome.stderr
+    assert "demo --background" in outcome.stderr
 
 
 def test_the_demo_moves_to_a_free_port_when_its_own_is_taken(otto):
@@ -30,6 +30,18 @@ def test_the_demo_moves_to_a_free_port_when_its_own_is_taken(otto):
 
 def test_a_port_that_was_asked_for_is_not_swapped_for_another(otto, practice_site):
     assert otto("demo", "--port", practice_site.port).error["code"] == "port_unavailable"
+
+
+def test_a_demo_in_the_background_stays_open_until_stop(own_otto):
+    first = own_otto.plain("demo", "--background", "--port", 0).stderr
+    port = int(re.search(r"localhost:(\d+)", first)[1])
+    # It takes the place of the first.
+    again = own_otto.plain("demo", "--background", "--port", port).stderr
+    cared_for = own_otto(*re.search("run .* getCare .*", again)[0].split()).value["plants"]
+    assert len(cared_for) == len(shop.search("cactus"))
+    own_otto.stop()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
