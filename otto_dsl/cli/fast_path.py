@@ -7,7 +7,7 @@ import sys
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.payloads import read_payload, split_input
 from otto_dsl.cli.ui.terminal import short_path
-from otto_dsl.core import envelope, fast_json, run_options
+from otto_dsl.core import envelope, fast_json, run_options, std_streams
 from otto_dsl.core.options import Option
 
 TYPE_CHECKING = False
@@ -157,8 +157,11 @@ def destination(otto: Invocation, options: Payload) -> OutFile | None:
         return out
     if "append" in options or "force" in options:
         raise usage_error("--append and --force work only with --out.", "Add --out FILE.")
-    if otto.settings.output == "xlsx" and sys.stdout.isatty():
-        raise usage_error("An Excel workbook cannot be shown in a terminal.", "Add --out FILE.xlsx.")
+    if otto.settings.output == "xlsx":
+        if std_streams.is_console(sys.stdout):
+            raise usage_error("An Excel workbook cannot be shown in a terminal.", "Add --out FILE.xlsx.")
+        if std_streams.reading_powershell(sys.stdout) == std_streams.WINDOWS_POWERSHELL:
+            raise usage_error("Windows PowerShell would damage an Excel workbook.", "Add --out FILE.xlsx.")
     return None
 
 

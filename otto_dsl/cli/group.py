@@ -1,5 +1,7 @@
 """The click group behind `otto`. Its usage errors become errors like any other."""
 
+import glob
+import os
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
@@ -16,6 +18,7 @@ from otto_dsl.core.options import MILLISECONDS, Option
 from otto_dsl.language.compiler import schema_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_TAKE_MANY_FILES = ("lint", "check")
 
 
 class Commands(click.Group):
@@ -120,6 +123,8 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
     group = root()
     if otto.name == "help":
         words = [*words[1:], "--help"]
+    elif otto.name in _TAKE_MANY_FILES:
+        words = [each for word in words for each in _expanded(word)]
     try:
         if _asks_for_help(words) and otto.prints_envelopes:
             otto.finish({"help": _help_for(group, words)})
@@ -141,6 +146,14 @@ def dispatch(otto: Invocation, words: list[str]) -> None:
         otto.exit_status = 2
     except click.ClickException as error:
         raise usage_error(error.format_message(), _hint_for(error)) from None
+
+
+def _expanded(word: str) -> list[str]:
+    """The shells of Windows leave `*.yaml` to the program. A pattern that matches nothing stays as it is."""
+    if os.path.lexists(word):
+        return [word]
+    # In those shells, brackets are part of a name.
+    return sorted(glob.glob(os.path.expanduser(word).replace("[", "[[]"), recursive=True)) or [word]
 
 
 def _hint_for(error: click.ClickException) -> str:

@@ -7,6 +7,7 @@ import sys
 
 from otto_dsl.core import fast_json
 from otto_dsl.core.envelope import new_error
+from otto_dsl.core.std_streams import is_console
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def _sources_hint(name: str) -> str:
 def _ask(name: str) -> str:
     from getpass import getpass
 
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not is_console(sys.stdin):
         raise _invalid(f'There is no terminal in which to ask for the input "{name}".', _sources_hint(name))
     try:
         return getpass(f"{name} (hidden as you type): ")

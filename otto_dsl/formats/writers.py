@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from otto_dsl.core.atomic_write import replacing
 from otto_dsl.core.fast_json import dumps
+from otto_dsl.core.std_streams import is_console, reading_powershell
 from otto_dsl.formats.csv import csv_lines
 from otto_dsl.formats.flatten import Columns, Record, records_of
 
@@ -67,7 +68,7 @@ def write_records(records: Iterable[Record], format: str, target: Target) -> Non
         with _opened(target) as file:
             write_workbook(records, file)
     elif format == "csv":
-        _write_text(csv_lines(records, for_excel=_is_new_file(target)), target)
+        _write_text(csv_lines(records, for_excel=_may_be_new_file(target)), target)
     elif format == "yaml":
         from otto_dsl.formats.yaml import list_lines
 
@@ -105,7 +106,7 @@ def _markdown_lines(records: Iterable[Record]) -> Iterator[str]:
 
 def _write_text(pieces: Iterable[str], target: Target) -> None:
     with _opened(target) as file:
-        if file.isatty():
+        if is_console(file):
             pieces = (re.sub(_CONTROL_CHARACTERS, _escaped, each) for each in pieces)
         file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
         file.flush()
@@ -122,12 +123,12 @@ def _escaped(character: re.Match[str]) -> str:
     return f"\\u{ord(character[0]):04x}"
 
 
-def _is_new_file(target: Target) -> bool:
-    """`> results.csv` makes a file just as `--out` does."""
+def _may_be_new_file(target: Target) -> bool:
+    """`> results.csv` makes a file just as `--out` does. In PowerShell, it cannot be told from `|`."""
     if isinstance(target, Path):
         return target.is_file() or not target.exists()
     try:
         status = os.fstat(target.fileno())
     except OSError:
         return False
-    return stat.S_ISREG(status.st_mode) and not status.st_size
+    return not status.st_size if stat.S_ISREG(status.st_mode) else bool(reading_powershell(target))

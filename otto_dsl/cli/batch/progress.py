@@ -13,6 +13,7 @@ from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import terminal
 from otto_dsl.cli.ui.progress import Progress
 from otto_dsl.core.errors import CommandError
+from otto_dsl.core.std_streams import is_console
 
 _PROBLEMS = (FAILED, REFUSED, UNCONFIRMED)
 _BAR_WIDTH = 20
@@ -92,7 +93,7 @@ def _clock(seconds: float) -> str:
 
 
 def can_ask() -> bool:
-    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    return is_console(sys.stdin) and is_console(sys.stderr)
 
 
 def read_answer(question: str) -> str:

@@ -11,6 +11,7 @@ from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.out_files import OutFile
 from otto_dsl.cli.ui import messages
 from otto_dsl.core.errors import CommandError, plural
+from otto_dsl.core.std_streams import is_console
 from otto_dsl.formats import writers, written_files
 
 _HOW_TO_RESUME = "To continue, run the same command with --resume, and without --restart or --send-again."
@@ -41,7 +42,7 @@ def report(
         summary["out"] = str(saved_in.absolute())
     elif otto.prints_envelopes:
         summary["rows"] = list(Results(batch, batch.rows, "json"))
-    elif otto.output == "pretty" or (otto.output == "xlsx" and sys.stdout.isatty()):
+    elif otto.output == "pretty" or (otto.output == "xlsx" and is_console(sys.stdout)):
         messages.show_value(list(Results(batch, batch.rows, "pretty")), "pretty", None)
     else:
         writers.write_records(Results(batch, batch.rows, otto.output), otto.output, sys.stdout)

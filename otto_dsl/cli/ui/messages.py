@@ -6,6 +6,7 @@ import sys
 
 from otto_dsl.cli.ui import terminal
 from otto_dsl.cli.ui.terminal import safe, short_path, styled
+from otto_dsl.core.std_streams import is_console
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ MAX_SOURCE_COLUMNS = 160
 
 
 def show_value(value: Any, output: str, pretty: Pretty | None) -> None:
-    if output != "pretty" and not (output == "xlsx" and sys.stdout.isatty()):
+    if output != "pretty" and not (output == "xlsx" and is_console(sys.stdout)):
         from otto_dsl.formats import writers
 
         writers.write(value, output, sys.stdout)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from otto_dsl.core.std_streams import is_console
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TextIO
@@ -44,14 +46,14 @@ def styled(text: str, style: str, stream: TextIO | None = None) -> str:
 
 def is_terminal(stream: TextIO) -> bool:
     """Whether it takes colours and cursor moves. Of Windows' consoles, only Windows Terminal is sure to."""
-    if not stream.isatty() or os.environ.get("TERM") == "dumb":
+    if not is_console(stream) or os.environ.get("TERM") == "dumb":
         return False
     return sys.platform != "win32" or "WT_SESSION" in os.environ
 
 
 def columns(stream: TextIO) -> int | None:
     """None for a pipe or a file, which has room for everything."""
-    if not stream.isatty():
+    if not is_console(stream):
         return None
     chosen = os.environ.get("COLUMNS", "")
     return (int(chosen) if chosen.isdecimal() else os.get_terminal_size(stream.fileno()).columns) or 80
