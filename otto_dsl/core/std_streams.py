@@ -32,10 +32,12 @@ def reading_powershell(stream: IO[Any]) -> str | None:
     arguments = sys.argv[1:]
     try:
         for parent in psutil.Process().parents():
-            if (name := parent.name().lower().removesuffix(".exe")) in _POWERSHELLS:
+            program, *given = parent.cmdline() or [""]
+            # A login shell's name starts with a dash.
+            if (name := os.path.basename(program).lower().lstrip("-").removesuffix(".exe")) in _POWERSHELLS:
                 return name
             # On Windows, launchers with the same arguments stand between the shell and Python.
-            if parent.cmdline()[-len(arguments) :] != arguments:
+            if given[-len(arguments) :] != arguments:
                 break
     except psutil.Error:
         pass

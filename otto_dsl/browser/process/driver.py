@@ -48,6 +48,7 @@ class Driver:
         except BaseException as error:
             self._ending.close()
             if isinstance(error, _FAILURES):
+                requirements.check_policies(str(error))
                 raise _start_failed(options, error) from error
             raise
 
@@ -137,10 +138,10 @@ class Driver:
                 reply = self.connection.post("session.new", _session_request(options, [{}]))
                 return reply.result(deadline, "starting the browser")["capabilities"]
             except Refused as refusal:
-                requirements.check_refusal(refusal.text)
+                requirements.check_driver(refusal.text)
                 raise WebDriverException(refusal.text) from None
             except CommandError as error:
-                requirements.check_refusal(driver.output())
+                requirements.check_policies(driver.output())
                 if browser_ended.is_set():
                     raise WebDriverException(f"it ended at once. {driver.last_error()}") from None
                 raise WebDriverException(error.message) from None

@@ -83,7 +83,7 @@ def ended_with_its_child(
     def watch() -> None:
         children: list[psutil.Process] = []
         while not over.wait(_CHILD_POLL_SECONDS):
-            with suppress(psutil.Error):
+            with suppress(OSError, psutil.Error):
                 # On Windows, a console's host is a child too.
                 children = [each for each in driver.children() if each.name() != "conhost.exe"] or children
             if (children and not any(map(is_alive, children))) or is_hopeless():

@@ -130,7 +130,7 @@ class Profile:
 
 
 def describe(holder: psutil.Process | None) -> str:
-    with suppress(psutil.Error):
+    with suppress(OSError, psutil.Error):
         if holder:
             is_service = re.search(r"otto_dsl\.service|otto(\.exe)? dev\b", " ".join(holder.cmdline()))
             name = "otto's service" if is_service else holder.name()

@@ -38,8 +38,8 @@ def forbidding_policy(said: str) -> str | None:
     return next((policy for policy, sign in _POLICIES.items() if sign in said), None)
 
 
-def check_refusal(said: str) -> None:
-    """Raise the cause of a failed start, if what the driver and the browser `said` shows it."""
+def check_policies(said: str) -> None:
+    """`said` is what the driver or the browser gave as the reason for a failed start."""
     if policy := forbidding_policy(said):
         raise CommandError(
             "browser_forbidden",
@@ -47,6 +47,9 @@ def check_refusal(said: str) -> None:
             hint="Ask your administrator to allow it. The page chrome://policy lists the policies in force.",
             details={"policy": policy},
         )
+
+
+def check_driver(said: str) -> None:
     if versions := _OTHER_VERSION.search(said):
         check_version(versions["browser"] or "")
         browser = f"version {versions['browser']}" if versions["browser"] else "another version"

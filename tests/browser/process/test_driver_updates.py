@@ -78,6 +78,7 @@ def test_an_old_driver_in_the_cache_is_replaced_once(updated, web, deadline):
     assert len(web.requests_to("*/new.zip")) == 1
 
 
+@pytest.mark.slow
 def test_without_the_network_an_old_driver_is_a_clear_error(updated, fails, deadline):
     with closing(Session(updated[0], print)) as session, fails("browser_not_found") as error:
         session.start(deadline)

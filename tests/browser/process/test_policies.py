@@ -76,6 +76,7 @@ def test_no_page_can_close_the_browsers_connections(tab, web, deadline):
     assert {each.query["type"] for each in web.requests_to("*/seen")} == {"undefined"}
 
 
+@pytest.mark.slow
 def test_doctor_says_which_of_the_browsers_pages_are_blocked(under):
     found = {each["name"]: each for each in doctor.checks(under(URLBlocklist=["chrome://*"]))}
     assert all(each["ok"] for each in found.values())
@@ -84,7 +85,11 @@ def test_doctor_says_which_of_the_browsers_pages_are_blocked(under):
 
 
 @pytest.mark.parametrize(
-    ("policy", "value"), [("DeveloperToolsAvailability", 2), ("RemoteDebuggingAllowed", False)]
+    ("policy", "value"),
+    [
+        ("DeveloperToolsAvailability", 2),
+        pytest.param("RemoteDebuggingAllowed", False, marks=pytest.mark.slow),
+    ],
 )
 def test_a_policy_that_forbids_devtools_is_named(under, fails, deadline, policy, value):
     with closing(Session(under(**{policy: value}))) as session, fails("browser_forbidden") as error:
