@@ -84,9 +84,18 @@ def say(message: str) -> None:
     sys.stderr.flush()
 
 
+def install_from_conda_forge(folder: Path, *arguments: str) -> None:
+    """A new environment in `folder`, for programs that Debian and PyPI do not have."""
+    if not shutil.which("micromamba"):
+        sys.exit("This needs micromamba: https://mamba.readthedocs.io/")
+    shutil.rmtree(folder, ignore_errors=True)
+    channel = ("--override-channels", "--channel", "conda-forge")
+    must("micromamba", "create", "--yes", "--quiet", "--prefix", folder, *channel, *arguments)
+
+
 def _install_otto(extras: str) -> None:
     """Make .venv and install this checkout in it, with the versions of the lock file."""
-    with _unless_current(VENV / f"installed-{extras or 'otto'}", PYPROJECT, LOCK_FILE) as stale:
+    with unless_current(VENV / f"installed-{extras or 'otto'}", PYPROJECT, LOCK_FILE) as stale:
         if not stale:
             return
         say("Installing otto and its libraries in .venv. This is done once.")
@@ -117,7 +126,7 @@ def _browser_packages() -> list[str]:
 def _install_node_packages(folder: Path) -> None:
     if not shutil.which("npm"):
         sys.exit("This needs Node.js and npm: https://nodejs.org/")
-    with _unless_current(folder / "node_modules" / ".installed", folder / "package-lock.json") as stale:
+    with unless_current(folder / "node_modules" / ".installed", folder / "package-lock.json") as stale:
         if stale:
             must("npm", "ci", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund")
 
@@ -138,7 +147,7 @@ def _apt_install(packages: list[str]) -> None:
 
 
 @contextmanager
-def _unless_current(stamp: Path, *sources: Path) -> Iterator[bool]:
+def unless_current(stamp: Path, *sources: Path) -> Iterator[bool]:
     """Whether a source has changed, or the clone has moved, since the block last ran to its end."""
     digest = hashlib.sha256(b"".join(bytes(each) + each.read_bytes() for each in sources)).hexdigest()
     yield not stamp.exists() or stamp.read_text() != digest

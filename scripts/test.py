@@ -17,7 +17,10 @@ from scripts.machine import PROGRAMS, ROOT
 TOOLS = {"git": "git", "Xvfb": "xvfb", "xdotool": "xdotool"}
 NPX = ("npx", "--no", "--")
 CHECKS = {
-    "mypy": [PROGRAMS / "mypy"],
+    **{
+        f"mypy for {system}": [PROGRAMS / "mypy", f"--platform={system}", f"--cache-dir=.mypy_cache/{system}"]
+        for system in ("linux", "win32", "darwin")
+    },
     "ruff check": [PROGRAMS / "ruff", "check"],
     "ruff format": [PROGRAMS / "ruff", "format", "--check"],
     "lint-imports": [PROGRAMS / "lint-imports"],

@@ -1,13 +1,26 @@
-"""Install the oldest version of each dependency that pyproject.toml allows, and run a smoke test."""
+"""Run a smoke test with the oldest libraries that pyproject.toml allows, and with the newest Python."""
 
+import shutil
 import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 
 from scripts import machine
 from scripts.machine import PROGRAMS, PYPROJECT, ROOT
 from scripts.suites import Suite, pytest
 
-VENV = ROOT / "build" / "oldest-versions"
+BUILD = ROOT / "build"
+NEWEST_PYTHON = "3.15"
+# The others in `dev` are linters, or for tests that are left out here.
+TEST_LIBRARIES = (
+    "hatchling",
+    "hypothesis",
+    "markdown-it-py",
+    "pytest-timeout",
+    "pytest-xdist",
+    "ruamel.yaml",
+    "trustme",
+)
 # Together these use every run-time dependency.
 SMOKE_TESTS = (
     "tests/authoring/checks",
@@ -31,13 +44,29 @@ def oldest_requirements() -> list[str]:
 
 
 def run(arguments: Sequence[str]) -> int:
-    machine.say(f"Installing the oldest versions in {VENV.relative_to(ROOT)}.")
-    machine.must(
-        PROGRAMS / "uv", "venv", "--quiet", "--clear", "--seed", "--python", PROGRAMS / "python", VENV
-    )
-    install = [PROGRAMS / "uv", "pip", "install", "--quiet", "--python", VENV]
-    machine.must(*install, "--editable", ".", *oldest_requirements())
-    return pytest(*SMOKE_TESTS, *arguments, programs=VENV / PROGRAMS.name)
+    oldest = _install("oldest-versions", PROGRAMS / "python", *oldest_requirements())
+    # Users have no compiler, so each library must have a wheel.
+    wheels = ("--only-binary=:all:", "--no-binary=otto-dsl")
+    newest = _install("newest-versions", _newest_python(), *wheels, *TEST_LIBRARIES)
+    return max(pytest(*SMOKE_TESTS, *arguments, programs=programs) for programs in (oldest, newest))
+
+
+def _newest_python() -> str | Path:
+    """From conda-forge where micromamba is installed. Otherwise uv finds or downloads it."""
+    if not shutil.which("micromamba"):
+        return NEWEST_PYTHON
+    folder = BUILD / f"python-{NEWEST_PYTHON}"
+    if not folder.exists():
+        machine.install_from_conda_forge(folder, f"python={NEWEST_PYTHON}")
+    return folder
+
+
+def _install(name: str, python: str | Path, *requirements: str) -> Path:
+    machine.say(f"Installing build/{name}.")
+    uv, venv = PROGRAMS / "uv", BUILD / name
+    machine.must(uv, "venv", "--quiet", "--clear", "--seed", "--python", python, venv)
+    machine.must(uv, "pip", "install", "--quiet", "--python", venv, "--editable", ".", *requirements)
+    return venv / PROGRAMS.name
 
 
 SUITE = Suite(run)

@@ -66,6 +66,7 @@ def test_a_warm_run_imports_next_to_nothing(otto, output):
 
     added = modules("from otto_dsl.cli.entry import perform; assert perform(sys.argv[1:]) == 0") - modules(
         "import __future__, json, socket"
+        + (", multiprocessing.connection" if sys.platform == "win32" else "")
     )
     assert "otto_dsl.service.client" in added
     assert not {name for name in added if not name.startswith("otto_dsl")}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from otto_dsl.browser.process.options import LaunchOptions
 from otto_dsl.browser.session.session import Session
+from tests.support.cli import EXTRA_BROWSER_ARGS, REMOTE
 from tests.support.running import CommandRunner
 from tests.support.server import Server
 from tests.support.web import Web
@@ -17,7 +18,8 @@ from tests.support.web import Web
 
 def launch_options_in(home: Path, server: Server) -> LaunchOptions:
     browser = os.environ.get("OTTO_BROWSER")
-    return LaunchOptions(home / "profile", home / "state", browser, server.browser_args, headless=True)
+    args = (*server.browser_args, *EXTRA_BROWSER_ARGS)
+    return LaunchOptions(home / "profile", home / "state", browser, args, headless=True, remote=REMOTE)
 
 
 @contextmanager

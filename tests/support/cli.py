@@ -16,6 +16,9 @@ from typing import Any
 from tests.support.running import COMMAND, SITE, whole_file, write_text
 
 ROOT = Path(__file__).parents[2]
+# Under Wine, the browser is that of a Linux driver. See scripts/suites/windows.py.
+REMOTE = os.environ.get("TEST_REMOTE")
+EXTRA_BROWSER_ARGS = shlex.split(os.environ.get("TEST_BROWSER_ARGS", ""))
 
 
 @dataclass
@@ -73,7 +76,8 @@ class Otto:
             "OTTO_COMMANDS": str(self.commands),
             "OTTO_HEADLESS": "1",
             "OTTO_SCHEDULER": "none",  # never the user's own crontab
-            "OTTO_BROWSER_ARGS": shlex.join(browser_args),
+            "OTTO_BROWSER_ARGS": shlex.join([*browser_args, *EXTRA_BROWSER_ARGS]),
+            "OTTO_REMOTE": REMOTE or "",
         }
         if "OTTO_BROWSER" in os.environ:
             self.env["OTTO_BROWSER"] = os.environ["OTTO_BROWSER"]

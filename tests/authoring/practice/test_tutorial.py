@@ -5,12 +5,15 @@ import shlex
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urljoin
 
+import pytest
 from openpyxl import load_workbook
 
 from otto_dsl.authoring.practice import DEFAULT_PORT, shop
 from tests.support.cli import ROOT
+from tests.support.shells import needs_powershell, powershell
 
 TUTORIAL = ROOT / "docs" / "guide" / "tutorial.md"
+ADDRESS = f"localhost:{DEFAULT_PORT}"
 INSTRUCTION = re.compile(
     r"```sh\n(?P<line>.*?)\n```"
     r"|```text\n(?P<shown>.*?)\n```"
@@ -22,25 +25,33 @@ INSTRUCTION = re.compile(
 
 
 class Reader:
-    def __init__(self, otto):
+    def __init__(self, otto, shell):
         self.otto = otto
+        self.shell = shell
+        self.address = ADDRESS
         self.output = ""
         self.failures = []
 
     def follow(self, instruction):
         if instruction["line"]:
-            self.type(*shlex.split(instruction["line"]))
+            self.type(instruction["line"].replace(ADDRESS, self.address))
         elif instruction["shown"]:
-            self.see(instruction["shown"])
+            self.see(instruction["shown"].replace(ADDRESS, self.address))
         elif instruction["grown"]:
             anchor = rf"(?m)^ *{re.escape(instruction['anchor'])}.*\n"
             self.edit(instruction["grown"], anchor, lambda line: f"{line[0]}{instruction['lines']}\n")
         else:
             self.edit(instruction["changed"], re.escape(instruction["old"]), instruction["new"])
 
-    def type(self, program, *words):
-        assert program == "otto"
-        outcome = self.sign_in(words[1]) if words[0] == "login" else self.otto.plain(*words)
+    def type(self, line):
+        if line == "otto demo":
+            # The first option stands for a terminal.
+            outcome = self.shell(self.otto, f"{line} --background --port 0")
+            self.address = re.search(r"localhost:\d+", outcome.stderr)[0]
+        elif line.startswith("otto login "):
+            outcome = self.sign_in(line.split()[2])
+        else:
+            outcome = self.shell(self.otto, line)
         self.output = outcome.stdout + outcome.stderr
         if outcome.code:
             self.failures.append(self.output)
@@ -67,12 +78,19 @@ class Reader:
         file.write_text(text, "utf-8")
 
 
-def test_the_tutorial_does_what_it_says(own_otto, practice_site):
-    text = TUTORIAL.read_text("utf-8").replace(f"localhost:{DEFAULT_PORT}", f"localhost:{practice_site.port}")
+def posix(otto, line):
+    program, *words = shlex.split(line)
+    assert program == "otto"
+    return otto.plain(*words)
+
+
+@pytest.mark.parametrize("shell", [posix, pytest.param(powershell, marks=needs_powershell)])
+def test_the_tutorial_does_what_it_says(own_otto, shell):
+    text = TUTORIAL.read_text("utf-8")
     instructions = list(INSTRUCTION.finditer(text))
     assert sum(each[0].count("```") for each in instructions) == text.count("```")
 
-    reader = Reader(own_otto)
+    reader = Reader(own_otto, shell)
     for instruction in instructions:
         reader.follow(instruction)
 
