@@ -41,8 +41,13 @@ def check_writable(path: Path) -> None:
         if path.exists():
             path.open("r+b").close()
         folder = next(each for each in path.resolve().parents if each.exists())
-        (temporary := _temporary_path_in(folder)).touch(exist_ok=False)
-        temporary.unlink()
+        (trial := _temporary_path_in(folder)).mkdir()
+        try:
+            # The disk may refuse the name: it is too long, or on Windows it holds a ? or a *.
+            (trial / path.name).touch()
+            (trial / path.name).unlink()
+        finally:
+            trial.rmdir()
     except OSError as error:
         raise not_written(path, error) from error
 
