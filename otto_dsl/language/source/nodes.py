@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from yaml import MarkedYAMLError
 from yaml._yaml import CParser
 
 from otto_dsl.core import limits
@@ -78,12 +79,16 @@ class TooLarge(Exception):
         self.position, self.error = position, error
 
 
+def _too_deep() -> CommandError:
+    return limits.exceeded("The nesting", limits.NESTING_DEPTH, "levels")
+
+
 class Composer:
     """Builds nodes from the parser's events. Raises PyYAML's errors, and `TooLarge`."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._next: Any = CParser(mask(text)).get_event
+        self._parser = CParser(mask(text))
         self._anchors: dict[str, Node] = {}
         self._unused: dict[str, Node] = {}
         self._count = 0
@@ -103,6 +108,15 @@ class Composer:
         for name, node in self._unused.items():
             self._misread(node, f"&{name} is read as a label and not as text, and nothing refers to it")
         return root
+
+    def _next(self) -> Any:
+        try:
+            return self._parser.get_event()
+        except MarkedYAMLError as error:
+            # The parser looks ahead, so it may reach its own, higher limit first.
+            if "nesting depth" in str(error.problem) and error.problem_mark:
+                raise TooLarge(error.problem_mark.index, _too_deep()) from None
+            raise
 
     def _node(self, event: Any, depth: int) -> Node:
         kind, start, counted = type(event).__name__, event.start_mark.index, self._count
@@ -137,9 +151,7 @@ class Composer:
             error = limits.exceeded("The file, with its aliases written out,", limits.YAML_NODES, "values")
             raise TooLarge(position or node.start, error)
         if depth + node.height > limits.NESTING_DEPTH:
-            raise TooLarge(
-                position or node.start, limits.exceeded("The nesting", limits.NESTING_DEPTH, "levels")
-            )
+            raise TooLarge(position or node.start, _too_deep())
 
     def _aliased(self, name: str, place: Node, depth: int) -> Node:
         if name not in self._anchors:
