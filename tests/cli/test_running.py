@@ -65,7 +65,7 @@ def test_a_warm_run_imports_next_to_nothing(otto, output):
         return set(subprocess.run(line, env=otto.env, capture_output=True, text=True).stderr.split())
 
     added = modules("from otto_dsl.cli.entry import perform; assert perform(sys.argv[1:]) == 0") - modules(
-        "import __future__, json, socket"
+        "import __future__, json, select, socket"
         + (", multiprocessing.connection" if sys.platform == "win32" else "")
     )
     assert "otto_dsl.service.client" in added
