@@ -84,7 +84,9 @@ def opened(state: Path) -> Iterator[Ledger]:
     private_files.make_folder(state / "running")
     os.close(private_files.opener(str(path), os.O_CREAT | os.O_RDWR))
     with _with_clear_errors(path), ExitStack() as cleanup:
-        connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
         yield Ledger(path, cleanup.enter_context(closing(connection)), cleanup)
 
 
