@@ -49,7 +49,8 @@ def run(arguments: Sequence[str]) -> int:
     if sys.platform == "win32":
         status = pytest(*tests)
     else:
-        status = _test_in_wine(["-m", "not slow", *tests])
+        # Programs start several times more slowly under Wine.
+        status = _test_in_wine(["-m", "not slow", "--timeout=600", *tests])
     return status if is_chosen else max(status, _test_in_powershell())
 
 
