@@ -1,7 +1,5 @@
 """What only Windows does. `scripts/test.py --windows` runs these under Wine."""
 
-import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -66,14 +64,16 @@ def test_output_can_go_to_nul(otto, output):
     assert otto("run", file, "--out", "NUL").value == [{"a": 1}]
 
 
-def test_powershell_is_seen_through_the_launchers(otto, tmp_path):
-    """cmd.exe takes its place, since Wine has no PowerShell."""
-    shell = shutil.copyfile(os.environ["COMSPEC"], tmp_path / "powershell.exe")
+def test_powershell_is_seen_through_the_launchers(otto):
+    """Python takes its name, since Wine has no PowerShell."""
+    shell = "import subprocess, sys; subprocess.run(sys.argv[1:], stdout=sys.stdout, stderr=sys.stderr)"
     file = write_text(otto.folder / "rows.yaml", whole_file("site: shop.test\nsteps: [return: [{a: '=1'}]]"))
 
     def typed(output):
-        line = [shell, "/c", program(), "run", file, "--output", output]
-        return subprocess.run(line, env=otto.env | {"PSModulePath": "set"}, capture_output=True)
+        line = ["powershell.exe", "-c", shell, program(), "run", file, "--output", output]
+        return subprocess.run(
+            line, executable=PYTHON, env=otto.env | {"PSModulePath": "set"}, capture_output=True
+        )
 
     assert typed("csv").stdout.decode() == "\N{BYTE ORDER MARK}a\r\n'=1\r\n"
     assert b"Windows PowerShell would damage" in typed("xlsx").stderr

@@ -68,6 +68,7 @@ def test_a_profile_a_check_and_a_half_finished_batch_of_the_release_still_work(
     )
     if archive.returncode:
         pytest.skip("this clone does not have the release's commit")
+    pytest.importorskip("_ruamel_yaml", reason="the release needs it, and it has no wheel for Python 3.15")
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(code := tmp_path_factory.mktemp("release"), filter="data")
 
