@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Literal
 
-from ahocorasick_rs import AhoCorasick, MatchKind
-
+from otto_dsl.browser.network.text_search import Search
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.values import dates, locales, relative_dates
 
@@ -92,8 +91,10 @@ def _masked(text: str, field: str, locale: str | None) -> tuple[str, list[str]]:
         ahead, text = _FUTURE.findall(text), _FUTURE.sub(_FUTURE_MARK, text)
     if "ago" in text or "now" in text or "day" in text or "last " in text or "this " in text:
         text = _PAST.sub(_MARK, text)
-    for _, start, end in reversed(_other_languages(locale).find_matches_as_indexes(_searchable(text))):
-        text = text[:start] + _MARK + text[end:]
+    data = _searchable(text).encode()
+    for phrase, offset, _ in reversed(list(_other_languages(locale).matches(data))):
+        start = len(data[:offset].decode())
+        text = text[:start] + _MARK + text[start + len(phrase) :]
     return _SHORT.sub(_MARK, text) if _is_time_field(field) else text, ahead
 
 
@@ -124,7 +125,7 @@ def _seconds_in(text: str) -> tuple[float, float]:
 
 
 @cache
-def _other_languages(locale: str | None) -> AhoCorasick:
+def _other_languages(locale: str | None) -> Search:
     """Finds times in the past, as Unicode's locale data writes them. Each digit is 0."""
     from babel.dates import format_timedelta
 
@@ -140,4 +141,4 @@ def _other_languages(locale: str | None) -> AhoCorasick:
     written = {_searchable(" ".join(each.lower().split())) for each in (*phrases, *_OTHER_WORDS)}
     written |= {each.replace("0 ", "0") for each in written}
     # Some short forms, such as "-3 h", are also plain amounts.
-    return AhoCorasick([each for each in written if each[0] not in "-−"], MatchKind.LeftmostLongest)
+    return Search(each for each in written if each[0] not in "-−")
