@@ -4,7 +4,7 @@ import re
 
 from otto_dsl.core.errors import CommandError
 
-# The first version with all the WebDriver BiDi commands that otto sends.
+# Older versions lack WebDriver BiDi commands that otto sends. The oldest that has been tried is 150.
 MIN_VERSION = 143
 
 _OTHER_VERSION = re.compile(
