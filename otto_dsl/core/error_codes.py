@@ -161,6 +161,10 @@ CATALOGUE = {
         "Install Chromium or Chrome, or put your browser's path in OTTO_BROWSER.",
     ),
     "browser_start_failed": Code("The browser did not start.", "Run `otto doctor`."),
+    "browser_too_old": Code("The browser is older than otto needs.", "Update Chrome or Chromium."),
+    "browser_forbidden": Code(
+        "A browser policy forbids DevTools, which otto needs.", "Ask your administrator to allow it."
+    ),
     "no_display": Code("This needs a browser window, and there is no screen.", "Run it on a desktop."),
     "profile_locked": Code(
         "Another program is using otto's profile.", "Close that program, or use another --profile.", True

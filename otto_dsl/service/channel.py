@@ -59,6 +59,8 @@ class Channel:
         return data
 
     def _has_data_within(self, seconds: float) -> bool:
+        if sys.platform == "win32":
+            raise NotImplementedError  # It has PipeChannel instead.
         poll = select.poll()
         poll.register(self._connection, select.POLLIN)
         return bool(poll.poll(seconds * 1000))

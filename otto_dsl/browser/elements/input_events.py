@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from otto_dsl.browser.bidi import cdp
+from otto_dsl.browser.elements import keyboard
 from otto_dsl.browser.elements.frames import Point
 from otto_dsl.browser.process.connection import Params
 from otto_dsl.browser.tabs.tab import Tab
@@ -33,7 +34,8 @@ def press(tab: Tab, held: list[str], deadline: Deadline) -> None:
 
 def press_each(tab: Tab, chords: list[list[str]], deadline: Deadline) -> None:
     actions: list[Params] = []
-    for held in chords:
+    for chord in chords:
+        held = keyboard.for_system(chord, tab.browser.driver.is_on_mac)
         actions += [{"type": "keyDown", "value": key} for key in held]
         actions += [{"type": "keyUp", "value": key} for key in reversed(held)]
     _perform(tab, "key", actions, deadline)

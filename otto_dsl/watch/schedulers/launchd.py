@@ -48,7 +48,7 @@ def _is_loaded(entry: Entry) -> bool:
 
 
 def _domain() -> str:
-    return f"gui/{os.getuid()}"
+    return f"gui/{os.getuid()}"  # type: ignore[attr-defined,unused-ignore]
 
 
 def _file(entry: Entry) -> Path:
