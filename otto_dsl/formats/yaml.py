@@ -1,15 +1,16 @@
 """YAML that readers of either YAML version take the same way."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import yaml
-from yaml.representer import SafeRepresenter
+from ruamel.yaml import YAML
+from ruamel.yaml.representer import SafeRepresenter
 
-# YAML 1.1 reads No as false and 12:30 as a number. YAML 1.2 reads 1e3 and 0o17 as numbers.
-_NEEDS_QUOTES = re.compile(r"(?i)y|n|yes|no|on|off|=|[-+.\d][\d_:.]*(e[-+]?\d+)?|[-+]?0o[\d_]+")
+# YAML 1.1 reads No as false and 12:30 as a number.
+_NEEDS_QUOTES = re.compile(r"(?i)y|n|yes|no|on|off|=|[-+.\d][\d_:.]*")
 
 
 class _Representer(SafeRepresenter):
@@ -26,19 +27,16 @@ _Representer.add_representer(str, _Representer.represent_text)
 _Representer.add_multi_representer(dict, _Representer.represent_dict)
 
 
-class _Dumper(_Representer, yaml.SafeDumper):
-    pass
-
-
-class _FastDumper(_Representer, yaml.CSafeDumper):
-    pass
-
-
 def to_yaml(value: Any) -> str:
     # The emitter in C is three times as fast, but writes each emoji as a code.
-    dumper = _Dumper if "\\ud" in json.dumps(value) else _FastDumper
-    text: str = yaml.dump(value, Dumper=dumper, allow_unicode=True, sort_keys=False, width=2**30)
-    return text.removesuffix("...\n") if text.endswith("\n...\n") else text
+    yaml = YAML(typ="safe", pure="\\ud" in json.dumps(value))
+    yaml.Representer = _Representer
+    yaml.default_flow_style = False
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.width = 2**30
+    text = io.StringIO()
+    yaml.dump(value, text)
+    return text.getvalue().removesuffix("...\n") if text.getvalue().endswith("\n...\n") else text.getvalue()
 
 
 def list_lines(items: Iterable[Any]) -> Iterator[str]:

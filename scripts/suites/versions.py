@@ -18,7 +18,6 @@ TEST_LIBRARIES = (
     "markdown-it-py",
     "pytest-timeout",
     "pytest-xdist",
-    "ruamel.yaml",
     "trustme",
 )
 # Together these use every run-time dependency.

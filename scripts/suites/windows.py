@@ -22,7 +22,7 @@ DRIVE = FOLDER / "wine" / "drive_c"
 # A real virtual environment, since its python.exe is a launcher that behaves differently from Python itself.
 VENV_PYTHON = r"C:\venv\Scripts\python.exe"
 LINKER = "x86_64-w64-mingw32-ld"
-TEST_LIBRARIES = ("editables", "hatchling", "markdown-it-py", "pytest-timeout", "ruamel.yaml", "trustme")
+TEST_LIBRARIES = ("editables", "hatchling", "markdown-it-py", "pytest-timeout", "trustme")
 
 # Under Wine the browser is remote and passes no downloads on, so these use neither its process nor its files.
 TESTS = (

@@ -109,7 +109,7 @@ def test_the_cached_list_needs_no_yaml_parser(library, tmp_path):
     code = (
         "import sys, pathlib; from otto_dsl.language.library.descriptor_cache import descriptors;"
         "cache, *roots = map(pathlib.Path, sys.argv[1:]);"
-        "print(len(descriptors(roots, cache, None)), {'yaml', 'jinja2'} & set(sys.modules))"
+        "print(len(descriptors(roots, cache, None)), {'ruamel', 'yaml', 'jinja2'} & set(sys.modules))"
     )
     arguments = [sys.executable, "-c", code, tmp_path / "cache.json", *library.folders]
     assert subprocess.run(arguments, capture_output=True, text=True, check=True).stdout == "3 set()\n"

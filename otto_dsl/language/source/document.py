@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from yaml import MarkedYAMLError
-
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError, Source
 from otto_dsl.language.source.diagnostics import Problem
 from otto_dsl.language.source.expression_mask import FORBIDDEN, mask
+from otto_dsl.language.source.libyaml import MarkedYAMLError
 from otto_dsl.language.source.nodes import Composer, Node, TooLarge
 from otto_dsl.language.source.yaml_fixes import Fix, changed_part, fixes_for, indentation_fixes
 

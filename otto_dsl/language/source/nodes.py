@@ -7,12 +7,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from yaml import MarkedYAMLError
-from yaml._yaml import CParser
-
 from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.source.expression_mask import mask, unmask
+from otto_dsl.language.source.libyaml import CParser, MarkedYAMLError
 from otto_dsl.language.source.yaml_fixes import quoted
 
 _TEXT_TAG = "tag:yaml.org,2002:str"
@@ -84,7 +82,7 @@ def _too_deep() -> CommandError:
 
 
 class Composer:
-    """Builds nodes from the parser's events. Raises PyYAML's errors, and `TooLarge`."""
+    """Builds nodes from the parser's events. Raises `MarkedYAMLError`, and `TooLarge`."""
 
     def __init__(self, text: str) -> None:
         self._text = text
