@@ -9,6 +9,6 @@ try:
     from ruamel.yaml.error import MarkedYAMLError
 except ImportError:
     from yaml import MarkedYAMLError  # type: ignore[assignment]
-    from yaml.cyaml import CParser
+    from yaml.cyaml import CParser  # type: ignore[attr-defined]
 
 __all__ = ["CParser", "MarkedYAMLError"]
