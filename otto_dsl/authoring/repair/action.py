@@ -6,6 +6,7 @@ stops at the first step whose targets no longer match that, and tells what it fo
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
@@ -14,6 +15,7 @@ from typing import Any
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import Call
+from otto_dsl.authoring.repair import baselines
 from otto_dsl.authoring.repair.diagnosis import has_target, inspect, remember
 from otto_dsl.authoring.repair.findings import Report
 from otto_dsl.core.errors import CommandError
@@ -21,6 +23,7 @@ from otto_dsl.language.library.library import Library
 from otto_dsl.language.library.loader import Loader
 from otto_dsl.language.model.program import Command, Step, walk
 from otto_dsl.language.source.diagnostics import as_error, errors_in
+from otto_dsl.runtime import secrets
 from otto_dsl.runtime.request import RunRequest
 from otto_dsl.runtime.runner import Runner
 from otto_dsl.steps.registry import VERBS
@@ -30,7 +33,7 @@ from otto_dsl.steps.run import Run
 class _Found(BaseException):
     """Ends the run. It is not an `Exception`, so that no `optional`, `retry` or hook goes on past it."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report | None) -> None:
         self.report = report
 
 
@@ -53,7 +56,7 @@ def _dry_run(call: Call, on_target: Callable[[Run, Step, str], None], **request:
 
     def watcher(run: Run, step: Step) -> Step:
         if step.source and has_target(step):
-            on_target(run, step, f"{run.command.file}#{list(walk(run.command.steps)).index(step)}")
+            on_target(run, step, _name_of(run.command, step))
         if step.verb.name != "extract":
             return step
         # One page shows all there is to know about the targets.
@@ -91,6 +94,41 @@ def _remember(call: Call) -> dict[str, object]:
     return {name: memory for name, memory in memories.items() if memory}
 
 
+def _save_baseline(call: Call) -> bool:
+    command = call.library.file(call.folder / call.payload["file"])
+    names = {_name_of(command, step): name for step, name in baselines.signatures(command).items()}
+    left = {_name_of(command, step) for step in baselines.signatures(command) if has_target(step)}
+    snapshots = {}
+
+    def on_target(run: Run, step: Step, name: str) -> None:
+        if name in left and (snapshot := remember(run, step)):
+            snapshots[names[name]] = secrets.redact(snapshot, call.caller.secrets)
+        left.discard(name)
+        if not left:
+            raise _Found(None)
+
+    try:
+        if left:
+            _dry_run(call, on_target)
+    except _Found:
+        pass
+    except CommandError as error:
+        if error.code == "cancelled":
+            raise
+    if snapshots:
+        given = call.payload["textInput"] or {}
+        inputs = {name: text for name, text in given.items() if name not in command.secret_inputs}
+        baseline = baselines.Baseline(str(command.file.resolve()), time.time(), inputs, snapshots)
+        baselines.save(call.workspace.settings, command, baseline)
+    return bool(snapshots)
+
+
+def _name_of(command: Command, step: Step) -> str:
+    """A name that stays when repair edits the step."""
+    owner = next(each for each in (command, *command.callees.values()) if step in walk(each.steps))
+    return f"{owner.file}#{list(walk(owner.steps)).index(step)}"
+
+
 def _inspect(call: Call) -> Report | None:
     memories = call.payload["memories"]
 
@@ -115,6 +153,13 @@ _RUN = {
 }
 
 ACTIONS = [
+    Action(
+        "repair.saveBaseline",
+        "Note what each of a command's targets matches on the site, in a dry run.",
+        _save_baseline,
+        _RUN,
+        read_only=True,
+    ),
     Action(
         "repair.remember",
         "Note what each of a command's targets matched in a recording.",

@@ -28,6 +28,16 @@ class Proposal:
         return [each for each in self.targets if each["new"] is None]
 
 
+def save_baseline(ask: Ask, file: Path, inputs: dict[str, str] | None = None) -> bool:
+    """Note what the command's targets match now. Writing a command does not fail for want of that."""
+    try:
+        return bool(ask("repair.saveBaseline", {"file": str(file.absolute()), "textInput": inputs or {}}))
+    except CommandError as error:
+        if error.code == "cancelled":
+            raise
+        return False
+
+
 def remember(ask: Ask, check: Check) -> dict[str, object]:
     """What the command's targets matched in the check's recording."""
     return dict(ask("repair.remember", check.payload() | {"recording": str(check.recording)}))
