@@ -1,13 +1,14 @@
-"""The service's half of `otto repair`: two dry runs of a command, with its targets watched.
+"""The service's half of `otto repair`: dry runs of a command, with its targets watched.
 
-Against the recording, each step's targets are noted with what they matched. Against the live site, the run
-stops at the first step whose targets no longer match that, and tells what it found in their place.
+While the command works, or against a recording, a snapshot is taken of what each step's targets match. On the
+changed site, the run stops at the first step whose targets no longer match that, and tells what it found.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,7 @@ from otto_dsl.authoring.repair.findings import Report
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.library.library import Library
 from otto_dsl.language.library.loader import Loader
-from otto_dsl.language.model.program import Command, Step, walk
+from otto_dsl.language.model.program import Command, Step
 from otto_dsl.language.source.diagnostics import as_error, errors_in
 from otto_dsl.runtime import secrets
 from otto_dsl.runtime.request import RunRequest
@@ -30,11 +31,8 @@ from otto_dsl.steps.registry import VERBS
 from otto_dsl.steps.run import Run
 
 
-class _Found(BaseException):
+class _Stop(BaseException):
     """Ends the run. It is not an `Exception`, so that no `optional`, `retry` or hook goes on past it."""
-
-    def __init__(self, report: Report | None) -> None:
-        self.report = report
 
 
 class _EditedLibrary(Library):
@@ -51,12 +49,12 @@ class _EditedLibrary(Library):
         return command
 
 
-def _dry_run(call: Call, on_target: Callable[[Run, Step, str], None], **request: Any) -> Any:
-    """`on_target` is given each step that has a target, with a name that stays when its file is edited."""
+def _dry_run(call: Call, on_target: Callable[[Run, Step, str], None], **request: Any) -> None:
+    """`on_target` is given each step that has a target, with its position."""
 
     def watcher(run: Run, step: Step) -> Step:
         if step.source and has_target(step):
-            on_target(run, step, _name_of(run.command, step))
+            on_target(run, step, baselines.position_of(run.command, step))
         if step.verb.name != "extract":
             return step
         # One page shows all there is to know about the targets.
@@ -76,86 +74,71 @@ def _dry_run(call: Call, on_target: Callable[[Run, Step, str], None], **request:
         **request,
     )
     # A runner of its own keeps no failure reports: failing is what these runs are for.
-    return Runner(call.session, watcher=watcher).run(asked, library, call.caller)
+    with suppress(_Stop):
+        Runner(call.session, watcher=watcher).run(asked, library, call.caller)
 
 
 def _remember(call: Call) -> dict[str, object]:
-    memories: dict[str, object] = {}
-
-    def on_target(run: Run, step: Step, name: str) -> None:
-        if name not in memories:
-            memories[name] = remember(run, step)
-
-    try:
-        _dry_run(call, on_target, replay=call.path("recording"))
-    except CommandError as error:
-        if error.code == "cancelled" or not any(memories.values()):
-            raise
-    return {name: memory for name, memory in memories.items() if memory}
-
-
-def _save_baseline(call: Call) -> bool:
+    """The snapshots, by position. The run ends when the last has been taken."""
     command = call.library.file(call.folder / call.payload["file"])
-    names = {_name_of(command, step): name for step, name in baselines.signatures(command).items()}
-    left = {_name_of(command, step) for step in baselines.signatures(command) if has_target(step)}
-    snapshots = {}
+    left = {position for position, step in baselines.steps_of(command).items() if has_target(step)}
+    snapshots: dict[str, object] = {}
 
-    def on_target(run: Run, step: Step, name: str) -> None:
-        if name in left and (snapshot := remember(run, step)):
-            snapshots[names[name]] = secrets.redact(snapshot, call.caller.secrets)
-        left.discard(name)
+    def on_target(run: Run, step: Step, position: str) -> None:
+        if position in left and (snapshot := remember(run, step)):
+            snapshots[position] = secrets.redact(snapshot, call.caller.secrets)
+        left.discard(position)
         if not left:
-            raise _Found(None)
+            raise _Stop
 
     try:
         if left:
-            _dry_run(call, on_target)
-    except _Found:
-        pass
+            _dry_run(call, on_target, replay=call.payload.get("recording"))
     except CommandError as error:
-        if error.code == "cancelled":
+        if error.code == "cancelled" or not snapshots:
             raise
-    if snapshots:
-        given = call.payload["textInput"] or {}
-        inputs = {name: text for name, text in given.items() if name not in command.secret_inputs}
-        baseline = baselines.Baseline(str(command.file.resolve()), time.time(), inputs, snapshots)
-        baselines.save(call.workspace.settings, command, baseline)
-    return bool(snapshots)
+    return snapshots
 
 
-def _name_of(command: Command, step: Step) -> str:
-    """A name that stays when repair edits the step."""
-    owner = next(each for each in (command, *command.callees.values()) if step in walk(each.steps))
-    return f"{owner.file}#{list(walk(owner.steps)).index(step)}"
+def _save_baseline(call: Call) -> bool:
+    if not (snapshots := _remember(call)):
+        return False
+    command = call.library.file(call.folder / call.payload["file"])
+    given = call.payload["textInput"] or {}
+    inputs = {name: text for name, text in given.items() if name not in command.secret_inputs}
+    baselines.save(call.workspace.settings, command, baselines.Baseline(time.time(), inputs, snapshots))
+    return True
 
 
 def _inspect(call: Call) -> Report | None:
-    memories = call.payload["memories"]
+    snapshots, done = call.payload["snapshots"], set(call.payload["done"] or ())
+    reports: list[Report] = []
 
-    def on_target(run: Run, step: Step, name: str) -> None:
-        findings = inspect(run, step, memories.pop(name)) if name in memories else []
+    def on_target(run: Run, step: Step, position: str) -> None:
+        if position in done:
+            return
+        done.add(position)
+        findings = inspect(run, step, snapshots.get(position), call.payload["example"] or {})
         if findings and step.source:
             file, line, column = step.source[:3]
-            raise _Found(Report(step=name, file=file, line=line, column=column, findings=findings))
+            reports.append(Report(step=position, file=file, line=line, column=column, findings=findings))
+            raise _Stop
 
-    try:
-        _dry_run(call, on_target)
-    except _Found as found:
-        return found.report
-    return None
+    _dry_run(call, on_target)
+    return next(iter(reports), None)
 
 
 _RUN = {
     "file": Field("string", "The command's file.", required=True),
-    "input": Field("object", "The check's inputs that are lists or mappings."),
-    "textInput": Field("object", "The check's other inputs."),
-    "authMode": Field("string", "The check's auth mode.", "auto"),
+    "input": Field("object", "The inputs that are lists or mappings."),
+    "textInput": Field("object", "The other inputs."),
+    "authMode": Field("string", "The auth mode.", "auto"),
 }
 
 ACTIONS = [
     Action(
         "repair.saveBaseline",
-        "Note what each of a command's targets matches on the site, in a dry run.",
+        "Save what each of a command's targets matches on the site.",
         _save_baseline,
         _RUN,
         read_only=True,
@@ -173,7 +156,9 @@ ACTIONS = [
         _inspect,
         _RUN
         | {
-            "memories": Field("object", "From repair.remember.", required=True),
+            "snapshots": Field("object", "From a baseline, or from repair.remember.", required=True),
+            "done": Field("array", "The steps that have been fixed."),
+            "example": Field("object", "Values that one row of the page has now."),
             "edits": Field("object", "Texts to use in place of these files."),
         },
         read_only=True,

@@ -7,7 +7,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from otto_dsl.core import private_files
 from otto_dsl.core.settings import Settings
@@ -19,33 +19,39 @@ VERSION = 1
 
 @dataclass
 class Baseline:
-    file: str  # the command's
     saved_at: float
     inputs: dict[str, str]  # those that are not secret
+    snapshots: dict[str, Any]  # by the step's position
+
+
+class _Stored(TypedDict):
+    version: int
+    file: str  # the command's
+    savedAt: float
+    inputs: dict[str, str]
     snapshots: dict[str, Any]  # by the step's signature
 
 
-def signatures(command: Command) -> dict[Step, str]:
-    """A name for each step that stays when other steps, comments or the file's name are changed."""
-    seen: Counter[str] = Counter()
-    names = {}
-    for each in (command, *command.callees.values()):
-        for step in walk(each.steps):
-            written = json.dumps([step.verb.name, step.main, step.options.get("on")], default=repr)
-            seen[written] += 1
-            names[step] = _digest(f"{written} {seen[written]}")
-    return names
+def position_of(command: Command, step: Step) -> str:
+    """A name for a step that stays when repair changes its targets."""
+    return f"{command.file}#{list(walk(command.steps)).index(step)}"
+
+
+def steps_of(command: Command) -> dict[str, Step]:
+    """Its own and those of the commands that it calls, by position."""
+    commands = (command, *command.callees.values())
+    return {position_of(each, step): step for each in commands for step in walk(each.steps)}
 
 
 def save(settings: Settings, command: Command, baseline: Baseline) -> None:
-    path = _path(settings, command)
-    stored = {
-        "version": VERSION,
-        "file": baseline.file,
-        "savedAt": baseline.saved_at,
-        "inputs": baseline.inputs,
-        "snapshots": baseline.snapshots,
-    }
+    path, signatures = _path(settings, command), _signatures(command)
+    stored = _Stored(
+        version=VERSION,
+        file=str(command.file.resolve()),
+        savedAt=baseline.saved_at,
+        inputs=baseline.inputs,
+        snapshots={signatures[position]: each for position, each in baseline.snapshots.items()},
+    )
     private_files.make_folder(path.parent)
     private_files.write(path, json.dumps(stored).encode())
 
@@ -53,29 +59,41 @@ def save(settings: Settings, command: Command, baseline: Baseline) -> None:
 def load(settings: Settings, command: Command) -> Baseline | None:
     """The command's own, or the one that it had before its file was moved, renamed or copied."""
     own = _path(settings, command)
-    steps = set(signatures(command).values())
-    if (baseline := _read(own)) and steps & baseline.snapshots.keys():
-        return baseline
-    others = [
-        each
-        for each in filter(None, map(_read, own.parent.glob("*.json")))
-        if each.snapshots.keys() <= steps
-        and (Path(each.file).name == command.file.name or not Path(each.file).exists())
-    ]
-    return max(others, key=lambda each: each.saved_at, default=None)
+    positions = {signature: position for position, signature in _signatures(command).items()}
+    stored = _read(own)
+    if not stored or positions.keys().isdisjoint(stored["snapshots"]):
+        others = [
+            each
+            for each in filter(None, map(_read, own.parent.glob("*.json")))
+            if each["snapshots"].keys() <= positions.keys()
+            and (Path(each["file"]).name == command.file.name or not Path(each["file"]).exists())
+        ]
+        stored = max(others, key=lambda each: each["savedAt"], default=None)
+    if not stored:
+        return None
+    snapshots = {positions[name]: each for name, each in stored["snapshots"].items() if name in positions}
+    return Baseline(stored["savedAt"], stored["inputs"], snapshots)
 
 
-def _read(path: Path) -> Baseline | None:
+def _signatures(command: Command) -> dict[str, str]:
+    """By position, a name for each step that stays when other steps or the file's name are changed."""
+    seen: Counter[str] = Counter()
+    signatures = {}
+    for position, step in steps_of(command).items():
+        written = json.dumps([step.verb.name, step.main, step.options.get("on")], default=repr)
+        seen[written] += 1
+        signatures[position] = _digest(f"{written} {seen[written]}")
+    return signatures
+
+
+def _read(path: Path) -> _Stored | None:
     """One that is damaged, or from a newer otto, counts as none: repair then asks for an example."""
     try:
         stored = json.loads(path.read_bytes())
-        if stored["version"] != VERSION:
-            return None
-        return Baseline(
-            str(stored["file"]), float(stored["savedAt"]), dict(stored["inputs"]), dict(stored["snapshots"])
-        )
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError):
         return None
+    is_whole = isinstance(stored, dict) and stored.keys() >= _Stored.__required_keys__
+    return cast(_Stored, stored) if is_whole and stored["version"] == VERSION else None
 
 
 def _path(settings: Settings, command: Command) -> Path:

@@ -1,19 +1,27 @@
-"""For `otto repair`: what one step's targets matched in a recording, and what has become of it."""
+"""For `otto repair`: what one step's targets matched while the command worked, and what has become of it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, cast
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from otto_dsl.authoring.repair.findings import Finding
-from otto_dsl.browser.elements.targets import Target
+from otto_dsl.authoring.repair.list_fix import Draft, ListFix
+from otto_dsl.authoring.repair.list_matching import Wanted
+from otto_dsl.authoring.repair.snapshots import ListSnapshot, Values
+from otto_dsl.browser.elements.frames import Place
+from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Kind
 from otto_dsl.language.values import durations
 from otto_dsl.steps.conditions import holds, is_expression
 from otto_dsl.steps.extract_plan import plan_of
+from otto_dsl.steps.fields import Field, finish, parse_fields
 from otto_dsl.steps.run import Run
 from otto_dsl.steps.targets import resolve_target
+
+T = TypeVar("T")
 
 _WAIT_SECONDS = 30
 
@@ -24,16 +32,35 @@ def has_target(step: Step) -> bool:
 
 
 def remember(run: Run, step: Step) -> Any:
-    if step.verb.name == "extract":
-        return _ask(run, step, "repair_list.rememberList", bool, *_list_arguments(run, step))
-    return _ask(run, step, "repair_element.rememberElement", bool)
+    """The step's snapshot, or None if its target finds nothing."""
+    if step.verb.name != "extract":
+        return _look(
+            run, step, lambda place: place.call("repair_element.rememberElement", place.target), bool
+        )
+    fields = _plans(run, step)
+    arguments = ("repair_list.rememberList", fields, _next_of(run, step))
+    snapshot = _look(run, step, lambda place: place.call(arguments[0], place.target, *arguments[1:]), bool)
+    if not snapshot:
+        return None
+    # Refs mean nothing in another document.
+    listing = snapshot["list"]
+    listing["rows"] = []
+    for column in listing["fields"] + listing["columns"]:
+        column["picks"] = []
+    return snapshot | {"field_names": [each["name"] for each in fields]}
 
 
-def inspect(run: Run, step: Step, memory: Any) -> list[Finding]:
+def inspect(run: Run, step: Step, snapshot: Any, example: dict[str, str]) -> list[Finding]:
+    """`example` has values from one row of the page, by the names of fields. An empty one has gone."""
     if step.verb.name == "extract":
-        return _inspect_list(run, step, memory)
-    found = _ask(
-        run, step, "repair_element.fixElement", lambda answer: answer["state"] == "unchanged", memory
+        return _inspect_list(run, step, snapshot, example)
+    if not snapshot:
+        return []
+    found = _look(
+        run,
+        step,
+        lambda place: place.call("repair_element.fixElement", place.target, snapshot),
+        lambda answer: answer["state"] == "unchanged",
     )
     # What may be absent is broken only if something has clearly taken its place.
     may_be_absent = step.verb.name == "deep-query" or run.option(step, "optional")
@@ -42,31 +69,69 @@ def inspect(run: Run, step: Step, memory: Any) -> list[Finding]:
     return [cast(Finding, {"path": [_key_of_target(step)], **found.get("fix", {})})]
 
 
-def _inspect_list(run: Run, step: Step, memory: Any) -> list[Finding]:
+def _inspect_list(
+    run: Run, step: Step, snapshot: ListSnapshot | None, example: dict[str, str]
+) -> list[Finding]:
     run.browser.raise_if_signed_out()
-    found = _ask(
-        run, step, "repair_list.fixList", lambda answer: not answer, *_list_arguments(run, step), memory
-    )
-    if found == [{"path": ["extract"]}] and "empty" in step.options:
-        return [] if holds(run, step.options["empty"]) else found
-    return list(found)
+    plans = _plans(run, step)
+    gone = [each["name"] for each in plans if example.get(each["name"]) == ""]
+    plans = [each for each in plans if each["name"] not in gone]
+    given = {each["name"]: example[each["name"]] for each in plans if each["name"] in example}
+    fields = {each.name: each for each in parse_fields(step.options.get("fields", {}), from_page=True)}
+    old = dict(zip(snapshot["field_names"], snapshot["list"]["fields"], strict=True)) if snapshot else {}
+    wanted = []
+    for plan in plans:
+        field = fields.get(plan["name"])
+        pattern = field and field.options.get("match")
+        is_optional = bool(plan.get("optional") or plan.get("exists") or plan.get("all"))
+        converts = partial(_converts, run, field)
+        pattern = pattern if isinstance(pattern, str) else None
+        wanted.append(Wanted(plan["name"], old.get(plan["name"]), pattern, pattern, is_optional, converts))
+    is_record = bool(run.option(step, "one"))
+
+    def look(place: Place) -> ListFix:
+        return ListFix(
+            place, Draft(dict(place.target), plans, wanted), _next_of(run, step), snapshot, is_record
+        )
+
+    fix = _look(run, step, look, lambda fix: fix.works)
+    if not fix.has_rows and "empty" in step.options and holds(run, step.options["empty"]):
+        return []
+    found = fix.findings(given)
+    if run.option(step, "optional") and not fix.has_rows and not any("evidence" in each for each in found):
+        return []
+    evidence = "has gone from the site, as you said"
+    return found + [{"path": ["fields", name], "evidence": evidence, "is_gone": True} for name in gone]
 
 
-def _list_arguments(run: Run, step: Step) -> list[Any]:
-    following = resolve_target(run, step.options["next"]) if "next" in step.options else None
-    return [plan_of(run, step).fields, following]
+def _plans(run: Run, step: Step) -> list[dict[str, Any]]:
+    """A step without fields reads each row's text."""
+    return [dict(each) for each in plan_of(run, step).fields] or [{"name": ""}]
 
 
-def _ask(run: Run, step: Step, function: str, is_found: Callable[[Any], object], *arguments: Any) -> Any:
+def _converts(run: Run, field: Field | None, values: Values) -> bool:
+    if not field or "type" not in field.options:
+        return True
+    typed = Field(field.name, {"type": field.options["type"]}, None, from_page=True)
+    try:
+        converted = [finish(run, typed, each, {}) for each in values if each]
+    except CommandError:
+        return False
+    return 2 * converted.count(None) <= len(converted)
+
+
+def _next_of(run: Run, step: Step) -> object:
+    return resolve_target(run, step.options["next"]) if "next" in step.options else None
+
+
+def _look(run: Run, step: Step, look: Callable[[Place], T], is_found: Callable[[T], object]) -> T:
+    """What `look` gives in the document of the step's target, once the page has finished drawing."""
     key = _key_of_target(step)
-    target: Target = resolve_target(run, step.main if key == step.verb.name else step.options[str(key)])
+    target = resolve_target(run, step.main if key == step.verb.name else step.options[str(key)])
     page = run.browser.page()
-
     page.raise_if_blocked(run.deadline)
     return page.once_drawn(
-        lambda: page.call_with(target, function, *arguments, deadline=run.deadline),
-        is_found,
-        run.wait_deadline(_WAIT_SECONDS),
+        lambda: look(page.enter(target, run.deadline)), is_found, run.wait_deadline(_WAIT_SECONDS)
     )
 
 

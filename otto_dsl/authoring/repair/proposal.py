@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import codecs
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from otto_dsl.authoring.checks.loader import Check
 from otto_dsl.authoring.checks.runner import Ask
@@ -15,16 +16,29 @@ from otto_dsl.core import atomic_write
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.source.document import Document
 
+# Given fields, each with a value that it once had, it gives the values of one row of today's page.
+AskForRow = Callable[[dict[str, str | None]], dict[str, str]]
+
+
+class Change(TypedDict):
+    file: str
+    line: int
+    key: str
+    old: str | None  # None for a key that is added
+    new: str | None  # None if there is no confident match
+    evidence: NotRequired[str]
+    preview: NotRequired[list[Any] | None]
+
 
 @dataclass
 class Proposal:
-    # Each has `file`, `line`, `key` and `old`; a fixed one has `new`, `evidence` and perhaps `preview`.
-    targets: list[dict[str, Any]] = field(default_factory=list)
+    targets: list[Change] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # by file, with the fixes made
     failure: CommandError | None = None  # of the last run, with those texts
+    wanted: dict[str, str | None] = field(default_factory=dict)  # the fields that an example would settle
 
     @property
-    def unmended(self) -> list[dict[str, Any]]:
+    def unmatched(self) -> list[Change]:
         return [each for each in self.targets if each["new"] is None]
 
 
@@ -43,13 +57,20 @@ def remember(ask: Ask, check: Check) -> dict[str, object]:
     return dict(ask("repair.remember", check.payload() | {"recording": str(check.recording)}))
 
 
-def propose(ask: Ask, check: Check, memories: dict[str, object]) -> Proposal:
-    proposal, left = Proposal(), dict(memories)
-    while not proposal.unmended:
+def propose(
+    ask: Ask,
+    run: dict[str, object],
+    snapshots: dict[str, object],
+    example: dict[str, str] | None = None,
+    ask_for_row: AskForRow = lambda _: {},
+) -> Proposal:
+    """`run` has the command's file and its inputs."""
+    proposal, example = Proposal(), dict(example or {})
+    done: list[str] = []
+    while not proposal.unmatched:
+        more = {"snapshots": snapshots, "done": done, "example": example, "edits": proposal.texts}
         try:
-            report: Report | None = ask(
-                "repair.inspect", check.payload() | {"memories": dict(left), "edits": proposal.texts}
-            )
+            report: Report | None = ask("repair.inspect", run | more)
         except CommandError as error:
             if error.code == "cancelled" or not proposal.targets:
                 raise
@@ -57,7 +78,13 @@ def propose(ask: Ask, check: Check, memories: dict[str, object]) -> Proposal:
             break
         if not report:
             break
-        del left[report["step"]]
+        proposal.wanted = {
+            name: old for each in report["findings"] for name, old in each.get("wanted", {}).items()
+        }
+        if proposal.wanted.keys() - example.keys() and (row := ask_for_row(proposal.wanted)):
+            example |= row
+            continue
+        done.append(report["step"])
         _fix_step(proposal, report)
     return proposal
 
@@ -80,18 +107,21 @@ def _fix_step(proposal: Proposal, report: Report) -> None:
     file = report["file"]
     before = Document(proposal.texts.get(file) or Path(file).read_bytes(), file)
     place = (report["line"], report["column"])
-    nodes = [yaml_edits.node_at(before, *place, finding["path"]) for finding in report["findings"]]
-    edits = [
-        yaml_edits.edits_for(before.text, node, finding) if "evidence" in finding else None
-        for node, finding in zip(nodes, report["findings"], strict=True)
-    ]
-    after = Document(yaml_edits.applied(before.text, [edit for some in edits for edit in some or ()]), file)
+    step = yaml_edits.step_at(before, *place)
+    edits = [yaml_edits.edits_for(before.text, step, finding) for finding in report["findings"]]
+    after = Document(yaml_edits.applied(before.text, [edit for some in edits for edit in some]), file)
     if after.text != before.text:
         proposal.texts[file] = after.text
-    for node, finding, made in zip(nodes, report["findings"], edits, strict=True):
-        fix: dict[str, object] = {"new": None}
-        if made:
-            new = yaml_edits.written(after.text, yaml_edits.node_at(after, *place, finding["path"]))
-            fix = {"new": new, "evidence": finding["evidence"], "preview": finding.get("preview")}
-        where = {"file": file, "line": before.source(node).line, "key": finding["path"][-1]}
-        proposal.targets.append(where | {"old": yaml_edits.written(before.text, node)} | fix)
+    for finding, made in zip(report["findings"], edits, strict=True):
+        old = yaml_edits.node_at(step, finding["path"])
+        change = Change(
+            file=file,
+            line=before.source(old or step).line,
+            key=finding["path"][-1],
+            old=old and yaml_edits.written(before.text, old),
+            new=None,
+        )
+        if made and (new := yaml_edits.node_at(yaml_edits.step_at(after, *place), finding["path"])):
+            change["new"] = yaml_edits.written(after.text, new)
+            change["evidence"], change["preview"] = finding["evidence"], finding.get("preview")
+        proposal.targets.append(change)

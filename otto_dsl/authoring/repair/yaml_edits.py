@@ -21,35 +21,58 @@ class Edit(NamedTuple):
     text: str
 
 
-def node_at(document: Document, line: int, column: int, path: list[str]) -> Node:
-    """The value at `path` in the step whose verb stands at this line and column."""
+def step_at(document: Document, line: int, column: int) -> Node:
+    """The step whose verb stands at this line and column."""
     assert document.root
-    node = next(
+    return next(
         each
         for each in _mappings(document.root)
         if any(document.source(key)[1:3] == (line, column) for key in each.keys.values())
     )
-    for key in path:
-        node = node.value[key]
-    return node
 
 
-def edits_for(text: str, node: Node, finding: Finding) -> list[Edit] | None:
-    """None if the target holds an expression, which a new target would turn into a fixed value."""
+def node_at(step: Node, path: list[str]) -> Node | None:
+    if path[0] not in step.keys:
+        return None
+    return node_at(step.value[path[0]], path[1:]) if path[1:] else step.value[path[0]]
+
+
+def edits_for(text: str, step: Node, finding: Finding) -> list[Edit]:
+    """None at all if the target holds an expression, which a new target would turn into a fixed value."""
+    if "evidence" not in finding:
+        return []
+    node, parts = node_at(step, finding["path"]), finding.get("parts", {})
+    whole = yaml_writer.inline(
+        yaml_writer.target({key: each for key, each in parts.items() if each is not None})
+    )
+    if node is None:
+        return [_added(text, step, f"{finding['path'][0]}: {whole}")]
     old = text[node.start : node.end]
+    if finding.get("is_gone"):
+        return [Edit(node.start, _end_of(node, text), "{value: null}")]
     if renames := finding.get("renames"):
         return [Edit(node.start, node.end, _NAME.sub(lambda name: renames.get(name[0], name[0]), old))]
-    parts = finding["parts"]
     if not isinstance(node.value, dict):
-        return (
-            None
-            if "${{" in old
-            else [Edit(node.start, node.end, yaml_writer.inline(yaml_writer.target(parts)))]
-        )
+        return [] if "${{" in old else [Edit(node.start, node.end, whole)]
     replaced = [key for key in node.keys if key != "frame" and (key in TARGET_KEYS or key in parts)]
     if any("${{" in text[node.value[key].start : node.value[key].end] for key in replaced):
-        return None
+        return []
     return list(_replacing_pairs(text, node, replaced, parts))
+
+
+def _added(text: str, step: Node, pair: str) -> Edit:
+    """Before the step's last key, or after its only one."""
+    *others, last = step.keys
+    if not others:
+        end = _end_of(step.value[last], text)
+        return Edit(end, end, _separator(text, step) + pair)
+    return Edit(step.keys[last].start, step.keys[last].start, pair + _separator(text, step))
+
+
+def _separator(text: str, mapping: Node) -> str:
+    first = next(iter(mapping.keys.values())).start
+    is_flow = "{" in text[mapping.start : first]
+    return ", " if is_flow else "\n" + " " * (first - text.rfind("\n", 0, first) - 1)
 
 
 def applied(text: str, edits: list[Edit]) -> str:
@@ -64,9 +87,10 @@ def _replacing_pairs(
     """The new pairs stand where the first old one stood, and the other keys stay as they are written."""
     keys = list(mapping.keys)
     first = mapping.keys[keys[0]].start
-    is_flow = "{" in text[mapping.start : first]
-    between = ", " if is_flow else "\n" + " " * (first - text.rfind("\n", 0, first) - 1)
-    pairs = between.join(f"{key}: {yaml_writer.inline(value)}" for key, value in parts.items())
+    between = _separator(text, mapping)
+    pairs = between.join(
+        f"{key}: {yaml_writer.inline(each)}" for key, each in parts.items() if each is not None
+    )
     if not replaced:
         yield Edit(first, first, pairs + between)
         return
@@ -75,7 +99,7 @@ def _replacing_pairs(
         end = _end_of(mapping.value[key], text)
         start = mapping.keys[key].start
         before = _end_of(mapping.value[keys[keys.index(key) - 1]], text)
-        yield Edit(before if is_flow else text.rfind("\n", 0, start), end, "")
+        yield Edit(before if between == ", " else text.rfind("\n", 0, start), end, "")
 
 
 def _end_of(node: Node, text: str) -> int:

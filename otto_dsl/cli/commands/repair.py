@@ -1,91 +1,164 @@
 """`otto repair`."""
 
-from typing import Any
+import sys
+from typing import NamedTuple
 
 import click
 
 from otto_dsl.authoring.checks.loader import Check, checks_of
+from otto_dsl.authoring.repair import baselines
 from otto_dsl.authoring.repair import proposal as proposing
-from otto_dsl.authoring.repair.proposal import Proposal
+from otto_dsl.authoring.repair.proposal import Change, Proposal
 from otto_dsl.cli import catalogue, completers
-from otto_dsl.cli.fast_path import which_command
+from otto_dsl.cli.fast_path import text_inputs, which_command
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import tables
 from otto_dsl.cli.ui.terminal import short_path
 from otto_dsl.core.errors import CommandError
+from otto_dsl.language.model.program import Command
+
+_NO_MATCH = "The site may no longer show it. If it does, `otto inspect` gives a new target."
+
+
+class _Before(NamedTuple):
+    """What the site is compared with, and the run that it came from."""
+
+    run: dict[str, object]
+    inputs: dict[str, str]
+    snapshots: dict[str, object]
 
 
 @click.command()
 @click.argument("site", shell_complete=completers.sites)
 @click.argument("name", required=False, metavar="COMMAND", shell_complete=completers.commands)
+@click.argument("values", nargs=-1, metavar='[FIELD="VALUE"]...')
 @click.option("--check", "check_name", metavar="NAME", help="The check whose recording to compare with.")
+@click.option("--input", "inputs", multiple=True, metavar="NAME=VALUE", help="An input to run it with.")
 @click.option("--write", is_flag=True, help="Make the changes in the command's file.")
 @click.pass_obj
-def command(otto: Invocation, site: str, name: str | None, check_name: str | None, write: bool) -> None:
+def command(
+    otto: Invocation,
+    /,
+    site: str,
+    name: str | None,
+    values: tuple[str, ...],
+    *,
+    check_name: str | None,
+    inputs: tuple[str, ...],
+    write: bool,
+) -> None:
     """Find new targets for a command whose site has changed.
 
-    It compares the live site with the recording of one of the command's checks. It never goes past the step
-    that posts, sends or buys. A .yaml file can be given instead of SITE COMMAND.
+    It compares the live site with what the command found while it worked. If that does not settle it, give
+    the values that one row has now, under the names of the fields. It never goes past the step that posts,
+    sends or buys. A .yaml file can be given instead of SITE COMMAND.
     """
-    arguments = [site, *([name] if name else [])]
-    check = _check_for(otto, arguments, check_name)
-    proposal = proposing.propose(otto.ask, check, proposing.remember(otto.ask, check))
-    is_written = write and bool(proposal.texts) and not _breaks_the_file(proposal)
+    words = [site, *([name] if name else []), *values]
+    which, rest = which_command(words)
+    named = " ".join(words[: len(words) - len(rest)])
+    found = catalogue.load(otto.settings, which)
+    example = _checked_example(found, text_inputs(rest))
+    before = _before(otto, found, check_name)
+    given = before.inputs | text_inputs(inputs)
+    run = before.run | {"textInput": given}
+    proposal = proposing.propose(
+        otto.ask, run, before.snapshots, example, lambda old: _ask_for_row(otto, old)
+    )
+    is_written = write and _may_be_written(proposal)
     if is_written:
         proposing.write(proposal)
-    value = {"targets": proposal.targets, "written": is_written}
+        if not proposal.failure:
+            proposing.save_baseline(otto.ask, found.file, given)
     otto.finish(
-        value, lambda _: _summary(proposal, is_written, " ".join(arguments)), error=_error_of(proposal)
+        {"targets": proposal.targets, "written": is_written},
+        lambda _: _summary(proposal, is_written, named, found),
+        error=_error_of(proposal, named),
     )
 
 
-def _check_for(otto: Invocation, arguments: list[str], name: str | None) -> Check:
-    which, _ = which_command(arguments)
-    found = catalogue.load(otto.settings, which)
+def _checked_example(found: Command, example: dict[str, str]) -> dict[str, str]:
+    steps = [step for step in baselines.steps_of(found).values() if step.verb.name == "extract"]
+    names = [name for step in steps for name in step.options.get("fields", ()) if not name.startswith("_")]
+    if unknown := [name for name in example if name not in names]:
+        known = f"Its fields are {', '.join(dict.fromkeys(names))}. " if names else ""
+        raise usage_error(f'{found.id} has no field "{unknown[0]}".', f"{known}Give an input with --input.")
+    return {name: value.strip() for name, value in example.items()}
+
+
+def _before(otto: Invocation, found: Command, check_name: str | None) -> _Before:
+    """From the check that is named, or else from the newer of the command's check and its baseline."""
+    check = _check_for(found, check_name)
+    baseline = None if check_name else baselines.load(otto.settings, found)
+    recorded_at = check.recording.stat().st_mtime if check and check.recording.exists() else 0
+    if check and not (baseline and baseline.saved_at > recorded_at):
+        return _Before(check.payload(), check.text_input, proposing.remember(otto.ask, check))
+    run: dict[str, object] = {"file": str(found.file.absolute())}
+    return _Before(run, baseline.inputs, baseline.snapshots) if baseline else _Before(run, {}, {})
+
+
+def _check_for(found: Command, name: str | None) -> Check | None:
     checks = {check.path.stem: check for check in checks_of(found.file) if not check.error}
-    if not checks:
-        raise CommandError(
-            "no_checks",
-            f"{found.id} has no check, so there is no recording to compare the site with.",
-            hint=f"While a command works, record one with: otto check --add {' '.join(arguments)}",
-        )
     if name and name not in checks:
-        raise usage_error(f'{found.id} has no check called "{name}".', f"It has {', '.join(checks)}.")
-    return checks.get(name or found.id) or next(iter(checks.values()))
+        raise usage_error(
+            f'{found.id} has no check called "{name}".', f"It has {', '.join(checks) or 'none'}."
+        )
+    return checks.get(name or found.id) or next(iter(checks.values()), None)
 
 
-def _breaks_the_file(proposal: Proposal) -> bool:
-    """Whether the run with the new targets failed on the file itself."""
-    return proposal.failure is not None and proposal.failure.code == "invalid_command"
+def _ask_for_row(otto: Invocation, wanted: dict[str, str | None]) -> dict[str, str]:
+    """A program gets the error, which says what to give."""
+    if otto.output != "pretty" or not (sys.stdin and sys.stdin.isatty()):
+        return {}
+    otto.say("otto is not sure. Open the page, and copy these values from one row. Press Enter to skip one.")
+    row = {}
+    for name, old in wanted.items():
+        question = f'{name} (it was like "{old[:60]}")' if old else name
+        row[name] = click.prompt(question, default="", show_default=False, err=True).strip()
+    return {name: value for name, value in row.items() if value}
 
 
-def _error_of(proposal: Proposal) -> CommandError | None:
-    if not proposal.unmended:
+def _may_be_written(proposal: Proposal) -> bool:
+    """Half a fix is not written: in new rows, an old target could read something else without an error."""
+    breaks_the_file = proposal.failure is not None and proposal.failure.code == "invalid_command"
+    return bool(proposal.texts) and not proposal.unmatched and not breaks_the_file
+
+
+def _error_of(proposal: Proposal, named: str) -> CommandError | None:
+    if not proposal.unmatched:
         return proposal.failure
-    keys = ", ".join(f'"{each["key"]}"' for each in proposal.unmended)
+    keys = ", ".join(f'"{each["key"]}"' for each in proposal.unmatched)
+    values = " ".join(f'{name}="..."' for name in proposal.wanted)
+    hint = (
+        f"Give the values that one row of the page has now: otto repair {named} {values}"
+        ' For a value that the site no longer shows, write "".'
+    )
     return CommandError(
         "no_confident_match",
         f"There is no confident match for {keys}.",
-        hint="The site may no longer show it. If it does, `otto learn` or `otto inspect` gives a new target.",
+        hint=hint if proposal.wanted else _NO_MATCH,
+        details={"wanted": proposal.wanted},
     )
 
 
-def _summary(proposal: Proposal, is_written: bool, which: str) -> str:
+def _summary(proposal: Proposal, is_written: bool, named: str, found: Command) -> str:
     if not proposal.targets:
-        return "Every target still matches what it did in the recording. There is nothing to repair."
+        return "Every target still works. There is nothing to repair."
     parts = [_described(each) for each in proposal.targets]
-    for preview in [each["preview"] for each in proposal.targets if each.get("preview")]:
+    for preview in filter(None, [each.get("preview") for each in proposal.targets]):
         parts.append(f"The page would give these texts:\n{tables.of_records(preview)}")
     if is_written:
-        files = ", ".join(map(short_path, proposal.texts))
-        parts.append(f"Changed {files}. Record its check again with: otto check --add --update {which}")
-    elif proposal.texts:
-        parts.append(f"Nothing was changed. To make the changes: otto repair {which} --write")
+        advice = f" Record its check again with: otto check --add --update {named}"
+        parts.append(
+            f"Changed {', '.join(map(short_path, proposal.texts))}.{advice * bool(checks_of(found.file))}"
+        )
+    elif _may_be_written(proposal):
+        parts.append("Nothing was changed. To make the changes, run this again with --write.")
     return "\n\n".join(parts)
 
 
-def _described(target: Any) -> str:
-    lines = [f"{short_path(target['file'])}:{target['line']}", f"  - {target['key']}: {target['old']}"]
-    if target["new"] is None:
+def _described(change: Change) -> str:
+    lines = [f"{short_path(change['file'])}:{change['line']}"]
+    lines += [f"  - {change['key']}: {change['old']}"] if change["old"] else []
+    if change["new"] is None:
         return "\n".join([*lines, "    no confident match"])
-    return "\n".join([*lines, f"  + {target['key']}: {target['new']}", f"    It {target['evidence']}."])
+    return "\n".join([*lines, f"  + {change['key']}: {change['new']}", f"    It {change['evidence']}."])

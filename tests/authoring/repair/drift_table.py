@@ -95,20 +95,20 @@ class Trial:
         proposal = self._repairer.propose()
         self.proposed = proposal.targets
         fixed = {each["key"] for each in proposal.targets if each["new"]}
-        unmended = {each["key"] for each in proposal.unmended}
+        unmatched = {each["key"] for each in proposal.unmatched}
         if removed:
-            return "wrong" if fixed else "refused" if unmended == {removed} else "missed"
+            return "wrong" if fixed else "refused" if unmatched == {removed} else "missed"
         if self._rows() == truth:
             return "unharmed" if not fixed or self._rows(proposal) == truth else "wrong"
         if not fixed:
             return "missed"
-        if not unmended:
+        if not unmatched:
             return "restored" if self._rows(proposal) == truth else "wrong"
-        # What is left unmended is taken out, to see whether the rest is right.
+        # What is left unmatched is taken out, to see whether the rest is right.
         for file, text in proposal.texts.items():
-            lines = [line for line in text.split("\n") if line.strip().partition(":")[0] not in unmended]
+            lines = [line for line in text.split("\n") if line.strip().partition(":")[0] not in unmatched]
             proposal.texts[file] = "\n".join(lines)
-        rest = [{key: value for key, value in row.items() if key not in unmended} for row in truth]
+        rest = [{key: value for key, value in row.items() if key not in unmatched} for row in truth]
         return "missed" if self._rows(proposal) == rest else "wrong"
 
     def _rows(self, proposal: Any = None) -> Any:

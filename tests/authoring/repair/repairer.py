@@ -21,10 +21,10 @@ class Repairer:
         self.file = run.write("example.yaml", self.text, site)
         self._check = Check(self.file, self.file, run.folder / "example.har")
         self.recorded = run.request(file=self.file, record=self._check.recording, dry_run=True)
-        self._memories = proposing.remember(self._ask, self._check)
+        self._snapshots = proposing.remember(self._ask, self._check)
 
-    def propose(self) -> proposing.Proposal:
-        return proposing.propose(self._ask, self._check, self._memories)
+    def propose(self, **example: str) -> proposing.Proposal:
+        return proposing.propose(self._ask, self._check.payload(), self._snapshots, example)
 
     def result(self, proposal: proposing.Proposal | None = None, **options: Any) -> Any:
         """What the command gives now, with the proposal's changes."""

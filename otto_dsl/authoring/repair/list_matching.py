@@ -1,0 +1,232 @@
+"""Pairs a command's fields with the columns of today's lists, and chooses a list only if one is well ahead."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from otto_dsl.authoring.repair.column_scores import Evidence, Profile, evidence_for, likeness, words_in
+from otto_dsl.authoring.repair.snapshots import Column, Listing, Values
+from otto_dsl.language.values import conversions
+
+STILL_FOUND = "the same target"
+ONLY_LINK = "no other link beside it"
+
+MIN_SCORE = 2.5
+# A column must lead any other by this much, and one that is a part of it, or that it is a part of, by less.
+LEAD, LEAD_OVER_PART, LEAD_OVER_LIST = 1.0, 0.3, 1.0
+_SAME_COLUMN = 0.95
+_MAX_FIELD_SCORE = 6
+
+
+@dataclass
+class Wanted:
+    """A field of the command."""
+
+    name: str
+    old: Column | None  # None if the field is newer than the baseline
+    old_pattern: str | None
+    pattern: str | None  # its `match`
+    is_optional: bool
+    converts: Callable[[Values], bool]  # whether these texts have the field's type
+    is_settled: bool = False  # the person has given its value
+
+    @cached_property
+    def before(self) -> Profile | None:
+        return self.old and self.profile(self.old, self.old_pattern)
+
+    def profile(self, column: Column, pattern: str | None) -> Profile:
+        values = [conversions.match(each, pattern) if pattern else each for each in column["values"]]
+        return Profile(column, [each if each and each.strip() else None for each in values], self.name)
+
+
+@dataclass
+class Choice:
+    """One way to read a field."""
+
+    profile: Profile
+    pattern: str | None
+    evidence: Evidence = field(default_factory=dict)
+    is_own: bool = False  # the field's target reads it already
+
+    @property
+    def score(self) -> float:
+        return sum(self.evidence.values())
+
+
+@dataclass
+class Match:
+    """A list of today's page. A field's choice is None if no column is clearly the one."""
+
+    listing: Listing
+    choices: list[Choice | None]
+    score: float
+
+    @property
+    def is_whole(self) -> bool:
+        return all(self.choices)
+
+
+def match_list(wanted: list[Wanted], old: Listing | None, new: Listing, has_own_rows: bool) -> Match:
+    """`has_own_rows` if the command's target found this list."""
+    common = _common_rows(old, new) if old else {}
+    others = [Profile(each, each["values"]) for each in old["columns"]] if old else []
+    columns = [Profile(each, each["values"]) for each in new["columns"]]
+    choices: list[Choice | None] = []
+    scores = []
+    for each, own in zip(wanted, new["fields"], strict=True):
+        before = each.before
+        kept = Choice(each.profile(own, each.pattern), each.pattern, is_own=True)
+        reads = bool(kept.profile.filled) and each.converts(kept.profile.values)
+        if each.is_settled or not (before and before.filled):
+            choices.append(kept if reads or (each.is_optional and not kept.profile.filled) else None)
+            continue
+        kept.evidence = evidence_for(before, kept.profile, common) | {STILL_FOUND: 0}
+        kept.evidence[STILL_FOUND] = (2 if has_own_rows else 0.5) if reads else -math.inf
+        ranked = _ranked(each, before, columns, others, common)
+        best = _decided(kept, ranked, each, has_own_rows)
+        is_rare = each.is_optional and 2 * len(before.filled) < len(before.values)
+        # A value that few rows had may well be in none today.
+        if not best and is_rare and has_own_rows and not kept.profile.filled:
+            best = None if any(before.values[at] for at in common) else replace(kept, evidence={})
+        choices.append(best)
+        scores.append(min(_MAX_FIELD_SCORE, max([0, kept.score, *(one.score for one in ranked[:1])])))
+    _drop_shared(wanted, choices)
+    return Match(new, choices, sum(scores) / max(1, len(scores)) + (_setting(old, new) if old else 0))
+
+
+def best_list(matches: list[Match]) -> Match | None:
+    """None if another list, with other rows, fits about as well."""
+    if not matches:
+        return None
+    best = max(matches, key=lambda each: each.score + LEAD_OVER_LIST / 2 * each.is_whole)
+    rivals = [each for each in matches if each.score > best.score - LEAD_OVER_LIST and each.is_whole]
+    return None if any(not _shows_the_same(best, each) for each in rivals if each is not best) else best
+
+
+def _shows_the_same(a: Match, b: Match) -> bool:
+    """Two ways to cut one list into rows, as by its items or by their headings."""
+    pairs = [(x.profile, y.profile) for x, y in zip(a.choices, b.choices, strict=True) if x and y]
+    return all(
+        2 * len({*x.filled} & {*y.filled}) >= min(len({*x.filled}), len({*y.filled})) for x, y in pairs
+    )
+
+
+def _ranked(
+    wanted: Wanted, before: Profile, columns: list[Profile], others: list[Profile], common: dict[int, int]
+) -> list[Choice]:
+    """The columns that could be the field's, without those that another old column explains better."""
+    assert wanted.old
+    whole = Profile(wanted.old, wanted.old["values"])
+    neighbours = [each for each in others if each.filled and not each.overlaps(whole)]
+    ranked = []
+    for column in columns:
+        readings = [
+            Choice(profile, pattern, evidence_for(before, profile, common))
+            for pattern in _patterns(wanted.pattern, column)
+            for profile in [wanted.profile(column.column, pattern) if pattern else column]
+        ]
+        choice = max(readings, key=lambda each: each.score)
+        if before.is_address and _is_only_link(column, columns) and _is_only_link(whole, others):
+            choice.evidence[ONLY_LINK] = 2
+        if choice.score < 0 or not wanted.converts(choice.profile.values):
+            continue
+        rival = max((sum(evidence_for(each, column, common).values()) for each in neighbours), default=0)
+        if rival < choice.score + LEAD:
+            # If another old column fits about as well, this one may be either.
+            choice.evidence[""] = -max(0, rival + LEAD - choice.score)
+            ranked.append(choice)
+    return sorted(ranked, key=lambda each: -each.score)
+
+
+def _patterns(own: str | None, column: Profile) -> Iterator[str | None]:
+    """The field's `match`, none, and one that takes off a label which the page now puts before each value."""
+    if own:
+        yield own
+    yield None
+    label = re.match(r"[^\W\d][\w .]{1,25}:(?= )", os.path.commonprefix(column.filled))
+    if label and len(column.filled) > 1:
+        yield rf"{label[0].replace('.', '[.]')}\s*(.+)"
+
+
+def _decided(kept: Choice, ranked: list[Choice], wanted: Wanted, has_own_rows: bool) -> Choice | None:
+    """A target that still reads likely values stays, unless another column is clearly better."""
+    choices = sorted([kept, *ranked], key=lambda each: -each.score)
+    best = choices[0]
+    is_same = kept.score > -math.inf and kept.profile.agreement(best.profile) >= _SAME_COLUMN
+    if has_own_rows and kept.score >= 0 and (is_same or kept.score > best.score - LEAD):
+        return kept
+    for other in choices[1:]:
+        lead = LEAD_OVER_PART if best.profile.overlaps(other.profile) else LEAD
+        if other.score > best.score - lead and best.profile.agreement(other.profile) < _SAME_COLUMN:
+            return None
+    if best.score < MIN_SCORE:
+        return None
+    return kept if is_same and kept.profile.keys == best.profile.keys else best
+
+
+def _drop_shared(wanted: list[Wanted], choices: list[Choice | None]) -> None:
+    """Two fields that read different things do not both move to one column."""
+    made = [(each, choice) for each, choice in zip(wanted, choices, strict=True) if choice]
+    for at, (field_, choice) in enumerate(zip(wanted, choices, strict=True)):
+        if (
+            choice
+            and not choice.is_own
+            and any(
+                other.profile.keys == choice.profile.keys
+                and each.old != field_.old
+                and other.score > choice.score - LEAD
+                and not (each.old and field_.old and each.old["values"] == field_.old["values"])
+                for each, other in made
+            )
+        ):
+            choices[at] = None
+
+
+def _is_only_link(column: Profile, columns: list[Profile]) -> bool:
+    usual = [each for each in columns if each.is_address and 2 * len(set(each.filled)) > len(each.values)]
+    return bool(usual) and all(each.agreement(column) > 0.5 for each in usual)
+
+
+def _common_rows(old: Listing, new: Listing) -> dict[int, int]:
+    """For each old row that the new list has too, its place there. Rows are known by a text of their own."""
+    if old["count"] == new["count"] == 1:
+        texts = [
+            {key for each in side["columns"] for key in Profile(each, each["values"]).keys}
+            for side in (old, new)
+        ]
+        return {0: 0} if 2 * len(texts[0] & texts[1]) > len(texts[0]) else {}
+    here, there = _own_texts(old), _own_texts(new)
+    votes: Counter[tuple[int, int]] = Counter()
+    for key in here.keys() & there.keys():
+        votes[here[key], there[key]] += len(key)
+    common: dict[int, int] = {}
+    for (a, b), _ in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0])):
+        if a not in common and b not in common.values():
+            common[a] = b
+    return common
+
+
+def _own_texts(listing: Listing) -> dict[str, int]:
+    rows: dict[str, set[int]] = {}
+    for column in listing["columns"]:
+        profile = Profile(column, column["values"])
+        if profile.kind == "text" and profile.variety > 0.8:
+            for at, key in enumerate(profile.keys):
+                if key and len(key) > 7:
+                    rows.setdefault(key, set()).add(at)
+    return {key: min(places) for key, places in rows.items() if len(places) == 1}
+
+
+def _setting(old: Listing, new: Listing) -> float:
+    """The evidence from around the columns: the list's classes, its heading and its length."""
+    return (
+        likeness(words_in(old["names"]), words_in(new["names"]))
+        + likeness(words_in([old["heading"]]), words_in([new["heading"]]))
+        - 0.3 * abs(math.log(old["count"] / new["count"]))
+    )
