@@ -21,6 +21,9 @@ _VERSION = 1
 # Bodies are stored decoded, so these would be wrong.
 _TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
+# Of localStorage, by origin and key.
+Storage = dict[str, dict[str, str]]
+
 
 @dataclass
 class Exchange:
@@ -41,8 +44,7 @@ class Exchange:
 class Recording:
     now: datetime
     exchanges: list[Exchange]
-    # What the run read from localStorage, by origin and key.
-    storage: dict[str, dict[str, str]] = field(default_factory=dict)
+    storage: Storage = field(default_factory=dict)  # what the command and the pages read
     # By stand-in, the SHA-256 of each random value that came from the command or its inputs.
     digests: dict[str, str] = field(default_factory=dict)
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from otto_dsl.browser.bidi.events import READING_METHODS, NetworkEvent
 from otto_dsl.browser.har import format as har_format
-from otto_dsl.browser.har.format import Exchange, Recording
+from otto_dsl.browser.har.format import Exchange, Recording, Storage
 from otto_dsl.browser.har.sanitizer import redacted
+from otto_dsl.browser.har.stored_logins import StoredReads
 from otto_dsl.browser.process.connection import Reply
-from otto_dsl.browser.tabs import network
+from otto_dsl.browser.tabs import all_frames, network
 from otto_dsl.browser.tabs.tab import Tab
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
@@ -25,13 +26,14 @@ class Recorder:
     def __init__(self, secrets: list[str]) -> None:
         self._secrets = secrets
         self._tabs: list[_TabTraffic] = []
+        self._stored = StoredReads()
 
     def attach(self, tab: Tab, deadline: Deadline) -> None:
-        self._tabs.append(_TabTraffic(tab, deadline))
+        self._tabs.append(_TabTraffic(tab, self._stored, deadline))
 
     def save(self, path: Path, now: datetime, given: str = "", result: Any = None) -> None:
         """Also stops the recording, in tabs that are still open. `given` is the command and its inputs."""
-        storage: dict[str, dict[str, str]] = {}
+        storage: Storage = {}
         for traffic in self._tabs:
             traffic.stop()
             for (origin, key), value in traffic.storage.items():
@@ -39,13 +41,14 @@ class Recorder:
         exchanges = sorted(
             (each for traffic in self._tabs for each in traffic.exchanges), key=lambda each: each.started
         )
-        har_format.write(redacted(Recording(now, exchanges, storage), self._secrets, given, result), path)
+        recording, read_by_pages = Recording(now, exchanges, storage), self._stored.used(exchanges)
+        har_format.write(redacted(recording, read_by_pages, self._secrets, given, result), path)
 
 
 class _TabTraffic:
     """Only the socket's thread changes it until `stop`."""
 
-    def __init__(self, tab: Tab, deadline: Deadline) -> None:
+    def __init__(self, tab: Tab, stored: StoredReads, deadline: Deadline) -> None:
         tab.storage_read.clear()
         self.storage = tab.storage_read
         self._exchanges: dict[tuple[str, int], Exchange] = {}
@@ -62,6 +65,9 @@ class _TabTraffic:
             "fetchError": self._on_error,
         }
         self._watching.enter_context(tab.network.watching(deadline, **handlers))
+        self._watching.enter_context(
+            all_frames.preloading(tab, "stored_reads.watch", deadline=deadline, on_message=stored.on_message)
+        )
         # The bodies go with the tab.
         tab.closing.callback(self.stop)
 

@@ -6,11 +6,13 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
 from otto_dsl.browser.bidi.events import Headers
-from otto_dsl.browser.har.format import Exchange, Recording, cookie_pairs
+from otto_dsl.browser.har import stored_logins
+from otto_dsl.browser.har.format import Exchange, Recording, Storage, cookie_pairs
 from otto_dsl.browser.network.random_values import random_values
 from otto_dsl.browser.network.redaction import Redactor, is_identifier, is_secret_header
 from otto_dsl.browser.network.text_search import Search
@@ -25,7 +27,9 @@ _INLINE_CODE = re.compile(rb"<(script|style)\b[^>]*>(.*?)</\1", re.DOTALL | re.I
 _CHECKSUM = re.compile(r"sha(?:256|384|512)-[\w+/]+=*")
 
 
-def redacted(recording: Recording, secrets: list[str], given: str, result: Any) -> Recording:
+def redacted(
+    recording: Recording, read_by_pages: Storage, secrets: list[str], given: str, result: Any
+) -> Recording:
     """`given` is the text of the command and its inputs, which a replay will have too."""
     redactor = Redactor(secrets)
     for exchange in recording.exchanges:
@@ -34,7 +38,10 @@ def redacted(recording: Recording, secrets: list[str], given: str, result: Any) 
         origin: {key: _stored_without_tokens(redactor, value) for key, value in values.items()}
         for origin, values in recording.storage.items()
     }
-    guessed = [value for value in _possible_secrets(recording.exchanges) if not redactor.knows(value)]
+    stored = stored_logins.learn_credentials(redactor, read_by_pages)
+    guessed = [
+        value for value in _possible_secrets(recording.exchanges) + stored if not redactor.knows(value)
+    ]
     known_to_replay = {value for value in _plain_values(given) if not any(value in each for each in secrets)}
     # What the command returns is its data, and a replay must return the same.
     returned = Search(guessed).found_in(fast_json.encode(result)) - known_to_replay
@@ -43,7 +50,14 @@ def redacted(recording: Recording, secrets: list[str], given: str, result: Any) 
         if value not in returned:
             redactor.learn(value, keep_form=True)
     digests = {redactor.stand_in(value): _digest(value) for value in guessed if value in known_to_replay}
+    tokens = stored_logins.unsigned_tokens(redactor, read_by_pages, map(_text_of, recording.exchanges))
+    with_claims = partial(_replaced, tokens)
+    for origin, values in stored_logins.without_credentials(redactor, read_by_pages).items():
+        storage[origin] = storage.get(origin, {}) | {key: with_claims(value) for key, value in values.items()}
     exchanges = [_without_secrets(redactor, each) for each in recording.exchanges]
+    exchanges = (
+        [replace(each, body=_changed_body(each, with_claims)) for each in exchanges] if tokens else exchanges
+    )
     return Recording(recording.now, _with_new_checksums(recording.exchanges, exchanges), storage, digests)
 
 
@@ -54,12 +68,16 @@ def restored(recording: Recording, given: str) -> Recording:
     by_digest = {_digest(value): value for value in _plain_values(given)}
     # A stand-in would match any other input, and give it this one's answer.
     values = {stand_in: by_digest.get(digest, digest) for stand_in, digest in recording.digests.items()}
-    pattern = re.compile("|".join(map(re.escape, values)))
-    exchanges = [
-        _changed(each, lambda text: pattern.sub(lambda found: values[found[0]], text))
-        for each in recording.exchanges
-    ]
-    return replace(recording, exchanges=_with_new_checksums(recording.exchanges, exchanges))
+    exchanges = [_changed(each, partial(_replaced, values)) for each in recording.exchanges]
+    storage = {
+        origin: {key: _replaced(values, value) for key, value in stored.items()}
+        for origin, stored in recording.storage.items()
+    }
+    return replace(recording, exchanges=_with_new_checksums(recording.exchanges, exchanges), storage=storage)
+
+
+def _replaced(values: dict[str, str], text: str) -> str:
+    return re.sub("|".join(map(re.escape, values)), lambda found: values[found[0]], text) if values else text
 
 
 def _plain_values(text: str) -> set[str]:
