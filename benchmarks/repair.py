@@ -68,8 +68,8 @@ class Trial:
         try:
             url = f"http://127.0.0.1:{self._site.server_port}/list/"
             self.otto("learn", url, *_pairs(case["examples"]), "--out", file)
-            if difference := self._difference(file, case["expected"][0]):
-                return "not learnt", difference
+            if not is_learnt(self._rows(file), case["expected"][0]):
+                return "not learnt", "Its rows are not the expected ones."
             if self._adds_check:
                 self.otto("check", "--add", file)
         except Refused as refusal:
@@ -89,21 +89,28 @@ class Trial:
         """It is wrong if both repair and the run say ok, and the rows are not the expected ones."""
         try:
             self.otto("repair", file, *_pairs(example), "--write")
-            difference = self._difference(file, expected)
+            difference = first_difference(self._rows(file), expected)
         except Refused as refusal:
             return "asked" if str(refusal).startswith("no_confident_match") else "clear failure", str(refusal)
         return ("wrong", difference) if difference else ("right", "")
 
     def _is_right(self, file: Path, expected: Rows) -> bool:
         try:
-            return not self._difference(file, expected, "--timeout", "15000")
+            return not first_difference(self._rows(file, "--timeout", "15000"), expected)
         except Refused:
             return False
 
-    def _difference(self, file: Path, expected: Rows, *options: str) -> str | None:
+    def _rows(self, file: Path, *options: str) -> Rows:
         # The pages that follow were not saved.
         file.write_text(re.sub(r"(?m)^ +(next|scroll):.*\n", "", file.read_text("utf-8")), "utf-8")
-        return first_difference(self.otto("run", file, *options)["rows"], expected)
+        return list(self.otto("run", file, *options)["rows"])
+
+
+def is_learnt(rows: Rows, expected: Rows) -> bool:
+    """Learn has a benchmark of its own, so a few odd rows do not keep a pair out of this one."""
+    sample = expected[:20]
+    found = sum(any(not first_difference([row], [each]) for row in rows[:40]) for each in sample)
+    return found >= 0.9 * len(sample) and abs(len(rows) - len(expected)) <= 0.1 * len(expected)
 
 
 def _pairs(row: dict[str, str]) -> list[str]:
@@ -117,7 +124,9 @@ def main() -> None:
     parser.add_argument("--otto", default=str(Path(sys.executable).with_name("otto")))
     parser.add_argument("--check", action="store_true", help="Compare with a check, not with a baseline.")
     options = parser.parse_args()
-    files = [each for each in options.folder.glob("*.json") if not options.names or each.stem in options.names]
+    files = [
+        each for each in options.folder.glob("*.json") if not options.names or each.stem in options.names
+    ]
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as home, Site(("127.0.0.1", 0), Handler) as site:
         threading.Thread(target=site.serve_forever, daemon=True).start()

@@ -154,7 +154,9 @@ def _same_values(old: Profile, new: Profile, common_rows: Mapping[int, int]) -> 
     is_telling = len({a for a, _ in pairs}) > 1 or len(pairs[0][0] or "") > 7
     # Counts, prices and ages change by themselves, and dates and addresses are written anew.
     against = 0 if old.kind != "text" or old.is_address else 1 if old.variety < 0.5 else 3
-    return (5 if is_telling else 2) * share**2 - against * (1 - share)
+    # Of two long lists, one or two rows may have the same title by chance.
+    trust = min(1, len(pairs) / min(3, len(old.values)))
+    return trust * ((5 if is_telling else 2) * share**2 - against * (1 - share))
 
 
 def _label(old: set[str], new: set[str], called: set[str]) -> float:

@@ -84,9 +84,12 @@ def _inspect_list(
         field = fields.get(plan["name"])
         pattern = field and field.options.get("match")
         is_optional = bool(plan.get("optional") or plan.get("exists") or plan.get("all"))
+        skips_row = bool(field and field.options.get("skipIfMissing"))
         converts = partial(_converts, run, field)
         pattern = pattern if isinstance(pattern, str) else None
-        wanted.append(Wanted(plan["name"], old.get(plan["name"]), pattern, pattern, is_optional, converts))
+        wanted.append(
+            Wanted(plan["name"], old.get(plan["name"]), pattern, pattern, is_optional, skips_row, converts)
+        )
     is_record = bool(run.option(step, "one"))
 
     def look(place: Place) -> ListFix:

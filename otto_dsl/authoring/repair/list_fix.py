@@ -75,7 +75,7 @@ class ListFix:
             return self._without_fields()
         draft = self._from_example(example) if example else self._own if self.works else self._best()
         draft = draft and self._with_new_fields(draft)
-        if not draft or not draft.match:
+        if not draft or not draft.match or (not example and self._has_odd_rows(draft)):
             return [{"path": ["extract"], "wanted": self._samples(self._step.wanted)}]
         found = [*self._row_findings(draft), *self._field_findings(draft), *self._pager_findings(draft)]
         if fixed := next((each for each in found if "evidence" in each), None):
@@ -130,6 +130,22 @@ class ListFix:
         # A target that finds just these rows stays.
         same = (each for each in drafts if each.match and _has_same_rows(each.match.listing, best.listing))
         return next(same, None) or self._with_new_rows(best)
+
+    def _has_odd_rows(self, draft: Draft) -> bool:
+        """Whether a new target also finds rows that lack much of what every old row had, as adverts do."""
+        if draft.target in (self._step.target, self._renamed.target) or not (
+            draft.match and draft.match.is_whole
+        ):
+            return False
+        columns = self._place.call("learn.valuesOf", draft.target, draft.fields)
+        wanted = list(zip(draft.wanted, columns, strict=True))
+        keys = [values for each, values in wanted if each.skips_row]
+        usual = [values for each, values in wanted if each.before and all(each.before.values)]
+        return any(
+            all(key[at] for key in keys)
+            and 3 * sum(values[at] is None for values in usual) >= max(1, len(usual))
+            for at in range(len(columns[0]))
+        )
 
     def _old_rows(self) -> list[list[str]]:
         """The texts that the fields read in each old row, the longest first."""

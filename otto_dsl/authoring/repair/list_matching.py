@@ -15,6 +15,7 @@ from otto_dsl.authoring.repair.snapshots import Column, Listing, Values
 from otto_dsl.language.values import conversions
 
 STILL_FOUND = "the same target"
+CONTESTED = "a likeness to another old column"
 ONLY_LINK = "no other link beside it"
 
 MIN_SCORE = 2.5
@@ -33,6 +34,7 @@ class Wanted:
     old_pattern: str | None
     pattern: str | None  # its `match`
     is_optional: bool
+    skips_row: bool  # a row without it is left out
     converts: Callable[[Values], bool]  # whether these texts have the field's type
     is_settled: bool = False  # the person has given its value
 
@@ -89,7 +91,7 @@ def match_list(wanted: list[Wanted], old: Listing | None, new: Listing, has_own_
         kept.evidence = evidence_for(before, kept.profile, common) | {STILL_FOUND: 0}
         kept.evidence[STILL_FOUND] = (2 if has_own_rows else 0.5) if reads else -math.inf
         ranked = _ranked(each, before, columns, others, common)
-        best = _decided(kept, ranked, each, has_own_rows)
+        best = _decided(kept, ranked, has_own_rows)
         is_rare = each.is_optional and 2 * len(before.filled) < len(before.values)
         # A value that few rows had may well be in none today.
         if not best and is_rare and has_own_rows and not kept.profile.filled:
@@ -110,11 +112,15 @@ def best_list(matches: list[Match]) -> Match | None:
 
 
 def _shows_the_same(a: Match, b: Match) -> bool:
-    """Two ways to cut one list into rows, as by its items or by their headings."""
-    pairs = [(x.profile, y.profile) for x, y in zip(a.choices, b.choices, strict=True) if x and y]
-    return all(
-        2 * len({*x.filled} & {*y.filled}) >= min(len({*x.filled}), len({*y.filled})) for x, y in pairs
-    )
+    """Two ways to cut one list into rows, as by its items and by the groups that they stand in."""
+
+    def elements(match: Match) -> set[str]:
+        return {pick[0] for each in match.choices if each for pick in each.profile.column["picks"] if pick}
+
+    def texts(match: Match) -> list[Values]:
+        return [each.profile.keys for each in match.choices if each]
+
+    return bool(elements(a) & elements(b)) or texts(a) == texts(b)
 
 
 def _ranked(
@@ -139,7 +145,7 @@ def _ranked(
         rival = max((sum(evidence_for(each, column, common).values()) for each in neighbours), default=0)
         if rival < choice.score + LEAD:
             # If another old column fits about as well, this one may be either.
-            choice.evidence[""] = -max(0, rival + LEAD - choice.score)
+            choice.evidence[CONTESTED] = -max(0, rival + LEAD - choice.score)
             ranked.append(choice)
     return sorted(ranked, key=lambda each: -each.score)
 
@@ -154,7 +160,7 @@ def _patterns(own: str | None, column: Profile) -> Iterator[str | None]:
         yield rf"{label[0].replace('.', '[.]')}\s*(.+)"
 
 
-def _decided(kept: Choice, ranked: list[Choice], wanted: Wanted, has_own_rows: bool) -> Choice | None:
+def _decided(kept: Choice, ranked: list[Choice], has_own_rows: bool) -> Choice | None:
     """A target that still reads likely values stays, unless another column is clearly better."""
     choices = sorted([kept, *ranked], key=lambda each: -each.score)
     best = choices[0]
@@ -171,21 +177,16 @@ def _decided(kept: Choice, ranked: list[Choice], wanted: Wanted, has_own_rows: b
 
 
 def _drop_shared(wanted: list[Wanted], choices: list[Choice | None]) -> None:
-    """Two fields that read different things do not both move to one column."""
-    made = [(each, choice) for each, choice in zip(wanted, choices, strict=True) if choice]
-    for at, (field_, choice) in enumerate(zip(wanted, choices, strict=True)):
-        if (
-            choice
-            and not choice.is_own
-            and any(
-                other.profile.keys == choice.profile.keys
-                and each.old != field_.old
-                and other.score > choice.score - LEAD
-                and not (each.old and field_.old and each.old["values"] == field_.old["values"])
-                for each, other in made
-            )
-        ):
-            choices[at] = None
+    """A field does not move to a column that another field, which read something else, fits as well."""
+    made = [(each.before, choice) for each, choice in zip(wanted, choices, strict=True) if choice]
+    for at, (each, choice) in enumerate(zip(wanted, choices, strict=True)):
+        if not choice or choice.is_own or not each.before:
+            continue
+        for before, other in made:
+            is_other_field = not before or before.keys != each.before.keys
+            has_claim = not other.evidence or other.score > choice.score - LEAD
+            if is_other_field and has_claim and other.profile.keys == choice.profile.keys:
+                choices[at] = None
 
 
 def _is_only_link(column: Profile, columns: list[Profile]) -> bool:

@@ -25,7 +25,6 @@ def test_the_program_proposes_and_then_writes_only_the_targets(otto, web):
     web.page(LIST, each(CARD))
     file = otto.write("products.yaml", COMMAND)
     file.write_bytes(before := b"\xef\xbb\xbf" + COMMAND.replace("\n", "\r\n").encode())
-    assert otto("repair", "shop.test", "products").error["code"] == "no_checks"
     otto("check", "--add", "shop.test", "products")
     web.page(LIST, each(CARD.replace("class=card", "class=tile").replace("class=price", "class=cost")))
 

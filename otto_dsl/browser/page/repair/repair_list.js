@@ -3,6 +3,7 @@
 import { readingsIn, readingsOf, recordOf } from "../learn/columns.js";
 import { PageText, fold } from "../learn/examples.js";
 import { likelyLists } from "../learn/lists.js";
+import { textOf } from "../learn/parts.js";
 import { nextFor } from "../suggest/detect_next.js";
 import { elementOf } from "../core/refs.js";
 import { inspectNext } from "../extract/next_page.js";
@@ -14,7 +15,7 @@ import { findRenames, rememberNames, renamed } from "./renames.js";
 /** @typedef {import("../locate/targets.js").Target} Target */
 /** @typedef {import("../extract/values.js").Field} Field */
 
-const LISTS_TRIED = 12;
+const LISTS_TRIED = 8;
 const ROWS_SOUGHT = 3;
 
 /**
@@ -84,16 +85,32 @@ export function otherLists(fields, known, isRecord) {
     .filter((values) => page.text.includes(fold(values[0])))
     .slice(0, ROWS_SOUGHT)
     .map((values) => values.map((value) => page.find("", value)).filter((picks) => picks.length));
-  const likely = likelyLists().slice(0, LISTS_TRIED);
+  // A menu has one text in each row.
+  const needed = Math.min(2, ...known.map(({ length }) => length - 1));
+  const likely = likelyLists()
+    .filter(({ length }) => length >= needed)
+    .slice(0, LISTS_TRIED);
   /** @type {import("../learn/columns.js").Reading[]} */
   const readings = [];
   for (const example of [...shown, ...likely.map((picks) => picks.map((pick) => [pick]))]) {
-    const [reading] = example.length ? readingsOf([example]) : [];
+    const isRead = readings.some(({ rows }) => rows.some((row) => isMostOf(row, example)));
+    const [reading] = example.length && !isRead ? readingsOf([example]) : [];
     const isKnown = (/** @type {typeof reading} */ { rows }) =>
       rows.length === reading.rows.length && rows[0] === reading.rows[0];
     if (reading && !readings.some(isKnown)) readings.push(reading);
   }
   return readings.map(({ target, rows, set }) => describeList(target, rows, set.layout, fields));
+}
+
+/**
+ * @param {Element} row
+ * @param {import("../learn/detect_rows.js").Example} example
+ */
+function isMostOf(row, example) {
+  const elements = example.map(([pick]) => pick.element);
+  return (
+    elements.every((each) => row.contains(each)) && 2 * elements.map(textOf).join("").length > textOf(row).length
+  );
 }
 
 /**

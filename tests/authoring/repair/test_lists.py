@@ -1,0 +1,108 @@
+"""Lists whose rows have changed together with their markup."""
+
+import pytest
+
+from tests.authoring.repair.repairer import Repairer
+
+LIST = "https://shop.test/list"
+OLD = [
+    ("Oak table", "120", "7"),
+    ("Pine shelf", "45", "12"),
+    ("Ash stool", "30", "3"),
+    ("Elm desk", "210", "9"),
+]
+NEW = [
+    ("Teak bench", "150", "4"),
+    ("Birch box", "25", "15"),
+    ("Yew chair", "80", "6"),
+    ("Fir bed", "310", "2"),
+]
+EXPECTED = [{"name": name, "sold": int(sold)} for name, sold, _ in NEW]
+CELLS = "<tr><td>{0}<td>{1}<td>{2}"
+COMMAND = """- navigate: /list
+- extract: table.stock
+  fields:
+    name: {column: Product}
+    sold: {column: Sold, type: number}"""
+BY_PLACE = """- navigate: /list
+- extract: tbody tr
+  fields:
+    name: td
+    sold: {css: "td:nth-child(2)", type: number}"""
+
+
+def rows(template, data=NEW):
+    return "".join(template.format(*row) for row in data)
+
+
+def table(headers, body):
+    return f"<table class=stock><thead><tr><th>{'<th>'.join(headers)}<tbody>{body}</table>"
+
+
+@pytest.fixture
+def old_page(web):
+    web.page(LIST, table(["Product", "Sold", "Returned"], rows(CELLS, OLD)))
+
+
+def test_a_table_that_became_cards_is_matched_by_its_labels(run, web, old_page):
+    repairer = Repairer(run, COMMAND)
+    card = "<article><h3>{0}</h3><p>Returned: {2}</p><p>Sold: {1}</p></article>"
+    web.page(LIST, f"<main>{rows(card)}</main><a rel=next href=?page=2>Next</a>")
+    proposal = repairer.propose()
+    assert [each["key"] for each in proposal.targets] == ["extract", "name", "sold", "next"]
+    assert repairer.result(proposal) == EXPECTED
+
+
+def test_a_target_that_now_reads_the_next_column_is_fixed(run, web, old_page):
+    repairer = Repairer(run, BY_PLACE)
+    web.page(LIST, table(["Product", "Returned", "Sold"], rows("<tr><td>{0}<td>{2}<td>{1}")))
+    assert repairer.result(repairer.propose()) == EXPECTED
+
+
+def test_a_column_that_has_gone_is_not_replaced_by_its_neighbour(run, web, old_page):
+    repairer = Repairer(run, COMMAND)
+    web.page(LIST, table(["Product", "Returned"], rows("<tr><td>{0}<td>{2}")))
+    assert [(each["key"], each["new"]) for each in repairer.propose().targets] == [("sold", None)]
+    assert repairer.result(repairer.propose(sold=""))[0] == {"name": "Teak bench", "sold": None}
+
+
+def test_an_example_row_settles_two_columns_of_one_form(run, web, old_page, fails):
+    repairer = Repairer(run, COMMAND)
+    web.page(LIST, f"<ul>{rows('<li><b>{0}</b> <i>1{2}0</i> <u>{1}</u>')}</ul>")
+    assert repairer.propose().wanted["sold"] == "120"
+    assert repairer.result(repairer.propose(name="Birch box", sold="25")) == EXPECTED
+    with fails("value_not_found"):
+        repairer.propose(name="Oak table", sold="120")
+
+
+def test_two_lists_that_fit_equally_are_not_chosen_between(run, web, old_page):
+    repairer = Repairer(run, COMMAND)
+    card = "<li><h3>{0}</h3><p>Sold: {1}</p>"
+    others = [(name.replace(" ", " side "), *rest) for name, *rest in NEW]
+    web.page(LIST, f"<ul>{rows(card)}</ul><aside><section><ol>{rows(card, others)}</ol></section></aside>")
+    proposal = repairer.propose()
+    assert proposal.unmatched or repairer.result(proposal) == EXPECTED
+
+
+def test_a_target_that_still_works_is_kept_whatever_its_values(run, web):
+    command = "- navigate: /list\n- extract: li\n  fields: {name: b, note: .note}"
+    web.page(LIST, rows("<li><b>{0}</b> <i class=note>Sold out</i>", OLD))
+    repairer = Repairer(run, command)
+    web.page(LIST, rows("<li><b>{0}</b> <i class=note>{1} March 2026</i>"))
+    assert repairer.propose().targets == []
+
+
+def test_a_single_record_is_matched_by_its_labels(run, web):
+    web.page(
+        LIST, "<div id=item><h1>Oak table</h1><p>Weight: <b class=kg>12 kg</b><p>Load: <b>80 kg</b></div>"
+    )
+    repairer = Repairer(run, "- navigate: /list\n- extract: '#item'\n  one: true\n  fields: {weight: .kg}")
+    web.page(LIST, "<main><h1>Oak desk</h1><dl><dt>Load<dd>70 kg<dt>Weight<dd>14 kg</dl></main>")
+    assert repairer.result(repairer.propose()) == {"weight": "14 kg"}
+
+
+def test_a_step_without_fields_gets_new_rows(run, web):
+    web.page(LIST, f"<ul class=stock>{rows('<li>{0}, {1} sold', OLD)}</ul>")
+    repairer = Repairer(run, "- navigate: /list\n- extract: .stock li")
+    web.page(LIST, f"<main>{rows('<div class=line>{0}, {1} sold</div>')}</main>")
+    assert repairer.result(repairer.propose()) == [f"{name}, {sold} sold" for name, sold, _ in NEW]
