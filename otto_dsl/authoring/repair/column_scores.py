@@ -104,6 +104,9 @@ class Profile:
         pairs = [(a, b) for a, b in zip(self.keys, other.keys, strict=True) if a or b]
         return sum(a == b for a, b in pairs) / len(pairs) if pairs else 0
 
+    def is_part_of(self, other: Profile) -> bool:
+        return self.length < other.length and self.overlaps(other)
+
     def overlaps(self, other: Profile) -> bool:
         """For two columns of one list: whether one is a part of the other."""
         pairs = [(a, b) for a, b in zip(self.keys, other.keys, strict=True) if a and b]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from otto_dsl.authoring.codegen.column_types import typed_field
-from otto_dsl.authoring.repair.column_scores import Profile
+from otto_dsl.authoring.repair.column_scores import Profile, words_in
 from otto_dsl.authoring.repair.findings import Finding
 from otto_dsl.authoring.repair.list_matching import Choice, Match, Wanted, best_list, match_list
 from otto_dsl.authoring.repair.snapshots import Listing, ListSnapshot
@@ -132,7 +132,7 @@ class ListFix:
         return next(same, None) or self._with_new_rows(best)
 
     def _has_odd_rows(self, draft: Draft) -> bool:
-        """Whether a new target also finds rows that lack much of what every old row had, as adverts do."""
+        """Whether a new target also finds a header, or rows that lack much of what every old row had."""
         if draft.target in (self._step.target, self._renamed.target) or not (
             draft.match and draft.match.is_whole
         ):
@@ -141,7 +141,11 @@ class ListFix:
         wanted = list(zip(draft.wanted, columns, strict=True))
         keys = [values for each, values in wanted if each.skips_row]
         usual = [values for each, values in wanted if each.before and all(each.before.values)]
-        return any(
+        has_header = any(
+            each.before and each.before.label and words_in([str(values[0])]) == each.before.label
+            for each, values in wanted
+        )
+        return has_header or any(
             all(key[at] for key in keys)
             and 3 * sum(values[at] is None for values in usual) >= max(1, len(usual))
             for at in range(len(columns[0]))

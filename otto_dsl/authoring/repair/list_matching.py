@@ -10,17 +10,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from otto_dsl.authoring.repair.column_scores import Evidence, Profile, evidence_for, likeness, words_in
+from otto_dsl.authoring.repair.column_scores import (
+    LABEL,
+    MARKUP,
+    SAME_VALUES,
+    Evidence,
+    Profile,
+    evidence_for,
+    likeness,
+    words_in,
+)
 from otto_dsl.authoring.repair.snapshots import Column, Listing, Values
 from otto_dsl.language.values import conversions
 
 STILL_FOUND = "the same target"
 CONTESTED = "a likeness to another old column"
+FIRST_TEXT = "the first place among the row's texts"
 ONLY_LINK = "no other link beside it"
 
 MIN_SCORE = 2.5
 # A column must lead any other by this much, and one that is a part of it, or that it is a part of, by less.
 LEAD, LEAD_OVER_PART, LEAD_OVER_LIST = 1.0, 0.3, 1.0
+_NAMED = 1.2
 _SAME_COLUMN = 0.95
 _MAX_FIELD_SCORE = 6
 
@@ -140,6 +151,8 @@ def _ranked(
         choice = max(readings, key=lambda each: each.score)
         if before.is_address and _is_only_link(column, columns) and _is_only_link(whole, others):
             choice.evidence[ONLY_LINK] = 2
+        if _is_first_text(whole, others) and _is_first_text(column, columns):
+            choice.evidence[FIRST_TEXT] = 1
         if choice.score < 0 or not wanted.converts(choice.profile.values):
             continue
         rival = max((sum(evidence_for(each, column, common).values()) for each in neighbours), default=0)
@@ -165,7 +178,11 @@ def _decided(kept: Choice, ranked: list[Choice], has_own_rows: bool) -> Choice |
     choices = sorted([kept, *ranked], key=lambda each: -each.score)
     best = choices[0]
     is_same = kept.score > -math.inf and kept.profile.agreement(best.profile) >= _SAME_COLUMN
-    if has_own_rows and kept.score >= 0 and (is_same or kept.score > best.score - LEAD):
+    # A target that still finds its header or its class is right, however much the values have changed.
+    label, markup = kept.evidence.get(LABEL, 0), kept.evidence.get(MARKUP, 0)
+    is_named = label >= 0 and label + markup >= _NAMED and kept.evidence.get(SAME_VALUES, 0) > -_NAMED
+    works = kept.score >= 0 or (is_named and kept.score > -math.inf)
+    if has_own_rows and works and (is_same or best.score < max(MIN_SCORE, kept.score + LEAD)):
         return kept
     for other in choices[1:]:
         lead = LEAD_OVER_PART if best.profile.overlaps(other.profile) else LEAD
@@ -192,6 +209,15 @@ def _drop_shared(wanted: list[Wanted], choices: list[Choice | None]) -> None:
 def _is_only_link(column: Profile, columns: list[Profile]) -> bool:
     usual = [each for each in columns if each.is_address and 2 * len(set(each.filled)) > len(each.values)]
     return bool(usual) and all(each.agreement(column) > 0.5 for each in usual)
+
+
+def _is_first_text(column: Profile, columns: list[Profile]) -> bool:
+    """That is most often the row's title, whose words and length say little."""
+    texts = [
+        each for each in columns if each.kind == "text" and not each.column["attr"] and each.variety > 0.7
+    ]
+    first = next((each for each in texts if not any(other.is_part_of(each) for other in texts)), None)
+    return first is not None and first.overlaps(column) and not column.is_address
 
 
 def _common_rows(old: Listing, new: Listing) -> dict[int, int]:

@@ -35,6 +35,14 @@ export function describeList(target, all, layout, fields) {
   const heading = select(HEADINGS, document).findLast(
     (each) => each.compareDocumentPosition(rows[0]) === Node.DOCUMENT_POSITION_FOLLOWING && isShown(each),
   );
+  const columns = columnsIn(rows, layout, fields);
+  // A class that most columns have says nothing about one of them.
+  const isCommon = (/** @type {string} */ name) =>
+    columns.filter(({ names }) => names.includes(name)).length > Math.max(2, columns.length * 0.6);
+  const distinct = (/** @type {(typeof columns)[0]} */ column) => ({
+    ...column,
+    names: column.names.filter((name) => !isCommon(name)),
+  });
   return {
     target,
     headers: (isTableRow(rows[0]) && tableOf(rows[0])?.names) || [],
@@ -42,8 +50,8 @@ export function describeList(target, all, layout, fields) {
     rows: rows.map(refOf),
     names: ancestry(rows[0], 5).flatMap(namesOf),
     heading: heading ? textOf(heading) : "",
-    fields: fields.map((field) => columnOfField(field, rows)),
-    columns: columnsIn(rows, layout, fields),
+    fields: fields.map((field) => distinct(columnOfField(field, rows))),
+    columns: columns.map(distinct),
   };
 }
 

@@ -109,7 +109,8 @@ export function otherLists(fields, known, isRecord) {
 function isMostOf(row, example) {
   const elements = example.map(([pick]) => pick.element);
   return (
-    elements.every((each) => row.contains(each)) && 2 * elements.map(textOf).join("").length > textOf(row).length
+    elements.every((each) => row.contains(each)) &&
+    2 * elements.map(textOf).join("").length > textOf(row).length
   );
 }
 
