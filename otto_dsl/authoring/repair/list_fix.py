@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from otto_dsl.authoring.codegen.column_types import typed_field
-from otto_dsl.authoring.repair.column_scores import Profile, words_in
+from otto_dsl.authoring.repair.column_scores import Profile, key_of
 from otto_dsl.authoring.repair.findings import Finding
 from otto_dsl.authoring.repair.list_matching import Choice, Match, Wanted, best_list, match_list
 from otto_dsl.authoring.repair.snapshots import Listing, ListSnapshot
@@ -142,7 +142,7 @@ class ListFix:
         keys = [values for each, values in wanted if each.skips_row]
         usual = [values for each, values in wanted if each.before and all(each.before.values)]
         has_header = any(
-            each.before and each.before.label and words_in([str(values[0])]) == each.before.label
+            each.old and key_of(str(values[0])) in map(key_of, each.old["labels"])
             for each, values in wanted
         )
         return has_header or any(
