@@ -19,6 +19,7 @@ from otto_dsl.actions.call import Call
 from otto_dsl.authoring.repair import baselines
 from otto_dsl.authoring.repair.diagnosis import has_target, inspect, remember
 from otto_dsl.authoring.repair.findings import Report
+from otto_dsl.browser.network.redaction import scrub_address
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.library.library import Library
 from otto_dsl.language.library.loader import Loader
@@ -121,7 +122,16 @@ def _inspect(call: Call) -> Report | None:
         findings = inspect(run, step, snapshots.get(position), call.payload["example"] or {})
         if findings and step.source:
             file, line, column = step.source[:3]
-            reports.append(Report(step=position, file=file, line=line, column=column, findings=findings))
+            reports.append(
+                Report(
+                    step=position,
+                    file=file,
+                    line=line,
+                    column=column,
+                    url=scrub_address(run.browser.url()),
+                    findings=findings,
+                )
+            )
             raise _Stop
 
     _dry_run(call, on_target)

@@ -28,9 +28,9 @@ _DATE = re.compile(
 _NUMBER = re.compile(r"[^\d\s]{0,4} ?[-−+]?(\d+(?:[.,\s]\d+)*) ?\D{0,12}")
 _MAX_DATE_LETTERS = 22
 _SYNONYMS = {"no": "number", "num": "number", "nr": "number", "#": "number", "name": "title"}
-_VAGUE = frozenset(
-    "the of and to by col column row cell field views view item text content inner wrapper container value "
-    "left right center small large inline block flex link http https www com html php aspx".split()
+_VAGUE = re.compile(
+    "the|and|col|column|row|cell|field|views?|item|text|content|inner|wrapper|container|value|left|right"
+    "|center|small|large|inline|block|flex|link|https?|www|com|html|php|aspx"
 )
 
 
@@ -141,7 +141,7 @@ def key_of(text: str) -> str:
 def words_in(texts: Iterable[str]) -> set[str]:
     """The stems of the words in labels or in class names."""
     words = {word.lower() for text in texts for word in re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+|#", text)}
-    plain = {_SYNONYMS.get(word, word) for word in words - _VAGUE}
+    plain = {_SYNONYMS.get(word, word) for word in words if not _VAGUE.fullmatch(word)}
     return {word.removesuffix("s")[:6] for word in plain if len(word) > 2}
 
 

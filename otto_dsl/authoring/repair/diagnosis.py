@@ -6,11 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, cast
 
+from otto_dsl.authoring.repair.drafts import WHERE, Draft
 from otto_dsl.authoring.repair.findings import Finding
-from otto_dsl.authoring.repair.list_fix import Draft, ListFix
+from otto_dsl.authoring.repair.list_changes import changes
 from otto_dsl.authoring.repair.list_matching import Wanted
-from otto_dsl.authoring.repair.snapshots import ListSnapshot, Values
+from otto_dsl.authoring.repair.list_search import ListSearch
+from otto_dsl.authoring.repair.snapshots import Column, ListSnapshot, Values
 from otto_dsl.browser.elements.frames import Place
+from otto_dsl.browser.network.redaction import scrub_address
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step
 from otto_dsl.language.model.verb import Kind
@@ -38,8 +41,10 @@ def remember(run: Run, step: Step) -> Any:
             run, step, lambda place: place.call("repair_element.rememberElement", place.target), bool
         )
     fields = _plans(run, step)
-    arguments = ("repair_list.rememberList", fields, _next_of(run, step))
-    snapshot = _look(run, step, lambda place: place.call(arguments[0], place.target, *arguments[1:]), bool)
+    arguments = fields, _next_of(run, step)
+    snapshot = _look(
+        run, step, lambda place: place.call("repair_list.rememberList", place.target, *arguments), bool
+    )
     if not snapshot:
         return None
     # Refs mean nothing in another document.
@@ -47,7 +52,9 @@ def remember(run: Run, step: Step) -> Any:
     listing["rows"] = []
     for column in listing["fields"] + listing["columns"]:
         column["picks"] = []
-    return snapshot | {"field_names": [each["name"] for each in fields]}
+        if column["attr"]:
+            column["values"] = [each and scrub_address(each) for each in column["values"]]
+    return snapshot | {"plans": fields}
 
 
 def inspect(run: Run, step: Step, snapshot: Any, example: dict[str, str]) -> list[Finding]:
@@ -78,7 +85,6 @@ def _inspect_list(
     plans = [each for each in plans if each["name"] not in gone]
     given = {each["name"]: example[each["name"]] for each in plans if each["name"] in example}
     fields = {each.name: each for each in parse_fields(step.options.get("fields", {}), from_page=True)}
-    old = dict(zip(snapshot["field_names"], snapshot["list"]["fields"], strict=True)) if snapshot else {}
     wanted = []
     for plan in plans:
         field = fields.get(plan["name"])
@@ -88,23 +94,35 @@ def _inspect_list(
         converts = partial(_converts, run, field)
         pattern = pattern if isinstance(pattern, str) else None
         wanted.append(
-            Wanted(plan["name"], old.get(plan["name"]), pattern, pattern, is_optional, skips_row, converts)
+            Wanted(
+                plan["name"], _old_column(snapshot, plan), pattern, pattern, is_optional, skips_row, converts
+            )
         )
     is_record = bool(run.option(step, "one"))
 
-    def look(place: Place) -> ListFix:
-        return ListFix(
-            place, Draft(dict(place.target), plans, wanted), _next_of(run, step), snapshot, is_record
+    def look(place: Place) -> ListSearch:
+        return ListSearch(
+            place, Draft(dict(place.target), plans, wanted, _next_of(run, step)), snapshot, is_record
         )
 
-    fix = _look(run, step, look, lambda fix: fix.works)
-    if not fix.has_rows and "empty" in step.options and holds(run, step.options["empty"]):
+    search = _look(run, step, look, lambda search: search.own.works)
+    has_rows = search.own.match is not None
+    if not has_rows and "empty" in step.options and holds(run, step.options["empty"]):
         return []
-    found = fix.findings(given)
-    if run.option(step, "optional") and not fix.has_rows and not any("evidence" in each for each in found):
+    draft = search.best(given)
+    if not has_rows and not (draft and draft.match) and run.option(step, "optional"):
         return []
+    found = changes(search, draft)
     evidence = "has gone from the site, as you said"
     return found + [{"path": ["fields", name], "evidence": evidence, "is_gone": True} for name in gone]
+
+
+def _old_column(snapshot: ListSnapshot | None, plan: dict[str, Any]) -> Column | None:
+    """None if the field has been edited since, for it may now mean something else."""
+    pairs = zip(snapshot["plans"], snapshot["list"]["fields"], strict=True) if snapshot else ()
+    return next(
+        (column for old, column in pairs if all(old.get(key) == plan.get(key) for key in WHERE)), None
+    )
 
 
 def _plans(run: Run, step: Step) -> list[dict[str, Any]]:

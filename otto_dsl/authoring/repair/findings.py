@@ -22,4 +22,5 @@ class Report(TypedDict):
     file: str
     line: int
     column: int
+    url: str  # of the page
     findings: list[Finding]

@@ -1,9 +1,8 @@
-"""Pairs a command's fields with the columns of today's lists, and chooses a list only if one is well ahead."""
+"""Pairs a command's fields with the columns of today's lists, and chooses the list that is well ahead."""
 
 from __future__ import annotations
 
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -168,8 +167,8 @@ def _patterns(own: str | None, column: Profile) -> Iterator[str | None]:
     if own:
         yield own
     yield None
-    label = re.match(r"[^\W\d][\w .]{1,25}:(?= )", os.path.commonprefix(column.filled))
-    if label and len(column.filled) > 1:
+    label = re.match(r"[^\W\d][\w .]{1,25}:(?= )", column.filled[0]) if len(column.filled) > 1 else None
+    if label and all(each.startswith(label[0]) for each in column.filled):
         yield rf"{label[0].replace('.', '[.]')}\s*(.+)"
 
 

@@ -16,8 +16,8 @@ from otto_dsl.core import atomic_write
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.source.document import Document
 
-# Given fields, each with a value that it once had, it gives the values of one row of today's page.
-AskForRow = Callable[[dict[str, str | None]], dict[str, str]]
+# Given a page's address, and fields with a value that each once had, it gives the values of one row.
+AskForRow = Callable[[str, dict[str, str | None]], dict[str, str]]
 
 
 class Change(TypedDict):
@@ -36,6 +36,7 @@ class Proposal:
     texts: dict[str, str] = field(default_factory=dict)  # by file, with the fixes made
     failure: CommandError | None = None  # of the last run, with those texts
     wanted: dict[str, str | None] = field(default_factory=dict)  # the fields that an example would settle
+    url: str = ""  # of the page that has them
 
     @property
     def unmatched(self) -> list[Change]:
@@ -62,7 +63,7 @@ def propose(
     run: dict[str, object],
     snapshots: dict[str, object],
     example: dict[str, str] | None = None,
-    ask_for_row: AskForRow = lambda _: {},
+    ask_for_row: AskForRow = lambda *_: {},
 ) -> Proposal:
     """`run` has the command's file and its inputs."""
     proposal, example = Proposal(), dict(example or {})
@@ -78,10 +79,11 @@ def propose(
             break
         if not report:
             break
+        proposal.url = report["url"]
         proposal.wanted = {
             name: old for each in report["findings"] for name, old in each.get("wanted", {}).items()
         }
-        if proposal.wanted.keys() - example.keys() and (row := ask_for_row(proposal.wanted)):
+        if proposal.wanted.keys() - example.keys() and (row := ask_for_row(proposal.url, proposal.wanted)):
             example |= row
             continue
         done.append(report["step"])
@@ -118,7 +120,7 @@ def _fix_step(proposal: Proposal, report: Report) -> None:
             file=file,
             line=before.source(old or step).line,
             key=finding["path"][-1],
-            old=old and yaml_edits.written(before.text, old),
+            old=yaml_edits.written(before.text, old) if old else None,
             new=None,
         )
         if made and (new := yaml_edits.node_at(yaml_edits.step_at(after, *place), finding["path"])):

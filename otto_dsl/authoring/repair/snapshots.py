@@ -1,8 +1,6 @@
-"""A list as page/repair/list_snapshot.js describes it. Baselines store these, so a change needs a new version."""
+"""A list as page/repair/list_snapshot.js describes it. A change needs a new version of baselines."""
 
 from typing import TypedDict
-
-from otto_dsl.browser.elements.targets import Target
 
 Values = list[str | None]
 
@@ -30,11 +28,11 @@ class Listing(TypedDict):
 
 class Pager(TypedDict):
     works: bool  # the step's `next` finds something
-    found: Target | str | None
+    found: dict[str, object] | str | None
 
 
 class ListSnapshot(TypedDict):
     list: Listing
-    field_names: list[str]
+    plans: list[dict[str, object]]  # of the fields, as they were then
     names: object  # for renames.js
     pager: Pager

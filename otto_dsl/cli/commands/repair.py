@@ -1,6 +1,7 @@
 """`otto repair`."""
 
 import sys
+from functools import partial
 from typing import NamedTuple
 
 import click
@@ -61,9 +62,7 @@ def command(
     before = _before(otto, found, check_name)
     given = before.inputs | text_inputs(inputs)
     run = before.run | {"textInput": given}
-    proposal = proposing.propose(
-        otto.ask, run, before.snapshots, example, lambda old: _ask_for_row(otto, old)
-    )
+    proposal = proposing.propose(otto.ask, run, before.snapshots, example, partial(_ask_for_row, otto))
     is_written = write and _may_be_written(proposal)
     if is_written:
         proposing.write(proposal)
@@ -105,11 +104,11 @@ def _check_for(found: Command, name: str | None) -> Check | None:
     return checks.get(name or found.id) or next(iter(checks.values()), None)
 
 
-def _ask_for_row(otto: Invocation, wanted: dict[str, str | None]) -> dict[str, str]:
+def _ask_for_row(otto: Invocation, url: str, wanted: dict[str, str | None]) -> dict[str, str]:
     """A program gets the error, which says what to give."""
     if otto.output != "pretty" or not (sys.stdin and sys.stdin.isatty()):
         return {}
-    otto.say("otto is not sure. Open the page, and copy these values from one row. Press Enter to skip one.")
+    otto.say(f"otto is not sure. Open {url} and copy these values from one row. Press Enter to skip one.")
     row = {}
     for name, old in wanted.items():
         question = f'{name} (it was like "{old[:60]}")' if old else name
@@ -129,14 +128,14 @@ def _error_of(proposal: Proposal, named: str) -> CommandError | None:
     keys = ", ".join(f'"{each["key"]}"' for each in proposal.unmatched)
     values = " ".join(f'{name}="..."' for name in proposal.wanted)
     hint = (
-        f"Give the values that one row of the page has now: otto repair {named} {values}"
+        f"Give the values that one row of {proposal.url} has now: otto repair {named} {values}"
         ' For a value that the site no longer shows, write "".'
     )
     return CommandError(
         "no_confident_match",
         f"There is no confident match for {keys}.",
         hint=hint if proposal.wanted else _NO_MATCH,
-        details={"wanted": proposal.wanted},
+        details={"url": proposal.url, "wanted": proposal.wanted},
     )
 
 

@@ -78,10 +78,13 @@ def test_an_example_row_settles_two_columns_of_one_form(run, web, old_page, fail
 def test_two_lists_that_fit_equally_are_not_chosen_between(run, web, old_page):
     repairer = Repairer(run, COMMAND)
     card = "<li><h3>{0}</h3><p>Sold: {1}</p>"
-    others = [(name.replace(" ", " side "), *rest) for name, *rest in NEW]
-    web.page(LIST, f"<ul>{rows(card)}</ul><aside><section><ol>{rows(card, others)}</ol></section></aside>")
-    proposal = repairer.propose()
-    assert proposal.unmatched or repairer.result(proposal) == EXPECTED
+    others = [
+        (name, *row[1:])
+        for name, row in zip(["Red lamp", "Tin tray", "Wool rug", "Glass jar"], NEW, strict=True)
+    ]
+    tile = "<section class=tile><header><h2>{0}</h2></header><div>Sold: <b>{1}</b></div></section>"
+    web.page(LIST, f"<ul>{rows(card)}</ul><div><div>{rows(tile, others)}</div></div>")
+    assert [each["key"] for each in repairer.propose().unmatched] == ["extract"]
 
 
 def test_a_target_that_still_works_is_kept_whatever_its_values(run, web):

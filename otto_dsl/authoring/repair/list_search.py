@@ -1,0 +1,238 @@
+"""Finds what an `extract` step should read on today's page. The new targets come from `otto learn`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from otto_dsl.authoring.codegen.column_types import typed_field
+from otto_dsl.authoring.repair.column_scores import key_of
+from otto_dsl.authoring.repair.drafts import WHERE, Draft, Plan, as_mapping
+from otto_dsl.authoring.repair.list_matching import Choice, Match, best_list, match_list
+from otto_dsl.authoring.repair.snapshots import Listing, ListSnapshot, Pager
+from otto_dsl.browser.elements.frames import Place
+from otto_dsl.core.errors import CommandError
+
+_NOTHING = {"target": ":not(*)"}
+_MIN_AGREEMENT = 0.9
+
+
+class ListSearch:
+    """`own` is the step as it is written, with what it reads now."""
+
+    def __init__(self, place: Place, step: Draft, snapshot: ListSnapshot | None, is_record: bool) -> None:
+        self._place = place
+        self.snapshot = snapshot
+        self._old = snapshot["list"] if snapshot else None
+        self._is_record = is_record
+        self.own = self._matched(step, has_own_rows=True)
+
+    def best(self, example: dict[str, str]) -> Draft | None:
+        """None unless the rows are certain. A field that is not has no choice in the draft's match."""
+        if example:
+            draft = self._from_example(example)
+        elif self.own.works or not self._old:
+            draft = self.own
+        else:
+            draft = self._by_evidence() if self.own.has_fields else self._without_fields(self._old)
+        if not draft or not draft.has_fields:
+            return draft
+        draft = self._with_new_fields(draft)
+        return None if not example and self._has_odd_rows(draft) else draft
+
+    @property
+    def renames(self) -> dict[str, str]:
+        return dict(self._new_names.get("renames", {}))
+
+    @cached_property
+    def renamed(self) -> Draft:
+        """The step with the classes and ids that the site has given its targets since."""
+        new = self._new_names
+        return Draft(new["target"], new["fields"], self.own.wanted, new["next"]) if new else self.own
+
+    def values_of(self, draft: Draft) -> list[list[Any]]:
+        """Each field's value in every row, and not only in the first."""
+        return list(self._place.call("learn.valuesOf", draft.target, draft.fields))
+
+    def pager_of(self, draft: Draft, following: object) -> Pager:
+        pager: Pager = self._place.call("repair_list.pagerOf", draft.target, draft.fields, following)
+        return pager
+
+    @cached_property
+    def _new_names(self) -> Plan:
+        if not self.snapshot:
+            return {}
+        step = self.own.target, self.own.fields, self.own.following
+        return dict(self._place.call("repair_list.withNewNames", *step, self.snapshot["names"]))
+
+    def _matched(self, draft: Draft, *, has_own_rows: bool = False) -> Draft:
+        listing: Listing | None = self._place.call("repair_list.listAt", draft.target, draft.fields)
+        return replace(draft, match=listing and match_list(draft.wanted, self._old, listing, has_own_rows))
+
+    def _by_evidence(self) -> Draft | None:
+        """The rows that the step finds already are kept if most fields are still in them."""
+        own = self.own
+        if own.match and 2 * sum(bool(each and each.is_own) for each in own.match.choices) > len(own.fields):
+            return own
+        drafts = [own]
+        if (self.renamed.target, self.renamed.fields) != (own.target, own.fields):
+            drafts.append(self._matched(self.renamed, has_own_rows=True))
+            if drafts[-1].works:
+                return drafts[-1]
+        best = best_list([*(each.match for each in drafts if each.match), *self._other_lists()])
+        if not best or not any(best.choices):
+            return None
+        same = (each for each in drafts if _has_same_rows(each.match, best))
+        return next(same, None) or self._with_new_rows(best)
+
+    def _without_fields(self, old: Listing) -> Draft | None:
+        """A table must still have the headers that the keys of its rows come from."""
+        draft = self._matched(self.renamed, has_own_rows=True)
+        if not draft.match and (best := best_list(self._other_lists())):
+            draft = replace(draft, target=as_mapping(best.listing["target"]), match=best)
+        if not draft.match or draft.match.listing["headers"] != old["headers"]:
+            return None
+        return draft if all(each and each.is_own for each in draft.match.choices) else None
+
+    def _other_lists(self) -> list[Match]:
+        wanted = self.own.wanted
+        columns = [each.old["values"] for each in wanted if each.old and not each.old["attr"]]
+        rows = [sorted(filter(None, row), key=len, reverse=True) for row in zip(*columns, strict=True)]
+        known = [row for row in rows if row]
+        lists = self._place.call("repair_list.otherLists", self.renamed.fields, known, self._is_record)
+        return [match_list(wanted, self._old, each, has_own_rows=False) for each in lists]
+
+    def _with_new_rows(self, match: Match) -> Draft | None:
+        """Two rows in turn stand for a person's example, and both must lead to the same list."""
+        pairs = list(zip(self.renamed.fields, match.choices, strict=True))
+        chosen = [(plan, choice) for plan, choice in pairs if choice]
+        rows = sorted(
+            range(len(match.listing["rows"])),
+            # A list's first row may be its header.
+            key=lambda at: (-sum(each.profile.values[at] is not None for _, each in chosen), at == 0),
+        )
+        answers = [self._relearn(chosen, row, None) for row in rows[:2]]
+        if not answers[0] or len({each["count"] for answer in answers for each in answer}) > 1:
+            return None
+        learnt = {each["name"]: each for each in answers[0][0]["fields"]}
+        by_columns = any("column" in each for each in learnt.values())
+        fields = [
+            plan
+            if choice and choice.is_own and by_columns == ("column" in plan)
+            else _moved(plan, learnt.get(plan["name"], _NOTHING))
+            for plan, choice in pairs
+        ]
+        wanted = [
+            replace(each, pattern=choice.pattern) if choice else each
+            for each, choice in zip(self.own.wanted, match.choices, strict=True)
+        ]
+        target = as_mapping(answers[0][0]["target"])
+        return self._matched(replace(self.own, target=target, fields=fields, wanted=wanted))
+
+    def _with_new_fields(self, draft: Draft) -> Draft:
+        """A target for each column that was chosen. One that does not then read that column is no match."""
+        choices = list(draft.match.choices) if draft.match else []
+        moved = {at: each for at, each in enumerate(choices) if each and not each.is_own}
+        if not draft.match or not moved:
+            return draft
+        fields = list(draft.fields)
+        for at, choice in moved.items():
+            row = next(row for row, value in enumerate(choice.profile.values) if value)
+            readings = self._relearn([(fields[at], choice)], row, draft)
+            fields[at] = _moved(fields[at], readings[0]["fields"][0] if readings else _NOTHING)
+        listing = self._place.call("repair_list.listAt", draft.target, fields)
+        if not listing or listing["rows"] != draft.match.listing["rows"]:
+            return replace(draft, match=None)
+        for at, choice in moved.items():
+            read = draft.wanted[at].profile(listing["fields"][at], choice.pattern)
+            is_same = read.agreement(choice.profile) >= _MIN_AGREEMENT
+            choices[at] = replace(choice, profile=read) if is_same else None
+        return replace(draft, fields=fields, match=replace(draft.match, choices=choices))
+
+    def _relearn(self, chosen: list[tuple[Plan, Choice]], row: int, within: Draft | None) -> list[Plan]:
+        picks = [
+            {"name": plan["name"], "refs": column["picks"][row], "attr": column["attr"], "all": "all" in plan}
+            for plan, choice in chosen
+            if choice.profile.values[row] and (column := choice.profile.column)["picks"][row]
+        ]
+        known = within and [within.target, within.fields]
+        return list(self._place.call("repair_list.relearn", picks, known, self._is_record))
+
+    def _has_odd_rows(self, draft: Draft) -> bool:
+        """Whether a new target also finds a header, or rows that lack much of what every old row had."""
+        if not draft.match or not draft.match.is_whole:
+            return False
+        if draft.target == self.own.target or draft.target == self.renamed.target:
+            return False
+        columns = list(zip(draft.wanted, self.values_of(draft), strict=True))
+        if any(
+            each.old and key_of(str(values[0])) in map(key_of, each.old["labels"]) for each, values in columns
+        ):
+            return True
+        keys = [values for each, values in columns if each.skips_row]
+        usual = [values for each, values in columns if each.before and all(each.before.values)]
+        return any(
+            3 * sum(values[at] is None for values in usual) >= max(1, len(usual))
+            for at in range(len(columns[0][1]))
+            if all(key[at] for key in keys) and any(values[at] for _, values in columns)
+        )
+
+    def _from_example(self, example: dict[str, str]) -> Draft | None:
+        """The example's fields are learnt again. The others are then looked for in the same rows."""
+        own, question = self.own, {"examples": [example]}
+        choices = zip(own.wanted, own.match.choices, strict=True) if own.match else ()
+        readings = []
+        if any(
+            each and each.is_own and each.profile.filled for one, each in choices if one.name not in example
+        ):
+            readings = self._readings(question | {"known": [own.target, own.fields]})
+        readings = readings or self._readings(question | {"isRecord": self._is_record})
+        drafts = [self._matched(self._draft_of(each, example)) for each in readings]
+        if not drafts:
+            return None
+        first = drafts[0]
+        if not all(
+            _has_same_rows(first.match, each.match) and first.texts() == each.texts() for each in drafts[1:]
+        ):
+            message = "That row can be read in more than one way."
+            raise CommandError("no_confident_match", message, hint="Give the values of another row.")
+        kept = self._matched(replace(first, target=own.target))
+        return kept if _has_same_rows(kept.match, first.match) else first
+
+    def _readings(self, question: Plan) -> list[Plan]:
+        answer = self._place.call("learn.fromExamples", question)
+        if absent := answer["absent"]:
+            nearest = ", ".join(f'"{text}"' for text in absent[0]["nearest"])
+            raise CommandError(
+                "value_not_found",
+                f'The page does not show "{absent[0]["value"]}" ({absent[0]["name"]}).',
+                hint=f"The nearest texts are: {nearest}." if nearest else "Copy it as the page shows it now.",
+            )
+        return list(answer["readings"])
+
+    def _draft_of(self, reading: Plan, example: dict[str, str]) -> Draft:
+        learnt = {each["name"]: each["field"] for each in reading["columns"] if each["name"] in example}
+        has_left_table = reading["is_new_list"] and not any("column" in each for each in learnt.values())
+        fields = [
+            _moved(plan, learnt.get(plan["name"], _NOTHING if has_left_table and "column" in plan else plan))
+            for plan in self.renamed.fields
+        ]
+        draft = replace(self.own, target=as_mapping(reading["rows"]), fields=fields, wanted=[])
+        for each, plan, values in zip(self.own.wanted, fields, self.values_of(draft), strict=True):
+            if each.name in learnt:
+                pattern = typed_field(plan, values, [example[each.name]]).get("match")
+                draft.wanted.append(replace(each, pattern=pattern, is_settled=True))
+            else:
+                draft.wanted.append(each)
+        return draft
+
+
+def _has_same_rows(a: Match | None, b: Match | None) -> bool:
+    return bool(a and b and all(a.listing[key] == b.listing[key] for key in ("count", "rows")))
+
+
+def _moved(plan: Plan, learnt: Plan) -> Plan:
+    """The field, reading from another place."""
+    kept = {key: value for key, value in plan.items() if key not in WHERE}
+    return kept | {key: learnt[key] for key in WHERE if key in learnt}
