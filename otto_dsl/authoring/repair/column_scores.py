@@ -41,6 +41,7 @@ class Profile:
     column: Column
     values: Values
     name: str = ""  # of the field that read it
+    are_dates: bool = False  # by that field's type, however they are written
 
     @cached_property
     def filled(self) -> list[str]:
@@ -57,7 +58,7 @@ class Profile:
 
     @cached_property
     def kinds(self) -> dict[str, float]:
-        return _shares([_kind_of(each)] for each in self.filled)
+        return _shares(["date" if self.are_dates else _kind_of(each)] for each in self.filled)
 
     @cached_property
     def kind(self) -> str:
@@ -85,6 +86,12 @@ class Profile:
     @cached_property
     def label(self) -> set[str]:
         return words_in(self.column["labels"])
+
+    @cached_property
+    def repeats_label(self) -> bool:
+        """Whether each value starts with the column's header, as in a table that is made for phones too."""
+        labels = tuple(map(key_of, self.column["labels"]))
+        return self.kind == "text" and all(key.startswith(labels) for key in self.keys if key)
 
     @cached_property
     def markup(self) -> set[str]:
@@ -121,6 +128,11 @@ def evidence_for(old: Profile, new: Profile, common_rows: Mapping[int, int]) -> 
         return {FORM: -math.inf}
     lacking = len(old.filled) / len(old.values) - len(new.filled) / len(new.values)
     form = _address_form(old, new) if old.is_address else _form(old, new)
+    if old.label and old.label == new.label and old.kind == new.kind:
+        # Under the same header, a site may well write its values in another way.
+        form = max(form, 0)
+    if new.repeats_label and not old.repeats_label:
+        form -= 4
     roles = set(old.column["roles"]), set(new.column["roles"])
     called = words_in([old.name])
     return {

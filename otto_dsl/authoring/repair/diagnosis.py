@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from otto_dsl.authoring.repair.drafts import WHERE, Draft
+from otto_dsl.authoring.repair.drafts import WHERE, Draft, Plan
 from otto_dsl.authoring.repair.findings import Finding
 from otto_dsl.authoring.repair.list_changes import changes
 from otto_dsl.authoring.repair.list_matching import Wanted
@@ -85,19 +85,7 @@ def _inspect_list(
     plans = [each for each in plans if each["name"] not in gone]
     given = {each["name"]: example[each["name"]] for each in plans if each["name"] in example}
     fields = {each.name: each for each in parse_fields(step.options.get("fields", {}), from_page=True)}
-    wanted = []
-    for plan in plans:
-        field = fields.get(plan["name"])
-        pattern = field and field.options.get("match")
-        is_optional = bool(plan.get("optional") or plan.get("exists") or plan.get("all"))
-        skips_row = bool(field and field.options.get("skipIfMissing"))
-        converts = partial(_converts, run, field)
-        pattern = pattern if isinstance(pattern, str) else None
-        wanted.append(
-            Wanted(
-                plan["name"], _old_column(snapshot, plan), pattern, pattern, is_optional, skips_row, converts
-            )
-        )
+    wanted = [_wanted(run, plan, fields.get(plan["name"]), snapshot) for plan in plans]
     is_record = bool(run.option(step, "one"))
 
     def look(place: Place) -> ListSearch:
@@ -117,7 +105,22 @@ def _inspect_list(
     return found + [{"path": ["fields", name], "evidence": evidence, "is_gone": True} for name in gone]
 
 
-def _old_column(snapshot: ListSnapshot | None, plan: dict[str, Any]) -> Column | None:
+def _wanted(run: Run, plan: Plan, field: Field | None, snapshot: ListSnapshot | None) -> Wanted:
+    options = field.options if field else {}
+    pattern = options["match"] if isinstance(options.get("match"), str) else None
+    return Wanted(
+        plan["name"],
+        _old_column(snapshot, plan),
+        old_pattern=pattern,
+        pattern=pattern,
+        is_date=options.get("type") == "date",
+        is_optional=any(plan.get(key) for key in ("optional", "exists", "all")),
+        skips_row=bool(options.get("skipIfMissing")),
+        converts=partial(_converts, run, options.get("type")),
+    )
+
+
+def _old_column(snapshot: ListSnapshot | None, plan: Plan) -> Column | None:
     """None if the field has been edited since, for it may now mean something else."""
     pairs = zip(snapshot["plans"], snapshot["list"]["fields"], strict=True) if snapshot else ()
     return next(
@@ -125,15 +128,13 @@ def _old_column(snapshot: ListSnapshot | None, plan: dict[str, Any]) -> Column |
     )
 
 
-def _plans(run: Run, step: Step) -> list[dict[str, Any]]:
+def _plans(run: Run, step: Step) -> list[Plan]:
     """A step without fields reads each row's text."""
     return [dict(each) for each in plan_of(run, step).fields] or [{"name": ""}]
 
 
-def _converts(run: Run, field: Field | None, values: Values) -> bool:
-    if not field or "type" not in field.options:
-        return True
-    typed = Field(field.name, {"type": field.options["type"]}, None, from_page=True)
+def _converts(run: Run, kind: str | None, values: Values) -> bool:
+    typed = Field("", {"type": kind}, None, from_page=True)
     try:
         converted = [finish(run, typed, each, {}) for each in values if each]
     except CommandError:

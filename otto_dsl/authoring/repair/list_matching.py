@@ -30,6 +30,7 @@ ONLY_LINK = "no other link beside it"
 MIN_SCORE = 2.5
 # A column must lead any other by this much, and one that is a part of it, or that it is a part of, by less.
 LEAD, LEAD_OVER_PART, LEAD_OVER_LIST = 1.0, 0.3, 1.0
+_MAX_DATE_LENGTH = 50
 _NAMED = 1.2
 _SAME_COLUMN = 0.95
 _MAX_FIELD_SCORE = 6
@@ -43,6 +44,7 @@ class Wanted:
     old: Column | None  # None if the field is newer than the baseline
     old_pattern: str | None
     pattern: str | None  # its `match`
+    is_date: bool
     is_optional: bool
     skips_row: bool  # a row without it is left out
     converts: Callable[[Values], bool]  # whether these texts have the field's type
@@ -54,7 +56,9 @@ class Wanted:
 
     def profile(self, column: Column, pattern: str | None) -> Profile:
         values = [conversions.match(each, pattern) if pattern else each for each in column["values"]]
-        return Profile(column, [each if each and each.strip() else None for each in values], self.name)
+        texts = [each if each and each.strip() else None for each in values]
+        are_dates = self.is_date and all(len(each or "") < _MAX_DATE_LENGTH for each in texts)
+        return Profile(column, texts, self.name, are_dates and self.converts(texts))
 
 
 @dataclass
@@ -94,7 +98,7 @@ def match_list(wanted: list[Wanted], old: Listing | None, new: Listing, has_own_
     for each, own in zip(wanted, new["fields"], strict=True):
         before = each.before
         kept = Choice(each.profile(own, each.pattern), each.pattern, is_own=True)
-        reads = bool(kept.profile.filled) and each.converts(kept.profile.values)
+        reads = bool(kept.profile.filled) and (each.is_settled or each.converts(kept.profile.values))
         if each.is_settled or not (before and before.filled):
             choices.append(kept if reads or (each.is_optional and not kept.profile.filled) else None)
             continue
@@ -145,7 +149,7 @@ def _ranked(
         readings = [
             Choice(profile, pattern, evidence_for(before, profile, common))
             for pattern in _patterns(wanted.pattern, column)
-            for profile in [wanted.profile(column.column, pattern) if pattern else column]
+            for profile in [wanted.profile(column.column, pattern) if pattern or wanted.is_date else column]
         ]
         choice = max(readings, key=lambda each: each.score)
         if before.is_address and _is_only_link(column, columns) and _is_only_link(whole, others):

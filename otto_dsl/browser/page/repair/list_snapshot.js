@@ -127,6 +127,10 @@ function columnsIn(rows, layout, fields) {
     }
     for (const part of model) covered.add(part);
   }
+  // A card's link may be an empty element that lies over it.
+  const links = rows.map((row) => (row.matches("a[href]") ? row : select("a[href]", row)[0]));
+  const addresses = links.map((link) => link && attribute(link, "href"));
+  if (links.some(Boolean)) columns.push(describeColumn(links, addresses, rows, { attr: "href" }));
   return [...Map.groupBy(columns, ({ values }) => JSON.stringify(values)).values()].map(([first]) => first);
 }
 
