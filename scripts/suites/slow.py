@@ -49,6 +49,7 @@ TESTS = (
     "test_restart_policy.py::*garbage*",
     "test_driver_port.py::*inside_a_script*",
     "test_repair.py::test_the_program_*",
+    "test_baselines.py::test_the_program_*",
     "test_write_evidence.py::*chain_of_redirects*",
     # The first cases of these tables stay.
     "test_installing.py::*[1:]",

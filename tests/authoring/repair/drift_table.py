@@ -1,4 +1,4 @@
-"""`otto repair` on redesigns of real pages. Run as a module, it prints the table of docs/guide/repair.md."""
+"""`otto repair` on generated redesigns of real pages. Run as a module, it prints a table of outcomes."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A sample of the drift table. docs/guide/repair.md has the whole of it."""
+"""A sample of the generated redesigns of drift_table.py."""
 
 import pytest
 

@@ -54,7 +54,7 @@ def unknown(names):
 def test_every_page_function_that_python_names_exists():
     files = [file for package in PACKAGES for file in (SOURCE / package).rglob("*.py")]
     names = page_functions_in([ast.parse(file.read_text("utf-8")) for file in files])
-    assert {"rows.read", "guard.outcome", "tracker.install", "repair_list.fixList"} <= names
+    assert {"rows.read", "guard.outcome", "tracker.install", "repair_list.relearn"} <= names
     assert unknown(names) == set()
 
 
