@@ -28,11 +28,14 @@ class Draft:
         return bool(self.wanted[0].name)
 
     @property
+    def fields_read(self) -> int:
+        """How many of its fields read what they should."""
+        return sum(bool(each and each.is_own) for each in self.match.choices) if self.match else 0
+
+    @property
     def works(self) -> bool:
         """Whether it reads what it should, with no change to its fields."""
-        if not self.match:
-            return False
-        return not self.has_fields or all(each and each.is_own for each in self.match.choices)
+        return self.match is not None and (not self.has_fields or self.fields_read == len(self.fields))
 
     def texts(self) -> list[dict[str, str | None]]:
         """The first rows, without the fields that have no match."""

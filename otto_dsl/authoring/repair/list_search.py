@@ -73,13 +73,12 @@ class ListSearch:
     def _by_evidence(self) -> Draft | None:
         """The rows that the step finds already are kept if most fields are still in them."""
         own = self.own
-        if own.match and 2 * sum(bool(each and each.is_own) for each in own.match.choices) > len(own.fields):
-            return own
         drafts = [own]
         if (self.renamed.target, self.renamed.fields) != (own.target, own.fields):
             drafts.append(self._matched(self.renamed, has_own_rows=True))
-            if drafts[-1].works:
-                return drafts[-1]
+        kept = max(drafts, key=lambda each: each.fields_read)
+        if kept.works or (kept.target == own.target and 2 * kept.fields_read > len(own.fields)):
+            return kept
         best = best_list([*(each.match for each in drafts if each.match), *self._other_lists()])
         if not best or not any(best.choices):
             return None

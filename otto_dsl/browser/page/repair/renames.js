@@ -98,7 +98,7 @@ export function changeOf(old, now, renames, parts) {
  * @param {(css: string) => string} change
  * @returns {any}
  */
-export function mapSelectors(value, change) {
+function mapSelectors(value, change) {
   if (typeof value === "string") return change(value);
   if (Array.isArray(value)) return value.map((each) => mapSelectors(each, change));
   if (!value || typeof value !== "object") return value;
@@ -161,7 +161,7 @@ function overlap(these, those) {
  * @param {string[]} these
  * @param {string[]} those
  */
-export function sharesInCommon(these, those) {
+function sharesInCommon(these, those) {
   const least = countsInBoth(these, those).map(([a, b]) => Math.min(a / these.length, b / those.length || 0));
   return least.reduce((sum, each) => sum + each, 0);
 }
