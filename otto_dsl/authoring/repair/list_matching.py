@@ -25,6 +25,7 @@ from otto_dsl.language.values import conversions
 STILL_FOUND = "the same target"
 CONTESTED = "a likeness to another old column"
 FIRST_TEXT = "the first place among the row's texts"
+SAME_WORDS = "the link of the same field's words"
 ONLY_LINK = "no other link beside it"
 
 MIN_SCORE = 2.5
@@ -113,6 +114,7 @@ def match_list(wanted: list[Wanted], old: Listing | None, new: Listing, has_own_
         choices.append(best)
         scores.append(min(_MAX_FIELD_SCORE, max([0, kept.score, *(one.score for one in ranked[:1])])))
     _drop_shared(wanted, choices)
+    _follow_titles(wanted, choices, columns)
     return Match(new, choices, sum(scores) / max(1, len(scores)) + (_setting(old, new) if old else 0))
 
 
@@ -207,6 +209,25 @@ def _drop_shared(wanted: list[Wanted], choices: list[Choice | None]) -> None:
             has_claim = not other.evidence or other.score > choice.score - LEAD
             if is_other_field and has_claim and other.profile.keys == choice.profile.keys:
                 choices[at] = None
+
+
+def _follow_titles(wanted: list[Wanted], choices: list[Choice | None], columns: list[Profile]) -> None:
+    """A link that was on another field's words is the link on that field's words now."""
+    titles = [
+        (each.before, choice) for each, choice in zip(wanted, choices, strict=True) if each.before and choice
+    ]
+    for at, each in enumerate(wanted):
+        if choices[at] or not each.before or each.pattern or each.before.column["attr"] != "href":
+            continue
+        links = [
+            column
+            for before, choice in titles
+            if each.before.of_texts.agreement(before) >= _SAME_COLUMN
+            for column in columns
+            if column.column["attr"] == "href" and column.of_texts.agreement(choice.profile) >= _SAME_COLUMN
+        ]
+        if links:
+            choices[at] = Choice(links[0], None, {SAME_WORDS: MIN_SCORE})
 
 
 def _is_only_link(column: Profile, columns: list[Profile]) -> bool:
