@@ -235,7 +235,7 @@ CATALOGUE = {
         "Fix the command, or accept the change with --update.",
     ),
     "no_confident_match": Code(
-        "`otto repair` found no sure match.", "Learn the page again with `otto learn`."
+        "`otto repair` found no sure match.", "Give `otto repair` the values of one row."
     ),
     "unknown_run": Code(
         "There is no report of this run.", "Only failed runs, and runs with --trace, keep one."

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from otto_dsl.authoring.repair.proposal import save_baseline
 from otto_dsl.cli.fast_path import text_inputs
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import shell_quote, tables
@@ -70,6 +71,7 @@ def command(otto: Invocation, /, source: str, values: tuple[str, ...], **options
     more = {"url": url, "skip": options["skip"], "firstPage": options["first_page"]}
     learnt = _ask(otto, "learn.command", payload | more)
     file = yaml_writer.save(learnt["text"], out, Path(), file_name_for(url))
+    save_baseline(otto.ask, file)
     return _finish(otto, learnt, file, f"{site} {name}" if name else shell_quote.path(file))
 
 
@@ -105,6 +107,7 @@ def _add_columns(otto: Invocation, file: Path, payload: dict[str, Any], options:
     text = learnt["text"].replace("\n", "\r\n" if b"\r\n" in content else "\n")
     with atomic_write.replacing(file) as stream:
         stream.write(text.encode("utf-8-sig" if content.startswith(b"\xef\xbb\xbf") else "utf-8"))
+    save_baseline(otto.ask, file, text_inputs(options["inputs"], {}))
     _finish(otto, learnt, file, shell_quote.path(file))
 
 
