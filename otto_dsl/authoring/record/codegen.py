@@ -20,12 +20,12 @@ def site_of(draft: Mapping[str, Any]) -> str:
 
 
 def command_of(draft: Mapping[str, Any]) -> dict[str, object]:
-    site, script = site_of(draft), _Script()
     steps = [RecordedStep(**step) for step in draft["steps"]]
+    only_reads = all(step.only_reads and not step.commit for step in steps if step.acts)
+    site, script = site_of(draft), _Script(keeps_examples=only_reads and steps[-1].verb == "extract")
     for step in steps:
         script.add(step)
     hosts = _other_hosts(site, [step.main for step in steps if step.verb == "navigate"])
-    only_reads = all(step.only_reads and not step.commit for step in steps if step.acts)
     parts = {
         "site": site,
         "description": f"Recorded on {site}.",
@@ -69,7 +69,8 @@ def auth_pair(draft: Mapping[str, Any]) -> dict[str, dict[str, object]]:
 
 
 class _Script:
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_examples: bool) -> None:
+        self._keeps_examples = keeps_examples
         self.steps: list[dict[str, object]] = []
         self.inputs: list[dict[str, object]] = []
         self.results: dict[str, object] = {}
@@ -100,7 +101,7 @@ class _Script:
         field = {"name": name, "type": "string", "description": recorded.words or name}
         self.inputs.append(
             field
-            | ({"default": typed} if typed else {})
+            | ({"default": typed} if typed and self._keeps_examples else {})
             | ({"secret": True} if recorded.gesture.get("secret") else {})
         )
         value = yaml_writer.expression(f"input.{name}")
