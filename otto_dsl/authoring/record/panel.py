@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TypedDict
 
+from otto_dsl.authoring.record import addresses, roles, saved_check
 from otto_dsl.authoring.record.entries import RecordedStep
 from otto_dsl.authoring.record.transcript import Transcript
 
@@ -21,6 +22,7 @@ class Press(TypedDict):
     id: int
     pick: str
     name: str
+    start: int
     on: bool
 
 
@@ -50,10 +52,12 @@ class Panel:
                 transcript.last.whole_list = not transcript.last.whole_list
             case "toggle input" if entry:
                 transcript.toggle_input(entry)
+            case "choose part" if entry:
+                transcript.choose_part(entry, message["start"])
             case "name input" if entry:
                 entry.input_name = message["name"] or entry.input_name
             case "toggle commit" if entry:
-                entry.commit = not entry.commit
+                entry.marked = message["on"]
             case "remove step" if entry:
                 transcript.entries.remove(entry)
             case "name column" if column:
@@ -67,21 +71,42 @@ class Panel:
         advice = self._warning or (_PICK if self.picking else _SIGNING_IN if signing_in else _USE_THE_SITE)
         self._warning = None
         return {
-            "steps": [_line(entry, fixed=entry is transcript.entries[0]) for entry in transcript.entries],
+            "steps": _lines(transcript.steps()),
+            "typed": transcript.typed(),
             "table": _table(transcript.last) if transcript.last.columns else None,
             "picking": self.picking,
             "left": self._left,
-            "advice": advice,
+            "advice": transcript.missed or advice,
         }
 
 
-def _line(entry: RecordedStep, *, fixed: bool) -> dict[str, object]:
-    line = {"id": entry.id, "text": entry.describe(), "fixed": fixed}
-    return (
-        line
-        | ({"input": entry.input_name} if entry.takes_text else {})
-        | ({"commit": entry.commit} if entry.acts else {})
-    )
+def _lines(steps: list[RecordedStep]) -> list[dict[str, object]]:
+    commits, lines = roles.commits(steps), []
+    for step in steps:
+        line: dict[str, object] = {"id": step.id, "text": step.describe(), "fixed": step is steps[0]}
+        leader = roles.leader_of(step, steps)
+        if _can_be_input(step) and not leader and step not in commits:
+            line["input"] = step.input_name
+        if step.acts or step in commits:
+            line["commit"] = step in commits
+        if step.input_part:
+            line["parts"] = [
+                each._asdict() | {"chosen": each == step.input_part} for each in addresses.parts(step.main)
+            ]
+        if leader:
+            line["note"] = f"It follows the input {leader.input_name}."
+        elif roles.may_be_absent(step, steps):
+            line["note"] = "Only if it shows."
+        elif step in commits[-1:] and (check := saved_check.check_after(step, steps)):
+            line["note"] = f"Then check that {check.words}."
+        lines.append(line)
+    return lines
+
+
+def _can_be_input(step: RecordedStep) -> bool:
+    if step.verb == "navigate":
+        return bool(addresses.parts(step.main))
+    return step.is_field or (step.verb == "click" and bool(step.example) and step.gesture["isItem"])
 
 
 def _table(entry: RecordedStep) -> dict[str, object]:

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
+from otto_dsl.authoring.record import roles, saved_check
 from otto_dsl.authoring.record.entries import Gesture
 from otto_dsl.authoring.record.panel import Panel
+from otto_dsl.authoring.record.requests import RequestLog
 from otto_dsl.authoring.record.transcript import Transcript
 from otto_dsl.browser.bidi import cdp, page_rpc
 from otto_dsl.browser.elements.frames import Place
@@ -28,6 +30,9 @@ _CALL_SECONDS = 10
 _LOOK_SECONDS = 0.1
 # A page that goes back or reloads this soon after a gesture did so by itself.
 _REACTION_SECONDS = 1
+# How long the page is watched for a sign that a write was saved, and how long Finish waits for one.
+_AFTERMATH_SECONDS = 30
+_FINISH_SECONDS = 2
 _BY_ADDRESS_BAR = ("typed", "address_bar", "auto_bookmark", "generated", "keyword")
 
 
@@ -41,12 +46,15 @@ class Recorder:
         # The `frame` of each document that is in one.
         self._frames: dict[str, object] = {}
         self._last_gesture = 0.0
+        self._requests = RequestLog(tab.window.root.traffic)
+        self._shown: object = None
 
     def run(self) -> Transcript:
         """Until the person presses Finish, closes the window or interrupts otto. Each keeps the steps."""
         tab = self._tab
         window = tab.window
-        with self._listening():
+        starts = window.connection.handling("goog:cdp.Network.requestWillBeSent", self._requests.note_start)
+        with self._listening(), starts, tab.network.reporting():
             self._start_in_window()
             watched = len(window.family)
             while tab.is_open and not (self._panel.finished or self._deadline.cancelled):
@@ -57,6 +65,7 @@ class Recorder:
                     with _unless_page_changes():
                         tab.switch_to(popup, self._call_deadline())
                         self._start_in_window()
+            self._wait_for_last_write()
         if sign_in := self.transcript.sign_in:
             sign_in.end(self.transcript.entries, {"url": window.top.url, "document": ""})
         return self.transcript
@@ -81,18 +90,46 @@ class Recorder:
 
     def _take_messages(self) -> None:
         """Handle all that has come, and then draw once."""
-        try:
-            messages = [self._messages.get(timeout=_LOOK_SECONDS)]
-        except queue.Empty:
-            return
+        messages = []
+        with suppress(queue.Empty):
+            messages.append(self._messages.get(timeout=_LOOK_SECONDS))
         messages += [self._messages.get() for _ in range(self._messages.qsize())]
         for message in messages:
             with _unless_page_changes():
                 self._handle(message)
+        self._follow_writes()
+        view = self._panel.view()
         # Drawing again would take the cursor out of the name being typed.
-        if not all(message["type"].startswith("name ") for message in messages):
+        if any(not each["type"].startswith("name ") for each in messages) or (
+            not messages and view != self._shown
+        ):
             with _unless_page_changes():
-                self._call_everywhere("record.show", self._panel.view())
+                self._call_everywhere("record.show", view)
+        self._shown = view
+
+    def _follow_writes(self) -> None:
+        """Note what each step has sent and, until the next step, what the page shows after a write."""
+        transcript = self.transcript
+        self._requests.attribute(transcript.entries, transcript.typed())
+        steps = transcript.steps()
+        is_recent = time.monotonic() - self._last_gesture < _AFTERMATH_SECONDS
+        if is_recent and self._tab.is_open and steps[-1] in roles.commits(steps):
+            with _unless_page_changes():
+                seen = self._place().call("record.aftermath", transcript.typed())
+                # Otherwise the page may already be showing the result of a later step.
+                if self._messages.empty():
+                    saved_check.note_aftermath(steps[-1], seen)
+
+    def _wait_for_last_write(self) -> None:
+        """Someone who presses Finish straight after Save has not given the site time to answer."""
+        waiting = self._deadline.within(_CALL_SECONDS)
+        while self._tab.is_open and not (waiting.expired or waiting.cancelled):
+            self._take_messages()
+            last = self.transcript.steps()[-1]
+            is_confirmed = last.aftermath and last.aftermath.notice
+            quiet = time.monotonic() - max(self._last_gesture, self._requests.busy_at)
+            if quiet > (_FINISH_SECONDS if last.acts and not is_confirmed else _LOOK_SECONDS):
+                return
 
     def _handle(self, message: Message) -> None:
         transcript = self.transcript
@@ -108,12 +145,14 @@ class Recorder:
                 self._place(message["context"]).call("record.start", _CHANNEL)
                 if message["context"] == self._tab.context and "navigation" in message:
                     arrival = self._place().call("record.arrival")
+                    self._requests.note_new_page(arrival["began"])
                     transcript.arrived(arrival["url"], self._way_here(arrival))
             case "parsed":
                 # A frame may be gone by the time that a click in it is reported.
                 self._map_frames(None, None)
                 self._look_for_sign_out()
             case "dialog":
+                self._requests.note_dialog_closed()
                 transcript.answered_dialog(message["accepted"], message.get("userText"))
             case "download":
                 transcript.downloaded()
@@ -122,7 +161,7 @@ class Recorder:
                 if kind == "remove column":
                     self._call_everywhere("picker.drop", message["pick"])
 
-    def _way_here(self, arrival: dict[str, str]) -> str | None:
+    def _way_here(self, arrival: Message) -> str | None:
         """How the person brought the browser here, unless it was through the page."""
         how = arrival.get("how", "")
         if how in ("back_forward", "reload"):
@@ -148,6 +187,12 @@ class Recorder:
         for holder in (message, message.get("hover") or {}):
             if "target" in holder:
                 holder["target"] = _in_frame(holder["target"], frame)
+        if follower := message.get("follower"):
+            follower["target"] = _in_frame(follower["target"], frame)
+        if radio := message.get("radio"):
+            radio["buttons"] = _in_frame(radio["buttons"], frame)
+        if "option" in message:
+            message["option"] = _in_frame(message["option"], frame)
         return message
 
     def _look_for_sign_out(self) -> None:

@@ -45,7 +45,7 @@ def test_frames_hover_menus_and_typed_addresses_are_followed(person, web):
 
 def test_a_press_that_opens_or_closes_something_is_a_click_on_what_was_pressed(person, web):
     html = """<button onmousedown="menu.hidden = false">Country</button>
-      <ul id="menu" hidden style="position: fixed; inset: -20px"><li style="margin: 99px" role="option"
+      <ul id="menu" hidden style="position: fixed; inset: -20px"><li style="margin: 99px" role="menuitem"
         onmouseup="menu.remove()">France</ul>"""
     person.start(web.page("https://shop.test/", html))
     person.click({"text": "Country"})
@@ -53,7 +53,7 @@ def test_a_press_that_opens_or_closes_something_is_a_click_on_what_was_pressed(p
     person.sees("France")
     assert steps_of(person.finish()) == [
         {"click": {"role": "button", "name": "Country"}},
-        {"click": {"role": "option", "name": "France"}},
+        {"click": {"role": "menuitem", "name": "France"}},
     ]
 
 
@@ -74,10 +74,10 @@ def test_a_shown_password_and_a_card_number_are_never_kept(person, web):
     person.sees("not recorded")
     command = person.finish()
     assert command["inputFields"] == [
-        {"name": "card", "type": "string", "description": "Card", "secret": True}
+        {"name": "card", "type": "string", "description": "Card", "notBlank": True, "secret": True}
     ]
-    assert "hunter2" not in str(person.draft)
-    assert "4242" not in str(person.draft)
+    assert "hunter2" not in str(person.transcript.entries)
+    assert "4242" not in str(person.transcript.entries)
 
 
 def test_a_popup_is_followed_and_closing_the_window_keeps_the_steps(person, web):
@@ -91,7 +91,7 @@ def test_a_popup_is_followed_and_closing_the_window_keeps_the_steps(person, web)
     person.sees("Print")
     person.tab.close()
     assert steps_of(person.command()) == [
-        {"click": {"role": "link", "name": "Receipt"}, "popup": True},
+        {"click": {"role": "link", "name": "Receipt"}, "popup": True, "readOnly": True},
         {"click": {"role": "button", "name": "Print"}},
     ]
 

@@ -22,8 +22,10 @@ const STYLE = `
   header, footer, li, .name { display: flex; align-items: center; gap: 6px }
   header b, li span { flex: 1; min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
   header::before { content: ""; width: 10px; height: 10px; border-radius: 50%; background: #dc2626 }
-  ol { margin: 0; padding: 0; max-height: 168px; overflow: auto; counter-reset: step }
-  li { padding: 2px 0 }
+  ol { margin: 0; padding: 0; max-height: 200px; overflow: auto; counter-reset: step }
+  li { padding: 2px 0; flex-wrap: wrap }
+  li small { flex: 0 0 100%; padding-left: 22px; font-size: 12px; color: #4b5563 }
+  li small button { margin: 1px 2px; max-width: 120px; overflow: hidden; text-overflow: ellipsis; vertical-align: middle }
   li::before { counter-increment: step; content: counter(step); min-width: 16px; color: #6b7280 }
   p { margin: 0; color: #4b5563 }
   button, input { font: inherit; color: inherit; background: #fff; border: 1px solid #d1d5db; border-radius: 6px }
@@ -34,7 +36,7 @@ const STYLE = `
   button.bare { border-color: transparent; background: none; color: #6b7280 }
   button.finish { margin-left: auto; color: #fff; background: #15803d; border-color: #15803d }
   input[type="text"] { width: 100%; min-width: 0; padding: 1px 4px; font-weight: 600 }
-  li input[type="text"] { width: 112px }
+  li input[type="text"] { width: 160px }
   .preview { overflow: auto; flex: none }
   table { width: 100%; border-collapse: collapse; font-size: 12px }
   th, td { min-width: 96px; max-width: 130px; padding: 2px 4px; text-align: left; border-bottom: 1px solid #e5e7eb;

@@ -1,36 +1,42 @@
 // What a person does on the page, as the steps that would do it again.
 
-import { nextFrame } from "../core/mutations.js";
+import { closesChoice, isListOpen, noteSurroundings, outcomesOfKey, outcomesOfPress } from "./choices.js";
+import { confirmationsShown } from "./confirmations.js";
 import { select } from "../core/css.js";
 import { isChecked } from "../locate/describe.js";
+import { errorsShown } from "../input/error_messages.js";
 import { FILLABLE, isPassword } from "../core/fields.js";
+import { typedSoFar } from "./followers.js";
+import { DIALOG, fieldAround, valueOf } from "./form_fields.js";
+import { targetFor } from "../suggest/generate_target.js";
 import { INTERACTIVE } from "../suggest/inspect.js";
 import { isOnLayer } from "../core/layer.js";
-import { targetFor } from "../suggest/generate_target.js";
+import { beginMove, latestMove, popupOf } from "./moves.js";
+import { nextFrame } from "../core/mutations.js";
+import { endMove, watchOutcomes } from "./outcomes.js";
 import { refOf } from "../core/refs.js";
-import { bareLabel, nameOf } from "../locate/roles.js";
-import { abridge, normalise, visibleText } from "../core/text.js";
+import { SIGN_IN_FIELDS, boxSubject, clickable, fieldSubject, forgetSubjects, subject } from "./subjects.js";
+import { normalise } from "../core/text.js";
 import { closest, contains, lineage } from "../core/tree.js";
 import { isDisplayed, isVisible } from "../core/visibility.js";
 
-/** @typedef {import("../locate/targets.js").Target} Target */
-/** @typedef {{verb: string, target?: Target, [detail: string]: unknown}} Gesture */
+/** @typedef {import("./subjects.js").Gesture} Gesture */
+/** @typedef {import("./outcomes.js").Outcome} Outcome */
 
 const BOXES = "input[type=checkbox], input[type=radio]";
 // Clicking one of these is a step only through the change that follows.
 const CHANGING = `${BOXES}, select, input[type=file]`;
-const SIGN_IN_FIELDS =
-  "input:is([type=password], [autocomplete*=-password i], [autocomplete=one-time-code i])";
 const PRIVATE_FIELDS = "[autocomplete*=cc-number i], [autocomplete*=cc-csc i], [autocomplete*=cc-exp i]";
 const PAGER = "nav, [role=navigation], [class*=pag i]";
 const KEYS = ["Enter", "Escape", "ArrowDown", "ArrowUp"];
+const OPENS_PANEL =
+  "details:not([open]) > summary, [aria-expanded=false]:not([aria-haspopup], [role=combobox])";
+const NOT_A_CONTROL = "h1, h2, h3, h4, legend, :has(input, textarea, select)";
+const ITEMS = "tr, li, article, [role=row], [role=listitem], [role=option], [role=menuitem]";
 const DRAG_PIXELS = 10;
 
 /** @type {WeakSet<Element>} */
 const passwords = new WeakSet();
-
-/** Targets as they were before the page reacted to the press or to the first letter. @type {WeakMap<Element, object>} */
-let named = new WeakMap();
 
 /** What the pointer was on when an element came into view. @type {WeakMap<Element, Element>} */
 let revealers = new WeakMap();
@@ -38,30 +44,40 @@ let revealers = new WeakMap();
 /** @type {Element[]} */
 let hiddenControls = [];
 
+/** What each field held when it was last reported, or got the focus. @type {WeakMap<Element, string | null>} */
+const held = new WeakMap();
+
 /**
- * @param {(gesture: Gesture) => void} report
+ * @param {(gesture: Gesture) => void} send
  * @param {() => boolean} isPaused
  */
-export function watchGestures(report, isPaused) {
+export function watchGestures(send, isPaused) {
+  /** @param {Gesture} gesture */
+  const report = (gesture) => send({ at: Date.now(), move: latestMove()?.at, ...gesture });
   /** @type {(type: string, handle: (element: Element, event: any) => Gesture | null | void) => void} */
   const on = (type, handle) => {
     /** @param {Event} event */
     const listener = (event) => {
       const [element] = event.composedPath();
       if (!event.isTrusted || isPaused() || isOnLayer(event) || !(element instanceof Element)) return;
-      const gesture = handle(element, event);
-      if (gesture) report(gesture);
+      try {
+        const gesture = handle(element, event);
+        if (gesture) report(gesture);
+      } catch (error) {
+        // The page goes on as usual, so nobody would notice that a step is missing.
+        send({ verb: "missed", name: String(error) });
+      }
     };
     addEventListener(type, listener, true);
   };
-  let lastKey = -Infinity;
+  let isEnterDown = false;
   let lastClick = { x: NaN, y: NaN };
   on("pointerover", (element, { x, y }) => {
     // Otherwise it is the page that has moved under the pointer.
     if (Math.round(x) !== Math.round(lastClick.x) || Math.round(y) !== Math.round(lastClick.y))
       nextFrame().then(() => noteRevealed(element));
   });
-  /** @type {{element: Element, subject: Element | null, at: MouseEvent} | null} */
+  /** @type {{element: Element, click: Gesture | null, outcomes: Outcome[], at: MouseEvent} | null} */
   let press = null;
   /**
    * A page that opens or closes something under the pointer sends the click elsewhere, or nowhere. What
@@ -70,17 +86,18 @@ export function watchGestures(report, isPaused) {
    */
   function endPress(release) {
     if (!press) return null;
-    const { element, subject, at } = press;
+    const { element, click, outcomes, at } = press;
     press = null;
     const isDrag = Math.hypot(release.clientX - at.clientX, release.clientY - at.clientY) > DRAG_PIXELS;
-    return isDrag && !subject?.matches(INTERACTIVE) ? null : clicked(element, subject, release);
+    watchOutcomes(outcomes, report);
+    if (isDrag && !closest(element, INTERACTIVE)) return null;
+    return click && { ...click, double: release.detail === 2 };
   }
   on("pointerdown", (element, event) => {
-    named = new WeakMap();
-    for (const field of select(SIGN_IN_FIELDS, document)) passwords.add(field);
-    const subject = clickable(element);
-    if (subject && !subject.matches(FILLABLE)) nameIt(subject);
-    press = event.button === 0 ? { element, subject, at: event } : null;
+    if (event.button !== 0) return void (press = null);
+    const move = startMove(fieldAround(element) ?? clickable(element) ?? element);
+    const click = clicked(element);
+    press = { element, click, outcomes: outcomesOfPress(move, element), at: event };
   });
   on("pointerup", (_, event) => {
     lastClick = event;
@@ -92,51 +109,126 @@ export function watchGestures(report, isPaused) {
       if (gesture) report(gesture);
     });
   });
-  on("focusin", (element) => void (element.matches(SIGN_IN_FIELDS) && passwords.add(element)));
+  on("focusin", (element) => {
+    if (element.matches(SIGN_IN_FIELDS)) passwords.add(element);
+  });
   on("click", (element, event) => {
     if (press) return endPress(event);
     // The browser turns Enter into a click of its own, and the key is the step.
-    const isEnter = event.detail === 0 && event.timeStamp - lastKey < 100;
-    return isEnter ? null : clicked(element, clickable(element), event);
+    return event.detail === 0 && isEnterDown ? null : clicked(element);
   });
-  on("beforeinput", (element, event) => {
-    const field = closest(element, FILLABLE);
-    if (!field || isSecret(field)) return;
-    nameIt(field);
-    // Rich editors cancel the event and make the change themselves, so no `input` follows.
-    setTimeout(() => event.defaultPrevented && report(changed(field)));
+  on("keyup", () => void (isEnterDown = false));
+  on("beforeinput", (element) => {
+    const field = fieldAround(element);
+    if (field && !isSecret(field) && latestMove()?.subject !== field) startMove(field);
   });
-  on("input", (element) =>
-    changed(element.matches(CHANGING) ? element : (closest(element, FILLABLE) ?? element)),
-  );
+  on("input", (element) => changed(element.matches(CHANGING) ? element : (fieldAround(element) ?? element)));
   on("keydown", (element, event) => {
-    if (event.key === "Enter") lastKey = event.timeStamp;
+    isEnterDown = event.key === "Enter";
+    const field = fieldAround(element);
+    if (field && !isSecret(field)) held.set(field, valueOf(field));
+    const chooses =
+      event.key === "Enter" ||
+      event.key === "Tab" ||
+      (event.key === " " && !field && !element.matches(CHANGING));
+    if (chooses || latestMove()?.subject !== (field ?? element)) {
+      const move = startMove(field ?? element);
+      if (chooses && !isSecret(element)) watchOutcomes(outcomesOfKey(move), report);
+    }
+    if (event.key === "Escape") watchOutcomes([], report);
     return pressed(element, event);
   });
+  // Rich editors and masks cancel the key or the paste and make the change themselves, so no `input` follows.
+  for (const type of ["beforeinput", "keyup", "paste"]) {
+    on(type, (element, event) => {
+      const field = fieldAround(element);
+      if (!field || isSecret(field) || ["Enter", "Escape", "Tab"].includes(event.key)) return;
+      if (type !== "keyup") held.set(field, valueOf(field));
+      setTimeout(
+        () =>
+          held.has(field) &&
+          (held.get(field) !== valueOf(field) || valueOf(field) === null) &&
+          report(changed(field)),
+      );
+    });
+  }
+}
+
+/** @param {Element} element */
+function startMove(element) {
+  endMove(isListOpen());
+  if (latestMove()?.subject !== element || !element.matches(FILLABLE)) forgetSubjects();
+  for (const field of select(SIGN_IN_FIELDS, document)) passwords.add(field);
+  const move = beginMove(element);
+  if (!element.matches("html, body") && !isSecret(element)) noteSurroundings(move);
+  return move;
 }
 
 /**
  * @param {Element} element
- * @param {Element | null} subject
- * @param {MouseEvent} event
  * @returns {Gesture | null}
  */
-function clicked(element, subject, event) {
+function clicked(element) {
+  const control = clickable(element);
   const label = /** @type {HTMLLabelElement | null} */ (closest(element, "label"));
-  if (!subject || subject.matches(CHANGING) || (label?.control && contains(subject, label))) return null;
-  const revealer = revealers.get(subject);
-  const hover = revealer?.isConnected ? nameIt(revealer) : null;
+  if (!control || control.matches(CHANGING) || (label?.control && contains(control, label))) return null;
+  const field = fieldAround(element);
+  const revealer = revealers.get(control);
+  const hover = revealer?.isConnected ? subject(revealer) : null;
   revealers = new WeakMap();
   hiddenControls = [];
   return {
     verb: "click",
-    ...nameIt(subject),
-    double: event.detail === 2,
-    onField: subject.matches(FILLABLE),
+    ...subject(control),
+    ...pageBefore(),
+    at: Date.now(),
+    double: false,
+    onField: field !== null,
+    ...(field && { ref: refOf(field) }),
+    onText: getComputedStyle(element).cursor === "text",
+    isItem: isItem(control),
+    isIdle:
+      control.matches(NOT_A_CONTROL) &&
+      getComputedStyle(control).cursor !== "pointer" &&
+      !control.matches(INTERACTIVE),
+    closesChoice: closesChoice(element),
+    opensPanel: control.matches(OPENS_PANEL),
+    notice: noticeAround(control),
     hover,
-    inPager: closest(subject, PAGER) !== null,
-    leadsTo: addressOf(subject),
+    inPager: closest(control, PAGER) !== null,
+    leadsTo: addressOf(control),
   };
+}
+
+/**
+ * Whether it is one of a list, so that another run may want another.
+ * @param {Element} control
+ */
+function isItem(control) {
+  return (
+    !control.matches("button, input, summary, [role=button]") &&
+    Boolean(closest(control, ITEMS) ?? popupOf(control))
+  );
+}
+
+/** What the page says before a step that may save something. */
+function pageBefore() {
+  const said = Object.values(confirmationsShown(typedSoFar())).flat();
+  return { saidBefore: said.map(({ text }) => text), showsErrors: errorsShown().length > 0 };
+}
+
+/**
+ * The target of the dialog or banner that a button is in, if it has only text and buttons.
+ * @param {Element} button
+ */
+function noticeAround(button) {
+  const isPinned = (/** @type {Element} */ each) => getComputedStyle(each).position === "fixed";
+  const notice = closest(button, DIALOG) ?? lineage(button).find(isPinned);
+  const isPlain = notice && !select(`${FILLABLE}, select, nav, main`, notice).some(isVisible);
+  const isBar = closest(button, "nav, header, aside") && !closest(button, DIALOG);
+  return isPlain && !isBar && !button.matches("a[href]:not([href^='#'])") && notice !== button
+    ? targetFor(notice)
+    : null;
 }
 
 /**
@@ -145,15 +237,21 @@ function clicked(element, subject, event) {
  */
 function changed(field) {
   if (isSecret(field)) return { verb: "password" };
-  if (field.matches(BOXES)) return { verb: "check", ...nameIt(field), value: isChecked(field) };
+  held.set(field, valueOf(field));
+  if (field.matches(BOXES)) return { verb: "check", ...boxSubject(field), value: isChecked(field) };
   if (field instanceof HTMLSelectElement) {
     const texts = [...field.selectedOptions].map(({ label }) => normalise(label));
-    return { verb: "select", ...nameIt(field), value: field.multiple ? texts : texts[0] };
+    return { verb: "select", ...fieldSubject(field), value: field.multiple ? texts : texts[0] };
   }
   if (field.matches("input[type=file]"))
-    return { verb: "upload", ...nameIt(field), value: null, hidden: !isVisible(field) };
+    return { verb: "upload", ...subject(field), value: null, hidden: !isVisible(field) };
   const isPrivate = field.matches(PRIVATE_FIELDS);
-  return { verb: "fill", ...nameIt(field), value: isPrivate ? null : visibleText(field), secret: isPrivate };
+  return {
+    verb: "fill",
+    ...fieldSubject(field),
+    value: isPrivate ? null : valueOf(field),
+    secret: isPrivate,
+  };
 }
 
 /**
@@ -168,26 +266,17 @@ function pressed(element, event) {
   if (event.key.startsWith("Arrow") && !element.matches("[role=combobox], [aria-autocomplete]")) return null;
   const held = ["Control", "Alt", "Meta", "Shift"].filter((name) => event.getModifierState(name));
   const takesLines = !(element instanceof HTMLInputElement) && element.matches(FILLABLE);
-  const on = element === document.body ? { name: "" } : nameIt(element);
+  const on = element === document.body ? { name: "" } : subject(element);
   // In a text area, Enter is a step only if no new line comes of it.
   return {
     verb: "press",
     key: [...held, event.key].join("+"),
     mayBeText: takesLines && event.key === "Enter",
     leadsTo: addressOf(element),
+    closesChoice: event.key === "Escape" && closesChoice(null),
     ...on,
+    ...(event.key === "Enter" && pageBefore()),
   };
-}
-
-/**
- * The thing that a person means to click, and not the icon or word under the pointer.
- * @param {Element} element
- */
-function clickable(element) {
-  const control = closest(element, `${INTERACTIVE}, label`);
-  if (control) return control;
-  const pointing = lineage(element).filter((each) => getComputedStyle(each).cursor === "pointer");
-  return pointing.at(-1) ?? (element.matches("html, body") ? null : element);
 }
 
 /**
@@ -196,7 +285,8 @@ function clickable(element) {
  * @param {Element} element
  */
 function addressOf(element) {
-  if (element instanceof HTMLAnchorElement) return element.href;
+  if (element instanceof HTMLAnchorElement)
+    return /#!?$/.test(element.href) || element.href === location.href ? null : element.href;
   const { form } = /** @type {HTMLInputElement} */ (element);
   if (!form || form.matches("[method=post i]") || select(`${SIGN_IN_FIELDS}, ${PRIVATE_FIELDS}`, form).length)
     return null;
@@ -213,25 +303,6 @@ function addressOf(element) {
 /** @param {Element} element */
 function isSecret(element) {
   return isPassword(element) || passwords.has(element) || element.matches(SIGN_IN_FIELDS);
-}
-
-/** @param {Element} element */
-function nameIt(element) {
-  if (!named.has(element)) {
-    const words =
-      bareLabel(nameOf(element)) ||
-      element.getAttribute("name") ||
-      (element.matches(FILLABLE) ? "" : visibleText(element));
-    const form = closest(element, "form");
-    named.set(element, {
-      target: targetFor(element),
-      ref: refOf(element),
-      name: abridge(words, 40),
-      bySignIn:
-        element.matches("[autocomplete~=username i]") || Boolean(form && select(SIGN_IN_FIELDS, form).length),
-    });
-  }
-  return named.get(element);
 }
 
 /**

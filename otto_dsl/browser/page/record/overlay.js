@@ -4,12 +4,23 @@ import { layer, make } from "../core/layer.js";
 
 /**
  * @typedef {object} View
- * @property {{id: number, text: string, fixed: boolean, input?: string | null, commit?: boolean}[]} steps `input` and
- *   `commit` are present where the step can have them
+ * @property {Line[]} steps
+ * @property {string[]} typed what the person has typed, the latest first
  * @property {Table | null} table the columns picked on this page
  * @property {boolean} picking
  * @property {boolean} left which side of the window the panel is on
  * @property {string} advice
+ */
+
+/**
+ * @typedef {object} Line `input` and `commit` are present where the step can have them
+ * @property {number} id
+ * @property {string} text
+ * @property {boolean} fixed
+ * @property {string | null} [input]
+ * @property {boolean} [commit]
+ * @property {{text: string, start: number, chosen: boolean}[]} [parts] of an address, of which one is the input
+ * @property {string} [note]
  */
 
 /** @typedef {{columns: {pick: string, name: string}[], preview: string[][], count: number, more: string | null, all: boolean}} Table */
@@ -30,6 +41,9 @@ export function draw(view, onPress) {
   panel ??= root.appendChild(make("section", { ariaLabel: "otto recorder" }));
   panel.className = view.left ? "panel left" : "panel";
   const steps = make("ol", { hidden: !view.steps.length }, ...view.steps.map(stepLine));
+  const old = panel.querySelector("ol");
+  const scrolled = old?.scrollTop ?? 0;
+  const wasAtEnd = !old || scrolled + old.clientHeight >= old.scrollHeight - 1;
   const editing = root.activeElement?.ariaLabel;
   const move = button(view.left ? "Move right" : "Move left", { type: "move" }, { className: "bare" });
   const label = view.picking ? "Stop picking" : "Pick columns";
@@ -41,23 +55,32 @@ export function draw(view, onPress) {
     make("p", {}, view.advice),
     make("footer", {}, pick, button("Finish", { type: "finish" }, { className: "finish" })),
   );
-  steps.scrollTop = steps.scrollHeight;
+  // Someone who has scrolled up to change a step must not lose their place.
+  steps.scrollTop = old?.childElementCount === view.steps.length && !wasAtEnd ? scrolled : steps.scrollHeight;
   [...panel.querySelectorAll("input")].find((field) => editing && field.ariaLabel === editing)?.focus();
 }
 
-/** @param {View["steps"][number]} step */
-function stepLine({ id, text, fixed, input, commit }) {
+/** @param {Line} step */
+function stepLine({ id, text, fixed, input, commit, parts, note }) {
   const line = make("li", {}, make("span", { title: text }, text));
-  if (input) line.append(nameField(input, `Input of step ${id}`, { type: "name input", id }));
   if (input !== undefined) {
     const title = "Ask for this text each time the command runs";
     line.append(button("Input", { type: "toggle input", id }, { title, ariaPressed: Boolean(input) }));
   }
   if (commit !== undefined) {
     const title = "This step posts, sends or buys: never repeat it, and stop before it in a dry run";
-    line.append(button("Commit", { type: "toggle commit", id }, { title, ariaPressed: commit }));
+    line.append(button("Commit", { type: "toggle commit", id, on: !commit }, { title, ariaPressed: commit }));
   }
   if (!fixed) line.append(remover("Remove this step", { type: "remove step", id }));
+  if (input)
+    line.append(
+      make("small", {}, "Input's name ", nameField(input, `Input of step ${id}`, { type: "name input", id })),
+    );
+  const choices = (parts ?? []).map(({ text: part, start, chosen }) =>
+    button(part, { type: "choose part", id, start }, { ariaPressed: chosen }),
+  );
+  if (choices.length > 1) line.append(make("small", {}, "Which part changes? ", ...choices));
+  if (note) line.append(make("small", {}, note));
   return line;
 }
 

@@ -2,6 +2,7 @@
 
 import { columnsFor } from "../learn/columns.js";
 import { isOnLayer, layer, make } from "../core/layer.js";
+import { emptyMessages } from "../learn/list_messages.js";
 import { nextFor } from "../suggest/detect_next.js";
 import { refOf } from "../core/refs.js";
 import { nameOf } from "../locate/roles.js";
@@ -117,6 +118,9 @@ function update(wanted) {
         values: table.map((row) => row[at]),
       })),
       count: elements.length,
+      statesLength: closest(elements[0] ?? null, "[aria-rowcount]") !== null,
+      isList: elements.length > 1 || Boolean(elements[0]?.matches("thead ~ tbody > tr, li, [role=row]")),
+      saidBefore: emptyMessages(),
       language: document.documentElement.lang,
       next,
       nextName: control ? abridge(nameOf(control), 40) : null,

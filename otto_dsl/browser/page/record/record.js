@@ -1,8 +1,10 @@
 // The page's end of `otto record`, in every document of the tab.
 
 import { nextChange } from "../core/mutations.js";
+import { confirmationsShown } from "./confirmations.js";
 import { select } from "../core/css.js";
 import { navigationTiming } from "../core/document.js";
+import { setTyped } from "./followers.js";
 import { watchGestures } from "./gestures.js";
 import { visibleFrames } from "../suggest/inspect.js";
 import { targetFor } from "../suggest/generate_target.js";
@@ -37,18 +39,31 @@ export async function arrival() {
   while (!document.documentElement) await nextChange(100);
   const how = hasLeft ? "back_forward" : navigationTiming()?.type;
   addEventListener("pagehide", () => (hasLeft = true), { once: true });
-  return { url: location.href, how };
+  return {
+    url: location.href,
+    how,
+    began: performance.timeOrigin + (navigationTiming()?.responseStart ?? 0),
+  };
 }
 
 /** @param {import("./overlay.js").View} view */
 export function show(view) {
   setPicking(view.picking);
+  setTyped(view.typed);
   if (window === top) draw(view, send);
 }
 
 /** @param {Record<string, unknown>} message */
 function send(message) {
   channel?.(JSON.stringify({ ...message, document: DOCUMENT, url: location.href, framed: window !== top }));
+}
+
+/**
+ * What the page shows after a step that saved something.
+ * @param {string[]} typed
+ */
+export function aftermath(typed) {
+  return { url: location.href, ...confirmationsShown(typed) };
 }
 
 /** This document, and the frames in it that a person could use. */
