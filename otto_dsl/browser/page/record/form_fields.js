@@ -96,12 +96,12 @@ export function labelFor(element, fieldFor, isIt) {
   )) {
     const inside = select("select, input, textarea, [role=combobox]", around).slice(0, LEVELS_TRIED);
     const written = [...select("label", around).slice(0, 2), around.previousElementSibling ?? []].flat();
+    // The name of a whole page is no label, even if the page has only this field.
+    const isWhole = around.matches(`main, body, form, [role=main], ${DIALOG}`);
     const captions = [
-      ...[around, ...inside].flatMap(captionsOf),
+      ...(isWhole ? inside : [around, ...inside]).flatMap(captionsOf),
       ...written.filter(isDisplayed).map((each) => visibleText(each)),
     ];
-    // The name of a whole page is no label, even if the page has only this field.
-    if (around.matches(`main, body, form, [role=main], ${DIALOG}`)) break;
     for (const caption of captions.map(normalise)) {
       const label = bareLabel(caption);
       if (tried.has(label) || label.length > MAX_LABEL || !/\p{L}/u.test(label)) continue;
@@ -110,6 +110,7 @@ export function labelFor(element, fieldFor, isIt) {
       const shown = fields.filter((each) => isIt(each) || isDisplayed(each));
       if (shown.length && shown.every(isIt)) return { label, caption, field: shown[0] };
     }
+    if (isWhole) break;
   }
   return null;
 }
