@@ -27,6 +27,7 @@ def command(otto: Invocation, url: str, out: Path | None, save: str | None) -> N
     """Use a site in a window, and otto writes the command that does it again."""
     from otto_dsl.actions.call import web_address
     from otto_dsl.authoring.learn.codegen import file_name_for
+    from otto_dsl.authoring.repair.proposal import save_baseline
 
     url = web_address(url)
     site = yaml_writer.site_of(url)
@@ -41,6 +42,9 @@ def command(otto: Invocation, url: str, out: Path | None, save: str | None) -> N
         return otto.finish(nothing, lambda _: "Nothing was recorded, so no file was written.")
     auth_files = _save_auth_pair(otto, site, recorded["authPair"])
     file = yaml_writer.save(recorded["text"], out, Path(), file_name_for(url))
+    if recorded["dryRun"]:
+        examples = recorded["examples"].items()
+        save_baseline(otto.ask, file, {name: str(value) for name, value in examples if value is not None})
     sheet = _save_sheet(otto, Path(file.name) if save else file, list(recorded["examples"]))
     program, report = shell_quote.program(), recorded["dryRun"]
     named = f"{site} {save}" if save else shell_quote.path(file)

@@ -79,6 +79,8 @@ export function radiosIn(group) {
  */
 export function outlineOf(control) {
   let outline = standInFor(control) ?? control;
+  // The drawing of a hidden list is whole. Around it may be links that add or delete an option.
+  if (outline !== control && control.matches("select")) return outline;
   const inner = outline;
   const { labels } = /** @type {HTMLInputElement} */ (control);
   for (const parent of lineage(parentOf(outline)).slice(0, MAX_OUTLINE_LEVELS)) {

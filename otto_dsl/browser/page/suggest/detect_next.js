@@ -225,7 +225,8 @@ function afterCurrentNumber(list) {
       item !== current && mark === item.localName ? `${mark}:has(> :not(a), > [aria-current])` : mark;
     const pager = item.parentElement ? simpleSelectors(item.parentElement)[0].css : "";
     const target = `${pager} > ${own} + ${following.localName}`;
-    if (control && leadsLike(target, control)) return target;
+    // After the last number may come a link such as "Show all".
+    if (control && leadsLike(target, control)) return { css: target, matches: "^\\d+$" };
   }
   return null;
 }
