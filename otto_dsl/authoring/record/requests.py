@@ -11,7 +11,7 @@ from otto_dsl.browser.bidi import urls
 from otto_dsl.browser.bidi.events import READING_METHODS, CdpEvent
 from otto_dsl.browser.bidi.traffic import Request, Traffic
 from otto_dsl.browser.network.interception_options import holds_words
-from otto_dsl.browser.network.write_guard import _is_graphql_query
+from otto_dsl.browser.network.write_guard import is_graphql_query
 
 # A request that starts later than this after a step is the page's own, unless it holds what was typed.
 _REACTION_MS = 3000
@@ -83,7 +83,7 @@ def _kind_of(request: Request, typed: list[str], *, is_of_link: bool) -> Sent:
             goal.startswith(urls.without_query(request.url)) or urls.is_sign_in(goal)
         )
         return Sent.REDIRECTED_LINK if is_of_link and is_elsewhere else Sent.READ
-    if _is_graphql_query(request) or (_ASKS.search(urlsplit(request.url).path) and request.status != 201):
+    if is_graphql_query(request) or (_ASKS.search(urlsplit(request.url).path) and request.status != 201):
         return Sent.SEARCH
     has_typed = any(holds_words(request.body, text) for text in typed if len(text) >= _MIN_TYPED_CHARACTERS)
     return Sent.TYPED_TEXT if has_typed else Sent.WRITE

@@ -50,7 +50,12 @@ class Watcher:
                 except DocumentChanged:
                     raise CommandError("target_not_found", _STILL_LOADING) from None
             if last.look_again_in != 0:
-                self.wait_for_change(deadline.within(last.look_again_in or _POLL_SECONDS), last.context)
+                try:
+                    self.wait_for_change(deadline.within(last.look_again_in or _POLL_SECONDS), last.context)
+                except CommandError as error:
+                    # A page that is too busy to answer one poll still has the rest of the wait.
+                    if error.code != "command_timed_out" or deadline.expired:
+                        raise
                 self.tab.reaction.invalidate()
 
     def wait_for_change(self, deadline: Deadline, context: str | None = None) -> None:

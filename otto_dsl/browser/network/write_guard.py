@@ -204,7 +204,7 @@ class WriteGuard(Generic[A]):
             decided.set()
 
     def _may_go(self, request: Request, action: A) -> bool:
-        is_read = request.method in READING_METHODS or _is_graphql_query(request)
+        is_read = request.method in READING_METHODS or is_graphql_query(request)
         if self._stops_all or (is_read and not action.counts_reads):
             return is_read
         cause = self._cause_of(request)
@@ -266,7 +266,7 @@ class WriteGuard(Generic[A]):
         )
 
 
-def _is_graphql_query(request: Request) -> bool:
+def is_graphql_query(request: Request) -> bool:
     """GraphQL sends its reads by POST too. Its writes are called mutations."""
     if not re.search("graphql|gql", request.url, re.IGNORECASE):
         return False

@@ -86,6 +86,20 @@ def test_a_value_that_is_the_same_on_every_detail_page_is_not_taken(run, web):
     assert column(rows, "maker") == MAKERS[:3]
 
 
+def test_a_detail_page_may_be_a_route_after_the_hash(run, web):
+    web.page(
+        LIST,
+        """<main id=app></main><script>
+        const rows = [['Kettle', 'Ames'], ['Teapot', 'Birch'], ['Ladle', 'Cole']]
+        const item = ([name], at) => `<li><a href="#/items/${at}">${name}</a>`
+        const draw = (row = rows[location.hash.split('/')[2]]) => app.innerHTML =
+          row ? `<h1>${row[0]}</h1><p>By <i>${row[1]}</i>` : `<ul>${rows.map(item).join('')}</ul>`
+        onhashchange = () => draw(); draw()</script>""",
+    )
+    rows = learn(run, LIST, {"name": "Kettle", "maker": "Ames"}).run()
+    assert column(rows, "maker") == ["Ames", "Birch", "Cole"]
+
+
 def test_a_search_learns_what_no_results_looks_like(run, web):
     stock = {"html": each(CARD)}
 

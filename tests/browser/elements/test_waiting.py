@@ -110,3 +110,10 @@ def test_cancelling_ends_a_wait(browser):
     with pytest.raises(CommandError) as caught:
         browser.page.wait_for_any([{"target": {"css": "h1"}}], deadline)
     assert caught.value.code == "cancelled"
+
+
+@pytest.mark.slow
+def test_a_page_that_is_busy_for_seconds_does_not_end_a_wait(run, web):
+    busy = "const end = Date.now() + 4000; while (Date.now() < end); document.body.innerHTML = '<h1>Done'"
+    web.page("https://shop.test/", f"<p>Wait<script>setTimeout(() => {{ {busy} }}, 1200)</script>")
+    assert run("- wait: h1\n- extract: h1") == ["Done"]

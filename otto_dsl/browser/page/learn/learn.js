@@ -155,7 +155,8 @@ function onlyLinkIn(row) {
 
 /** @param {Element} link */
 function leadsSomewhere(link) {
-  return !/^(#|javascript:|$)/i.test(link.getAttribute("href") ?? "");
+  // "#/orders/7" is a page of an application.
+  return !/^(#(?![/!].)|javascript:|$)/i.test(link.getAttribute("href") ?? "");
 }
 
 /**

@@ -15,7 +15,7 @@ import { OPTION, asOption, isTicked, optionsIn } from "../locate/list_options.js
 import { appearanceOf, overlayOf, popupOf } from "./moves.js";
 import { isShown, layerOf } from "../locate/popup_layers.js";
 import { roleOf } from "../locate/roles.js";
-import { isConcealed } from "../locate/stand_ins.js";
+import { isConcealed, standInFor } from "../locate/stand_ins.js";
 import { boxSubject, byLabel, clickable, fieldSubject, subject } from "./subjects.js";
 import { normalise, visibleText } from "../core/text.js";
 import { closest, contains, innermost, lineage } from "../core/tree.js";
@@ -59,7 +59,11 @@ let latestChoice = null;
 export function noteSurroundings(move) {
   const holder = holderOf(move.subject);
   const control = dropdownOf(move.subject) ?? dropdownOf(holder);
-  const label = labelFor(move.subject, choiceOf, (field) => field === control || contains(holder, field));
+  const label = labelFor(
+    move.subject,
+    choiceOf,
+    (field) => field === control || contains(holder, standInFor(field) ?? field) || contains(holder, field),
+  );
   move.notes = {
     holder,
     control: label?.field ?? control,
