@@ -24,7 +24,7 @@ def test_markdown_shows_shadow_roots_with_their_slots_filled(content_of):
     assert content_of(COMPONENT) == "## Fern\n\n[Buy](https://shop.test/a/buy)"
 
 
-@pytest.mark.parametrize("format", ["markdown", "clean_html"])
+@pytest.mark.parametrize("format", ["markdown", "distilled_html"])
 def test_links_do_not_get_the_password_of_the_pages_address(web, tab, deadline, format):
     web.page("https://shop.test/", "<p>Ferns are <a href=/buy>here</a>.")
     tab.navigate("https://ada:hunter2@shop.test/", deadline)
