@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Collection
 
 from otto_dsl.batch.identity import content_of, identify
@@ -29,6 +30,12 @@ class Batch:
 
     def outcome(self, row: Row) -> Outcome:
         return self.ledger.outcome(self.entries[row])
+
+    def with_same_inputs(self, rows: list[Row]) -> list[Row]:
+        """Those of the rows whose inputs another of them has too."""
+        inputs = {row: self.identities[row].key.partition("-")[0] for row in rows}
+        times = Counter(inputs.values())
+        return [row for row in rows if times[inputs[row]] > 1]
 
     def record(self, row: Row, status: str, outcome: Outcome, *, is_sent: bool) -> None:
         """Once this returns for a row that is sent, a power cut does not lose it."""

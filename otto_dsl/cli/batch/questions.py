@@ -1,7 +1,6 @@
 """What the user decides before a batch sends anything."""
 
 import time
-from collections import Counter
 from datetime import datetime
 
 from otto_dsl.batch.batch import Batch, file_name
@@ -55,9 +54,7 @@ def confirm(otto: Invocation, batch: Batch, rows: list[Row], agreed: bool) -> No
     pause = pace_of_writes(command.site)
     otto.say(f"It will run for {plural(len(rows), 'row')}, one at a time, {pause:g} s apart.\n")
     _show(otto, batch, rows, [{}] * _ROWS_PREVIEWED)
-    inputs = {row: batch.identities[row].key.partition("-")[0] for row in rows}
-    times = Counter(inputs.values())
-    if same := [row.number for row in rows if times[inputs[row]] > 1]:
+    if same := [row.number for row in batch.with_same_inputs(rows)]:
         otto.say(f"Some rows have the same inputs ({_listed(same)}). Each of them is sent.")
     if agreed:
         return

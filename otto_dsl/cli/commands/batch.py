@@ -9,13 +9,12 @@ import click
 
 from otto_dsl.batch import ledger, old_journals, resume
 from otto_dsl.batch.batch import Batch
-from otto_dsl.batch.browsers import RunRow, browsers_for
 from otto_dsl.batch.inputs.reader import InputFile
 from otto_dsl.batch.inputs.rows import Row, read_rows
 from otto_dsl.batch.ledger import REFUSED, UNCONFIRMED
 from otto_dsl.batch.resume import Intent
+from otto_dsl.batch.running import DEFAULT_PARALLEL, DEFAULT_PAUSE_AFTER, Interface, run_schedule
 from otto_dsl.batch.scheduler import Schedule
-from otto_dsl.batch.side_by_side import TRIAL_ROWS, Trial, reads_one_address
 from otto_dsl.cli import catalogue, fast_path
 from otto_dsl.cli.batch import questions
 from otto_dsl.cli.batch.progress import watch
@@ -30,12 +29,7 @@ from otto_dsl.core.run_options import RunOptions
 from otto_dsl.runtime.request import AUTH_MODES
 from otto_dsl.runtime.writes.commits import commits
 
-DEFAULT_PARALLEL, MAX_PARALLEL = 4, 64
-MAX_WARNINGS = 20
-_ONE_AT_A_TIME = (
-    "Rows run one at a time, because the site may keep their state in its session. "
-    f"If it does not, add --parallel {DEFAULT_PARALLEL}."
-)
+MAX_PARALLEL = 64
 
 
 @click.command()
@@ -61,7 +55,7 @@ _ONE_AT_A_TIME = (
 @click.option(
     "--pause-after",
     type=click.IntRange(0),
-    default=5,
+    default=DEFAULT_PAUSE_AFTER,
     metavar="N",
     help="Pause after the same failure N times in a row: 5 by default, and never with 0.",
 )
@@ -149,32 +143,10 @@ def _run(
     needs_choice = not options.hidden_rows and any(row.is_hidden for row in rows)
     # A command that is known to write has been confirmed by now.
     schedule.may_write = schedule.wants_to_write or (options.yes and not needs_choice)
-    needs_trial = not options.parallel and len(rows) > TRIAL_ROWS + 1 and not schedule.wants_to_write
-    if needs_trial and not reads_one_address(batch.command):
-        otto.say(_ONE_AT_A_TIME)
-        needs_trial = False
-    schedule.parallel_rows = 1 if schedule.wants_to_write else min(options.parallel or 1, len(rows))
-    parallel, site = DEFAULT_PARALLEL if needs_trial else schedule.parallel_rows, batch.command.site
-    with browsers_for(otto.settings, parallel) as run:
-        run = _with_trial(otto, run, batch, schedule) if needs_trial else run
-        watch(otto, schedule, run, parallel, site.name)
-        if schedule.stopped_by and schedule.stopped_by.code == "confirmation_required":
-            try:
-                _confirm(otto, batch, schedule.waiting, options)
-            except CommandError as error:
-                return error
-            schedule.may_write = True
-            watch(otto, schedule, run, 1, site.name)
-    for warning, numbers in list(schedule.warnings.items())[:MAX_WARNINGS]:
-        others = f" and {len(numbers) - 1:,} more" if numbers[1:] else ""
-        otto.warn(f"Row {min(numbers)}{others}: {warning}")
-    return schedule.stopped_by
-
-
-def _with_trial(otto: Invocation, run: RunRow, batch: Batch, schedule: Schedule) -> RunRow:
-    def decide(are_independent: bool) -> None:
-        schedule.parallel_rows = DEFAULT_PARALLEL if are_independent else 1
-        if not are_independent:
-            otto.say(_ONE_AT_A_TIME)
-
-    return Trial(run, batch.command.site, decide).run
+    user = Interface(
+        say=otto.say,
+        warn=otto.warn,
+        watch=lambda run, parallel: watch(otto, schedule, run, parallel, batch.command.site.name),
+        confirm=lambda waiting: _confirm(otto, batch, waiting, options),
+    )
+    return run_schedule(otto.settings, batch, schedule, options.parallel, user)

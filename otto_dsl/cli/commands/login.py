@@ -11,13 +11,11 @@ from otto_dsl.browser.session.login import require_display, sign_in
 from otto_dsl.cli import catalogue, completers
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import terminal
-from otto_dsl.core import envelope
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.core.hosts import is_in_domains
 from otto_dsl.core.settings import Settings
 from otto_dsl.language.model.bundled import command_folders
-from otto_dsl.service import client
-from otto_dsl.service.launcher import stop_service
+from otto_dsl.service.login import free_profile, is_signed_in
 
 
 class _Target(NamedTuple):
@@ -36,14 +34,13 @@ def command(otto: Invocation, site: str, basic: bool) -> None:
     If the site has a `checkLogin` command, otto then runs it and says whether you are signed in.
     """
     target = _find_target(site, otto.settings)
-    require_display(LaunchOptions.of(otto.settings))
     if basic:
+        require_display(LaunchOptions.of(otto.settings))
         _answer_prompt(otto, site, target.url)
         return
-    # Only one browser can have the profile.
-    stop_service(otto.settings, only_if_idle=True)
+    options = free_profile(otto.settings)
     otto.say(f"Opening {target.url}. Sign in, then close the browser's window.")
-    sign_in(LaunchOptions.of(otto.settings), target.url)
+    sign_in(options, target.url)
 
     signed_in, message = _check_login(otto, target.site)
     if signed_in is False:
@@ -74,20 +71,14 @@ def _check_login(otto: Invocation, site: str | None) -> tuple[bool | None, str]:
     otto.say("Checking the login.")
     # It runs in this process, so that no browser stays open afterwards.
     terminal.keep_stdout_for_results()
-    check = {"site": site, "command": "checkLogin", "authMode": "skip"}
     try:
-        answer = envelope.value_of(client.call("command.run", check, otto.settings, starts=False))
+        signed_in = is_signed_in(otto.settings, site, starts=False)
     except CommandError as error:
-        if error.code != "manual_login_required":
-            otto.warn(f"checkLogin failed: {error.message}")
-            return None, f"{unknown}, because the site's checkLogin command failed."
-        answer = {"authenticated": False}
-    match answer:
-        case {"authenticated": True}:
-            return True, f"You are signed in to {site}."
-        case {"authenticated": False}:
-            return False, f"You are not signed in to {site}."
-    return None, f"{unknown}, because checkLogin did not return `authenticated` as true or false."
+        otto.warn(f"checkLogin failed: {error.message}")
+        return None, f"{unknown}, because the site's checkLogin command failed."
+    if signed_in is None:
+        return None, f"{unknown}, because checkLogin did not return `authenticated` as true or false."
+    return signed_in, f"You are {'' if signed_in else 'not '}signed in to {site}."
 
 
 def _find_target(given: str, settings: Settings) -> _Target:
