@@ -2,4 +2,6 @@
 
 from otto_dsl.actions.registry import ActionTable
 
-AUTHORING_ACTIONS = ActionTable({name: f"authoring.{name}.action" for name in ("learn", "record", "repair")})
+AUTHORING_ACTIONS = ActionTable(
+    {name: f"authoring.{name}.action" for name in ("editing", "learn", "record", "repair")}
+)
