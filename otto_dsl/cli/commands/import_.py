@@ -6,9 +6,12 @@ import click
 
 from otto_dsl.authoring import importers
 from otto_dsl.authoring.codegen import yaml_writer
-from otto_dsl.cli.invocation import Invocation
+from otto_dsl.authoring.sharing import archive, importing
+from otto_dsl.cli.batch.progress import can_ask, read_answer
+from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import shell_quote
 from otto_dsl.cli.ui.terminal import short_path
+from otto_dsl.core import limits
 from otto_dsl.core.errors import CommandError
 
 
@@ -19,9 +22,45 @@ from otto_dsl.core.errors import CommandError
     type=click.Path(path_type=Path),
     help="The new file, or a folder. A project's other tests are written next to it.",
 )
+@click.option("--name", metavar="NAME", help="Another name for an exported command.")
+@click.option("--yes", is_flag=True, help="Add an exported command without asking.")
 @click.pass_obj
-def command(otto: Invocation, file: Path, out: Path | None) -> None:
-    """Turn a Chrome DevTools Recorder JSON file or a Selenium IDE .side project into commands."""
+def command(otto: Invocation, file: Path, out: Path | None, name: str | None, yes: bool) -> None:
+    """Add a command from `otto export`, or convert a Chrome Recorder JSON file or a Selenium IDE project.
+
+    For an exported command, otto first shows which sites it opens, whether it writes and whether it holds
+    code, and asks. It then goes among your own commands.
+    """
+    if not archive.is_archive(file):
+        if name:
+            raise usage_error("--name goes with an exported command.", "Name the new file with --out.")
+        _convert(otto, file, out)
+    elif out:
+        raise usage_error("An exported command goes among your own commands.", "Leave out --out.")
+    else:
+        _add_exported(otto, file, name, yes)
+
+
+def _add_exported(otto: Invocation, file: Path, name: str | None, agreed: bool) -> None:
+    with file.open("rb") as stream:
+        prepared = importing.prepare(archive.read(stream.read(limits.IMPORT_BYTES + 1)), otto.settings, name)
+    summary = prepared.summary
+    named = f"{summary['site']} {summary['command']}"
+    otto.say(f"{named}: {' '.join(summary['description'].split())}")
+    otto.say("\n".join(f"  {sentence}" for sentence, _ in prepared.facts()))
+    if prepared.files and not agreed:
+        if not can_ask():
+            message, hint = "Nothing was imported, because nobody confirmed it.", "Add --yes to import it."
+            raise CommandError("confirmation_required", message, hint=hint, details=dict(summary))
+        if read_answer("\nImport it? [y/N] ").strip().lower() not in ("y", "yes"):
+            raise CommandError("cancelled", "Nothing was imported.", hint="Answer y to import it.")
+    written = list(map(str, prepared.install(otto.settings)))
+    lines = [f"Wrote {short_path(path)}" for path in written] or ["You have this command already."]
+    lines.append(f"Run it with: {shell_quote.program()} run {named}")
+    otto.finish({**summary, "files": written}, lambda _: "\n".join(lines))
+
+
+def _convert(otto: Invocation, file: Path, out: Path | None) -> None:
     yaml_writer.check_free(out)
     flows = importers.read_flows(file)
     folder, prefix = (out.parent, f"{out.stem}-") if out and not out.is_dir() else (out or Path(), "")

@@ -1,0 +1,1 @@
+"""A command with all that it needs, as one file to give to someone else."""
