@@ -16,6 +16,14 @@ TESTS = (
     "test_bad_pages.py::*[1:]",
     "!test_bad_pages.py::*[fetch reset]",
     "test_full_disk.py::*profile*",
+    # Of the UI, the access checks stay, and so do a read, a write, a batch and an edit.
+    "ui/test_access.py::*quit*",
+    "ui/test_running.py",
+    "!ui/test_running.py::*by_keyboard*",
+    "!ui/test_running.py::test_a_write_asks_first*",
+    "!ui/test_running.py::*never_sent_twice",
+    "ui/test_editing.py",
+    "!ui/test_editing.py::test_cards_and_yaml*",
     # One sign-in through a real window stays.
     "test_signing_in.py::*window_of_a_run*",
     "test_signing_in.py::*another_driver*",

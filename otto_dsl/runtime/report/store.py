@@ -1,6 +1,7 @@
 """The folder of reports: private to the user, and of a bounded size."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,14 @@ def find_report(folder: Path, run_id: str | None) -> Path:
             "unknown_run", f'There is no report of run "{run_id}".' if run_id else "There is no report yet."
         )
     return found
+
+
+def picture_in(report: Path) -> str | None:
+    """The picture of the page at the end of the run, as a data URL."""
+    with suppress(OSError):
+        found = re.search(r'<img alt="The page when the run ended" src="([^"]+)"', report.read_text("utf-8"))
+        return found[1] if found else None
+    return None
 
 
 def _newest_first(folder: Path) -> dict[Path, os.stat_result]:

@@ -1,0 +1,1 @@
+"""The screens. Each module has the page of one address."""
