@@ -3,6 +3,7 @@
 import html
 import secrets
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -40,8 +41,8 @@ def claim(settings: Settings, port: int) -> Iterator[tuple[str, socket.socket | 
             private_files.write(url_file, url.encode())
             yield url, listener
     finally:
-        for name in ("url", "open.html"):
-            (folder / name).unlink(missing_ok=True)
+        for file in (url_file, _opening_page(settings)):
+            file.unlink(missing_ok=True)
         lock.release()
 
 
@@ -51,7 +52,7 @@ def folder_of(settings: Settings) -> Path:
 
 def open_in_browser(settings: Settings, url: str) -> None:
     """Every account can read a program's arguments, so the browser gets a private file that leads on."""
-    page = folder_of(settings) / "open.html"
+    page = _opening_page(settings)
     private_files.write(page, forwarding_page(url).encode())
     # A browser that was not running yet may keep the call until it closes.
     opening = threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True)
@@ -66,6 +67,13 @@ def forwarding_page(url: str) -> str:
         '<title>otto</title><link rel="icon" href="data:,">'
         f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Open otto</a>'
     )
+
+
+def _opening_page(settings: Settings) -> Path:
+    """A browser that is a snap, as on Ubuntu, cannot read the hidden folders in the user's home."""
+    if sys.platform == "linux" and (Path.home() / "snap").is_dir():
+        return Path.home() / f"otto-{settings.state_folder.name}.html"
+    return folder_of(settings) / "open.html"
 
 
 def _listen(port: int) -> socket.socket:

@@ -46,7 +46,10 @@ def register(bench: Workbench) -> None:
         if format not in ("csv", "xlsx"):
             raise HTTPException(404)
         folder = tempfile.TemporaryDirectory(prefix="otto-")
-        writers.write_records(table.records, format, file := Path(folder.name, "rows"))
+        try:
+            writers.write_records(table.records, format, file := Path(folder.name, "rows"))
+        except CommandError as error:
+            raise HTTPException(422, error.message) from None
         return FileResponse(
             file, filename=f"{table.name}.{format}", background=BackgroundTask(folder.cleanup)
         )

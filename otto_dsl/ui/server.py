@@ -1,6 +1,6 @@
 """The web server: NiceGUI's pages behind the guard."""
 
-import os
+import logging
 import secrets
 import signal
 import socket
@@ -39,6 +39,7 @@ def serve(settings: Settings, url: str, listener: socket.socket) -> None:
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
     )
+    logging.getLogger("nicegui").setLevel(logging.ERROR)
     # uvicorn raises the signal again once it has stopped, and the runs must still be ended.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(Workbench(settings, quit=partial(setattr, server, "should_exit", True))) as bench:
@@ -63,7 +64,7 @@ def serve(settings: Settings, url: str, listener: socket.socket) -> None:
 
 def _is_ottos_browser(settings: Settings, port: int) -> bool:
     """Whether the connection from this port belongs to the browser in which sites are open."""
-    owners = filter(None, (ready.live_process(settings), psutil.Process(os.getpid())))
+    owners = filter(None, (ready.live_process(settings), psutil.Process()))
     for process in (child for owner in owners for child in owner.children(recursive=True)):
         with suppress(psutil.Error):
             is_driven = f"--user-data-dir={settings.profile_folder}" in " ".join(process.cmdline())

@@ -86,7 +86,9 @@ def test_the_browser_is_opened_without_the_secret_in_any_arguments(own_otto, tmp
     opener = tmp_path / "opener"
     opener.write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/arguments\n')
     opener.chmod(0o755)
-    with own_otto.start("ui", "--output", "ndjson", env={"BROWSER": str(opener)}) as process:
+    with own_otto.start(
+        "ui", "--output", "ndjson", env={"BROWSER": str(opener), "HOME": str(tmp_path)}
+    ) as process:
         try:
             url = json.loads(process.stdout.readline())["value"]["url"]
             assert get(url, "/").status == 401

@@ -91,6 +91,20 @@ def test_a_write_asks_first_and_a_reload_neither_repeats_nor_loses_it(person, ui
     assert notes() == ["Hello"]
 
 
+def test_a_double_click_does_not_send_twice(person, ui_otto, notes):
+    ui_otto.write("clickedTwice.yaml", NOTE)
+    person.opens("command/shop.test/clickedTwice/run")
+    person.fills("note", "Once")
+    person.button("Run…").evaluate("button => { button.click(); button.click() }")
+    expect(person.page.locator(".dialog")).to_have_count(2)
+    person.presses("Go ahead")
+    person.sees("The command finished")
+    person.presses("Go ahead")
+    expect(person.page.locator(".dialog")).to_have_count(0)
+    expect(person.button("Run…")).to_be_enabled()
+    assert notes() == ["Once"]
+
+
 def test_a_run_is_cancelled(person, ui_otto, web):
     ui_otto.write("slow.yaml", "description: Slow.\nsteps:\n  - navigate: /\n  - wait: 5m\n    name: Dozing")
     person.opens("command/shop.test/slow/run")

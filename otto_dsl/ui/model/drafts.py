@@ -2,6 +2,7 @@
 
 import codecs
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from otto_dsl.core import limits
@@ -59,7 +60,8 @@ class Draft:
     def follow_disk(self) -> None:
         """Take a change that another program made, unless there are unsaved changes here."""
         if self.is_saved and self.has_conflict and self._on_disk() is not None:
-            self.load_from_disk()
+            with suppress(CommandError):
+                self.load_from_disk()
 
     def load_from_disk(self) -> None:
         content = self._on_disk()
@@ -72,7 +74,7 @@ class Draft:
             raise CommandError(
                 "file_changed", f"Nothing was saved, because {self.file.name} has changed on disk."
             )
-        before = self._saved or b""
+        before = self._saved if isinstance(self._saved, bytes) else b""
         text = self.text.replace("\n", "\r\n" if b"\r\n" in before else "\n")
         content = text.encode("utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8", "replace")
         if len(content) > limits.FILE_BYTES:
@@ -81,14 +83,13 @@ class Draft:
             stream.write(content)
         self.file, self._saved, self._is_typing = self.target, content, False
 
-    def _on_disk(self) -> bytes | None:
-        content = folders.read_file(self.target if self.target.exists() else self.file)
-        if isinstance(content, str):
-            raise CommandError("system_error", f"{self.file} cannot be read: {content}.")
-        return content
+    def _on_disk(self) -> bytes | str | None:
+        return folders.read_file(self.target if self.target.exists() else self.file)
 
 
-def _decoded(content: bytes | None, file: Path) -> str:
+def _decoded(content: bytes | str | None, file: Path) -> str:
+    if isinstance(content, str):
+        raise CommandError("system_error", f"{file} cannot be read: {content}.")
     if len(content or b"") > limits.FILE_BYTES:
         raise limits.exceeded(file.name, limits.FILE_BYTES, "bytes")
     try:

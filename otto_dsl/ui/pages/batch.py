@@ -50,19 +50,24 @@ class _BatchPage:
         self._checking: Slot[Preview] = opened.slot("sheet")
         self._running: Slot[BatchResult] = opened.slot("batch")
         self._blank = Table(f"{opened.id}-inputs", [dict.fromkeys(self._command.inputs)])
-        self._sheet: Sheet | None = self._checking.value.sheet if self._checking.value else None
+        self._last_sheet: Sheet | None = None
         if not self._checking.job and opened.sheet_file:
             self._check(self._new_sheet())
         with box("stack").bind_visibility_from(self._running, "job", lambda job: job is None):
             follow(self._checking, self._show_preview, self._show_bad_file, self._show_drop_zone)
         follow(self._running, self._show_result, self._show_error)
 
+    @property
+    def _sheet(self) -> Sheet:
+        preview = self._checking.value
+        return preview.sheet if preview else self._last_sheet or self._new_sheet()
+
     def _new_sheet(self) -> Sheet:
         assert self._opened.sheet_file
         return Sheet(InputFile(self._opened.sheet_file), {}, Intent(resumes=commits(self._command)))
 
     def _check(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+        self._last_sheet = sheet
         self._running.clear()
         settings, command = self._opened.bench.settings, self._opened.load()
         self._checking.start(
@@ -130,7 +135,7 @@ class _BatchPage:
     def _show_bad_file(self, error: CommandError) -> None:
         messages.error(error)
         if self._opened.sheet_file:
-            self._show_file(self._sheet or self._new_sheet(), is_open=True)
+            self._show_file(self._sheet, is_open=True)
 
     def _show_preview(self, preview: Preview) -> None:
         self._show_file(preview.sheet, is_open=False)
@@ -218,7 +223,7 @@ class _BatchPage:
 
     def _back_to_rows(self, *, keeps_choices: bool = False) -> None:
         """A choice to send rows again holds for one run only."""
-        sheet = self._sheet or self._new_sheet()
+        sheet = self._sheet
         self._check(sheet if keeps_choices else sheet._replace(intent=Intent(resumes=True)))
 
     def _show_error(self, error: CommandError) -> None:

@@ -37,12 +37,16 @@ def show(opened: OpenCommand) -> None:
             return
         if slot.is_busy:
             return
+        earlier = slot.job
         if not dry_run and (writes or commits(command)):
             row = {
                 name: REDACTED if name in command.secret_inputs else each for name, each in checked.items()
             }
             if not (answer := await ask_before_write(command, [], [row], "Go ahead")):
                 return
+        # A double click asks twice, and must not send twice.
+        if slot.job is not earlier:
+            return
         opened.prepare_site()
         work = partial(
             runs.run, command=command, inputs=inputs, dry_run=answer == DRY_RUN, may_write=answer == GO_AHEAD

@@ -19,7 +19,7 @@ _USES = re.compile(r"\$\{\{.*?\}\}|\b(sortBy|uniqueBy|skipIfMissing):.*")
 class ColumnsForm:
     def __init__(self, fields: Node, example: Record | None = None) -> None:
         self._columns: dict[str, tuple[ui.checkbox, ui.input]] = {}
-        text("Columns", tag="h3")
+        text("Columns", tag="h2")
         with box("columns"):
             for name in (each for each in fields.keys if not each.startswith("_")):
                 keep = ui.checkbox(value=True)

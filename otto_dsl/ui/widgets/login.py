@@ -28,7 +28,7 @@ def login_controls(bench: Workbench, site: str) -> None:
         return is_signed_in(bench.settings, site, cancelled_by=job.deadline) if can_check else None
 
     def sign_in_and_check(job: Job[bool | None]) -> bool | None:
-        _sign_in(bench, _sign_in_page(bench, site, list(files)))
+        _sign_in(job, _sign_in_page(bench, site, list(files)))
         return check(job)
 
     async def start(signs_in: bool) -> None:
@@ -57,21 +57,23 @@ async def sign_in_at(bench: Workbench, address: str) -> None:
     """For a site that has no commands yet."""
     slot, url = bench.slot("login", ""), web_address(address)
     messages.notify(_WAITING)
-    slot.start(_WAITING, lambda job: _sign_in(bench, url))
+    slot.start(_WAITING, lambda job: _sign_in(job, url))
     await _report(slot)
 
 
 async def _report(slot: Slot[bool | None]) -> None:
     await finished(slot)
+    for warning in slot.job.warnings if slot.job else ():
+        messages.notify(messages.for_the_page(warning))
     if slot.job and slot.job.error:
         messages.notify_error(slot.job.error)
 
 
-def _sign_in(bench: Workbench, url: str) -> None:
+def _sign_in(job: Job[bool | None], url: str) -> None:
     from otto_dsl.browser.session.login import sign_in
     from otto_dsl.service.login import free_profile
 
-    sign_in(free_profile(bench.settings), url)
+    sign_in(free_profile(job.settings), url, job.warnings.append)
 
 
 def _sign_in_page(bench: Workbench, site: str, command_ids: list[str]) -> str:
