@@ -22,6 +22,7 @@ TESTS = (
     "!ui/test_running.py::*by_keyboard*",
     "!ui/test_running.py::test_a_write_asks_first*",
     "!ui/test_running.py::*never_sent_twice",
+    "ui/test_watches.py",
     "ui/test_editing.py",
     "!ui/test_editing.py::test_cards_and_yaml*",
     # One sign-in through a real window stays.

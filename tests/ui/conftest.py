@@ -16,7 +16,7 @@ def ui_otto(shared_home, server, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def ui_url(ui_otto):
-    with running_ui(ui_otto) as (_, url):
+    with running_ui(ui_otto, env={"OTTO_SCHEDULER": "none"}) as (_, url):
         yield url
 
 

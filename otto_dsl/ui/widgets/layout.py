@@ -12,7 +12,7 @@ from otto_dsl.ui.model.workbench import OpenCommand, Workbench
 from otto_dsl.ui.widgets import messages
 from otto_dsl.ui.widgets.basics import box, button, confirm, empty_state, text
 
-SECTIONS = {"/": "Commands", "/import": "Import"}
+SECTIONS = {"/": "Commands", "/watches": "Watches", "/import": "Import"}
 # By the name of the module in pages/.
 COMMAND_TABS = {"run": "Run", "batch": "Spreadsheet", "edit": "Edit"}
 
