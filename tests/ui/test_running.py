@@ -154,6 +154,13 @@ def test_a_batch_is_checked_confirmed_and_never_sent_twice(person, ui_otto, note
     assert notes() == ["one", "two"]
 
 
+def test_a_command_without_inputs_takes_no_spreadsheet(person, ui_otto):
+    ui_otto.write("fixed.yaml", "description: The same each time.\nsteps:\n  - click: {text: Send}")
+    person.opens("command/shop.test/fixed/batch")
+    person.sees("This command has no inputs")
+    expect(person.button("Choose a file")).to_have_count(0)
+
+
 def test_a_batch_has_a_dry_run_and_is_resumed_after_cancel(person, ui_otto, web, notes, tmp_path):
     ui_otto.write("resumed.yaml", NOTE.replace("/form", "/form?resumed"))
     person.opens("command/shop.test/resumed/batch")

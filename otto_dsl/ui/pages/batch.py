@@ -18,8 +18,8 @@ from otto_dsl.ui.model.batches import BatchResult, Preview, Sheet
 from otto_dsl.ui.model.jobs import Slot
 from otto_dsl.ui.model.tables import Table
 from otto_dsl.ui.model.workbench import OpenCommand
-from otto_dsl.ui.widgets import messages, tables, write_question
-from otto_dsl.ui.widgets.basics import box, button, field, link_button, select, text
+from otto_dsl.ui.widgets import layout, messages, tables, write_question
+from otto_dsl.ui.widgets.basics import box, button, empty_state, field, link_button, select, text
 from otto_dsl.ui.widgets.drop_zone import drop_zone
 from otto_dsl.ui.widgets.failure import show_failure
 from otto_dsl.ui.widgets.input_form import InputForm
@@ -41,7 +41,12 @@ _ADVICE = {
 
 
 def show(opened: OpenCommand) -> None:
-    _BatchPage(opened)
+    if opened.load().inputs:
+        _BatchPage(opened)
+        return
+    advice = "Every row would do the same. In Edit, open a step and press “Ask for it at each run”."
+    with empty_state("table_view", "This command has no inputs", advice):
+        link_button("Edit the steps", layout.path_of(opened.site, opened.id, "edit"), icon="edit")
 
 
 class _BatchPage:
@@ -87,15 +92,13 @@ class _BatchPage:
 
     def _show_drop_zone(self) -> None:
         names = ", ".join(self._command.inputs)
-        advice = "otto runs the command once for each row. The first row names the columns"
-        advice += f": {names}." if names else "."
+        advice = f"otto runs the command once for each row. The first row names the columns: {names}."
         drop_zone("Drop an Excel or CSV file here", advice, limits.BATCH_FILE_BYTES, self._take_file)
-        if names:
-            with box("row"):
-                link = link_button(
-                    "Download an empty sheet to fill in", f"/table/{self._blank.id}/xlsx", "quiet", "download"
-                )
-                link.props["download"] = ""
+        with box("row"):
+            path = f"/table/{self._blank.id}/xlsx"
+            link_button("Download an empty sheet to fill in", path, "quiet", "download").props["download"] = (
+                ""
+            )
 
     def _show_file(self, sheet: Sheet, *, is_open: bool) -> None:
         with box("card stack"):
