@@ -152,7 +152,11 @@ def _show_run(past: PastRun, prefix: str) -> None:
         text(f"{prefix}{time}: {wording.counted(past)}", "lead" * (past["status"] == "changed"))
         key = tuple(past["changed"][0]["key"]) if past["changed"] else ()
         if rows := wording.table_of(past, key, MAX_CHANGES_SHOWN):
-            tables.plain([dict(zip(wording.HEADER, row, strict=True)) for row in rows], f"Changes of {time}")
+            tables.plain(
+                [dict(zip(wording.HEADER, row, strict=True)) for row in rows],
+                f"Changes of {time}",
+                wraps=True,
+            )
 
 
 def _time(iso: str) -> str:

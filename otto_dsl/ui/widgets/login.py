@@ -40,7 +40,7 @@ def login_controls(bench: Workbench, site: str) -> None:
     def show_state() -> None:
         label, tone = (slot.job.title, "") if slot.job and slot.is_busy else _STATES[slot.value]
         state.set_text(label)
-        state.classes(replace=f"badge {tone}").set_visibility(can_check or slot.is_busy)
+        state.classes(replace=f"badge {tone}" if can_check or slot.is_busy else "hidden")
 
     with box("row"):
         state = text("", tag="span").props("role=status")

@@ -27,9 +27,9 @@ _COLUMN = {
 }
 
 
-def plain(records: Sequence[Record], label: str) -> None:
+def plain(records: Sequence[Record], label: str, *, wraps: bool = False) -> None:
     columns = Columns(records)
-    with box("plain-table").props("tabindex=0 role=region") as region, box(tag="table"):
+    with box(f"plain-table {'wraps' * wraps}").props("tabindex=0 role=region") as region, box(tag="table"):
         region.props["aria-label"] = label
         with box(tag="thead"), box(tag="tr"):
             for name in columns.names:

@@ -24,7 +24,7 @@ async def ask_before_write(
     with body:
         text(" ".join([command.metadata["description"], *extent]))
         if any(rows):
-            tables.plain(rows, "What will be sent")
+            tables.plain(rows, "What will be sent", wraps=True)
         with box("sentences", "ol"):
             for step in steps[:MAX_STEPS_SHOWN]:
                 with box(tag="li"):
