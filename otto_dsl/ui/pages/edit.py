@@ -20,7 +20,7 @@ from otto_dsl.steps.registry import VERBS
 from otto_dsl.ui.model.jobs import Slot
 from otto_dsl.ui.model.workbench import OpenCommand, is_bundled
 from otto_dsl.ui.widgets import layout, messages, tables
-from otto_dsl.ui.widgets.basics import box, button, confirm, dialog, icon_button, select, text
+from otto_dsl.ui.widgets.basics import box, button, confirm, dialog, icon_button, quoted, select, text
 from otto_dsl.ui.widgets.failure import picture, show_failure
 from otto_dsl.ui.widgets.input_form import InputForm
 from otto_dsl.ui.widgets.job_view import finished, follow
@@ -123,10 +123,10 @@ class _EditPage:
                     each not in self._problems
                 )
                 with messages.note(
-                    f"{place}: {each.message}.".replace("`", ""),
+                    quoted(f"{place}: {each.message}."),
                     "bad" if each.severity == "error" else "warning",
                 ):
-                    text((each.hint or "").replace("`", ""))
+                    text(quoted(each.hint or ""))
             if not problems:
                 text("No mistakes found.", "muted")
 
@@ -180,8 +180,7 @@ class _EditPage:
         adding, body = dialog("Add a step")
         with body:
             names = {
-                name: f"{name}: {each.summary.partition('. ')[0]}".replace("`", "")
-                for name, each in VERBS.items()
+                name: quoted(f"{name}: {each.summary.partition('. ')[0]}") for name, each in VERBS.items()
             }
             verb = select("What the step does", names, "click").on_value_change(choose)
             form = box("stack")
@@ -218,7 +217,7 @@ class _EditPage:
                 self._focus((*place.steps, place.position))
 
         if step:
-            text(verb.summary.replace("`", ""), "muted")
+            text(quoted(verb.summary), "muted")
         pointing.clear()
         follow(pointing, lambda target: None)
         holder.on("before-hide", pointing.cancel)

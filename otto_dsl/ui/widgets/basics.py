@@ -1,5 +1,6 @@
 """Small elements in otto's style. Text is always set as text, and never as markup or as a string of props."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -16,6 +17,11 @@ def box(classes: str = "", tag: str = "div") -> ui.element:
 
 def text(content: str, classes: str = "", tag: str = "p") -> TextElement:
     return TextElement(tag=tag, text=content).classes(classes)
+
+
+def quoted(message: str) -> str:
+    """otto's messages mark a word of the language as `word`."""
+    return re.sub(r"`([^`]*)`", r"“\1”", message)
 
 
 def badge(content: str, tone: str = "") -> None:
@@ -72,7 +78,7 @@ def select(label: str, options: dict[Any, str], value: Any = None, hint: str = "
 def _outline(element: ui.element, hint: str) -> None:
     element.classes("field").props("outlined stack-label")
     if hint:
-        element.props["hint"] = hint.replace("`", "")
+        element.props["hint"] = quoted(hint)
 
 
 def empty_state(icon: str, title: str, advice: str) -> ui.element:

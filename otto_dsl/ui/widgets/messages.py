@@ -7,7 +7,7 @@ from contextlib import suppress
 from nicegui import ui
 
 from otto_dsl.core.errors import CommandError
-from otto_dsl.ui.widgets.basics import box, text
+from otto_dsl.ui.widgets.basics import box, quoted, text
 
 MAX_WARNINGS = 20
 _ICONS = {"info": "info", "good": "check_circle", "warning": "warning", "bad": "error"}
@@ -53,4 +53,4 @@ def for_the_page(message: str) -> str:
     """Without the sentences that say what to type in a terminal. The page has its own controls for those."""
     pieces = re.split(r"(?<=[.?;])(?=\s)", message)
     kept = "".join(each for each in pieces if not _FOR_THE_TERMINAL.search(each)).strip()
-    return re.sub(r";(?=\n|$)", ".", kept).replace("`", "")
+    return quoted(re.sub(r";(?=\n|$)", ".", kept))

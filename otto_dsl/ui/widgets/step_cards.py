@@ -15,7 +15,7 @@ from otto_dsl.language.source.diagnostics import Problem
 from otto_dsl.language.source.nodes import Node
 from otto_dsl.ui.model.sentences import sentence, target_words
 from otto_dsl.ui.widgets import messages
-from otto_dsl.ui.widgets.basics import Handler, badge, box, button, icon_button, text
+from otto_dsl.ui.widgets.basics import Handler, badge, box, button, icon_button, quoted, text
 
 
 class StepActions(NamedTuple):
@@ -76,7 +76,7 @@ class StepCards:
                     text(sentence(step))
                     _details(step)
                     for problem in problems:
-                        text(problem.message.replace("`", ""), "problem")
+                        text(quoted(problem.message), "problem")
                 if step.verb:
                     icon_button("edit", f"Change step {number}", partial(actions.edit, step))
                     icon_button("play_arrow", f"Run to here: step {number}", partial(actions.run_to, step))
