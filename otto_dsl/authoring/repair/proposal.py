@@ -42,6 +42,12 @@ class Proposal:
     def unmatched(self) -> list[Change]:
         return [each for each in self.targets if each["new"] is None]
 
+    @property
+    def may_be_written(self) -> bool:
+        """Half a fix is not written: in new rows, an old target could read something else with no error."""
+        breaks_the_file = self.failure is not None and self.failure.code == "invalid_command"
+        return bool(self.texts) and not self.unmatched and not breaks_the_file
+
 
 def save_baseline(ask: Ask, file: Path, inputs: dict[str, str] | None = None) -> bool:
     """Note what the command's targets match now. Writing a command does not fail for want of that."""

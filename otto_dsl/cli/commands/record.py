@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.record.saving import save_auth_pair
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.ui import shell_quote
-from otto_dsl.language.model import folders
 from otto_dsl.language.model.bundled import command_folders
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def command(otto: Invocation, url: str, out: Path | None, save: str | None) -> N
     if not recorded:
         nothing = dict.fromkeys(("file", "sheet", "dryRun")) | {"authFiles": list[str]()}
         return otto.finish(nothing, lambda _: "Nothing was recorded, so no file was written.")
-    auth_files = _save_auth_pair(otto, site, recorded["authPair"])
+    auth_files = save_auth_pair(otto.settings, site, recorded["authPair"])
     file = yaml_writer.save(recorded["text"], out, Path(), file_name_for(url))
     if recorded["dryRun"]:
         examples = recorded["examples"].items()
@@ -60,16 +60,6 @@ def command(otto: Invocation, url: str, out: Path | None, save: str | None) -> N
         lines.append(f"For many rows, fill in {sheet}, and run: {batch}")
     files = {"file": str(file.resolve()), "authFiles": auth_files, "sheet": sheet and str(sheet.resolve())}
     return otto.finish(files | {"dryRun": report}, lambda _: "\n".join(lines))
-
-
-def _save_auth_pair(otto: Invocation, site: str, texts: dict[str, str]) -> list[str]:
-    """In the user's own commands, where a single file finds them. A site's existing ones are kept."""
-    existing = folders.command_files(folders.site_folders(command_folders(otto.settings)).get(site, ()))
-    return [
-        str(yaml_writer.save(text, None, otto.settings.own_commands / site, name))
-        for name, text in texts.items()
-        if name not in existing
-    ]
 
 
 def _save_sheet(otto: Invocation, beside: Path, columns: list[str]) -> Path | None:

@@ -2,13 +2,13 @@
 
 import sys
 from functools import partial
-from typing import NamedTuple
 
 import click
 
-from otto_dsl.authoring.checks.loader import Check, checks_of
+from otto_dsl.authoring.checks.loader import checks_of
 from otto_dsl.authoring.repair import baselines
 from otto_dsl.authoring.repair import proposal as proposing
+from otto_dsl.authoring.repair.earlier_run import earlier_run
 from otto_dsl.authoring.repair.proposal import Change, Proposal
 from otto_dsl.cli import catalogue, completers
 from otto_dsl.cli.fast_path import text_inputs, which_command
@@ -19,14 +19,6 @@ from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Command
 
 _NO_MATCH = "The site may no longer show it. If it does, `otto inspect` gives a new target."
-
-
-class _Before(NamedTuple):
-    """What the site is compared with, and the run that it came from."""
-
-    run: dict[str, object]
-    inputs: dict[str, str]
-    snapshots: dict[str, object]
 
 
 @click.command()
@@ -59,11 +51,11 @@ def command(
     named = " ".join(words[: len(words) - len(rest)])
     found = catalogue.load(otto.settings, which)
     example = _checked_example(found, text_inputs(rest))
-    before = _before(otto, found, check_name)
+    before = earlier_run(otto.ask, otto.settings, found, check_name)
     given = before.inputs | text_inputs(inputs)
     run = before.run | {"textInput": given}
     proposal = proposing.propose(otto.ask, run, before.snapshots, example, partial(_ask_for_row, otto))
-    is_written = write and _may_be_written(proposal)
+    is_written = write and proposal.may_be_written
     if is_written:
         proposing.write(proposal)
         if not proposal.failure:
@@ -84,26 +76,6 @@ def _checked_example(found: Command, example: dict[str, str]) -> dict[str, str]:
     return {name: value.strip() for name, value in example.items()}
 
 
-def _before(otto: Invocation, found: Command, check_name: str | None) -> _Before:
-    """From the check that is named, or else from the newer of the command's check and its baseline."""
-    check = _check_for(found, check_name)
-    baseline = None if check_name else baselines.load(otto.settings, found)
-    recorded_at = check.recording.stat().st_mtime if check and check.recording.exists() else 0
-    if check and not (baseline and baseline.saved_at > recorded_at):
-        return _Before(check.payload(), check.text_input, proposing.remember(otto.ask, check))
-    run: dict[str, object] = {"file": str(found.file.absolute())}
-    return _Before(run, baseline.inputs, baseline.snapshots) if baseline else _Before(run, {}, {})
-
-
-def _check_for(found: Command, name: str | None) -> Check | None:
-    checks = {check.path.stem: check for check in checks_of(found.file) if not check.error}
-    if name and name not in checks:
-        raise usage_error(
-            f'{found.id} has no check called "{name}".', f"It has {', '.join(checks) or 'none'}."
-        )
-    return checks.get(name or found.id) or next(iter(checks.values()), None)
-
-
 def _ask_for_row(otto: Invocation, url: str, wanted: dict[str, str | None]) -> dict[str, str]:
     """A program gets the error, which says what to give."""
     if otto.output != "pretty" or not (sys.stdin and sys.stdin.isatty()):
@@ -114,12 +86,6 @@ def _ask_for_row(otto: Invocation, url: str, wanted: dict[str, str | None]) -> d
         question = f'{name} (it was like "{old[:60]}")' if old else name
         row[name] = click.prompt(question, default="", show_default=False, err=True).strip()
     return {name: value for name, value in row.items() if value}
-
-
-def _may_be_written(proposal: Proposal) -> bool:
-    """Half a fix is not written: in new rows, an old target could read something else without an error."""
-    breaks_the_file = proposal.failure is not None and proposal.failure.code == "invalid_command"
-    return bool(proposal.texts) and not proposal.unmatched and not breaks_the_file
 
 
 def _error_of(proposal: Proposal, named: str) -> CommandError | None:
@@ -150,7 +116,7 @@ def _summary(proposal: Proposal, is_written: bool, named: str, found: Command) -
         parts.append(
             f"Changed {', '.join(map(short_path, proposal.texts))}.{advice * bool(checks_of(found.file))}"
         )
-    elif _may_be_written(proposal):
+    elif proposal.may_be_written:
         parts.append("Nothing was changed. To make the changes, run this again with --write.")
     return "\n\n".join(parts)
 
