@@ -17,7 +17,7 @@ from otto_dsl.ui.model.tables import TABLES, Table
 from otto_dsl.ui.model.workbench import Workbench
 from otto_dsl.ui.widgets import layout, messages
 
-_PAGES = {"/": "commands", "/watches": "watches", "/import": "sharing"}
+_PAGES = {"/": "commands", "/new": "new", "/watches": "watches", "/import": "sharing"}
 # A report holds text from a site. It gets an origin of its own, and no scripts.
 _REPORT_POLICY = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 

@@ -13,6 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 from nicegui import app, ui
 
+from otto_dsl.core.errors import CommandError
 from otto_dsl.core.settings import Settings
 from otto_dsl.service import ready
 from otto_dsl.ui import routes
@@ -39,7 +40,10 @@ def serve(settings: Settings, url: str, listener: socket.socket) -> None:
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
     )
-    logging.getLogger("nicegui").setLevel(logging.ERROR)
+    log = logging.getLogger("nicegui")
+    log.setLevel(logging.ERROR)
+    # An error of otto's own is shown on the page.
+    log.addFilter(lambda record: not isinstance(record.msg, CommandError))
     # uvicorn raises the signal again once it has stopped, and the runs must still be ended.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(Workbench(settings, quit=partial(setattr, server, "should_exit", True))) as bench:

@@ -25,6 +25,9 @@ TESTS = (
     "ui/test_watches.py",
     "ui/test_editing.py",
     "!ui/test_editing.py::test_cards_and_yaml*",
+    "ui/test_creating.py",
+    "!ui/test_creating.py::*becomes_a_spreadsheet",
+    "ui/test_windows.py",
     # One sign-in through a real window stays.
     "test_signing_in.py::*window_of_a_run*",
     "test_signing_in.py::*another_driver*",

@@ -1,12 +1,18 @@
 """The service's half of the editor. Each action first makes a dry run as far as a place in the command."""
 
 import base64
+from contextlib import closing
 from typing import Any, TypedDict
 
 from otto_dsl.actions.action import Action, Field
 from otto_dsl.actions.call import Call
+from otto_dsl.authoring.codegen import yaml_writer
+from otto_dsl.authoring.editing.outline import Place
 from otto_dsl.authoring.editing.partial_run import Outcome, run_to_place
 from otto_dsl.authoring.editing.pointing import wait_for_click
+from otto_dsl.authoring.editing.recorded_steps import with_recorded_steps
+from otto_dsl.authoring.record.codegen import Script
+from otto_dsl.authoring.record.recorder import Recorder
 from otto_dsl.browser.elements.targets import Target
 from otto_dsl.browser.tabs import capture
 from otto_dsl.core import fast_json
@@ -62,6 +68,27 @@ def _point(call: Call) -> Target:
     return target
 
 
+def _record(call: Call) -> str | None:
+    """The command's text with the new steps. What the person does on the site is real, and not a dry run."""
+    _require_window(call)
+    loading = call.deadline.within(_LOAD_SECONDS)
+    with closing(call.session.open_tab(loading)) as tab:
+        url = _reached(call, run_to_place(call, lambda run, _: run.browser.url(), call.session.keep(tab)))
+        with call.using(tab):
+            call.session.show(tab, call.deadline.within(_LOAD_SECONDS))
+            message = "Do the steps in otto's window. Press Finish there when you are done."
+            call.caller.notify({"type": "notice", "message": message})
+            transcript = Recorder(tab, url, call.deadline).run()
+    call.deadline.raise_if_cancelled()
+    if transcript.missed:
+        call.caller.warn(transcript.missed)
+    if not (steps := transcript.steps())[1:]:
+        return None
+    recorded = yaml_writer.to_yaml(Script(steps, None).command())
+    place = Place(tuple(call.payload["steps"]), call.payload["position"])
+    return with_recorded_steps(call.payload["text"], place, recorded, replaces=call.payload["replaces"])
+
+
 def _require_window(call: Call) -> None:
     call.session.start(call.deadline.within(_LOAD_SECONDS))
     if call.session.headless:
@@ -102,5 +129,11 @@ ACTIONS = [
         _point,
         _PLACE | {"rows": Field("boolean", "Give a target for all rows of the element's list.", False)},
         read_only=True,
+    ),
+    Action(
+        "editing.record",
+        "Give the command's text with the steps that a person then takes.",
+        _record,
+        _PLACE | {"replaces": Field("boolean", "They replace the step at the place.", False)},
     ),
 ]

@@ -33,6 +33,8 @@ class Workbench:
         self.settings = settings
         self.quit = quit
         self.running: set[Job[Any]] = set()
+        # As typed on the New screen.
+        self.new_address, self.new_example = "", dict[str, str]()
         self._slots: dict[tuple[str, ...], Slot[Any]] = defaultdict(partial(Slot, settings, self.running))
         self._commands: dict[tuple[str, str], OpenCommand] = {}
         self._cleanup = ExitStack()
@@ -84,6 +86,8 @@ class OpenCommand:
         self.inputs: dict[str, str] = {}  # as last typed, without secrets
         # A batch has found that it writes, although its steps do not show that.
         self.writes_unannounced = False
+        # otto has added to the draft, so saving it also notes the page again, for a later repair.
+        self.needs_baseline = False
         self._draft: Draft | None = None
         self._sheets = folder_of(bench.settings) / "sheets" / site / command_id
 
@@ -109,6 +113,10 @@ class OpenCommand:
     @property
     def has_unsaved_changes(self) -> bool:
         return self._draft is not None and not self._draft.is_saved
+
+    @property
+    def given_inputs(self) -> dict[str, str]:
+        return {name: value for name, value in self.inputs.items() if value}
 
     @property
     def draft(self) -> Draft:

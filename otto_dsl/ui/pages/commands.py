@@ -7,7 +7,7 @@ from nicegui import ui
 from otto_dsl.language.model.descriptor import Descriptor
 from otto_dsl.ui.model.workbench import LOGIN_COMMANDS, PRACTICE_SITE, Workbench, is_bundled
 from otto_dsl.ui.widgets import layout
-from otto_dsl.ui.widgets.basics import badge, box, button, empty_state, field, text
+from otto_dsl.ui.widgets.basics import badge, box, button, empty_state, field, link_button, text
 from otto_dsl.ui.widgets.login import login_controls
 
 
@@ -16,7 +16,8 @@ def show(bench: Workbench) -> None:
     own_sites = {each["site"] for each in commands if not is_bundled(each["file"])}
     first = own_sites or {PRACTICE_SITE}
     commands.sort(key=lambda each: (each["site"] not in first, each["site"], is_bundled(each["file"])))
-    layout.heading("Commands", "Each command does one thing on one site.")
+    with layout.heading("Commands", "Each command does one thing on one site."):
+        link_button("New command", "/new", "primary", "add")
     if not own_sites:
         _welcome(bench)
     search = field("Search commands").props("clearable debounce=100")

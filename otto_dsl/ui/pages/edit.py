@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nicegui import ui
 
@@ -17,10 +17,12 @@ from otto_dsl.language.model.descriptor import InputField
 from otto_dsl.language.model.verb import Verb
 from otto_dsl.language.source.diagnostics import Problem, errors_in
 from otto_dsl.steps.registry import VERBS
+from otto_dsl.ui.model.creating import keep_baseline
 from otto_dsl.ui.model.jobs import Slot
 from otto_dsl.ui.model.workbench import OpenCommand, is_bundled
 from otto_dsl.ui.widgets import layout, messages, tables
 from otto_dsl.ui.widgets.basics import box, button, confirm, dialog, icon_button, quoted, select, text
+from otto_dsl.ui.widgets.example_form import ExampleForm
 from otto_dsl.ui.widgets.failure import picture, show_failure
 from otto_dsl.ui.widgets.input_form import InputForm
 from otto_dsl.ui.widgets.job_view import finished, follow
@@ -33,6 +35,11 @@ _PROBLEMS_SHOWN = 5
 _SYNC_SECONDS = 0.4
 
 
+class _NewText(NamedTuple):
+    before: str
+    after: str | None  # None if nothing was recorded
+
+
 def show(opened: OpenCommand) -> None:
     _EditPage(opened)
 
@@ -41,15 +48,19 @@ class _EditPage:
     def __init__(self, opened: OpenCommand) -> None:
         self._opened, self._draft = opened, opened.draft
         self._trying: Slot[Snapshot] = opened.slot("run to")
+        self._writing: Slot[_NewText] = opened.slot("write")
         self._problems: list[Problem] = []
         self._drawn: str | None = None
         self._draft.follow_disk()
         self._toolbar()
         self._conflict_note()
+        follow(self._writing, self._take_text, lambda error: show_failure(opened, error, is_draft=True))
         with box("split editing"):
             with box("stack", "section"):
                 text("Steps", tag="h2")
-                actions = StepActions(self._edit, self._add, self._move, self._remove, self._run_to)
+                actions = StepActions(
+                    self._edit, self._add, self._move, self._remove, self._run_to, self._record
+                )
                 self._cards = StepCards(actions)
             with box("stack", "section"):
                 text("YAML", tag="h2")
@@ -66,6 +77,7 @@ class _EditPage:
             self._save_button = button("Save", self._save, "primary", "save")
             self._undo = button("Undo", lambda: self._update(draft.undo), icon="undo")
             self._redo = icon_button("redo", "Redo", lambda: self._update(draft.redo))
+            self._column_button = button("Add a column", self._add_column, icon="view_column")
             self._status = text("", "muted grow").props("role=status")
             if not is_bundled(draft.file):
                 button("Delete", self._delete, "quiet", "delete")
@@ -103,6 +115,7 @@ class _EditPage:
             self._cards.draw(draft.text, self._problems)
         self._conflict.set_visibility(has_conflict := draft.has_conflict)
         self._save_button.set_enabled(not draft.is_saved and not has_conflict)
+        self._column_button.set_visibility("extract:" in draft.text)
         self._undo.set_enabled(draft.can_undo)
         self._redo.set_enabled(draft.can_redo)
         saved = (
@@ -132,6 +145,9 @@ class _EditPage:
 
     def _save(self) -> None:
         self._update(self._draft.save)
+        if self._opened.needs_baseline:
+            self._opened.needs_baseline = False
+            keep_baseline(self._opened.bench, self._draft.file, self._opened.given_inputs)
 
     def _save_copy(self) -> None:
         draft = self._draft
@@ -245,7 +261,7 @@ class _EditPage:
             raise CommandError(
                 "invalid_command", f"Fix this first: {errors[0].message}.", hint=errors[0].hint
             )
-        inputs = {name: value for name, value in self._opened.inputs.items() if value and name in fields}
+        inputs = {name: value for name, value in self._opened.given_inputs.items() if name in fields}
         if any(
             name not in inputs and not each.get("optional") and "default" not in each
             for name, each in fields.items()
@@ -261,6 +277,48 @@ class _EditPage:
         self._opened.prepare_site()
         where = {"steps": place.steps, "position": place.position} if place else {}
         return {"file": str(file), "text": source, "inputs": inputs, **where}
+
+    async def _record(self, place: Place, replaces: bool) -> None:
+        source = self._source()
+        if payload := await self._payload(source, place):
+            payload["replaces"] = replaces
+            self._writing.start("Recording", lambda job: _NewText(source, job.ask("editing.record", payload)))
+
+    async def _add_column(self) -> None:
+        if not self._draft.is_saved:
+            raise CommandError(
+                "invalid_usage", "Save the command first.", hint="otto runs it to find the column."
+            )
+        asking, body = dialog("Add a column")
+        with body:
+            text("Copy its value from one row of the page, or from the page that the row links to.", "muted")
+            form = ExampleForm(1)
+            with box("row end"):
+                button("Cancel", asking.close)
+                button("Find it", lambda: asking.submit(form.read()), "primary")
+        if (example := await asking) and (run := await self._payload(source := self._source())):
+            payload = {"file": run["file"], "inputs": run["inputs"], "examples": [example]}
+            self._writing.start(
+                "Finding the column", lambda job: _NewText(source, job.ask("learn.columns", payload)["text"])
+            )
+
+    def _take_text(self, new: _NewText) -> None:
+        """It is drawn when a recording or a new column is ready, also if the page was closed meanwhile."""
+
+        def take() -> None:
+            self._draft.change(new.after or self._draft.text)
+            self._opened.needs_baseline |= new.after is not None
+            self._writing.clear()
+
+        if new.after is None or new.before == self._draft.text:
+            if self._writing.job:
+                for warning in self._writing.job.warnings if new.after else ["Nothing was recorded."]:
+                    messages.notify(warning)
+            take()
+            return
+        with messages.note("You changed the command while otto was adding to it.", "warning"), box("row"):
+            button("Use otto's version", take)
+            button("Keep mine", self._writing.clear)
 
     async def _run_to(self, step: WrittenStep) -> None:
         if (payload := await self._payload(self._source(), step.after)) is None:

@@ -9,13 +9,15 @@ from otto_dsl.runtime.report.store import picture_in
 from otto_dsl.ui.model.sentences import sentence_at
 from otto_dsl.ui.model.workbench import OpenCommand
 from otto_dsl.ui.widgets import layout, messages
-from otto_dsl.ui.widgets.basics import box, link_button, text
+from otto_dsl.ui.widgets.basics import box, button, link_button, text
 from otto_dsl.ui.widgets.login import login_controls
 
 _NEEDS_THE_USER = ("manual_login_required", "site_blocked")
 
 
-def show_failure(opened: OpenCommand, error: CommandError, *, is_draft: bool = False) -> None:
+def show_failure(
+    opened: OpenCommand, error: CommandError, *, is_draft: bool = False, offers_repair: bool = True
+) -> None:
     """With `is_draft`, the run was of the unsaved text, on the Edit screen."""
     with messages.error(error):
         if error.code in _NEEDS_THE_USER:
@@ -37,6 +39,8 @@ def show_failure(opened: OpenCommand, error: CommandError, *, is_draft: bool = F
                     for each in nearest:
                         text(str(each["element"]), tag="li")
             with box("row"):
+                if report and offers_repair and not is_draft:
+                    button("Repair", lambda: _repair(opened), "primary", "build")
                 if not is_draft:
                     link_button("Edit the steps", layout.path_of(opened.site, opened.id, "edit"), icon="edit")
                 if report:
@@ -44,6 +48,13 @@ def show_failure(opened: OpenCommand, error: CommandError, *, is_draft: bool = F
         if report and (image := picture_in(report)):
             picture(image, "The page when the run stopped")
     return None
+
+
+def _repair(opened: OpenCommand) -> None:
+    from otto_dsl.ui.model import repairs
+
+    repairs.start(opened, opened.given_inputs)
+    ui.navigate.to(layout.path_of(opened.site, opened.id, "repair"))
 
 
 def picture(data_url: str, description: str) -> None:

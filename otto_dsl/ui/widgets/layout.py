@@ -12,9 +12,9 @@ from otto_dsl.ui.model.workbench import OpenCommand, Workbench
 from otto_dsl.ui.widgets import messages
 from otto_dsl.ui.widgets.basics import box, button, confirm, empty_state, text
 
-SECTIONS = {"/": "Commands", "/watches": "Watches", "/import": "Import"}
+SECTIONS = {"/": "Commands", "/new": "New", "/watches": "Watches", "/import": "Import"}
 # By the name of the module in pages/.
-COMMAND_TABS = {"run": "Run", "batch": "Spreadsheet", "edit": "Edit"}
+COMMAND_TABS = {"run": "Run", "batch": "Spreadsheet", "edit": "Edit", "repair": "Repair"}
 
 
 def path_of(site: str, command_id: str, tab: str = "run") -> str:

@@ -24,6 +24,7 @@ class StepActions(NamedTuple):
     move: Callable[[WrittenStep, int], Any]
     remove: Callable[[WrittenStep], Any]
     run_to: Callable[[WrittenStep], Any]
+    record: Callable[[Place, bool], Any]  # it is told whether the step at the place is replaced
 
 
 class StepCards:
@@ -55,6 +56,13 @@ class StepCards:
         with box("row"):
             name = f"Add a step inside step {prefix.rstrip('.')}" if prefix else None
             button("Add a step", partial(self._actions.add, Place(path, end)), "quiet", "add", name)
+            if not prefix:
+                button(
+                    "Record more steps",
+                    partial(self._actions.record, Place(path, end), False),
+                    "quiet",
+                    "fiber_manual_record",
+                )
 
     def _card(self, root: Node, step: WrittenStep, number: str, *, is_last: bool) -> None:
         actions, inner = self._actions, list(outline.inner_steps(step))
@@ -91,6 +99,8 @@ class StepCards:
                     )
                     _menu_item("Move down", partial(actions.move, step, 1)).set_enabled(not is_last)
                     _menu_item("Add a step before", partial(actions.add, step.place))
+                    if step.place.steps == ("steps",):
+                        _menu_item("Record this step again", partial(actions.record, step.place, True))
                     _menu_item("Remove", partial(actions.remove, step))
             for each in inner:
                 with box("inner stack tight"):
