@@ -10,6 +10,7 @@ import statistics
 import time
 
 import click
+import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.harness import Bench, bench, markdown_table, megabytes, sampling
@@ -43,12 +44,15 @@ _TIME_FRAMES = """async () => {
 }"""
 
 
-def first_page_ms(b: Bench, browser: Browser) -> float:
+def first_page_ms(b: Bench, browser: Browser) -> tuple[float, float]:
+    """The time that passes, and the server's CPU time."""
     with browser.new_context() as context:
         started = time.perf_counter()
-        with running_ui(b.otto) as (_, url):
+        with running_ui(b.otto) as (process, url):
             Visitor(context, url)
-            return (time.perf_counter() - started) * 1000
+            return (time.perf_counter() - started) * 1000, sum(
+                psutil.Process(process.pid).cpu_times()[:2]
+            ) * 1000
 
 
 def lint_ms(person: Visitor) -> list[float]:
@@ -92,11 +96,13 @@ def large_result(b: Bench, person: Visitor, pid: int) -> list[tuple[str, str]]:
 def main(publish: bool) -> None:
     with bench() as b, everyday_browser(os.environ.get("OTTO_BROWSER")) as browser:
         _, *starts = (first_page_ms(b, browser) for _ in range(_STARTS + 1))
+        start, cpu = map(statistics.median, zip(*starts, strict=True))
         with running_ui(b.otto) as (process, url), browser.new_context() as context:
             person = Visitor(context, url)
             lints = lint_ms(person)
             rows = [
-                ("From `otto ui` to the first page, median", f"{statistics.median(starts):,.0f} ms"),
+                ("From `otto ui` to the first page, median", f"{start:,.0f} ms"),
+                ("The server's CPU time in that", f"{cpu:,.0f} ms"),
                 ("From a key to the linter's mark, median", f"{statistics.median(lints):.0f} ms"),
                 ("The same, slowest", f"{max(lints):.0f} ms"),
                 *large_result(b, person, process.pid),

@@ -105,6 +105,19 @@ def test_a_double_click_does_not_send_twice(person, ui_otto, notes):
     assert notes() == ["Once"]
 
 
+def test_a_write_that_the_steps_do_not_show_is_held_back_until_it_is_allowed(person, ui_otto, web, notes):
+    ui_otto.write("hovering.yaml", "description: Look.\nsteps:\n  - navigate: /tip\n  - hover: p")
+    web.page("*/tip", """<p onmouseover="fetch('/save', {method: 'POST', body: 'note=seen'})">Tip""")
+    person.opens("command/shop.test/hovering/run")
+    person.presses("Run")
+    person.sees("Nothing was sent")
+    assert notes() == []
+    person.presses("Run and allow the change…")
+    person.answers("Go ahead")
+    person.sees("The command finished")
+    assert notes() == ["seen"]
+
+
 def test_a_run_is_cancelled(person, ui_otto, web):
     ui_otto.write("slow.yaml", "description: Slow.\nsteps:\n  - navigate: /\n  - wait: 5m\n    name: Dozing")
     person.opens("command/shop.test/slow/run")
@@ -213,6 +226,16 @@ def test_a_first_visit_offers_the_practice_site(own_otto, visit):
         person.wait_until_connected()
         person.presses("Run")
         person.sees("Snake plant")
+        # The tutorial's first chapter.
+        person.follows("New")
+        person.presses("Use a page of the practice site")
+        expect(person.field("Address of the page")).not_to_be_empty()
+        for name in ("Find lists", "Use list 1", "Save"):
+            person.presses(name)
+        person.sees("No result yet")
+        person.wait_until_connected()
+        person.presses("Run")
+        person.sees("54 rows")
 
 
 def test_a_command_is_exported_and_imported_under_another_name(person, ui_otto, notes):
