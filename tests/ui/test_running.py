@@ -107,7 +107,9 @@ def test_a_double_click_does_not_send_twice(person, ui_otto, notes):
 
 def test_a_write_that_the_steps_do_not_show_is_held_back_until_it_is_allowed(person, ui_otto, web, notes):
     ui_otto.write("hovering.yaml", "description: Look.\nsteps:\n  - navigate: /tip\n  - hover: p")
-    web.page("*/tip", """<p onmouseover="fetch('/save', {method: 'POST', body: 'note=seen'})">Tip""")
+    sends = "fetch('/save', {method: 'POST', body: 'note=seen'})"
+    # Away from where an earlier test may have left the mouse.
+    web.page("*/tip", f'<p style="margin: 437px 0 0 613px; width: 30px" onmouseover="{sends}">Tip')
     person.opens("command/shop.test/hovering/run")
     person.presses("Run")
     person.sees("Nothing was sent")

@@ -67,7 +67,8 @@ def grid(table: Table) -> None:
         ":tabToNextCell": "() => false",
         ":tabToNextHeader": "() => false",
         ":onGridReady": f"""({{api}}) => fetch(window.path_prefix + {address})
-            .then((answer) => answer.json()).then((rows) => api.setGridOption('rowData', rows))""",
+            .then((answer) => answer.json()).then((rows) => api.setGridOption('rowData', rows))
+            .catch(console.warn)""",
     }
     height = (min(len(table.records), _ROWS_IN_VIEW) + 1) * _ROW_PIXELS + 20
     ui.aggrid(options, auto_size_columns=False).classes("grid").style(f"height: {height}px")
