@@ -5,6 +5,7 @@ A module is imported only when its command runs, so `otto --help` imports none.
 
 SECTIONS = {
     "Run commands": {
+        "ui": "Write, run and fix commands on a page in your browser.",
         "run": "Run a site's command, or a command file.",
         "test": "Run a command's test steps, or else the command itself.",
         "batch": "Run a command once for each row of a spreadsheet.",
@@ -16,7 +17,8 @@ SECTIONS = {
     "Write commands": {
         "learn": "Write a command from values that you can see on a page.",
         "record": "Write a command from what you do in the browser.",
-        "import": "Write a command from a Chrome Recorder or Selenium IDE file.",
+        "import": "Add a shared command, or a Chrome Recorder or Selenium IDE file.",
+        "export": "Pack a command, with what it needs, into one file to share.",
         "create": "Start a command from a commented template.",
         "lint": "Find the mistakes in command files.",
         "check": "Test commands against their recordings.",

@@ -202,11 +202,20 @@ CATALOGUE = {
     "not_ready": Code(
         "The browser of `otto dev` was not ready in time.", "See `otto status` and `otto logs`.", True
     ),
-    "port_unavailable": Code("The practice site's port is in use.", "Close the program that uses it."),
+    "port_unavailable": Code("The port is in use.", "Close the program that uses it."),
     "system_error": Code("The operating system reported an error.", "Check permissions and free disk space."),
     "internal_error": Code("Internal error in otto.", "Please report it, with the command that you ran."),
     # Writing and checking commands
     "file_exists": Code("The file already exists.", "Choose another name."),
+    "file_changed": Code(
+        "The file was changed by another program while otto had it open.", "Load the file again."
+    ),
+    "edit_not_possible": Code(
+        "The step is written in a form that the visual editor cannot change.", "Change it in the YAML."
+    ),
+    "invalid_archive": Code(
+        "The file is not a command that `otto export` wrote.", "Ask for the command to be exported again."
+    ),
     "value_not_found": Code(
         "`otto learn` did not find the example values, or any list.",
         "Copy each value from one row of the page.",
@@ -245,7 +254,9 @@ CATALOGUE = {
         "The file of inputs cannot be read as a table.", "Fix what the message names."
     ),
     "invalid_batch_rows": Code("Some rows are not valid inputs, so none was run.", "Fix those rows."),
-    "confirmation_required": Code("A batch that changes a site was not confirmed.", "Add --yes."),
+    "confirmation_required": Code(
+        "A batch that changes a site, or an import, was not confirmed.", "Add --yes."
+    ),
     "hidden_rows": Code(
         "A batch that changes a site has hidden or filtered rows.",
         "Add --hidden-rows skip to send only the visible rows, or --hidden-rows include to send them all.",
