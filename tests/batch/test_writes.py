@@ -23,6 +23,13 @@ def test_nothing_is_sent_without_confirmation_or_in_a_dry_run(shop):
     assert not shop.ordered
 
 
+def test_a_command_that_writes_and_reads_no_input_is_refused(shop):
+    shop.otto.write("same.yaml", "description: A.\nsteps:\n  - fetch: /orders\n    method: POST")
+    outcome = shop.batch("same", PLANTS, "--yes")
+    assert "the command has no inputs" in outcome.error["message"]
+    assert not shop.ordered
+
+
 def test_rows_that_were_sent_before_are_listed_with_their_dates_until_the_user_chooses(shop):
     assert shop.batch("order", ["fern", "moss"], "--yes", "--parallel", 4).value["done"] == 2
     assert "--resume" in shop.batch("order", ["fern", "moss"], "--yes").error["hint"]

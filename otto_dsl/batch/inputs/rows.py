@@ -13,9 +13,11 @@ from otto_dsl.core.errors import CommandError, plural
 from otto_dsl.formats.flatten import Record
 from otto_dsl.formats.sheet import Formatted, Line, Sheet, Unreadable, plain_name, unreadable_file
 from otto_dsl.language.model.descriptor import InputField
-from otto_dsl.language.model.program import Command
+from otto_dsl.language.model.program import Command, walk
+from otto_dsl.language.model.verb import Kind
 from otto_dsl.language.values.conversions import to_text
 from otto_dsl.runtime.inputs import check_inputs, input_schema
+from otto_dsl.runtime.writes.commits import commits
 
 MAX_PROBLEMS_SHOWN = 10
 _UNIT = re.compile(r"[-–%$€£]|[(\[][^\d\"()\[\]]{1,12}[)\]]|[kmc]?[gml]|pcs|USD|EUR|GBP")
@@ -142,6 +144,7 @@ class _Reader:
         header = _without_result_columns(self._sheet.header)
         if self._command.input_fields is None:
             names = {place: name for place, name in enumerate(header) if name}
+            names = {} if _repeats_one_write(self._command) else names
         else:
             known = {plain_name(name): name for name in self._fields}
             matches = (name if name in self._fields else known.get(plain_name(name)) for name in header)
@@ -176,6 +179,14 @@ class _Reader:
                 f"{file} has no column for {wanted}. Its columns are: {present[:300]}.",
                 "The first row must name the columns. To give every row the same value, add name=value.",
             )
+
+
+def _repeats_one_write(command: Command) -> bool:
+    """Whether the command changes a site and reads no input, so that every row would send the same."""
+    has_hook = any(step.verb.main.kind is Kind.HOOK for step in walk(command.steps))
+    if has_hook or command.site.shapes or not commits(command):
+        return False
+    return not re.search(rb"\binput\.\w|\binput\[\s*[\"']|\{\{[^}]*\binput\b", command.file.read_bytes())
 
 
 def _original_columns(header: list[str]) -> range | None:

@@ -141,6 +141,8 @@ def _clean(window: Window, deadline: Deadline) -> bool:
     ):
         return False
     page_rpc.leave_page(window, deadline)
+    # Otherwise the next run's page would find the mouse over one of its elements.
+    cdp.post(window, "Input.dispatchMouseEvent", {"type": "mouseMoved", "x": -1, "y": -1})
     origin = page_rpc.call(window, window.context, "document.forget", (), deadline)
     cdp.send(window, "Page.resetNavigationHistory", {}, deadline)
     if window.dirty or window.top.url != "about:blank" or window.origins != {origin}:

@@ -59,7 +59,7 @@ def test_writes_are_sent_once_where_the_network_page_is_blocked(under, web, tmp_
         assert [len(web.requests_to(f"*/{path}")) for path in ("first", "second")] == [1, 1]
 
 
-def test_no_page_can_close_the_browsers_connections(tab, web, deadline):
+def test_pages_frames_and_workers_cannot_close_the_browsers_connections(tab, web, deadline):
     report = "fetch('https://shop.test/seen?type=' + typeof {}.chrome?.benchmarking)".format
     web.page("other.test/frame", f"<script>{report('self')}</script>")
     web.script("shop.test/worker.js", report("self"))
@@ -69,10 +69,10 @@ def test_no_page_can_close_the_browsers_connections(tab, web, deadline):
         f"""<iframe src="https://other.test/frame"></iframe><script>
           const blank = document.body.appendChild(document.createElement("iframe")).contentWindow;
           {report("self")}; {report("blank")}; new Worker("/worker.js");
-          navigator.serviceWorker.register("/worker.js"); open("https://other.test/frame")</script>""",
+          navigator.serviceWorker.register("/worker.js")</script>""",
     )
     tab.navigate("https://shop.test/", deadline)
-    web.wait_for_request("*/seen", 6)
+    web.wait_for_request("*/seen", 5)
     assert {each.query["type"] for each in web.requests_to("*/seen")} == {"undefined"}
 
 

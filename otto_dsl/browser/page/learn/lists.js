@@ -1,5 +1,6 @@
 // The lists and tables that a page has, for someone who gave no example.
 
+import { shownChildren } from "../core/tree.js";
 import { select } from "../core/css.js";
 import { ITEMS, extentOf, isInBoilerplate, tableOf } from "./detect_rows.js";
 import { ticksIn } from "./examples.js";
@@ -128,7 +129,7 @@ function valuesIn(parts) {
   const covered = new Set();
   return parts.filter((part) => {
     const inner = part.elements[part.elements.length - 1];
-    const own = [...inner.childNodes].map((node) => (node instanceof Text ? node.data : "")).join("");
+    const own = [...shownChildren(inner)].map((node) => (node instanceof Text ? node.data : "")).join("");
     const isLeaf = !parts.some(({ parent, form }) => parent === part && form.length);
     const isValue =
       part.form.length > 0 &&
