@@ -7,7 +7,7 @@ from typing import Any
 
 from otto_dsl.cli import reference
 from otto_dsl.cli.command_table import SECTIONS
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from scripts.markdown import page, table
 
 _OPENING = """\
@@ -68,6 +68,6 @@ def _form(form: dict[str, Any]) -> Iterator[str]:
 
 
 def _field(name: str, schema: dict[str, Any], needed: list[str]) -> list[str]:
-    default = f"`{fast_json.dumps(schema['default'])}`" if "default" in schema else ""
+    default = f"`{json_text.dumps(schema['default'])}`" if "default" in schema else ""
     kind = ", ".join(f"`{word}`" for word in schema.get("enum", ())) or schema.get("type", "")
     return [f"`{name}`", kind, "required" if name in needed else default, schema["description"]]

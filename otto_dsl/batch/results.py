@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from otto_dsl.batch.batch import Batch
 from otto_dsl.batch.inputs.rows import INPUT_PREFIX, RESULT_COLUMNS, Row
 from otto_dsl.batch.ledger import DONE, UNCONFIRMED
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.errors import CommandError
 from otto_dsl.formats.flatten import Record, records_of
 
@@ -43,7 +43,7 @@ def _as_columns(inputs: Record) -> Record:
     """As a batch would read them back: an object stays in one cell."""
     return {
         INPUT_PREFIX + name if name in RESULT_COLUMNS else name: (
-            fast_json.dumps(cell) if isinstance(cell, dict) else cell
+            json_text.dumps(cell) if isinstance(cell, dict) else cell
         )
         for name, cell in inputs.items()
     }

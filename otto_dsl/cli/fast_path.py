@@ -7,7 +7,7 @@ import sys
 from otto_dsl.cli.invocation import Invocation, usage_error
 from otto_dsl.cli.payloads import read_payload, split_input
 from otto_dsl.cli.ui.terminal import short_path
-from otto_dsl.core import envelope, fast_json, run_options, std_streams
+from otto_dsl.core import envelope, json_text, run_options, std_streams
 from otto_dsl.core.options import Option
 
 TYPE_CHECKING = False
@@ -119,7 +119,7 @@ class _Stream:
         if self._prints:
             self._otto.stream(event)
         else:
-            self._otto.say(fast_json.dumps(event))
+            self._otto.say(json_text.dumps(event))
 
 
 def which_command(arguments: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:

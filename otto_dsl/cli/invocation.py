@@ -8,7 +8,7 @@ import time
 
 from otto_dsl.cli.ui import terminal
 from otto_dsl.cli.ui.progress import Progress
-from otto_dsl.core import envelope, fast_json, settings
+from otto_dsl.core import envelope, json_text, settings
 from otto_dsl.service.client import Request
 
 TYPE_CHECKING = False
@@ -108,7 +108,7 @@ class Invocation:
         self._progress.clear()
         if self.prints_envelopes:
             self._print_envelope(value, None, status, [])
-        elif text := (pretty or fast_json.dumps)(value):
+        elif text := (pretty or json_text.dumps)(value):
             terminal.write(terminal.safe(text), sys.stdout)
 
     def finish(
@@ -145,7 +145,7 @@ class Invocation:
         made = envelope.make(
             self.name, self._started, value, error, status=status, run_id=self.run_id, warnings=warnings
         )
-        terminal.write(terminal.safe(fast_json.dumps(made)), sys.stdout)
+        terminal.write(terminal.safe(json_text.dumps(made)), sys.stdout)
 
     def _answer_to(self, request: Request) -> Envelope:
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.envelope import new_error
 from otto_dsl.core.std_streams import is_console
 
@@ -24,7 +24,7 @@ def read_payload(given: str, words_after: Sequence[str] = ()) -> Record:
     """A shell that strips quotes also splits at spaces, so the payload's end may be in `words_after`."""
     text = _read(given[1:]) if given.startswith("@") else _read("-") if given == "-" else given
     try:
-        payload = fast_json.parse_strictly(text)
+        payload = json_text.parse_strictly(text)
     except (ValueError, RecursionError) as error:
         if text is given:
             _refuse_stripped_quotes(" ".join([given, *(word for word in words_after if "=" not in word)]))

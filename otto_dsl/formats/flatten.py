@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -105,5 +105,5 @@ def _cell(value: Any, path: KeyPath) -> Any:
             return None
         value = value.get(name)
     if isinstance(value, list):
-        return fast_json.dumps(value)
+        return json_text.dumps(value)
     return None if isinstance(value, dict) else value

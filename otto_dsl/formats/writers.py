@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from otto_dsl.core.atomic_write import replacing
-from otto_dsl.core.fast_json import dumps
+from otto_dsl.core.json_text import dumps
 from otto_dsl.core.std_streams import is_console, reading_powershell
 from otto_dsl.formats.csv import csv_lines
 from otto_dsl.formats.flatten import Columns, Record, records_of

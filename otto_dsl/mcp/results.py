@@ -4,7 +4,7 @@ from itertools import accumulate, islice, takewhile
 from typing import Any, TypedDict
 
 from otto_dsl.actions.action import Action, Field
-from otto_dsl.core import fast_json, limits
+from otto_dsl.core import json_text, limits
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.messages import Payload
 from otto_dsl.formats.flatten import Record
@@ -139,4 +139,4 @@ def _fit_keys(value: Record, budget: int, path: str, cuts: list[Cut], offset: in
 
 
 def _size(value: Any) -> int:
-    return len(fast_json.encode(value))
+    return len(json_text.encode(value))

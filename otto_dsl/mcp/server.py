@@ -12,7 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from otto_dsl import __version__
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.deadline import Deadline
 from otto_dsl.core.errors import CommandError
 from otto_dsl.core.messages import Envelope, Event, Payload
@@ -130,7 +130,7 @@ class _Tools:
         """A run that fails is a result, not a protocol error, so that the model can read why."""
         value = envelope["value"] if envelope["ok"] else {"error": envelope["error"]}
         # The SDK cannot write half of a surrogate pair.
-        value = fast_json.decode(fast_json.dumps(value).encode(errors="replace"))
+        value = json_text.decode(json_text.dumps(value).encode(errors="replace"))
         whole = value if isinstance(value, dict) else {"result": value}
         picture = None
         if envelope["ok"] and envelope["command"] == "primitive.page.screenshot":
@@ -150,7 +150,7 @@ def _tool_result(
     *,
     is_error: bool = False,
 ) -> types.CallToolResult:
-    texts = [fast_json.dumps(value), *([results.CUT_NOTE] if "_truncated" in value else []), *notes]
+    texts = [json_text.dumps(value), *([results.CUT_NOTE] if "_truncated" in value else []), *notes]
     content: list[types.ContentBlock] = [picture] if picture else []
     content += [types.TextContent(text=text) for text in texts]
     return types.CallToolResult(content=content, structured_content=value, is_error=is_error)

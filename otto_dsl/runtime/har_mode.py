@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Command
 from otto_dsl.runtime.state import RunState
@@ -34,7 +34,7 @@ def _given(state: RunState, command: Command) -> str:
     site_file = command.site.folder and command.site.folder / "site.yaml"
     files = [command.file, command.hooks_file, site_file, *(each.file for each in command.callees.values())]
     texts = [file.read_text("utf-8", "replace") for file in files if file and file.is_file()]
-    return "\n".join([fast_json.dumps([state.request.input, state.request.text_input]), *texts])
+    return "\n".join([json_text.dumps([state.request.input, state.request.text_input]), *texts])
 
 
 def _recorded(state: RunState, path: Path, given: str) -> Iterator[None]:

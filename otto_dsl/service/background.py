@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 import otto_dsl
-from otto_dsl.core import detached, fast_json
+from otto_dsl.core import detached, json_text
 from otto_dsl.core.errors import CommandError
 
 _PROGRAM = "import sys; sys.path.append(sys.argv[1]); from {} import main; main()"
@@ -39,13 +39,13 @@ def start(module: str, name: str, orders: object, environment: Mapping[str, str]
     threading.Thread(target=process.wait, daemon=True).start()
     # Not as arguments, which other users can see: a Grid's address may hold a password.
     with suppress(OSError), process.stdin:
-        process.stdin.write(fast_json.encode(orders))
+        process.stdin.write(json_text.encode(orders))
     line = b"It printed no error."
     with process.stdout:
         # The output may never end: on Windows, a virtual environment's launcher keeps it open.
         for line in process.stdout:
             if line.startswith(_ANSWER):
-                answered = fast_json.decode(line.removeprefix(_ANSWER))
+                answered = json_text.decode(line.removeprefix(_ANSWER))
                 if answered["error"]:
                     raise CommandError.from_json(answered["error"])
                 return answered["value"]
@@ -55,12 +55,12 @@ def start(module: str, name: str, orders: object, environment: Mapping[str, str]
 
 
 def orders() -> Any:
-    return fast_json.decode(sys.stdin.buffer.read())
+    return json_text.decode(sys.stdin.buffer.read())
 
 
 def answer(value: object = None, error: CommandError | None = None) -> None:
     """Let `start` return, and leave its pipes."""
-    line = fast_json.encode({"value": value, "error": error.to_json() if error else None})
+    line = json_text.encode({"value": value, "error": error.to_json() if error else None})
     # The command that started us may have been interrupted. The next one can still use us.
     with suppress(OSError):
         os.write(1, b"\n%s%s\n" % (_ANSWER, line))

@@ -7,7 +7,7 @@ import select
 import socket
 import sys
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.envelope import new_error
 
 TYPE_CHECKING = False
@@ -31,14 +31,14 @@ class Channel:
         self._received = bytearray()
 
     def send(self, message: Message) -> None:
-        data = fast_json.encode(message)
+        data = json_text.encode(message)
         with self._sending:
             self._write(data)
 
     def receive(self, seconds: float | None = None) -> Message | None:
         """The next message, or None if nothing comes in `seconds`."""
         data = self._read(seconds)
-        return None if data is None else fast_json.decode(data)
+        return None if data is None else json_text.decode(data)
 
     def close(self) -> None:
         self._connection.close()

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.errors import CommandError, did_you_mean
 from otto_dsl.formats.flatten import Record
 from otto_dsl.watch import relative_times
@@ -80,7 +80,7 @@ def indexed(rows: list[Record], key: Key) -> dict[Hashable, Record]:
         raise CommandError("invalid_watch", message, hint=_HINT)
     if len(index) < len(rows):
         value, count = Counter(keys).most_common(1)[0]
-        shown = ", ".join(f"{each} {fast_json.dumps(value_at(index[value], each))[:100]}" for each in key)
+        shown = ", ".join(f"{each} {json_text.dumps(value_at(index[value], each))[:100]}" for each in key)
         raise CommandError("duplicate_key", f"{count} rows have the same key: {shown}.", details={"key": key})
     return index
 

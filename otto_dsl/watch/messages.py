@@ -6,7 +6,7 @@ import unicodedata
 from itertools import chain, islice, takewhile
 from typing import Any, Literal
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.errors import CommandError
 from otto_dsl.formats.flatten import Record
 from otto_dsl.watch import keys
@@ -137,7 +137,7 @@ def _listed(parts: list[str]) -> str:
 
 
 def _text(value: Any) -> str:
-    return "(empty)" if value in (None, "") else value if isinstance(value, str) else fast_json.dumps(value)
+    return "(empty)" if value in (None, "") else value if isinstance(value, str) else json_text.dumps(value)
 
 
 def _value(value: Any) -> str:

@@ -15,7 +15,7 @@ from otto_dsl.authoring.record.codegen import Script
 from otto_dsl.authoring.record.recorder import Recorder
 from otto_dsl.browser.elements.targets import Target
 from otto_dsl.browser.tabs import capture
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.errors import CommandError
 from otto_dsl.runtime import secrets
 from otto_dsl.steps.run import Run
@@ -40,7 +40,7 @@ def _run_to(call: Call) -> Snapshot:
             None if run.command.secret_inputs else capture.screenshot(tab, run.deadline, "jpeg", quality=70)
         )
         url, values, last = secrets.redact(
-            fast_json.decode(fast_json.encode([run.browser.url(), values, last])), call.caller.secrets
+            json_text.decode(json_text.encode([run.browser.url(), values, last])), call.caller.secrets
         )
         picture = base64.b64encode(image).decode() if image else None
         return Snapshot(url=url, picture=picture, values=values, last=last, note=None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from otto_dsl.core import fast_json, limits
+from otto_dsl.core import json_text, limits
 from otto_dsl.formats.csv_reader import read_csv
 from otto_dsl.formats.sheet import Line, Sheet, unreadable_file
 
@@ -78,7 +78,7 @@ def _read_json(text: str) -> Sheet:
 
 def _json_values(text: str) -> list[tuple[int, Any]]:
     text = re.sub(r"(?m)^(```|#|//).*", "", text)  # a code fence or a comment
-    decoder = json.JSONDecoder(**fast_json.STRICT)
+    decoder = json.JSONDecoder(**json_text.STRICT)
     start = re.compile(r"[^\s,]")
     values: list[tuple[int, Any]] = []
     number, begin, end = 1, 0, 0

@@ -16,7 +16,7 @@ from otto_dsl.browser.har.format import Exchange, Recording, Storage, cookie_pai
 from otto_dsl.browser.network.random_values import random_values
 from otto_dsl.browser.network.redaction import Redactor, is_identifier, is_secret_header
 from otto_dsl.browser.network.text_search import Search
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 
 _MIN_STORED_TOKEN_LENGTH = 12
 _SCHEME = re.compile(r"(?:(?:Basic|Bearer|Token|OAuth) +)?", re.IGNORECASE)
@@ -44,7 +44,7 @@ def redacted(
     ]
     known_to_replay = {value for value in _plain_values(given) if not any(value in each for each in secrets)}
     # What the command returns is its data, and a replay must return the same.
-    returned = Search(guessed).found_in(fast_json.encode(result)) - known_to_replay
+    returned = Search(guessed).found_in(json_text.encode(result)) - known_to_replay
     returned -= {value for each in recording.exchanges for value in _sent_as_credentials(each)}
     for value in guessed:
         if value not in returned:

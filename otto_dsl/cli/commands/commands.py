@@ -6,7 +6,7 @@ from otto_dsl.cli import catalogue, completers
 from otto_dsl.cli.invocation import Invocation
 from otto_dsl.cli.ui import tables
 from otto_dsl.cli.ui.terminal import short_path
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.descriptor import Descriptor, InputField, describe_input
 from otto_dsl.language.model.folders import unknown_command
@@ -77,7 +77,7 @@ def _description(descriptor: Descriptor) -> str:
 
 def _requirement(field: InputField) -> str:
     if "default" in field:
-        return "optional" if field.get("secret") else f"default {fast_json.dumps(field['default'])}"
+        return "optional" if field.get("secret") else f"default {json_text.dumps(field['default'])}"
     if "requiredWhen" in field:
         return "sometimes needed"
     return "optional" if field.get("optional") else "needed"

@@ -8,7 +8,7 @@ import click
 from otto_dsl.cli import fast_path
 from otto_dsl.cli.group import given, with_options
 from otto_dsl.cli.invocation import Invocation
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 
 _tab_options = with_options(fast_path.TAB_SESSION, fast_path.TIMEOUT)
 
@@ -89,4 +89,4 @@ def eval_command(otto: Invocation, /, **fields: object) -> None:
     with suppress(OSError):
         fields["token"] = otto.settings.eval_token_file.read_text("utf-8")
     answer = otto.ask("control.eval", given(fields), starts=False)
-    otto.finish(answer, lambda _: fast_json.dumps(answer["result"]))
+    otto.finish(answer, lambda _: json_text.dumps(answer["result"]))

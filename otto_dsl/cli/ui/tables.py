@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from otto_dsl.cli.ui import terminal
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.formats import flatten
 
 TYPE_CHECKING = False
@@ -124,7 +124,7 @@ def _fitted(wanted: list[int], room: int) -> list[int]:
 
 
 def _text(cell: Any, keep_lines: bool = False) -> str:
-    text = "" if cell is None else cell if isinstance(cell, str) else fast_json.dumps(cell)
+    text = "" if cell is None else cell if isinstance(cell, str) else json_text.dumps(cell)
     return terminal.safe(text if keep_lines else " ".join(text.split()))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from weakref import WeakValueDictionary
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.formats.flatten import Columns, Record
 
 # JavaScript would round a larger whole number.
@@ -31,7 +31,7 @@ class Table:
         separator = b""
         yield b"["
         while piece := list(islice(rows, _ROWS_PER_PIECE)):
-            yield separator + fast_json.encode(piece)[1:-1]
+            yield separator + json_text.encode(piece)[1:-1]
             separator = b","
         yield b"]"
 

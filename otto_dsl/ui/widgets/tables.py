@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nicegui import ui
 
-from otto_dsl.core import fast_json
+from otto_dsl.core import json_text
 from otto_dsl.formats.flatten import Columns, Record
 from otto_dsl.ui.model.tables import Table
 from otto_dsl.ui.widgets.basics import box, link_button, text
@@ -42,7 +42,7 @@ def plain(records: Sequence[Record], label: str, *, wraps: bool = False) -> None
 
 
 def cell_text(cell: object) -> str:
-    whole = "" if cell is None else cell if isinstance(cell, str) else fast_json.dumps(cell)
+    whole = "" if cell is None else cell if isinstance(cell, str) else json_text.dumps(cell)
     return whole if len(whole) <= MAX_CELL_LENGTH else f"{whole[:MAX_CELL_LENGTH]}…"
 
 
