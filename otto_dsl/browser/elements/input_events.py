@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from otto_dsl.browser.bidi import cdp
 from otto_dsl.browser.elements import keyboard
 from otto_dsl.browser.elements.frames import Point
@@ -15,7 +13,9 @@ BUTTONS = ("left", "middle", "right")
 
 
 def move(tab: Tab, point: Point, deadline: Deadline) -> None:
-    _perform(tab, "pointer", [{"type": "pointerMove", **point}], deadline)
+    # BiDi sends nothing if its own last move ended at this point, though a click has moved the mouse since.
+    reply = cdp.post(tab.window, "Input.dispatchMouseEvent", {"type": "mouseMoved", **point})
+    reply.result(deadline, "waiting for the page to take a move of the mouse")
 
 
 def click(tab: Tab, point: Point, button: str, count: int, deadline: Deadline) -> None:
@@ -38,9 +38,5 @@ def press_each(tab: Tab, chords: list[list[str]], deadline: Deadline) -> None:
         held = keyboard.for_system(chord, tab.browser.driver.is_on_mac)
         actions += [{"type": "keyDown", "value": key} for key in held]
         actions += [{"type": "keyUp", "value": key} for key in reversed(held)]
-    _perform(tab, "key", actions, deadline)
-
-
-def _perform(tab: Tab, device: str, actions: Sequence[Params], deadline: Deadline) -> None:
-    source = {"type": device, "id": device, "actions": actions}
+    source = {"type": "key", "id": "key", "actions": actions}
     tab.send("input.performActions", {"context": tab.context, "actions": [source]}, deadline)

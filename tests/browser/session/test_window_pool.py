@@ -104,5 +104,5 @@ def test_popups_close_with_their_tab(tab, show, script, deadline):
 def test_a_run_does_not_find_the_mouse_where_the_last_one_left_it(run, web):
     web.page("https://shop.test/", "<p style='height: 90vh'>Menu")
     for _ in range(3):
-        run("- hover: p")
+        assert run("- hover: p\n- extract: p:hover") == ["Menu"]
     assert run("- wait: 300ms\n- deep-query: p:hover\n  all: true") == []
