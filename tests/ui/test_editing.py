@@ -33,7 +33,10 @@ def test_cards_and_yaml_edit_one_file_and_keep_its_comments(person, ui_otto):
     person.fills("Click", "Yes, all: #1")
     person.answers("Done")
     person.sees("Click “Yes, all: #1”")
-    person.page.locator(".cm-content").click()
+    # The editor gets its name together with its completion, and the new text after the card.
+    editor = person.page.get_by_label("The command as YAML")
+    expect(editor).to_contain_text("Yes, all: #1")
+    editor.click()
     person.page.keyboard.press("ControlOrMeta+End")
     person.page.keyboard.type("  - scro")
     person.page.get_by_role("option", name="scroll").click()
