@@ -20,6 +20,8 @@ class AgentBrowser:
     def __init__(self, chromium: str, folder: Path) -> None:
         processor = "arm64" if platform.machine().lower() in ("arm64", "aarch64") else "x64"
         self._program = next(PACKAGE.glob(f"bin/agent-browser-{sys.platform}-{processor}*"))
+        # Its install script does this, but npm is told to run none.
+        self._program.chmod(0o755)
         self._environment = os.environ | {
             "AGENT_BROWSER_EXECUTABLE_PATH": chromium,
             "AGENT_BROWSER_ARGS": ",".join(["--no-sandbox", *BROWSER_ARGS]),
