@@ -170,14 +170,19 @@ function evidenceIn(row, pick, set, column) {
  * @param {Element} row
  */
 function matchesOf({ target, column }, row) {
-  const table = column !== undefined && isTableRow(row) ? tableOf(row) : null;
-  const root =
-    column === undefined
-      ? row
-      : table
-        ? table.cells.get(row)?.[columnIndex(table, column)]
-        : valueLabelled(column, row);
+  const root = cellOf(column, row);
   return (root ? (target ? findAll(target, root) : [root]) : []).filter(isShown);
+}
+
+/**
+ * Where a field looks: in its column's cell, or without a column in the whole row.
+ * @param {Field["column"]} column
+ * @param {Element} row
+ */
+export function cellOf(column, row) {
+  if (column === undefined) return row;
+  const table = isTableRow(row) ? tableOf(row) : null;
+  return table ? table.cells.get(row)?.[columnIndex(table, column)] : valueLabelled(column, row);
 }
 
 /**

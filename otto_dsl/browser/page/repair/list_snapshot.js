@@ -1,5 +1,6 @@
 // A list as plain data: every column of its rows, with what the page says about each. Baselines store this.
 
+import { cellOf } from "../learn/column_fields.js";
 import { Template } from "../learn/alignment.js";
 import { RowSet, extentOf, tableOf } from "../learn/detect_rows.js";
 import { labelsOf, sayingTheSame, textOf } from "../learn/parts.js";
@@ -7,7 +8,7 @@ import { CELLS, ancestry } from "../suggest/element_similarity.js";
 import { select } from "../core/css.js";
 import { refOf } from "../core/refs.js";
 import { visibleText } from "../core/text.js";
-import { Tables, columnIndex, isTableRow, valueLabelled } from "../extract/tables.js";
+import { Tables, isTableRow } from "../extract/tables.js";
 import { attribute, isShown, valueOf } from "../extract/values.js";
 import { findAll } from "../locate/targets.js";
 
@@ -63,13 +64,7 @@ export function describeList(target, all, layout, fields) {
 function columnOfField({ name, target, column, attr, without, exists }, rows) {
   const tables = new Tables();
   const found = rows.map((row) => {
-    const table = column !== undefined && isTableRow(row) ? tableOf(row) : null;
-    const root =
-      column === undefined
-        ? row
-        : table
-          ? table.cells.get(row)?.[columnIndex(table, column)]
-          : valueLabelled(column, row);
+    const root = cellOf(column, row);
     return root && target ? findAll(target, root).find(isShown) : root;
   });
   const values = rows.map(
