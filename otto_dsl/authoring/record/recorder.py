@@ -66,6 +66,9 @@ class Recorder:
                         tab.switch_to(popup, self._call_deadline())
                         self._start_in_window()
             self._wait_for_last_write()
+            # The window may have closed while the last gestures were waiting their turn.
+            if not self._messages.empty():
+                self._take_messages()
         if sign_in := self.transcript.sign_in:
             sign_in.end(self.transcript.entries, {"url": window.top.url, "document": ""})
         return self.transcript
