@@ -56,6 +56,7 @@ class Field:
     def api(self) -> Otto:
         variables = self.bench.otto.env.items()
         settings = {name[5:].lower(): value for name, value in variables if name.startswith("OTTO_")}
+        del settings["scheduler"]  # for the tests of watches, and no argument of Otto
         return self.bench.ending.enter_context(Otto(**settings))
 
     @cached_property
