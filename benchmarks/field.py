@@ -55,7 +55,9 @@ class Field:
     @cached_property
     def api(self) -> Otto:
         variables = self.bench.otto.env.items()
-        settings = {name[5:].lower(): value for name, value in variables if name.startswith("OTTO_")}
+        settings = {
+            name[5:].lower(): value for name, value in variables if name.startswith("OTTO_") and value
+        }
         del settings["scheduler"]  # for the tests of watches, and no argument of Otto
         return self.bench.ending.enter_context(Otto(**settings))
 

@@ -102,7 +102,7 @@ def opened(path: Path) -> Iterator["History"]:
     if not path.exists():
         os.close(private_files.opener(str(path), os.O_CREAT | os.O_RDWR))
     try:
-        with closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
             yield History(path, connection)
     except sqlite3.OperationalError as error:
         raise CommandError("file_not_written", f"Could not use the history {path}: {error}.") from error

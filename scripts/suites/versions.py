@@ -33,6 +33,7 @@ SMOKE_TESTS = (
     "tests/runtime/test_hooks.py",
     "tests/service",
     "tests/test_installing.py",
+    "tests/watch/test_running.py",
 )
 
 
