@@ -91,11 +91,17 @@ def _masked(text: str, field: str, locale: str | None) -> tuple[str, list[str]]:
         ahead, text = _FUTURE.findall(text), _FUTURE.sub(_FUTURE_MARK, text)
     if "ago" in text or "now" in text or "day" in text or "last " in text or "this " in text:
         text = _PAST.sub(_MARK, text)
-    data = _searchable(text).encode()
-    for phrase, offset, _ in reversed(list(_other_languages(locale).matches(data))):
-        start = len(data[:offset].decode())
-        text = text[:start] + _MARK + text[start + len(phrase) :]
+    for start, length in reversed(_foreign_times(_searchable(text), locale)):
+        text = text[:start] + _MARK + text[start + length :]
     return _SHORT.sub(_MARK, text) if _is_time_field(field) else text, ahead
+
+
+@lru_cache(maxsize=4096)
+def _foreign_times(searchable: str, locale: str | None) -> list[tuple[int, int]]:
+    """The start and length of each. Many of a column's values differ only in their digits."""
+    data = searchable.encode()
+    matches = _other_languages(locale).matches(data)
+    return [(len(data[:offset].decode()), len(phrase)) for phrase, offset, _ in matches]
 
 
 def _searchable(text: str) -> str:
