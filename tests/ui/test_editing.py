@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 COMMAND = """# Keep me
@@ -25,6 +26,7 @@ def menu(person, step, item):
     expect(person.page.get_by_role("menu")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_cards_and_yaml_edit_one_file_and_keep_its_comments(person, ui_otto):
     file = ui_otto.write("edited.yaml", "")
     file.write_bytes(COMMAND.replace("\n", "\r\n").encode("utf-8-sig"))
