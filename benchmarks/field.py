@@ -23,7 +23,8 @@ from otto_dsl.browser.process.discovery import find_programs
 ROOT = Path(__file__).parents[1]
 SITE = "localhost"
 GITEA_SITE = "127.0.0.1"
-FLOORS = {"Floor: browser": BareBrowser, "Floor: driver": BareDriver}
+BROWSER_FLOOR = "Floor: browser"
+FLOORS = {BROWSER_FLOOR: BareBrowser, "Floor: driver": BareDriver}
 
 
 class Field:
@@ -82,6 +83,13 @@ class Field:
             name: self.bench.ending.enter_context(closing(kind(self.chromium, self.bench.folder)))
             for name, kind in FLOORS.items()
         }
+
+    @cached_property
+    def bare_in_gitea(self) -> BareBrowser | BareDriver:
+        name, _, value = self.gitea.cookie.partition("=")
+        bare = self.bare[BROWSER_FLOOR]
+        bare.page.post("Network.setCookie", name=name, value=value, url=self.gitea.app.url)()
+        return bare
 
     def floors(self, work: Callable[[Any], Any], *, whole_process: bool = False) -> dict[str, Callable]:
         """Contestants that do `work` in a bare browser. A whole process has to start Python first."""

@@ -32,6 +32,10 @@ class Gitea:
         return f"{self.app.url}/{USERS[0]}/office/issues?sort=oldest"
 
     @property
+    def issue_urls(self) -> list[str]:
+        return [f"{self.app.url}/{USERS[0]}/office/issues/{number + 1}" for number in range(ISSUES)]
+
+    @property
     def form_url(self) -> str:
         return f"{self.app.url}/{USERS[0]}/inbox/issues/new"
 

@@ -56,17 +56,19 @@ def timed(work: Callable[[], Any]) -> Timed:
     return result if isinstance(result, Timed) else Timed(time.perf_counter() - started, result)
 
 
-def race(contestants: Mapping[str, Callable[[], Any]], expected: Any, runs: int) -> dict[str, list[float]]:
+def race(
+    contestants: Mapping[str, Callable[[], Any]], expected: Any, runs: int, *, warms_up: bool = True
+) -> dict[str, list[float]]:
     """The seconds of each. They take turns, after one round to warm up, and must all give `expected`."""
     seconds: dict[str, list[float]] = {name: [] for name in contestants}
-    for _ in range(runs + 1):
+    for _ in range(runs + warms_up):
         for name, work in contestants.items():
             settle()
             taken, result = timed(work)
             if result != expected:
                 raise SystemExit(f"{name} gave {reprlib.repr(result)}, not {reprlib.repr(expected)}.")
             seconds[name].append(taken)
-    return {name: taken[1:] for name, taken in seconds.items()}
+    return {name: taken[-runs:] for name, taken in seconds.items()}
 
 
 def settle() -> None:

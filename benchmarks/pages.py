@@ -13,7 +13,6 @@ ROWS_A_PAGE = 25
 PAGES = 20
 RECYCLED_ROWS = 1000
 GRID_ROWS = 10_000
-SLOW_SECONDS = 0.1
 SCRIPTS, IMAGES, FONTS = 40, 54, 5
 
 _delays = random.Random(1)
@@ -21,13 +20,8 @@ APPEARING_MS = [_delays.randrange(50, 600) for _ in range(6)]
 
 
 def serve(web: Web) -> None:
-    def slow_item(request: Request) -> str:
-        web.pause(SLOW_SECONDS)
-        return _page(f"<h1>Item {request.query['n']}</h1>")
-
     web.route("*/rows", lambda request: _page(_list(rows(int(request.query["count"])))))
     web.route("*/paged", _paged)
-    web.route("*/item", slow_item)
     web.page("*/form", _FORM)
     web.page("*/appearing", _APPEARING)
     web.page("*/recycling", _RECYCLING)

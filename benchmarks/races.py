@@ -8,15 +8,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import catalogue, gitea, pages
-from benchmarks.field import GITEA_SITE, ROOT, SITE, Field
+from benchmarks.field import BROWSER_FLOOR, FLOORS, GITEA_SITE, ROOT, SITE, Field
 from benchmarks.harness import Timed, race, timed
-from benchmarks.peers import READ_PRODUCT, READ_ROWS, with_playwright, with_selenium
+from benchmarks.peers import READ_ISSUE, READ_PRODUCT, READ_ROWS, with_playwright, with_selenium
 from benchmarks.peers.bare_browser import BarePage, read_pages
 from tests.support import grids
 
@@ -26,8 +26,8 @@ OTTO = "otto"
 PLAYWRIGHT = "Playwright"
 PLAYWRIGHT_SCRIPT = "Playwright script"
 AGENT_BROWSER = "agent-browser"
-BATCH_PAGES = 200
-BATCH_TABS = 8
+WAYS = RENDERED, UNRENDERED, BATCH = "rendered", "unrendered", "batch"
+AT_ONCE = 8
 LINTED_FILES = 1000
 # Rows that take many seconds a run.
 LONG_RUNS = 3
@@ -127,6 +127,7 @@ def _grid(field: Field, library: str | None = None) -> Seconds:
     contestants = {
         OTTO: lambda: field.api_run("grid", url=url),
         PLAYWRIGHT: lambda: with_playwright.read_grid(field.playwright, url),
+        **field.floors(lambda bare: bare.page.read_grid(url)),
     }
     return race(contestants, rows, min(field.runs, LONG_RUNS))
 
@@ -136,59 +137,50 @@ def _otto_batch(field: Field, command: str, urls: list[str]) -> Timed:
     folder = Path(tempfile.mkdtemp(dir=field.bench.folder))
     inputs, out = folder / "inputs.csv", folder / "results.ndjson"
     inputs.write_text("\n".join(["url", *urls]))
-    seconds, _ = field.cli("batch", SITE, command, "--inputs", inputs, "--parallel", BATCH_TABS, "--out", out)
+    seconds, _ = field.cli("batch", SITE, command, "--inputs", inputs, "--parallel", AT_ONCE, "--out", out)
     return Timed(seconds, [json.loads(line)["result"] for line in out.read_text().splitlines()])
 
 
-def _batch(field: Field) -> Seconds:
-    urls = [f"{field.url}/item?n={number}" for number in range(BATCH_PAGES)]
-    read_title = "document.querySelector('h1').innerText"
+def _part(of: Callable[[Field], Seconds], way: str) -> Callable[[Field], Seconds]:
+    """One of otto's ways to do some work, from a race that has them all, so that the peers run only once."""
 
-    def otto() -> Timed:
-        seconds, results = _otto_batch(field, "item", urls)
-        return Timed(seconds, [result["title"] for result in results])
+    def measure(field: Field) -> Seconds:
+        # The floors render every page.
+        left_out = (*WAYS, *FLOORS) if way == UNRENDERED else WAYS
+        return {OTTO: of(field)[way]} | {
+            who: taken for who, taken in of(field).items() if who not in left_out
+        }
 
+    return measure
+
+
+@cache
+def _shop(field: Field) -> Seconds:
+    url, urls = f"{field.url}/shop", catalogue.product_urls(field.url)
     contestants = {
-        OTTO: otto,
-        PLAYWRIGHT: lambda: Timed(*field.playwright_script("playwright_batch", BATCH_TABS, *urls)),
-        **field.floors(lambda bare: read_pages(bare, urls, BATCH_TABS, read_title)),
+        RENDERED: lambda: field.cli_run("products", url=url),
+        PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_products", url, AT_ONCE),
+        BATCH: lambda: _otto_batch(field, "product", urls),
+        "Scrapy": lambda: json.loads(field.python("-m", "benchmarks.peers.scrapy_products", url, AT_ONCE)),
+        UNRENDERED: lambda: field.cli_run("unrenderedProducts", url=url),
+        **field.floors(lambda bare: read_pages(bare, urls, AT_ONCE, READ_PRODUCT)),
     }
-    return race(contestants, [f"Item {number}" for number in range(BATCH_PAGES)], min(field.runs, LONG_RUNS))
-
-
-def _products(field: Field, otto: Callable[[Field], Timed], *, with_floors: bool = False) -> Seconds:
-    arguments = f"{field.url}/shop", BATCH_TABS
-    contestants = {
-        OTTO: partial(otto, field),
-        PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_products", *arguments),
-        "Scrapy": lambda: json.loads(field.python("-m", "benchmarks.peers.scrapy_products", *arguments)),
-    }
-    if with_floors:
-        urls = catalogue.product_urls(field.url)
-        contestants |= field.floors(lambda bare: read_pages(bare, urls, BATCH_TABS, READ_PRODUCT))
     return race(contestants, catalogue.products(), min(field.runs, LONG_RUNS))
 
 
-def _detail_pages(command: str, field: Field) -> Timed:
-    return field.cli_run(command, url=f"{field.url}/shop")
-
-
-def _product_batch(field: Field) -> Timed:
-    return _otto_batch(field, "product", catalogue.product_urls(field.url))
-
-
-def _export_issues(command: str, field: Field) -> Seconds:
-    url, cookie = field.gitea.list_url, field.gitea.cookie
-    crawlee = partial(field.playwright_script, "crawlee_gitea")
+@cache
+def _export_issues(field: Field) -> Seconds:
+    app = field.gitea
+    arguments = app.list_url, app.cookie, AT_ONCE
     contestants = {
-        OTTO: lambda: field.cli_run(command, GITEA_SITE, url=url),
-        PLAYWRIGHT_SCRIPT: lambda: field.playwright_script(
-            "playwright_gitea", "export", url, cookie, BATCH_TABS
-        ),
-        "Crawlee": lambda: crawlee("browser", url, cookie, BATCH_TABS),
-        "Crawlee, no browser": lambda: crawlee("http", url, cookie, BATCH_TABS),
+        RENDERED: lambda: field.cli_run("issues", GITEA_SITE, url=app.list_url),
+        PLAYWRIGHT_SCRIPT: lambda: field.playwright_script("playwright_gitea", "export", *arguments),
+        "Crawlee": lambda: field.playwright_script("crawlee_gitea", "browser", *arguments),
+        "Crawlee, no browser": lambda: field.playwright_script("crawlee_gitea", "http", *arguments),
+        UNRENDERED: lambda: field.cli_run("unrenderedIssues", GITEA_SITE, url=app.list_url),
+        BROWSER_FLOOR: partial(read_pages, field.bare_in_gitea, app.issue_urls, AT_ONCE, READ_ISSUE),
     }
-    return race(contestants, field.gitea.stored("office"), min(field.runs, LONG_RUNS))
+    return race(contestants, app.stored("office"), 1, warms_up=False)
 
 
 def _add_issues(field: Field) -> Seconds:
@@ -209,8 +201,12 @@ def _add_issues(field: Field) -> Seconds:
     def playwright(issues: list[dict[str, str]]) -> None:
         field.playwright_script("playwright_gitea", "add", app.form_url, app.cookie, json.dumps(issues))
 
-    contestants = {OTTO: partial(turn, otto), PLAYWRIGHT_SCRIPT: partial(turn, playwright)}
-    return race(contestants, True, min(field.runs, LONG_RUNS))
+    contestants = {
+        OTTO: partial(turn, otto),
+        PLAYWRIGHT_SCRIPT: partial(turn, playwright),
+        BROWSER_FLOOR: partial(turn, partial(field.bare_in_gitea.page.add_issues, app.form_url)),
+    }
+    return race(contestants, True, 1, warms_up=False)
 
 
 def _first_command(field: Field) -> Seconds:
@@ -284,20 +280,11 @@ ROWS = {
             BarePage.follow_pages,
         ),
     ),
-    "batch": Row("200 pages in a batch, 8 at once", _batch),
-    "shop-do": Row(
-        "A shop's 200 pages, in `do`",
-        partial(_products, otto=partial(_detail_pages, "products"), with_floors=True),
-    ),
-    "shop-unrendered": Row(
-        "A shop's 200 pages, with `render: false`",
-        partial(_products, otto=partial(_detail_pages, "unrenderedProducts")),
-    ),
-    "shop-batch": Row("A shop's 200 pages, in a batch", partial(_products, otto=_product_batch)),
-    "gitea-export": Row("Gitea: export 230 issues with their text", partial(_export_issues, "issues")),
-    "gitea-unrendered": Row(
-        "Gitea: the same, with `render: false`", partial(_export_issues, "unrenderedIssues")
-    ),
+    "shop-do": Row("A shop's 200 pages, in `do`", _part(_shop, RENDERED)),
+    "shop-batch": Row("A shop's 200 pages, in a batch", _part(_shop, BATCH)),
+    "shop-unrendered": Row("A shop's 200 pages, with `render: false`", _part(_shop, UNRENDERED)),
+    "gitea-export": Row("Gitea: export 230 issues with their text", _part(_export_issues, RENDERED)),
+    "gitea-unrendered": Row("Gitea: the same, with `render: false`", _part(_export_issues, UNRENDERED)),
     "gitea-forms": Row("Gitea: submit 50 forms", _add_issues),
     "requests": Row(
         "A page of 100 requests",

@@ -7,6 +7,11 @@ GITEA_LINKS = "#issue-list .issue-title"
 GITEA_NEXT = ".pagination a.navigation[href]:has(.octicon-chevron-right)"
 GITEA_NOTE = ".first .render-content"
 
+READ_ISSUE = f"""({{
+  title: document.querySelector("meta[property='og:title']").content,
+  note: document.querySelector("{GITEA_NOTE}").innerText,
+}})"""
+
 READ_ROWS = """[...document.querySelectorAll(".row")].map((row) => ({
   title: row.querySelector(".title").innerText,
   maker: row.querySelector(".maker").innerText,

@@ -53,7 +53,9 @@ class BareBrowser:
         return reply
 
     def open_page(self) -> BarePage:
-        target = self.post("Target.createTarget", url="about:blank", newWindow=True).result()
+        target = self.post(
+            "Target.createTarget", url="about:blank", newWindow=True, windowState="fullscreen"
+        ).result()
         session = self.post("Target.attachToTarget", **target, flatten=True).result()["sessionId"]
         return BarePage(lambda method, **params: self.post(method, session, **params).result)
 
@@ -143,6 +145,54 @@ class BarePage:
           }}
         }})()"""
         return self.evaluate("[...found.values()]", after=scrolled)
+
+    def read_grid(self, url: str) -> list[dict]:
+        """It tells the grid of each scroll at once, and scrolls so far that no row is drawn twice."""
+        self.visit(url)
+        scrolled = """(async () => {
+          const all = (role, root = document) => [...root.querySelectorAll(`[role=${role}]`)];
+          const change = () => new Promise((changed) => {
+            const watcher = new MutationObserver(() => changed(watcher.disconnect()));
+            watcher.observe(document, { subtree: true, childList: true, characterData: true });
+          });
+          while (!all("gridcell").length) await change();
+          const names = all("columnheader").map((cell) => cell.innerText.trim());
+          const count = all("grid")[0].ariaRowCount - 1;
+          let [box] = all("gridcell");
+          while (box.clientHeight > innerHeight || box.scrollHeight < 2 * innerHeight) box = box.parentElement;
+          for (window.found = []; ; ) {
+            const cells = new Map(all("row").map((row) => [row.ariaRowIndex - 2, all("gridcell", row)]));
+            const isWhole = (row) => row?.length === names.length && row.every((cell) => cell.textContent);
+            const first = cells.get(Math.min(...[...cells.keys()].filter((at) => at >= 0)))?.[0];
+            for (let row; isWhole((row = cells.get(found.length))); )
+              found.push(Object.fromEntries(names.map((name, at) => [name, row[at].textContent])));
+            if (found.length === count) return;
+            const changed = change(), last = cells.get(found.length - 1)?.[0];
+            if (last && !cells.has(found.length)) {
+              box.scrollTop += Math.max(last.getBoundingClientRect().top - first.getBoundingClientRect().top, 1);
+              box.dispatchEvent(new Event("scroll"));
+            }
+            await changed;
+          }
+        })()"""
+        return self.evaluate("found", after=scrolled)
+
+    def add_issues(self, url: str, issues: list[dict[str, str]]) -> None:
+        """Gitea leaves the form once it has saved the issue."""
+        sent = """new Promise((left) => {
+          navigation.addEventListener("navigate", (event) => left(event.preventDefault()));
+          issue_title.form.requestSubmit();
+        })"""
+        loaded = (
+            "new Promise((go) => (document.readyState === 'complete' ? go() : addEventListener('load', go)))"
+        )
+        for issue in issues:
+            self.visit(url)
+            self.evaluate("null", after=loaded)
+            for field, text in (("#issue_title", issue["title"]), ("textarea[name=content]", issue["note"])):
+                self.post("Runtime.evaluate", expression=f"document.querySelector('{field}').focus()")()
+                self.post("Input.insertText", text=text)()
+            self.evaluate("null", after=sent)
 
     def follow_pages(self, url: str | None) -> list[dict]:
         found = []

@@ -20,8 +20,6 @@ from otto_dsl.steps.run import Returned, opens_page
 _RUN_ERRORS = frozenset(
     ("cancelled", "site_blocked", "browser_crashed", "tab_crashed", "tab_closed", "limit_exceeded")
 )
-# What these give to the caller, or do outside the browser, cannot be taken back.
-_NEVER_REPEATED = ("emit", "hook", "intercept")
 _TIMEOUTS = frozenset((*conditions.NOT_THERE, "command_timed_out", "response_not_seen"))
 
 
@@ -94,7 +92,7 @@ def _prepare_page(run: StepContext, step: Step) -> None:
     """Open the tab, and wait for what earlier steps started. None of this is taken out of the step's time."""
     browser, awaits = run.browser, step.verb.awaits
     pages = browser.unrendered
-    if step.verb.saves_files or step.verb.name in _NEVER_REPEATED:
+    if step.verb.saves_files or step.verb.is_irreversible:
         run.state.sampling.end(f"The command's `{step.verb.name}` step must not run twice.")
     if pages.is_in_use and step.verb.needs_live_page(step):
         pages.leave()

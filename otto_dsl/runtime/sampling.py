@@ -14,11 +14,10 @@ SAMPLE_INTERVAL = 50
 class Sampling:
     """Shared by rows that run at once."""
 
-    # A tool that watches the steps gets rendered pages, unless it is trying `render: false` itself.
-    is_trial = False
-
     def __init__(self) -> None:
         self.styles = StyleSheets()
+        # A tool is trying `render: false`. It needs no samples, since it compares the whole result.
+        self.is_trial = False
         # Why pages are now rendered in spite of `render: false`.
         self.reason: str | None = None
         # Something has happened that must not happen twice, so the steps cannot start again.
@@ -32,13 +31,14 @@ class Sampling:
     def trusts(self, kind: Hashable, *, is_rendered: bool) -> bool:
         """Whether the next answer of this kind may be used without rendering its page."""
         with self._lock:
-            trusts = not (self.is_sample(kind) or is_rendered or self.reason)
+            trusts = not (self._is_sample(kind) or is_rendered or self.reason)
             self.has_trusted |= trusts
             return trusts
 
-    def is_sample(self, kind: Hashable) -> bool:
+    def _is_sample(self, kind: Hashable) -> bool:
         self._counts[kind] += 1
-        return self._counts[kind] in FIRST_SAMPLES or self._counts[kind] % SAMPLE_INTERVAL == 0
+        count = self._counts[kind]
+        return not self.is_trial and (count in FIRST_SAMPLES or count % SAMPLE_INTERVAL == 0)
 
     def end(self, reason: str) -> None:
         """Render the pages that follow, since a difference could no longer be put right."""

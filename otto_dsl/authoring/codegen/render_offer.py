@@ -1,7 +1,6 @@
 """Trying a new command with and without rendering, to offer `render: false` where it is right and faster."""
 
 import time
-from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
@@ -11,7 +10,6 @@ from otto_dsl.authoring.codegen.trial_run import run_to_list
 from otto_dsl.browser.lists.fetched_page import NeedsRendering
 from otto_dsl.core.errors import CommandError
 from otto_dsl.language.model.program import Step, walk
-from otto_dsl.runtime.sampling import Sampling
 from otto_dsl.runtime.step_context import StepContext
 from otto_dsl.steps.registry import VERBS
 from otto_dsl.steps.run import Run
@@ -30,19 +28,9 @@ class _Trial(NamedTuple):
     seconds: float
 
 
-class _NoSamples(Sampling):
-    """The whole trial is compared afterwards."""
-
-    is_trial = True
-
-    def is_sample(self, kind: Hashable) -> bool:
-        return False
-
-
 def render_offer(call: Call, text: str) -> RenderOffer | None:
     """None unless both ways give the same rows, and fetching is faster."""
-    # Without `readOnly`, the dry run holds back whatever the page would post.
-    file, text = call.folder / "trial.yaml", text_edits.set_entry(text, (), "readOnly", "false")
+    file = call.folder / "trial.yaml"
     try:
         fetched = run_to_list(call, file, without_rendering(text), _read_fetched)
         rendered = fetched and run_to_list(call, file, text, _read)
@@ -72,7 +60,8 @@ def in_words(offer: RenderOffer) -> str:
 
 def _read_fetched(run: Run, step: Step) -> _Trial | None:
     assert isinstance(run, StepContext)
-    sampling = run.state.sampling = _NoSamples()
+    sampling = run.state.sampling
+    sampling.is_trial = True
     try:
         run.browser.unrendered.fetch_for_comparing(run.browser.url())
         trial = _read(run, step)

@@ -11,6 +11,7 @@ from otto_dsl.core.errors import CommandError
 
 _COMMAND = "goog:cdp.sendCommand"
 _FOCUS = ("Emulation.setFocusEmulationEnabled", {"enabled": True})
+_FULLSCREEN = {"windowState": "fullscreen"}
 
 # A new window gets these while it waits in the pool.
 _modules_in_use: set[str] = set()
@@ -60,6 +61,12 @@ def preload(window: Window, modules: frozenset[str]) -> None:
     if missing:
         script = {"source": bundler.installer(missing), "worldName": bundler.SANDBOX, "runImmediately": True}
         post(window, "Page.addScriptToEvaluateOnNewDocument", script)
+
+
+def fill_screen(window: Window, deadline: Deadline) -> None:
+    """To draw the toolbar and its spinner takes a fifth of the time of loading many pages."""
+    found = send(window, "Browser.getWindowForTarget", {}, deadline)
+    post(window, "Browser.setWindowBounds", {"windowId": found["windowId"], "bounds": _FULLSCREEN})
 
 
 def emulate_focus(window: Window, deadline: Deadline) -> None:

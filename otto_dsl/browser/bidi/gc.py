@@ -15,6 +15,7 @@ MESSAGES_BETWEEN_COLLECTIONS = 1000
 _ATTACHING_SECONDS = 30
 # To collect a smaller heap costs the next page more time than it saves.
 _WINDOW_HEAP_BYTES = 24_000_000
+_PAGES_BETWEEN_COLLECTIONS = 12
 _COLLECT = "HeapProfiler.collectGarbage"
 _DRIVERS_PAGE = "BiDi-CDP Mapper"
 
@@ -27,6 +28,12 @@ def heap_bytes(window: Window, deadline: Deadline) -> float:
 def collect_in_window(window: Window, deadline: Deadline) -> None:
     """The garbage of earlier pages can double the time that the next one takes to load."""
     if heap_bytes(window, deadline) > _WINDOW_HEAP_BYTES:
+        cdp.post(window, _COLLECT)
+
+
+def collect_between_pages(window: Window) -> None:
+    """For a window that goes from page to page with no cleaning. This runs while the server is answering."""
+    if window.top.documents % _PAGES_BETWEEN_COLLECTIONS == 0:
         cdp.post(window, _COLLECT)
 
 

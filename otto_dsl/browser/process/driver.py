@@ -57,6 +57,10 @@ class Driver:
         """Where the browser runs, which on a Grid is not where otto does."""
         return str(self.capabilities.get("platformName")).lower().startswith(("mac", "os x", "darwin"))
 
+    @property
+    def is_headless(self) -> bool:
+        return self._options.runs_headless
+
     def quit(self) -> None:
         """End the session and every process of it."""
         self._ending.close()

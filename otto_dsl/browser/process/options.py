@@ -140,4 +140,11 @@ def local_state(options: LaunchOptions) -> dict[str, str]:
 
 def driven_flags(options: LaunchOptions) -> list[str]:
     """For every start under a driver. The person's own flags come last, and so win."""
-    return [*_DRIVEN_FLAGS, *(["--headless"] if options.runs_headless else []), *options.args]
+    headless = ["--headless", _screen_for([*_DRIVEN_FLAGS, *options.args])] if options.runs_headless else []
+    return [*_DRIVEN_FLAGS, *headless, *options.args]
+
+
+def _screen_for(flags: list[str]) -> str:
+    """Headless windows fill their screen, so it has the size that was asked of them."""
+    width, height = re.findall(r"--window-size=(\d+)[,x](\d+)", " ".join(flags))[-1]
+    return f"--screen-info={{{width}x{height}}}"

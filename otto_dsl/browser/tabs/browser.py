@@ -163,6 +163,8 @@ class Browser:
     def _adopt(self, context: str, deadline: Deadline) -> Window:
         window = self._register(context)
         cdp.prepare(window, deadline)
+        if self.driver.is_headless:
+            cdp.fill_screen(window, deadline)
         return window
 
     def _on_created(self, event: ContextEvent) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypedDict, cast
 
-from otto_dsl.browser.bidi import cdp, page_rpc
+from otto_dsl.browser.bidi import cdp, gc, page_rpc
 from otto_dsl.browser.bidi.page_rpc import despite_navigation
 from otto_dsl.browser.bidi.traffic import Traffic
 from otto_dsl.browser.bidi.window import Window
@@ -59,6 +59,8 @@ class Tab(BaseTab):
         # The browser could keep that page, or restore its state.
         if "#" in url or url == self.window.earlier_page:
             self._leave_earlier_page(deadline)
+        if self.window.earlier_page:
+            gc.collect_between_pages(self.window)
         with self._replacing_earlier_page(), self.reaction.opening(url):
             return navigation.navigate(self.window, url, deadline)
 

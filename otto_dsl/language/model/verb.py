@@ -110,6 +110,8 @@ class Verb:
     # Whether its success shows something about the page, and so confirms a commit before it.
     checks_page: Callable[[Step], bool] = never
     saves_files: bool = False
+    # What it gives to the caller, or does outside the browser, cannot be taken back.
+    is_irreversible: bool = False
     # Its field may keep the focus for the next step, and must be left if there is none.
     keeps_focus: bool = False
     # The verb calls `run.about_to_act()` (as `Page` does) at the last moment before it acts,

@@ -34,6 +34,7 @@ VERBS = [
         Option(Kind.HOOK, "The function's name.", required=True),
         lambda run, step: _as_reply(run, run.call_hook(step.main, run.option(step, "with", {}))),
         {"with": Option(Kind.DATA_MAP, "The function's arguments, after `ctx`.")},
+        is_irreversible=True,
         effect=lambda step: Effect.DIRECT,
         announces_action=True,
         awaits=Awaits.ACTIONS,

@@ -156,6 +156,7 @@ VERBS = [
         "- emit: {kind: started}",
         Option(Kind.DATA, "The event.", required=True),
         lambda run, step: run.output.emit(run.evaluate(step.main)),
+        is_irreversible=True,
         needs_page=never,
         needs_live_page=never,
     ),

@@ -105,6 +105,7 @@ VERBS = [
             ),
             **_INTERCEPTION_OPTIONS,
         },
+        is_irreversible=True,
         timeout_is_wait=True,
         needs_page=never,
     )

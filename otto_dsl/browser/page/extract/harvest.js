@@ -301,9 +301,18 @@ class Harvest {
    * @param {Row} row
    */
   #isTakenAndMoved(row) {
-    if (this.#fingerprintWhenTaken.get(row.element) !== row.fingerprint) return false;
+    if (!this.#isAsTaken(row)) return false;
     const keepsItsRows = this.#drawn >= this.#taken && this.#scroller?.length !== this.#firstLength;
     return isPinned(row.element) || (keepsItsRows && this.#fingerprints.size === this.#taken);
+  }
+
+  /**
+   * A row's fingerprint needs its values, which are slow to read for every row of a long feed.
+   * @param {Row} row
+   */
+  #isAsTaken(row) {
+    const taken = this.#fingerprintWhenTaken.get(row.element);
+    return taken !== undefined && taken === row.fingerprint;
   }
 
   /**
@@ -334,7 +343,7 @@ class Harvest {
   /** @param {Row} row */
   #flawOf(row) {
     if (row.isBlank) return "blank";
-    if (this.#fingerprintWhenTaken.get(row.element) === row.fingerprint) return "stale";
+    if (this.#isAsTaken(row)) return "stale";
     // A wide grid waits for each value while its column is in view.
     return this.readsPictures || (!this.#wide && row.values.some(isMissing)) ? "partial" : null;
   }
