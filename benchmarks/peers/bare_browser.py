@@ -159,7 +159,8 @@ class BarePage:
           const names = all("columnheader").map((cell) => cell.innerText.trim());
           const count = all("grid")[0].ariaRowCount - 1;
           let [box] = all("gridcell");
-          while (box.clientHeight > innerHeight || box.scrollHeight < 2 * innerHeight) box = box.parentElement;
+          while (box.clientHeight > innerHeight || box.scrollHeight < 2 * innerHeight) box = box.parentNode;
+          const topOf = (element) => element.getBoundingClientRect().top;
           for (window.found = []; ; ) {
             const cells = new Map(all("row").map((row) => [row.ariaRowIndex - 2, all("gridcell", row)]));
             const isWhole = (row) => row?.length === names.length && row.every((cell) => cell.textContent);
@@ -169,7 +170,7 @@ class BarePage:
             if (found.length === count) return;
             const changed = change(), last = cells.get(found.length - 1)?.[0];
             if (last && !cells.has(found.length)) {
-              box.scrollTop += Math.max(last.getBoundingClientRect().top - first.getBoundingClientRect().top, 1);
+              box.scrollTop += Math.max(topOf(last) - topOf(first), 1);
               box.dispatchEvent(new Event("scroll"));
             }
             await changed;

@@ -30,7 +30,8 @@ class _Trial(NamedTuple):
 
 def render_offer(call: Call, text: str) -> RenderOffer | None:
     """None unless both ways give the same rows, and fetching is faster."""
-    file = call.folder / "trial.yaml"
+    # Without `readOnly`, the dry run holds back whatever the page would post.
+    file, text = call.folder / "trial.yaml", text_edits.set_entry(text, (), "readOnly", "false")
     try:
         fetched = run_to_list(call, file, without_rendering(text), _read_fetched)
         rendered = fetched and run_to_list(call, file, text, _read)

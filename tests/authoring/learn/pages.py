@@ -58,6 +58,21 @@ def card_with(extra: Callable[[int], str]) -> str:
     return each(lambda n: CARD.replace("</div>", f"{extra(n)}</div>"))
 
 
+def comment(number: int, replies: str = "") -> str:
+    """As a blog has them, where the words before the date name the author."""
+    body = f"""<article class=comment-body><div class=author><b class=fn>{{name}}</b> <span>says:</span></div>
+      <div class=meta>{DAYS[number]}</div><p>Made by {{maker}}</p></article>"""
+    kind = "comment by-author depth-2" if number % 2 else "comment even depth-1"
+    return f"<li class='{kind}'>{each(body, [number])}<ol class=children>{replies}</ol></li>"
+
+
+def ingredient(amount: str | None) -> str:
+    shown = f"<span class=amount>{amount}</span> <span class=unit>cups</span>" if amount else ""
+    return f"<li class=ingredient>{shown} <span class=name>{{name}}</span>"
+
+
+AMOUNTS = ["½", "2", "3", None, "1", "4", None]
+
 CASES = {
     "cards": Case(f"<main>{each(CARD)}</main>", FIRST, PLAIN | LINKS),
     "one value": Case(f"<main>{each(CARD)}</main>", {"name": "copper  KETTLE"}, {"name": NAMES} | LINKS),
@@ -642,5 +657,24 @@ CASES = {
         ),
         FIRST,
         PLAIN,
+    ),
+    "comments with replies, each after its author's name and a colon": Case(
+        f"<ol>{comment(0, comment(1))}{comment(2, comment(3, comment(4)))}{comment(5)}{comment(6)}</ol>",
+        {"name": "Copper kettle", "day": DAYS[0]},
+        {"name": NAMES, "day": DAYS},
+    ),
+    "a fraction in the first row, and rows with just one of the values": Case(
+        f"<ul>{each(lambda n: ingredient(AMOUNTS[n]))}</ul>",
+        {"name": "Oak table", "amount": "2", "unit": "cups"},
+        {"name": NAMES, "amount": AMOUNTS},
+    ),
+    "cards that each hold three small tables": Case(
+        each(
+            "<div class=game><table class=teams><tr><td>{name}<td>10{n}<tr><td>{maker}<td>9{n}</table>"
+            "<table><tr><td>{name}<td>2{n}<td>30<tr><td>{maker}<td>3{n}<td>20</table>"
+            "<table class=stats><tr><td>Best<td>{maker}<td>4{n}<tr><td>Worst<td>{maker}<td>{n}</table></div>"
+        ),
+        {"name": "Oak table", "points": "101", "maker": "Birch & Co"},
+        {"name": NAMES, "points": [100 + n for n in EVERY]},
     ),
 }

@@ -65,8 +65,17 @@ def test_the_next_page_is_followed(run, web, pager):
     assert names(learn(run, LIST, FIRST).run()) == NAMES
 
 
-def test_a_next_that_belongs_to_something_else_is_left_alone(run, web):
-    html = f"<div>{each(CARD)}</div><p>{'A long story. ' * 60}</p><a rel=next href=/another-story>Next</a>"
+@pytest.mark.parametrize(
+    "after",
+    [
+        "<a rel=next href=/chicken-pot-pie/>Chicken pot pie</a>",
+        "<a href=/thread?id=8>Next thread</a>",
+        f"<p>{'A long story. ' * 60}</p><a rel=next href=/story/8>Next</a>",
+    ],
+    ids=["the next article", "the next thread", "far below"],
+)
+def test_a_next_that_belongs_to_something_else_is_left_alone(run, web, after):
+    html = f"<div>{each(CARD)}</div>{after}"
     assert "next:" not in learn(run, web.page(LIST, html), FIRST).text
 
 

@@ -5,7 +5,7 @@ import pytest
 from otto_dsl.authoring.codegen.tables import Search
 from otto_dsl.browser.elements.page import Page
 from otto_dsl.core.deadline import Deadline
-from tests.authoring.learn.pages import CASES, Case, each
+from tests.authoring.learn.pages import CASES, NAMES, Case, each
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +61,9 @@ def test_offered_columns_are_not_named_after_styling(tables):
     row = """<div class=flex-item><a class="tw-no-underline issue-title" href=/p/{n}>{name}</a>
       <div class="ui label"><span class=gt-ellipsis>{maker}</span></div></div>"""
     assert list(tables(Case(each(row), {}, {}), [])[0][0]) == ["title", "label", "link"]
+
+
+def test_a_table_with_a_column_of_icons_is_offered(tables):
+    row = "<tr><td>{name}<td>{price}<td><a href=/edit/{n}><i class=pencil></i></a>"
+    (rows,) = tables(Case(f"<table><tr><th>Name<th>Price<th>Edit{each(row)}</table>", {}, {}), [])
+    assert [row["name"] for row in rows] == NAMES

@@ -62,6 +62,13 @@ def test_the_page_of_the_run_before_is_never_read(after_a_read, web, deadline, f
     assert after_a_read.location(deadline)["url"] == "about:blank"
 
 
+def test_a_headless_window_has_no_toolbar(tab, show, script):
+    show("<p>Hello")
+    assert script("return [outerWidth, outerHeight, screen.width, screen.height]") == [1280, 900, 1280, 900]
+    # The bar which says that a program controls the browser stays.
+    assert script("return innerHeight") > 820
+
+
 def test_windows_at_once_are_all_focused_and_draw_frames(session, web, deadline):
     tabs = [session.open_tab(deadline) for _ in range(2)]
     for tab in tabs:

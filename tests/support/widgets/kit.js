@@ -16,6 +16,14 @@ export function draw(html) {
   return document.getElementById("field");
 }
 
+/** A widget that is one custom element, with its model in a property. */
+export const element =
+  (html, property = "value") =>
+  () => {
+    const field = draw(html);
+    return () => field[property];
+  };
+
 /** A native list, with Chile chosen. */
 export function drawSelect(attributes = "") {
   const options = COUNTRIES.map(

@@ -103,6 +103,17 @@ export class Template {
   }
 
   /**
+   * Whether the part has the classes of one of the example's values, which no other part of the example has.
+   * @param {Part} part
+   */
+  isNamedLikeValue(part) {
+    return part.elements.map(kindOf).some((kind) => {
+      const alike = this.whole.filter(({ path }) => path.kinds[0] === kind);
+      return kind.tokens.size > 0 && alike.length === 1 && this.picked.includes(alike[0]);
+    });
+  }
+
+  /**
    * The best pairing that keeps both rows' order, for every start (`before`) and every end (`after`).
    * @typedef {{parts: Part[], gains: number[][], before: number[][], after: number[][]}} Alignment
    * @param {Part[]} row
@@ -260,8 +271,10 @@ function hasOtherLabel(example, part, others) {
   const [own, beside] = example.labels;
   if (part.cell && String(part.cell) === String(example.cell) && part.elements[0].localName === "td")
     return false;
-  if (beside.endsWith(":") && part.labels[1].endsWith(":")) return part.labels[1] !== beside;
-  if (beside && part.labels[1] === beside && !own) return false;
+  // "Ann says:" and "Bob says:" are one label, unless a row has both.
+  const [word, otherWord] = [beside, part.labels[1]].map((label) => /\S+ ?:$/.exec(label)?.[0]);
+  if (word && otherWord && word !== otherWord) return true;
+  if (beside && part.labels[1] === beside && (word || !own)) return false;
   return part.labels.some((label, at) => others[at].has(label));
 }
 

@@ -24,6 +24,8 @@ import { attribute, isShown } from "../extract/values.js";
 const COST = { bareTag: 3.5, several: 3, worded: 5.5, alternative: 6, position: 8, fromEnd: 9, path: 25 };
 const SELECTORS_TRIED = 40;
 const MAX_ROUNDS = 4;
+// The words beside a number in a longer text are no label.
+const MAX_LABELLED = 80;
 // Evidence is at most 1, and an example that the person gave outweighs any amount of it.
 const EXAMPLE_WEIGHT = 1000;
 const ASIDE = /badge|flag|label|pill|chip|flair|ribbon|sr-only|visually-?hidden|screen-?reader|a11y/i;
@@ -303,7 +305,7 @@ function byWords(element, root, way) {
   /** @type {Candidate[]} */
   const found = [];
   // A shop's currency changes with its visitor.
-  if (own)
+  if (own && (own.endsWith(":") || textOf(element).length <= MAX_LABELLED))
     found.push({
       target: { css: cssOf(element), contains: own },
       cost: COST.worded + (/\p{Sc}/u.test(own) ? 10 : 2),

@@ -10,6 +10,7 @@ import {
   CELLS,
   ancestry,
   childrenOf,
+  commonAncestor,
   contentSimilarity,
   kindOf,
   markupSimilarity,
@@ -48,6 +49,9 @@ const ROWS_SAMPLED = 30;
 const LONG_LIST = 200;
 // The evidence for a row that is built like the example's and stands beside it, but shows no like value.
 const BARE_TWIN = 0.1;
+// The least evidence for such a row if the page names one of its values as it names the example's.
+const NAMED_TWIN = 0.5;
+const REPLY_PLACE = 0.9;
 
 const tablesOf = remembered(() => new Tables());
 
@@ -94,6 +98,8 @@ export class RowSet {
   /** @type {Map<string, Element>} */
   #standIns = new Map();
   #minPlace = 0;
+  /** @type {Element | undefined} what holds the example and the rows beside it */
+  #box;
   /** @type {Map<Element, Template>} */
   templates = new Map();
 
@@ -114,7 +120,9 @@ export class RowSet {
     const rows = [...this.extents.keys()];
     // An example that stands alone or in a pair, as featured rows do, says little about where the others are.
     const isBeside = (/** @type {Element} */ row) => row !== head && placeSimilarity(head, row) > 0.75;
-    this.#minPlace = rows.find(isBeside) === rows.findLast(isBeside) ? 0.65 : 0;
+    const [first, last] = [rows.find(isBeside), rows.findLast(isBeside)];
+    this.#minPlace = first === last ? 0.65 : 0;
+    this.#box = first && last && commonAncestor([head, first, last]);
     this.sample = rows.filter((_, at) => at % Math.ceil(rows.length / ROWS_SAMPLED) === 0);
     const sample = rows.length > 1 ? this.sample.map((row) => this.partsOf(row)) : [];
     for (const example of rows.length > 1 || given ? examples : []) {
@@ -167,6 +175,21 @@ export class RowSet {
     return value && ancestry(value).some(isRival) ? -1 : Math.max(-1, Math.min(1, score));
   }
 
+  /**
+   * Whether the row is named and built like the example's, and stands in its list at whatever depth.
+   * @param {Element} row
+   */
+  isReply(row) {
+    const { head } = this;
+    const isInList = this.layout === "element" && this.#box?.contains(row);
+    return Boolean(
+      isInList &&
+      kindOf(head).tokens.size &&
+      markupSimilarity(head, row) > 0.7 &&
+      contentSimilarity(head, row) > 0.7,
+    );
+  }
+
   /** @param {Element} candidate */
   match(candidate) {
     const row = this.standInFor(candidate);
@@ -189,14 +212,11 @@ export class RowSet {
     const shares = wanted.length ? found.map(({ score }) => score) : [1];
     const [best, count] = [Math.max(0, ...shares), wanted.length || 1];
     const values = found.map(({ part }) => part);
-    if (!parts.length || this.#isHeading(row, best, values, template.picked)) return { score: -1, filled: 0 };
-    if (!best) {
-      const isTwin = markupSimilarity(example, row) > 0.9 && this.#place(example, row) > 0.9;
-      return {
-        score: isTwin && isNamed(row) && template.similarity(parts) > 0.35 ? BARE_TWIN : -1,
-        filled: 0,
-      };
-    }
+    const isTwin = isNamed(row) && markupSimilarity(example, row) > 0.9 && this.#place(example, row) > 0.9;
+    const isSure = isTwin && values.some((part) => template.isNamedLikeValue(part));
+    if (!parts.length || this.#isHeading(row, isSure ? Math.max(best, 0.75) : best, values, template.picked))
+      return { score: -1, filled: 0 };
+    if (!best) return { score: isTwin && template.similarity(parts) > 0.35 ? BARE_TWIN : -1, filled: 0 };
     const isAdvert = (/** @type {Element} */ each) => ADVERT.test(each.getAttribute("class") ?? "");
     const filled = shares.filter((share) => share > 0.2).length / count;
     const score =
@@ -206,10 +226,9 @@ export class RowSet {
         markupSimilarity(example, row) *
         (isNamed(example) || this.layout === "cells" ? 1 : 0.6) +
       WEIGHT.place * this.#place(example, row) -
-      (isAdvert(row) === isAdvert(example) ? 0 : 2) -
       MIN_SUM;
     return {
-      score,
+      score: Math.max(score, isSure ? NAMED_TWIN : -Infinity) - (isAdvert(row) === isAdvert(example) ? 0 : 2),
       filled,
       value: values[0]?.elements[0],
     };
@@ -265,6 +284,7 @@ export class RowSet {
     // Rows with the same name and the same build belong together, as pinned topics and the others do.
     const isTwin =
       this.nested.has(row) && contentSimilarity(example, row) > 0.8 && this.partsOf(example).length > 5;
+    if (this.isReply(row)) return Math.max(placeSimilarity(a, b), REPLY_PLACE);
     if (this.layout !== "cells") return Math.max(placeSimilarity(a, b), this.#minPlace, isTwin ? 0.55 : 0);
     // A list that is split over several tables has the same headers in each.
     const [these, those] = [a, b].map((each) => tableOf(each)?.names ?? []);
@@ -384,7 +404,7 @@ function isInLongList(element) {
  */
 function mayBeRow(element) {
   const [size, pageSize] = [element, document].map((each) => each.getElementsByTagName("*").length);
-  return !element.matches("html, body") && size < Math.max(MAX_ROW_SIZE, pageSize / 2);
+  return !element.matches("html, body, tbody:only-child") && size < Math.max(MAX_ROW_SIZE, pageSize / 2);
 }
 
 /**
@@ -411,8 +431,10 @@ export function arePiecesOfRows(set) {
   if (own.length === 1 || own.length > MAX_RUN || groups.length === 1) return isOneText && own.length === 1;
   // The fields of a record keep their form from one record to the next, and differ from their neighbours.
   const formOf = (/** @type {Element} */ row) =>
+    kindOf(row).id +
     set
       .partsOf(row)
+      .filter(({ isLeaf }) => isLeaf)
       .map(({ form }) => form.isFigure && form.words)
       .join();
   const even = groups.filter(({ length }) => length === own.length);

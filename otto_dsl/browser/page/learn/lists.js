@@ -72,7 +72,7 @@ function tablePicks(rows) {
       const [own, others] = [element, other].map((cell) => cell?.querySelector("a")?.href);
       if (other && textOf(other) === textOf(element) && own !== others) return [];
       const [tick] = textOf(element) ? [] : ticksIn(element);
-      return tick || partsOf([element]).length ? [{ ...(tick ?? { element }), name }] : [];
+      return tick || textOf(element) ? [{ ...(tick ?? { element }), name }] : [];
     });
   });
   return sample.reduce((a, b) => (b.length > a.length ? b : a));

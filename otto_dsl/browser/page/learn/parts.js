@@ -86,9 +86,14 @@ const onlyChildOf = remembered((/** @type {Element} */ element) => {
 export const formOf = remembered((/** @type {Element} */ element) => {
   const text = textOf(element).toLowerCase();
   const isFigure =
-    text.length <= MAX_FIGURE && /\d/.test(text) && text.replace(/\P{L}/gu, "").length <= MAX_FIGURE / 2;
-  const shape = text.replace(/\d[\d.,]*/g, "9").replace(/[\p{L}\p{M}]+( [\p{L}\p{M}]+)*/gu, "a");
-  return { shape, words: isFigure ? text.replace(/[\d.,\s]+/g, "") : text, isFigure, length: text.length };
+    text.length <= MAX_FIGURE && /\p{N}/u.test(text) && text.replace(/\P{L}/gu, "").length <= MAX_FIGURE / 2;
+  const shape = text.replace(/\p{N}[\p{N}.,]*/gu, "9").replace(/[\p{L}\p{M}]+( [\p{L}\p{M}]+)*/gu, "a");
+  return {
+    shape,
+    words: isFigure ? text.replace(/[\p{N}.,\s]+/gu, "") : text,
+    isFigure,
+    length: text.length,
+  };
 });
 
 /** @type {(key: string) => {path?: Path}} */

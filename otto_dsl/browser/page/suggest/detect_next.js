@@ -27,6 +27,9 @@ const FORWARD_ICON = /(chevron|angle|arrow|caret)[\W_]?(right|forward)|navigate_
 const NAMED_NEXT = /next(?![a-z])|load-?_?more/i;
 const NOT_THE_LIST = /carousel|slide|swiper|gallery|calendar|datepicker/i;
 const PAGE_ADDRESS = /[?&](p|pg|page\w*|start|offset|after|cursor)=|\/page[/-]?\d/i;
+// The comments under the next article are built alike, but are another list.
+const NEXT_ARTICLE = /^(next|older) (post|article|story|entry|recipe|product|thread|topic)\b|^weiter lesen$/i;
+const SLUG = /\w-\w[^/]*\/?$/;
 const TEXT_BEFORE_PAGER = 600;
 
 /**
@@ -91,6 +94,9 @@ function evidenceOfNext(control) {
   const words = said.map(wordsAlone);
   const opensMenu = control.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
   const leadsElsewhere = control instanceof HTMLAnchorElement && !staysOnList(control);
+  const isOtherArticle =
+    words.some((text) => NEXT_ARTICLE.test(text)) || (leadsElsewhere && SLUG.test(control.pathname));
+  if (isOtherArticle) return 0;
   const signs = [
     control.matches("[rel~=next]") && 4,
     said.some(saysNext) && 3,

@@ -2,19 +2,12 @@ import "@material/web/select/outlined-select.js";
 import "@material/web/select/select-option.js";
 import "@material/web/slider/slider.js";
 import "@material/web/switch/switch.js";
-import { COUNTRIES, draw, offer } from "../kit.js";
+import { COUNTRIES, element, offer } from "../kit.js";
 
 const OPTIONS = COUNTRIES.map(
   ({ value, label }) =>
     `<md-select-option value="${value}" ${value === "CL" ? "selected" : ""}><div slot="headline">${label}</div></md-select-option>`,
 ).join("");
-
-const element =
-  (html, property = "value") =>
-  () => {
-    const field = draw(html);
-    return () => field[property];
-  };
 
 offer({
   one: element(`<md-outlined-select id="field" label="Country">${OPTIONS}</md-outlined-select>`),

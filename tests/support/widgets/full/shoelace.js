@@ -4,19 +4,12 @@ import "@shoelace-style/shoelace/dist/components/radio/radio.js";
 import "@shoelace-style/shoelace/dist/components/select/select.js";
 import "@shoelace-style/shoelace/dist/components/switch/switch.js";
 import "@shoelace-style/shoelace/dist/themes/light.css";
-import { COUNTRIES, draw, offer } from "../kit.js";
+import { COUNTRIES, element, offer } from "../kit.js";
 
 const OPTIONS = COUNTRIES.map(({ value, label }) => `<sl-option value="${value}">${label}</sl-option>`).join(
   "",
 );
 const SIZES = '<sl-radio value="Small">Small</sl-radio><sl-radio value="Large">Large</sl-radio>';
-
-const element =
-  (html, property = "value") =>
-  () => {
-    const field = draw(html);
-    return () => field[property];
-  };
 
 offer({
   one: element(`<sl-select id="field" label="Country" value="CL">${OPTIONS}</sl-select>`),
