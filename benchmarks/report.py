@@ -15,7 +15,7 @@ from benchmarks.wide import FEATURES
 Results = dict[str, Any]
 
 RACE_COLUMNS = ("Work", "otto", "Other tool", "Its time", "otto's speed")
-SUMMARY_ROWS = ("list", "form-api", "shop-do", "shop-unrendered", "first")
+SUMMARY_ROWS = ("list", "form-api", "shop-do", "shop-unrendered", "gitea-export", "gitea-unrendered", "first")
 
 
 class Comparison(NamedTuple):
@@ -24,6 +24,7 @@ class Comparison(NamedTuple):
     otto_seconds: float
     peer_seconds: float
     floors: list[float | None]
+    runs: int
 
     @property
     def ratio(self) -> float:
@@ -35,13 +36,17 @@ def comparisons(results: Results) -> Iterator[Comparison]:
         medians = {who: statistics.median(seconds) for who, seconds in results.get(name, {}).items()}
         for peer, seconds in medians.items():
             if peer not in (OTTO, *FLOORS):
-                yield Comparison(row.work, peer, medians[OTTO], seconds, [*map(medians.get, FLOORS)])
+                floors, runs = [*map(medians.get, FLOORS)], len(results[name][OTTO])
+                yield Comparison(row.work, peer, medians[OTTO], seconds, floors, runs)
 
 
 def tables(results: Results) -> dict[str, str]:
     """By the name of their place in the docs. A table with no rows is left out."""
     parts = {
-        "races": ([*RACE_COLUMNS, *FLOORS], [_race(each) + _floors(each) for each in comparisons(results)]),
+        "races": (
+            [*RACE_COLUMNS, *FLOORS, "Runs"],
+            [[*_race(each), *_floors(each), each.runs] for each in comparisons(results)],
+        ),
         "memory": (["Runs so far", "The idle service"], _memory(results.get("memory", {}))),
         "starts": (["Command", "Time", "Times the first row"], _starts(results.get("starts", {}))),
         "features": (["Work", "Small", "Time", "Large", "Time", "Growth"], _features(results)),
@@ -51,7 +56,7 @@ def tables(results: Results) -> dict[str, str]:
 
 def summary(results: Results) -> str:
     """The README's table."""
-    chosen = {name: results[name] for name in SUMMARY_ROWS}
+    chosen = {name: results[name] for name in SUMMARY_ROWS if name in results}
     return markdown_table(RACE_COLUMNS, map(_race, comparisons(chosen)))
 
 

@@ -5,6 +5,7 @@ import { select } from "../core/css.js";
 import { remembered } from "../core/memo.js";
 import { normalise } from "../core/text.js";
 import { highest, isShownNow, partsOf, textOf } from "./parts.js";
+import { threadOf } from "./threads.js";
 import {
   BOILERPLATE,
   CELLS,
@@ -51,7 +52,7 @@ const LONG_LIST = 200;
 const BARE_TWIN = 0.1;
 // The least evidence for such a row if the page names one of its values as it names the example's.
 const NAMED_TWIN = 0.5;
-const REPLY_PLACE = 0.9;
+const THREAD_PLACE = 0.9;
 
 const tablesOf = remembered(() => new Tables());
 
@@ -98,8 +99,6 @@ export class RowSet {
   /** @type {Map<string, Element>} */
   #standIns = new Map();
   #minPlace = 0;
-  /** @type {Element | undefined} what holds the example and the rows beside it */
-  #box;
   /** @type {Map<Element, Template>} */
   templates = new Map();
 
@@ -122,7 +121,9 @@ export class RowSet {
     const isBeside = (/** @type {Element} */ row) => row !== head && placeSimilarity(head, row) > 0.75;
     const [first, last] = [rows.find(isBeside), rows.findLast(isBeside)];
     this.#minPlace = first === last ? 0.65 : 0;
-    this.#box = first && last && commonAncestor([head, first, last]);
+    const list = layout === "element" && first && last && commonAncestor([head, first, last]);
+    /** @type {Set<Element>} */
+    this.thread = list ? threadOf(head, rows, list) : new Set();
     this.sample = rows.filter((_, at) => at % Math.ceil(rows.length / ROWS_SAMPLED) === 0);
     const sample = rows.length > 1 ? this.sample.map((row) => this.partsOf(row)) : [];
     for (const example of rows.length > 1 || given ? examples : []) {
@@ -173,21 +174,6 @@ export class RowSet {
       this.match(each).value === value &&
       this.match(each).score >= score + (each.contains(row) ? 0 : 1e-9);
     return value && ancestry(value).some(isRival) ? -1 : Math.max(-1, Math.min(1, score));
-  }
-
-  /**
-   * Whether the row is named and built like the example's, and stands in its list at whatever depth.
-   * @param {Element} row
-   */
-  isReply(row) {
-    const { head } = this;
-    const isInList = this.layout === "element" && this.#box?.contains(row);
-    return Boolean(
-      isInList &&
-      kindOf(head).tokens.size &&
-      markupSimilarity(head, row) > 0.7 &&
-      contentSimilarity(head, row) > 0.7,
-    );
   }
 
   /** @param {Element} candidate */
@@ -284,7 +270,7 @@ export class RowSet {
     // Rows with the same name and the same build belong together, as pinned topics and the others do.
     const isTwin =
       this.nested.has(row) && contentSimilarity(example, row) > 0.8 && this.partsOf(example).length > 5;
-    if (this.isReply(row)) return Math.max(placeSimilarity(a, b), REPLY_PLACE);
+    if (this.thread.has(row)) return Math.max(placeSimilarity(a, b), THREAD_PLACE);
     if (this.layout !== "cells") return Math.max(placeSimilarity(a, b), this.#minPlace, isTwin ? 0.55 : 0);
     // A list that is split over several tables has the same headers in each.
     const [these, those] = [a, b].map((each) => tableOf(each)?.names ?? []);

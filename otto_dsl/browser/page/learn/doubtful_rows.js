@@ -24,7 +24,7 @@ export function secondOpinions(reading, evidence) {
   /** @type {(test: (row: Element, value: number) => boolean) => Element[]} */
   const rowsWhere = (test) => [...evidence].filter((each) => test(...each)).map(([row]) => row);
   const isElsewhere = (/** @type {Element} */ row) =>
-    !set.isReply(row) && [...set.templates.keys()].every((each) => placeSimilarity(each, row) < MIN_PLACE);
+    !set.thread.has(row) && [...set.templates.keys()].every((each) => placeSimilarity(each, row) < MIN_PLACE);
   const almostIn = [
     ...rowsWhere((_, value) => value <= 0 && value > -ROW_MARGIN),
     ...overlookedRows(reading, evidence),
