@@ -37,7 +37,7 @@ PUBLISHED = ROOT / "benchmarks" / "results.json"
 @publish_option
 def main(rows: tuple[str, ...], runs: int, json_file: Path | None, publish: bool) -> None:
     """Time otto beside its peers, and verify that all give the same result."""
-    results = {}
+    results = {"machine": _machine()}
     with bench() as started:
         field = Field(started, runs)
         for name in [each for row in rows for each in GROUPS.get(row, [row])] or MEASURES:
@@ -47,12 +47,11 @@ def main(rows: tuple[str, ...], runs: int, json_file: Path | None, publish: bool
             click.echo(f"{time.monotonic() - began:.0f} s", err=True)
             for each in report.comparisons({name: results[name]}):
                 click.echo(f"  {each.ratio:.2f}x {each.peer}", err=True)
-    results["machine"] = _machine()
+            if publish:
+                _publish(json.loads(PUBLISHED.read_bytes()) | results)
     click.echo("\n\n".join(["", *report.tables(results).values(), results["machine"]]))
     if json_file:
         _save(results, json_file)
-    if publish:
-        _publish(json.loads(PUBLISHED.read_bytes()) | results)
 
 
 def _publish(results: report.Results) -> None:

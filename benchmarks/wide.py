@@ -176,7 +176,7 @@ FEATURES = {
     },
     "grid-size": Feature("`extract` of AG Grid", "rows", 1000, _grid),
     "learn": Feature("`learn`", "rows", 100, _learn),
-    "learn-large": Feature("`learn` on a large page", "kB", 1000, _learn_from_cards),
+    "learn-large": Feature("`learn` on a large page", "kB", 100, _learn_from_cards),
     "repair": Feature("`repair`", "rows", 100, _repair),
     "select": Feature("`select` in a list that the page draws", "options", 100, _select),
     "watch": Feature("`watch run`", "rows", 500, _watch),

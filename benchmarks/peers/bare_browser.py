@@ -134,7 +134,6 @@ class BarePage:
         return self.evaluate("receipt.innerText")
 
     def harvest(self, url: str) -> list[dict]:
-        """With otto's wait at the end, without which a list that then loads more would be cut short."""
         self.visit(url)
         scrolled = f"""(async () => {{
           window.found = new Map();
@@ -156,7 +155,7 @@ class BarePage:
             watcher.observe(document, { subtree: true, childList: true, characterData: true });
           });
           while (!all("gridcell").length) await change();
-          const names = all("columnheader").map((cell) => cell.innerText.trim());
+          const names = all("columnheader").map((cell) => cell.textContent.trim());
           const count = all("grid")[0].ariaRowCount - 1;
           let [box] = all("gridcell");
           while (box.clientHeight > innerHeight || box.scrollHeight < 2 * innerHeight) box = box.parentNode;

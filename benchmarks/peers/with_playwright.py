@@ -75,7 +75,7 @@ def read_grid(page: Page, url: str) -> list[dict]:
       const grid = document.querySelector("[role=grid]");
       const all = (role, root = grid) => [...root.querySelectorAll(`[role=${role}]`)];
       const topOf = (element) => element.getBoundingClientRect().top;
-      const names = all("columnheader").map((cell) => cell.innerText.trim());
+      const names = all("columnheader").map((cell) => cell.textContent.trim());
       let [box] = all("gridcell");
       while (box.clientHeight > innerHeight || box.scrollHeight < 2 * innerHeight) box = box.parentElement;
       const rows = [];
