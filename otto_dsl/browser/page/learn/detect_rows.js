@@ -121,7 +121,9 @@ export class RowSet {
     const isBeside = (/** @type {Element} */ row) => row !== head && placeSimilarity(head, row) > 0.75;
     const [first, last] = [rows.find(isBeside), rows.findLast(isBeside)];
     this.#minPlace = first === last ? 0.65 : 0;
-    const list = layout === "element" && first && last && commonAncestor([head, first, last]);
+    // One value says too little about a row that stands elsewhere.
+    const mayBeThread = layout === "element" && examples[0].length > 1;
+    const list = mayBeThread && first && last && commonAncestor([head, first, last]);
     /** @type {Set<Element>} */
     this.thread = list ? threadOf(head, rows, list) : new Set();
     this.sample = rows.filter((_, at) => at % Math.ceil(rows.length / ROWS_SAMPLED) === 0);

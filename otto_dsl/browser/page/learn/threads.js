@@ -3,6 +3,8 @@
 import { ancestry, contentSimilarity, kindOf, markupSimilarity } from "../suggest/element_similarity.js";
 
 const MIN_SIMILARITY = 0.7;
+// How many levels of markup a reply may lie below the comment before it.
+const MAX_INDENT = 4;
 
 /**
  * The rows of the thread that the example is in, or none. One box of deeper rows is no thread: it may be
@@ -15,9 +17,13 @@ export function threadOf(example, rows, list) {
   const inside = kindOf(example).tokens.size ? rows.filter((row) => list.contains(row)) : [];
   const depthOf = (/** @type {Element} */ row) => ancestry(row).length;
   if (new Set(inside.map(depthOf)).size < 2) return new Set();
-  const twins = inside.filter(
-    (row) => Math.min(markupSimilarity(example, row), contentSimilarity(example, row)) > MIN_SIMILARITY,
-  );
+  /** @type {Element[]} */
+  const twins = [];
+  for (const row of inside) {
+    const isAlike =
+      Math.min(markupSimilarity(example, row), contentSimilarity(example, row)) > MIN_SIMILARITY;
+    if (isAlike && depthOf(row) <= depthOf(twins.at(-1) ?? example) + MAX_INDENT) twins.push(row);
+  }
   const top = Math.min(...new Set(twins.map(depthOf)));
   const byBranch = Map.groupBy(twins, (row) => ancestry(row).find((each) => each.parentElement === list));
   const deep = [...byBranch.values()].filter((branch) => branch.some((row) => depthOf(row) > top));
