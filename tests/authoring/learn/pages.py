@@ -663,6 +663,11 @@ CASES = {
         {"name": "Copper kettle", "day": DAYS[0]},
         {"name": NAMES, "day": DAYS},
     ),
+    "two labels that end alike, of which each row has one": Case(
+        card_with(lambda n: f"<p><b>{'End' if n % 3 == 1 else 'Start'} date:</b> <i>{DAYS[n]}</i></p>"),
+        {"name": "Copper kettle", "start": DAYS[0]},
+        {"start": but(DAYS, 1, 4)},
+    ),
     "a fraction in the first row, and rows with just one of the values": Case(
         f"<ul>{each(lambda n: ingredient(AMOUNTS[n]))}</ul>",
         {"name": "Oak table", "amount": "2", "unit": "cups"},

@@ -38,6 +38,7 @@ export class Template {
     this.picked = [...picked];
     this.parts = shortened(parts, picked);
     this.otherLabels = new Map([...picked].map((part) => [part, labelsOfOtherFields(part, sample)]));
+    this.afterNames = new Set(this.picked.filter((part) => isAfterName(part, sample)));
   }
 
   /**
@@ -126,7 +127,9 @@ export class Template {
         const others = this.otherLabels.get(a);
         // A row that has just the value pairs it with the example's, and not with the wrapper around that.
         const weigh = (/** @type {Part} */ b) => (others || a.isLeaf || !b.isLeaf ? 1 : 0.3) * gainOf(a, b);
-        return parts.map((b) => (others && hasOtherLabel(a, b, others) ? -1 : weigh(b)));
+        return parts.map((b) =>
+          others && hasOtherLabel(a, b, others, this.afterNames.has(a)) ? -1 : weigh(b),
+        );
       });
       const mirrored = (/** @type {number[][]} */ grid) => grid.map((line) => line.toReversed()).reverse();
       alignment = { parts, gains, before: bestSums(gains), after: mirrored(bestSums(mirrored(gains))) };
@@ -263,18 +266,28 @@ function labelsOfOtherFields(example, rows) {
 }
 
 /**
+ * "Ann says:", "Bob says:" and "Cy says:" name people, and not three fields.
+ * @param {Part} example
+ * @param {Part[][]} rows
+ */
+function isAfterName({ labels: [, beside] }, rows) {
+  const ending = / \S+ ?:$/.exec(beside)?.[0];
+  const alike = ending ? rows.flat().filter(({ labels }) => labels[1].endsWith(ending)) : [];
+  return new Set(alike.map(({ labels }) => labels[1])).size > 2;
+}
+
+/**
  * @param {Part} example
  * @param {Part} part
  * @param {Set<string>[]} others
+ * @param {boolean} followsName
  */
-function hasOtherLabel(example, part, others) {
+function hasOtherLabel(example, part, others, followsName) {
   const [own, beside] = example.labels;
   if (part.cell && String(part.cell) === String(example.cell) && part.elements[0].localName === "td")
     return false;
-  // "Ann says:" and "Bob says:" are one label, unless a row has both.
-  const [word, otherWord] = [beside, part.labels[1]].map((label) => /\S+ ?:$/.exec(label)?.[0]);
-  if (word && otherWord && word !== otherWord) return true;
-  if (beside && part.labels[1] === beside && (word || !own)) return false;
+  if (beside.endsWith(":") && part.labels[1].endsWith(":") && !followsName) return part.labels[1] !== beside;
+  if (beside && part.labels[1] === beside && !own) return false;
   return part.labels.some((label, at) => others[at].has(label));
 }
 
