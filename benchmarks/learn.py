@@ -56,7 +56,9 @@ def outcome_of(tool: Tool, case: Case) -> tuple[str, str]:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--autoscraper", action="store_true", help="Needs autoscraper and beautifulsoup4<4.13.")
+    parser.add_argument(
+        "--autoscraper", action="store_true", help="Needs autoscraper and beautifulsoup4<4.13."
+    )
     options = parser.parse_args()
     counts: Counter[str] = Counter()
     with ExitStack() as stack:

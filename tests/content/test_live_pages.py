@@ -15,6 +15,7 @@ COMPONENT = """<x-card id="card"><b slot="name">Fern</b><i slot="nowhere">unshow
 def content_of(web, tab, deadline):
     def content_of(html, format="markdown", selector=None):
         tab.navigate(web.page("https://shop.test/a/", f"<!doctype html>{html}"), deadline)
+        tab.reaction.settle(deadline)
         return read(tab, format, selector, deadline)
 
     return content_of

@@ -668,6 +668,28 @@ CASES = {
         {"name": "Copper kettle", "start": DAYS[0]},
         {"start": but(DAYS, 1, 4)},
     ),
+    "a header under the title of each table": Case(
+        "".join(
+            f"<table><tr><td colspan=3><b>Part {part[0]}</b><tr><td>&nbsp;<tr><td>Name<td>Maker<td>Price"
+            + each("<tr><td><a href=/p/{n}>{name}</a><td>{maker}<td>{price}", part)
+            + "</table>"
+            for part in (EVERY[:3], EVERY[3:])
+        ),
+        FIRST,
+        PLAIN,
+    ),
+    "a row that lacks one named value, and has a further one": Case(
+        each(
+            lambda n: (
+                "<li class=part><span class=part-count>{n}</span> "
+                + ("" if n == 3 else "<span class=part-maker>{maker}</span> ")
+                + "<span class=part-name>{name}</span>"
+                + (" <span class=part-note>in two sizes</span>" if n == 3 else "")
+            )
+        ),
+        {"name": "Oak table", "maker": "Birch & Co"},
+        {"name": NAMES, "maker": but(MAKERS, 3)},
+    ),
     "a fraction in the first row, and rows with just one of the values": Case(
         f"<ul>{each(lambda n: ingredient(AMOUNTS[n]))}</ul>",
         {"name": "Oak table", "amount": "2", "unit": "cups"},

@@ -115,6 +115,16 @@ export class Template {
   }
 
   /**
+   * A figure does not count, since a plain price may be named as the example's former one is.
+   * @param {Part} part
+   */
+  #isNamedLikeText(part) {
+    const isText = (/** @type {Part} */ each) =>
+      each.path.kinds[0] === part.path.kinds[0] && !each.form.isFigure;
+    return this.picked.some(isText) && this.isNamedLikeValue(part);
+  }
+
+  /**
    * The best pairing that keeps both rows' order, for every start (`before`) and every end (`after`).
    * @typedef {{parts: Part[], gains: number[][], before: number[][], after: number[][]}} Alignment
    * @param {Part[]} row
@@ -127,9 +137,15 @@ export class Template {
         const others = this.otherLabels.get(a);
         // A row that has just the value pairs it with the example's, and not with the wrapper around that.
         const weigh = (/** @type {Part} */ b) => (others || a.isLeaf || !b.isLeaf ? 1 : 0.3) * gainOf(a, b);
-        return parts.map((b) =>
-          others && hasOtherLabel(a, b, others, this.afterNames.has(a)) ? -1 : weigh(b),
-        );
+        // Where a row has both names, they may say how each value stands: winner and loser.
+        const isAbsent =
+          others &&
+          a.path.kinds[0].tokens.size > 0 &&
+          !parts.some((b) => b.path.kinds[0] === a.path.kinds[0]);
+        const isOtherField = (/** @type {Part} */ b) =>
+          others &&
+          (hasOtherLabel(a, b, others, this.afterNames.has(a)) || (isAbsent && this.#isNamedLikeText(b)));
+        return parts.map((b) => (isOtherField(b) ? -1 : weigh(b)));
       });
       const mirrored = (/** @type {number[][]} */ grid) => grid.map((line) => line.toReversed()).reverse();
       alignment = { parts, gains, before: bestSums(gains), after: mirrored(bestSums(mirrored(gains))) };

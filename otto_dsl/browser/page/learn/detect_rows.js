@@ -99,6 +99,7 @@ export class RowSet {
   /** @type {Map<string, Element>} */
   #standIns = new Map();
   #minPlace = 0;
+  #byText = remembered((/** @type {Map<Element, Extent>} */ rows) => Map.groupBy(rows.keys(), textOf));
   /** @type {Map<Element, Template>} */
   templates = new Map();
 
@@ -238,11 +239,12 @@ export class RowSet {
     if (TOTAL.test(textOf(row)) && isTableRow(row)) return true;
     const isCalledSo = (/** @type {Element} */ each) => /head/i.test(each.getAttribute("class") ?? "");
     if (isCalledSo(row) && !isCalledSo(this.head)) return true;
-    // A header comes first, and has words where the example has figures and links.
+    // A header comes first, or again in each section, and has words where the example has figures and links.
     const hasLink = (/** @type {Element} */ each) =>
       this.partsOf(each).some(({ elements }) => elements.some((one) => one.matches("a[href]")));
     const isFirst =
       this.layout !== "cells" && !this.extents.has(/** @type {Element} */ (row.previousElementSibling));
+    const isRepeated = () => (this.#byText(this.extents).get(textOf(row))?.length ?? 0) > 1;
     const isOnlyOneWithoutLink = () =>
       this.sample.length > MIN_LINKED && this.sample.every((each) => hasLink(each) === (each !== row));
     if (isFirst && isOneText(parts) && isOnlyOneWithoutLink()) return true;
@@ -252,10 +254,10 @@ export class RowSet {
       ? !hasFigure(hasLink(this.head) ? found : parts)
       : figures.length > 1 && !hasFigure(parts);
     return (
-      isFirst &&
       !hasLink(row) &&
       !isOneText(parts) &&
-      (lacksFigures || (hasLink(this.head) && !hasFigure(parts) && best < 0.75))
+      (lacksFigures || (hasLink(this.head) && !hasFigure(parts) && best < 0.75)) &&
+      (isFirst || (hasFigure(own) && !hasFigure(parts) && isRepeated()))
     );
   }
 
