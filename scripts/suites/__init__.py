@@ -7,7 +7,6 @@ standard library.
 
 from __future__ import annotations
 
-import os
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,9 +15,7 @@ from pathlib import Path
 
 from scripts import machine
 
-# Tests spend part of their time waiting, so one more than the cores.
-_WORKERS = (os.cpu_count() or 1) + 1
-PYTEST_OPTIONS = ("--quiet", f"--numprocesses={_WORKERS}", "--dist=worksteal")
+PYTEST_OPTIONS = ("--quiet", "--numprocesses=auto", "--dist=worksteal")
 # The exit status of pytest after Ctrl-C, or if it cannot collect the tests.
 INTERRUPTED = 2
 
