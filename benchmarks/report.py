@@ -56,7 +56,7 @@ def tables(results: Results) -> dict[str, str]:
 
 def summary(results: Results) -> str:
     """The README's table."""
-    chosen = {name: results[name] for name in SUMMARY_ROWS if name in results}
+    chosen = {name: results[name] for name in SUMMARY_ROWS}
     return markdown_table(RACE_COLUMNS, map(_race, comparisons(chosen)))
 
 

@@ -69,7 +69,7 @@ TESTS = (
     "test_driver_updates.py::*in_the_cache*",
     "test_restart_policy.py::test_a_much_used*",
     "test_demo.py::*in_the_background*",
-    # These take five seconds or more, and shorter tests of the same feature stay.
+    # These take several seconds each, and shorter tests of the same feature stay.
     "test_tutorial.py::*[posix]",
     "checks/test_command_line.py::test_a_check_is_added*",
     "test_field_commit.py::*ends_with_it",

@@ -59,6 +59,8 @@ const tablesOf = remembered(() => new Tables());
 /** @param {Element} element a table, or a part of one */
 export const tableOf = (element) => tablesOf(document).around(element);
 
+const rowsByText = remembered((/** @type {Map<Element, Extent>} */ rows) => Map.groupBy(rows.keys(), textOf));
+
 /** For each element, the picks at or below it. */
 const picksByHolder = remembered((/** @type {Pick[]} */ picks) => {
   /** @type {Map<Element, Pick[]>} */
@@ -99,7 +101,6 @@ export class RowSet {
   /** @type {Map<string, Element>} */
   #standIns = new Map();
   #minPlace = 0;
-  #byText = remembered((/** @type {Map<Element, Extent>} */ rows) => Map.groupBy(rows.keys(), textOf));
   /** @type {Map<Element, Template>} */
   templates = new Map();
 
@@ -201,7 +202,8 @@ export class RowSet {
     const shares = wanted.length ? found.map(({ score }) => score) : [1];
     const [best, count] = [Math.max(0, ...shares), wanted.length || 1];
     const values = found.map(({ part }) => part);
-    const isTwin = isNamed(row) && markupSimilarity(example, row) > 0.9 && this.#place(example, row) > 0.9;
+    const place = this.#place(example, row);
+    const isTwin = isNamed(row) && markupSimilarity(example, row) > 0.9 && place > 0.9;
     const isSure = isTwin && values.some((part) => template.isNamedLikeValue(part));
     if (!parts.length || this.#isHeading(row, isSure ? Math.max(best, 0.75) : best, values, template.picked))
       return { score: -1, filled: 0 };
@@ -214,7 +216,7 @@ export class RowSet {
       WEIGHT.markup *
         markupSimilarity(example, row) *
         (isNamed(example) || this.layout === "cells" ? 1 : 0.6) +
-      WEIGHT.place * this.#place(example, row) -
+      WEIGHT.place * place -
       MIN_SUM;
     return {
       score: Math.max(score, isSure ? NAMED_TWIN : -Infinity) - (isAdvert(row) === isAdvert(example) ? 0 : 2),
@@ -244,7 +246,7 @@ export class RowSet {
       this.partsOf(each).some(({ elements }) => elements.some((one) => one.matches("a[href]")));
     const isFirst =
       this.layout !== "cells" && !this.extents.has(/** @type {Element} */ (row.previousElementSibling));
-    const isRepeated = () => (this.#byText(this.extents).get(textOf(row))?.length ?? 0) > 1;
+    const isRepeated = () => (rowsByText(this.extents).get(textOf(row))?.length ?? 0) > 1;
     const isOnlyOneWithoutLink = () =>
       this.sample.length > MIN_LINKED && this.sample.every((each) => hasLink(each) === (each !== row));
     if (isFirst && isOneText(parts) && isOnlyOneWithoutLink()) return true;
@@ -271,10 +273,10 @@ export class RowSet {
     const [a, b] = [example, row].map(
       (each) => (this.nested.has(each) && ancestry(each).findLast((one) => this.nested.has(one))) || each,
     );
+    if (this.thread.has(row)) return Math.max(placeSimilarity(a, b), THREAD_PLACE);
     // Rows with the same name and the same build belong together, as pinned topics and the others do.
     const isTwin =
       this.nested.has(row) && contentSimilarity(example, row) > 0.8 && this.partsOf(example).length > 5;
-    if (this.thread.has(row)) return Math.max(placeSimilarity(a, b), THREAD_PLACE);
     if (this.layout !== "cells") return Math.max(placeSimilarity(a, b), this.#minPlace, isTwin ? 0.55 : 0);
     // A list that is split over several tables has the same headers in each.
     const [these, those] = [a, b].map((each) => tableOf(each)?.names ?? []);

@@ -1,10 +1,13 @@
 // Comments and their replies, which are rows of one list though they stand at different depths.
 
+import { remembered } from "../core/memo.js";
 import { ancestry, contentSimilarity, kindOf, markupSimilarity } from "../suggest/element_similarity.js";
 
 const MIN_SIMILARITY = 0.7;
 // How many levels of markup a reply may lie below the comment before it.
 const MAX_INDENT = 4;
+
+const depthOf = remembered((/** @type {Element} */ row) => ancestry(row).length);
 
 /**
  * The rows of the thread that the example is in, or none. One box of deeper rows is no thread: it may be
@@ -15,7 +18,6 @@ const MAX_INDENT = 4;
  */
 export function threadOf(example, rows, list) {
   const inside = kindOf(example).tokens.size ? rows.filter((row) => list.contains(row)) : [];
-  const depthOf = (/** @type {Element} */ row) => ancestry(row).length;
   if (new Set(inside.map(depthOf)).size < 2) return new Set();
   /** @type {Element[]} */
   const twins = [];
